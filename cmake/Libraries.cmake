@@ -1,0 +1,22 @@
+# Everything comes from the system. scripts/packages.sh names Debian's packages.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(glm REQUIRED)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
+pkg_check_modules(devices REQUIRED IMPORTED_TARGET rtaudio rtmidi)
+pkg_check_modules(sound_files REQUIRED IMPORTED_TARGET sndfile samplerate)
+pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
+pkg_check_modules(window REQUIRED IMPORTED_TARGET imgui sdl2)
+
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(OSCPACK_LIBRARY oscpack REQUIRED)
+find_path(OSCPACK_INCLUDE osc/OscReceivedElements.h PATH_SUFFIXES oscpack REQUIRED)
+find_path(IMGUI_BACKENDS imgui_impl_opengl3.h PATH_SUFFIXES imgui/backends REQUIRED)
+find_file(FLOCKSONG_FONT Inter-Regular.otf PATHS /usr/share/fonts/opentype/inter REQUIRED)

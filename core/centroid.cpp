@@ -1,0 +1,31 @@
+#include "core/centroid.h"
+
+namespace flocksong {
+namespace {
+
+float circular_mean(std::span<const Vec3> places, int axis, float period, float otherwise) {
+  constexpr double kEvenRing = 1e-4;
+  double sine = 0;
+  double cosine = 0;
+  for (const Vec3 place : places) {
+    const float angle = place[axis] * (kTau / period);
+    sine += std::sin(angle);
+    cosine += std::cos(angle);
+  }
+  if (std::hypot(sine, cosine) < kEvenRing * static_cast<double>(places.size())) return otherwise;
+  return wrapped(static_cast<float>(std::atan2(sine, cosine) * period / kTau), period);
+}
+
+}  // namespace
+
+Vec3 centroid(Space space, std::span<const Vec3> places, Vec3 otherwise) {
+  if (places.empty()) return otherwise;
+  if (space == Space::torus) {
+    return {circular_mean(places, 0, kStageWidthPx, otherwise.x), circular_mean(places, 1, kStageHeightPx, otherwise.y), 0};
+  }
+  glm::dvec3 sum{0};
+  for (const Vec3 place : places) sum += place;
+  return sum / static_cast<double>(places.size());
+}
+
+}  // namespace flocksong

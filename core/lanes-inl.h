@@ -1,0 +1,37 @@
+// Vectors in SIMD lanes, for the kernels. Highway includes this once for each instruction set.
+#if defined(FLOCKSONG_CORE_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKSONG_CORE_LANES_INL_H
+#undef FLOCKSONG_CORE_LANES_INL_H
+#else
+#define FLOCKSONG_CORE_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace flocksong::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, 16>;
+using IndexTag = hn::RebindToUnsigned<FloatTag>;
+using Floats = hn::Vec<FloatTag>;
+using Indices = hn::Vec<IndexTag>;
+using Flags = hn::Mask<FloatTag>;
+
+constexpr FloatTag kFloats;
+constexpr IndexTag kIndices;
+constexpr uint32_t kLanes = hn::MaxLanes(kFloats);
+
+HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, kFloats, to); }
+HWY_INLINE Floats count_from(float first) { return hn::Iota(kFloats, 0) + all(first); }
+HWY_INLINE Floats clamp(Floats value, float low, float high) {
+  return hn::Min(hn::Max(value, all(low)), all(high));
+}
+
+}  // namespace flocksong::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,73 @@
+// The birds of one moment, sorted so that neighbours can be asked for a pack of 16 at a time.
+//
+// Birds are cut by x into slabs, each slab by y into columns, and each column by z into packs. The cuts
+// are at equal counts, not equal lengths, so clumps, lines and far stragglers all give full packs.
+// Once built it may be read from any number of threads.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/bird.h"
+
+namespace flocksong {
+
+constexpr uint32_t kPackSize = 16;
+
+// A place in NeighbourIndex::birds(). It changes at every rebuild; a BirdId does not.
+using Slot = uint32_t;
+
+template <class T>
+using PerBird = std::array<T, kPackSize>;
+
+// Vectors as one array an axis, padded so that a whole pack can be loaded from any index.
+struct Axes {
+  std::vector<float> x, y, z;
+
+  void resize(size_t count) {
+    for (auto* axis : {&x, &y, &z}) axis->resize(count + kPackSize);
+  }
+  void set(size_t index, Vec3 v) {
+    x[index] = v.x;
+    y[index] = v.y;
+    z[index] = v.z;
+  }
+  Vec3 operator[](size_t index) const { return {x[index], y[index], z[index]}; }
+};
+
+// One level of the index: a box round each slab, column or pack.
+struct Tier {
+  uint32_t count = 0;
+  Axes centre;
+  Axes half;
+  std::vector<uint32_t> first_child;  // In the next tier; count + 1 entries. Packs have none.
+};
+
+class NeighbourIndex {
+ public:
+  void rebuild(Space space, std::span<const Bird> birds);
+
+  Space space() const { return space_; }
+  std::span<const Bird> birds() const { return birds_; }
+  uint32_t size() const { return static_cast<uint32_t>(birds_.size()); }
+  uint32_t birds_in(uint32_t pack) const { return std::min(kPackSize, size() - pack * kPackSize); }
+
+  const Axes& positions() const { return positions_; }
+  const Tier& slabs() const { return slabs_; }
+  const Tier& columns() const { return columns_; }
+  const Tier& packs() const { return packs_; }
+
+ private:
+  std::span<uint64_t> keys_of(uint32_t first_pack, uint32_t end_pack);
+  std::vector<uint32_t> cut_into_columns(std::span<const Bird> birds, uint32_t first_pack, uint32_t end_pack);
+  Box fill_pack(std::span<const Bird> birds, uint32_t pack);
+
+  Space space_ = Space::torus;
+  std::vector<Bird> birds_;
+  std::vector<uint64_t> keys_;  // A coordinate in the high half and the bird's place in the input below.
+  Axes positions_;
+  Tier slabs_, columns_, packs_;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,263 @@
+#include "core/swarm.h"
+
+#include <numeric>
+
+#include "core/braking.h"
+#include "core/centroid.h"
+#include "core/fear.h"
+#include "core/flocking.h"
+#include "core/neighbours.h"
+#include "core/workers.h"
+
+namespace flocksong {
+namespace {
+
+constexpr int kWarmUpSteps = 240;
+constexpr int kGatherSteps = 240;
+constexpr int kScatterSteps = 100;
+
+Vec3 random_direction(Space space, Random& random) {
+  return unit({random.gaussian(), random.gaussian(), space == Space::sky ? random.gaussian() : 0});
+}
+
+// It falls fast and rises slowly, so that a chance huddle does not draw the hawk.
+float smoothed_density(float before, float count) {
+  const float step = (count - before) * (count < before ? 0.3F : 0.1F);
+  return std::abs(step) < 1e-5F ? count : before + step;
+}
+
+// Sideways, with a memory of one second. Returns a vector of unit variance on each side.
+Vec3 wander(Bird& bird, Space space, Vec3 heading, Random& random) {
+  constexpr float kKept = 0.98347145F;  // exp(-step / 1 s)
+  constexpr float kFresh = 0.18106325F;  // sqrt(1 - kept²)
+  const Vec3 left{-heading.y, heading.x, 0};
+  bird.wander_left = kKept * bird.wander_left + kFresh * random.gaussian();
+  if (space != Space::sky) return left * bird.wander_left;
+  bird.wander_up = kKept * bird.wander_up + kFresh * random.gaussian();
+  return left * bird.wander_left + glm::cross(heading, left) * bird.wander_up;
+}
+
+Vec3 centroid_of(Space space, std::span<const Bird> birds) {
+  std::vector<Vec3> places;
+  for (const Bird& bird : birds) places.push_back(bird.position);
+  return centroid(space, places, Vec3{0});
+}
+
+}  // namespace
+
+// What every bird shares in one step.
+struct Swarm::Moment {
+  const FlightSettings& settings;
+  std::optional<OpenAir> air;
+  bool fear_about;
+  uint64_t seed;
+};
+
+Swarm::Swarm(const FlightSettings& settings, uint64_t seed) : seed_(seed), random_(seed, 1) {
+  hatch(settings);
+  FlightSettings calm = settings;
+  calm.hawk.enabled = false;
+  calm.braking.kick_interval_s = 0;
+  for (int i = 0; i < kWarmUpSteps; ++i) {
+    warming_up_ = i < kWarmUpSteps - 20;
+    step(calm);
+  }
+}
+
+Swarm::Swarm(Space space, std::span<const Bird> birds, uint64_t seed) : seed_(seed), random_(seed, 1) {
+  index_.rebuild(space, birds);
+}
+
+// On the torus birds hatch in loose parties; in the sky as one ball that is already under way.
+void Swarm::hatch(const FlightSettings& settings) {
+  const auto count = static_cast<BirdId>(settings.count);
+  const bool flocks = settings.flocking.alignment > 0 && settings.flocking.cohesion > 0;
+  const BirdId party = settings.space == Space::sky ? count : (flocks ? 24 : 1);
+  Vec3 centre{0};
+  Vec3 heading{0};
+  for (BirdId id = 0; id < count; ++id) {
+    if (id % party == 0) {
+      heading = random_direction(Space::torus, random_);
+      if (settings.space == Space::torus) centre = {random_.between(0, kStageWidthPx), random_.between(0, kStageHeightPx), 0};
+    }
+    const Vec3 out = settings.space == Space::sky
+                         ? random_direction(Space::sky, random_) * flock_radius_px(count) * std::cbrt(random_.uniform())
+                         : random_direction(Space::torus, random_) * 110.0F * std::sqrt(random_.uniform());
+    next_.push_back({.position = wrapped(settings.space, centre + out),
+                     .velocity = unit(heading + 0.3F * random_direction(settings.space, random_)) *
+                                 std::midpoint(settings.flocking.min_speed, settings.flocking.max_speed),
+                     .id = id});
+  }
+  index_.rebuild(settings.space, next_);
+}
+
+void Swarm::step(const FlightSettings& settings) {
+  ++steps_;
+  since_kick_s_ += kStepS;
+  if (settings.braking.kick_interval_s > 0 && since_kick_s_ >= settings.braking.kick_interval_s) kick();
+
+  Moment moment{settings, std::nullopt, false, Random(seed_, steps_).bits()};
+  Drift drift;
+  moment.fear_about =
+      std::any_of(birds().begin(), birds().end(), [](const Bird& bird) { return bird.fear > kContagiousFear; });
+  if (settings.space == Space::sky) {
+    drift = Drift::of(birds());
+    moment.air.emplace(settings.sky, drift, index_.size(), seed_, static_cast<double>(steps_) / kStepsPerSecond);
+  }
+  move_hawk(settings, drift.centroid);
+
+  next_.resize(index_.size());
+  share_out(index_.size(), index_.packs().count, [&](size_t begin, size_t end) {
+    for (auto pack = static_cast<uint32_t>(begin); pack < end; ++pack) move_pack(moment, pack);
+  });
+  gather_steps_ = std::max(0, gather_steps_ - 1);
+  scatter_steps_ = std::max(0, scatter_steps_ - 1);
+  fit_count(settings);
+  index_.rebuild(settings.space, next_);
+}
+
+void Swarm::move_hawk(const FlightSettings& settings, Vec3 sky_centroid) {
+  if (pointer_) {
+    const Vec3 place = wrapped(settings.space, *pointer_);
+    const Vec3 moved = hawk_ ? offset(settings.space, hawk_->position, place) / kStepS : Vec3{0};
+    hawk_ = Hawk{place, hawk_ ? glm::mix(hawk_->velocity, moved, 0.2F) : moved, std::nullopt};
+    return;
+  }
+  const HawkSettings& hawk = settings.hawk;
+  hawk_clock_s_ = hawk.enabled ? hawk_clock_s_ + kStepS : 0;
+  const bool resting = hawk.rest_s > 0 && std::fmod(hawk_clock_s_, hawk.hunt_s + hawk.rest_s) > hawk.hunt_s;
+  if (!hawk.enabled || resting) {
+    hawk_.reset();
+  } else if (!hawk_ || (settings.space == Space::sky && glm::distance(hawk_->position, sky_centroid) > kHawkLostPx)) {
+    hawk_ = Hawk::enter(settings, centroid_of(settings.space, birds()), random_);
+  } else {
+    hawk_->hunt(settings, birds());
+  }
+}
+
+void Swarm::move_pack(const Moment& moment, uint32_t pack) {
+  const FlightSettings& settings = moment.settings;
+  const FlockingSettings& rules = settings.flocking;
+  const auto before = birds().subspan(size_t{pack} * kPackSize, index_.birds_in(pack));
+
+  PerBird<float> top_speed{};
+  for (uint32_t lane = 0; lane < before.size(); ++lane) {
+    top_speed[lane] = rules.max_speed * fear_boost(settings.fear, before[lane]) * rebound_boost(settings.braking, before[lane]);
+  }
+  const Flocking flocking = flock(index_, pack, settings, top_speed);
+  const PerBird<float> none{};
+  const auto density = warming_up_ ? none : count_within(index_, pack, settings.density_radius_px);
+  const auto hawk_density = hawk_ ? count_within(index_, pack, settings.hawk.sight_radius_px) : none;
+  const auto fear = moment.fear_about ? highest_fear_within(index_, pack, settings.fear.radius_px) : none;
+
+  for (uint32_t lane = 0; lane < before.size(); ++lane) {
+    Bird& bird = next_[pack * kPackSize + lane] = before[lane];
+    Random random(moment.seed, bird.id);
+    bird.density = smoothed_density(bird.density, density[lane]);
+    bird.hawk_density = smoothed_density(bird.hawk_density, hawk_density[lane]);
+    bird.reach_px = flocking.reach_px[lane];
+
+    Vec3 heading = unit(bird.velocity);
+    if (squared(heading) == 0) heading = random_direction(settings.space, random);
+    Vec3 force = flocking.force(lane) + wander(bird, settings.space, heading, random) * (rules.wander * rules.max_force);
+    if (moment.air) force += moment.air->force_on(bird);
+    if (gather_steps_ > 0 || scatter_steps_ > 0) force = obey_gestures(rules, bird, force);
+    if (hawk_ || bird.escape > 0) {
+      const auto from_hawk = hawk_ ? std::optional(offset(settings.space, hawk_->position, bird.position)) : std::nullopt;
+      force = flee(bird, settings, from_hawk, force);
+    }
+    feel_fear(bird, settings.fear, fear[lane]);
+
+    const Vec3 velocity = bird.velocity + force * kStepS;
+    const float speed = glm::length(velocity);
+    const float top = std::max(top_speed[lane], rules.max_speed * escape_boost(settings.hawk, bird));
+    const float allowed = std::min(std::max(speed, rules.min_speed * fear_boost(settings.fear, bird)), top);
+    bird.velocity = speed > 1e-6F ? velocity * (allowed / speed) : heading * allowed;
+    brake(bird, settings.braking, flocking.nearest_px[lane]);
+    bird.position = wrapped(settings.space, bird.position + bird.velocity * kStepS);
+  }
+}
+
+Vec3 Swarm::obey_gestures(const FlockingSettings& rules, const Bird& bird, Vec3 force) const {
+  if (scatter_steps_ > 0) {
+    Random own(scatter_seed_, bird.id);
+    return swerve(random_direction(index_.space(), own), rules.max_speed, bird.velocity, 4 * rules.max_force);
+  }
+  const Vec3 to_place = offset(index_.space(), bird.position, gather_place_);
+  const float urge = std::min(glm::length(to_place) / 200, 1.0F);
+  return force + urge * swerve(to_place, rules.max_speed, bird.velocity, 3 * rules.max_force);
+}
+
+// A newcomer falls in beside a bird that is already flying.
+Bird Swarm::newcomer(const FlightSettings& settings, BirdId id) {
+  Bird bird = next_.empty() ? Bird{} : next_[random_.below(next_.size())];
+  const Vec3 beside = random_direction(settings.space, random_) * random_.between(30, 90);
+  return {.position = wrapped(settings.space, bird.position + beside), .velocity = bird.velocity, .id = id};
+}
+
+// Birds come and go a few at a time, so that flocks swell and thin instead of jumping.
+void Swarm::fit_count(const FlightSettings& settings) {
+  const auto now = static_cast<int>(next_.size());
+  const int pace = std::max(2, now / 25);
+  const auto wanted = static_cast<BirdId>(std::clamp(settings.count, now - pace, now + pace));
+  if (wanted < next_.size()) std::erase_if(next_, [&](const Bird& bird) { return bird.id >= wanted; });
+  while (next_.size() < wanted) next_.push_back(newcomer(settings, static_cast<BirdId>(next_.size())));
+}
+
+template <class Change>
+void Swarm::change_birds(Change change) {
+  next_.assign(birds().begin(), birds().end());
+  for (Bird& bird : next_) change(bird);
+  index_.rebuild(index_.space(), next_);
+}
+
+void Swarm::gather(Vec3 place) {
+  gather_place_ = wrapped(index_.space(), place);
+  gather_steps_ = kGatherSteps;
+  scatter_steps_ = 0;
+}
+
+void Swarm::scatter() {
+  scatter_seed_ = random_.bits();
+  scatter_steps_ = kScatterSteps;
+  gather_steps_ = 0;
+}
+
+// The bird nearest to the place takes fright, so that the gesture never falls on empty air.
+void Swarm::startle(Vec3 place) {
+  constexpr float kStartledPx = 60;
+  if (birds().empty()) return;
+  const Space space = index_.space();
+  place = wrapped(space, place);
+  const Vec3 first = std::min_element(birds().begin(), birds().end(), [&](const Bird& a, const Bird& b) {
+                       return distance_squared(space, a.position, place) < distance_squared(space, b.position, place);
+                     })->position;
+  change_birds([&](Bird& bird) {
+    if (distance_squared(space, bird.position, first) <= kStartledPx * kStartledPx) frighten(bird);
+  });
+}
+
+// In the sky the slab lies across the flock, ahead of its middle. On the torus it is at the densest bird.
+void Swarm::kick() {
+  constexpr float kHalfThicknessPx = 30;
+  constexpr float kTorusWidthPx = 250;
+  since_kick_s_ = 0;
+  if (birds().empty()) return;
+  const Space space = index_.space();
+  Drift slab = Drift::of(birds());
+  if (space == Space::sky) {
+    slab.centroid += unit(slab.velocity) * (0.4F * flock_radius_px(index_.size()));
+  } else {
+    const Bird& densest = *std::max_element(birds().begin(), birds().end(), [](const Bird& a, const Bird& b) {
+      return std::pair(a.density, a.id) < std::pair(b.density, b.id);
+    });
+    slab = {densest.position, densest.velocity};
+  }
+  change_birds([&](Bird& bird) {
+    const Vec3 out = offset(space, slab.centroid, bird.position);
+    const bool beside = space == Space::sky || glm::length(out) < kTorusWidthPx;
+    if (beside && std::abs(glm::dot(out, unit(slab.velocity))) < kHalfThicknessPx) bird.kick_steps = kKickSteps;
+  });
+}
+
+}  // namespace flocksong

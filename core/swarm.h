@@ -1,0 +1,66 @@
+// The simulated birds, flown a fixed step at a time. For one thread; it shares out its own work.
+//
+// A step reads the last step's birds and writes the next's, and each bird draws its own random numbers,
+// so neither the order of birds nor the number of threads reaches the result.
+#pragma once
+
+#include <optional>
+
+#include "core/hawk.h"
+#include "core/neighbour_index.h"
+#include "core/open_air.h"
+
+namespace flocksong {
+
+class Swarm {
+ public:
+  // Hatches the birds and flies them for four seconds, so that flocks exist from the first moment.
+  Swarm(const FlightSettings& settings, uint64_t seed);
+  // Starts from exactly these birds.
+  Swarm(Space space, std::span<const Bird> birds, uint64_t seed);
+
+  // `settings.space` must be the swarm's own.
+  void step(const FlightSettings& settings);
+
+  // Gestures. A place is in stage px.
+  void gather(Vec3 place);
+  void scatter();
+  void startle(Vec3 place);
+  void kick();
+  // While it has a place, the pointer is the hawk.
+  void point(std::optional<Vec3> place) { pointer_ = place; }
+
+  const NeighbourIndex& index() const { return index_; }
+  std::span<const Bird> birds() const { return index_.birds(); }
+  const std::optional<Hawk>& hawk() const { return hawk_; }
+
+ private:
+  struct Moment;
+
+  void hatch(const FlightSettings& settings);
+  void move_hawk(const FlightSettings& settings, Vec3 centroid);
+  void move_pack(const Moment& moment, uint32_t pack);
+  Vec3 obey_gestures(const FlockingSettings& rules, const Bird& bird, Vec3 force) const;
+  Bird newcomer(const FlightSettings& settings, BirdId id);
+  void fit_count(const FlightSettings& settings);
+  template <class Change>
+  void change_birds(Change change);
+
+  uint64_t seed_;
+  Random random_;
+  int64_t steps_ = 0;
+  bool warming_up_ = false;
+  NeighbourIndex index_;
+  std::vector<Bird> next_;
+
+  std::optional<Hawk> hawk_;
+  std::optional<Vec3> pointer_;
+  double hawk_clock_s_ = 0;
+  float since_kick_s_ = 0;
+  Vec3 gather_place_{0};
+  int gather_steps_ = 0;
+  int scatter_steps_ = 0;
+  uint64_t scatter_seed_ = 0;
+};
+
+}  // namespace flocksong

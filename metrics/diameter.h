@@ -1,0 +1,13 @@
+// The greatest distance between any two places, exactly, without trying every pair.
+#pragma once
+
+#include <span>
+
+#include "core/space.h"
+
+namespace flocksong {
+
+// Reorders and overwrites `places`. Any `middle` gives the same answer; a central one gives it sooner.
+float diameter(Space space, std::span<Vec3> places, Vec3 middle);
+
+}  // namespace flocksong

@@ -1,0 +1,103 @@
+#include "metrics/groups.h"
+
+#include <bit>
+#include <numeric>
+#include <utility>
+
+#include "core/neighbours.h"
+
+namespace flocksong {
+namespace {
+
+PerBird<uint16_t> contacts_between(const NeighbourIndex& index, uint32_t pack, uint32_t other, float radius) {
+  PerBird<Slot> slots{};
+  std::iota(slots.begin(), slots.end(), other * kPackSize);
+  PerBird<uint16_t> bits{};
+  contacts(index, pack, radius, std::span(slots).first(index.birds_in(other)), bits.data());
+  return bits;
+}
+
+}  // namespace
+
+Slot GroupFinder::root(Slot slot) {
+  while (parent_[slot] != slot) slot = parent_[slot] = parent_[parent_[slot]];
+  return slot;
+}
+
+void GroupFinder::join(Slot a, Slot b) {
+  a = root(a);
+  b = root(b);
+  parent_[std::max(a, b)] = std::min(a, b);
+}
+
+bool GroupFinder::link_within(const NeighbourIndex& index, uint32_t pack, float radius) {
+  const auto bits = contacts_between(index, pack, pack, radius);
+  int parts = 0;
+  for (uint32_t left = (1U << index.birds_in(pack)) - 1; left != 0; ++parts) {
+    const Slot first = pack * kPackSize + std::countr_zero(left);
+    for (uint32_t reached = left & -left; (reached & left) != 0;) {
+      const int lane = std::countr_zero(reached & left);
+      parent_[pack * kPackSize + lane] = first;
+      reached |= bits[lane];
+      left &= ~(1U << lane);
+    }
+  }
+  return parts == 1;
+}
+
+void GroupFinder::link_between(const NeighbourIndex& index, uint32_t pack, uint32_t other, float radius) {
+  // Inside a flock nearly every pair of packs ends here, so a crowd costs little more than a sparse swarm.
+  const bool both_whole = whole_[pack] != 0 && whole_[other] != 0;
+  if (both_whole && root(pack * kPackSize) == root(other * kPackSize)) return;
+  const auto bits = contacts_between(index, pack, other, radius);
+  for (uint32_t lane = 0; lane < kPackSize; ++lane) {
+    for (uint32_t left = bits[lane]; left != 0; left &= left - 1) {
+      join(other * kPackSize + lane, pack * kPackSize + std::countr_zero(left));
+      if (both_whole) return;
+      if (whole_[pack] != 0) break;
+    }
+  }
+  for (const uint32_t each : {pack, other}) {
+    if (whole_[each] != 0) continue;
+    const Slot first = root(each * kPackSize);
+    uint32_t lane = 1;
+    while (lane < index.birds_in(each) && root(each * kPackSize + lane) == first) ++lane;
+    whole_[each] = lane == index.birds_in(each) ? 1 : 0;
+  }
+}
+
+// A counting sort of the birds by their root.
+void GroupFinder::collect() {
+  constexpr uint32_t kTooSmall = UINT32_MAX;
+  tally_.assign(parent_.size(), 0);
+  members_.resize(parent_.size());
+  groups_.clear();
+  // A parent's slot is never above its child's, so one pass in order flattens every chain.
+  for (Slot& parent : parent_) ++tally_[parent = parent_[parent]];
+  uint32_t start = 0;
+  for (uint32_t& tally : tally_) {
+    const uint32_t size = std::exchange(tally, kTooSmall);
+    if (size < kSmallestFlock) continue;
+    groups_.emplace_back(&members_[start], size);
+    tally = std::exchange(start, start + size);
+  }
+  for (Slot slot = 0; slot < parent_.size(); ++slot) {
+    if (uint32_t& next = tally_[parent_[slot]]; next != kTooSmall) members_[next++] = slot;
+  }
+}
+
+std::span<const std::span<const Slot>> GroupFinder::find(const NeighbourIndex& index, float link_radius_px) {
+  parent_.resize(index.size());
+  whole_.resize(index.packs().count);
+  for (uint32_t pack = 0; pack < index.packs().count; ++pack) {
+    whole_[pack] = link_within(index, pack, link_radius_px) ? 1 : 0;
+    for (const uint32_t other : packs_near(index, pack, link_radius_px)) {
+      if (other >= pack) break;
+      link_between(index, pack, other, link_radius_px);
+    }
+  }
+  collect();
+  return groups_;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,58 @@
+// One moment of a swarm, as measurements. It is all that the sound ever learns of the birds.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/bird.h"
+
+namespace flocksong {
+
+// From 1, rising, and never reused: a lower id is an older flock.
+using FlockId = int64_t;
+constexpr FlockId kNoFlock = -1;
+
+struct Measures {
+  int count = 0;
+  float polarization = 0;  // 0 to 1
+  Vec3 centroid{0};        // px
+  float diameter = 0;      // px
+  float elongation = 0;    // 0 is round, 1 a line.
+  float speed = 0;         // Mean, px/s.
+  float fear = 0;          // Mean, 0 to 1.
+  float braking = 0;       // The share of birds that are braking.
+  Vec3 velocity{0};        // Mean, px/s.
+  std::optional<Vec3> braking_at;
+};
+
+enum class FlockState : uint8_t { forming, established, remembered };
+
+struct Flock {
+  FlockId id = kNoFlock;
+  FlockState state = FlockState::forming;
+  Measures measures;
+  FlockId split_from = kNoFlock;
+  FlockId merged_into = kNoFlock;
+};
+
+struct Encounter {
+  BirdId first = 0;
+  BirdId second = 0;
+  double time_s = 0;
+  Vec3 position{0};  // px
+  float speed = 0;   // Closing, px/s.
+};
+
+// Flocks are a list of what exists, not news of births and deaths, so a lost moment cannot hang a voice.
+struct Observation {
+  double time_s = 0;
+  Space space = Space::torus;
+  Measures swarm;
+  std::vector<Flock> flocks;
+  std::vector<Encounter> encounters;
+  int encounter_count = 0;  // More than are listed, once the list has been thinned.
+  bool saturated = false;   // Some birds were too crowded for all their encounters to be followed.
+  std::optional<Vec3> hawk;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,35 @@
+// Turns birds into observations, one moment after another. For one thread.
+#pragma once
+
+#include "core/flight_settings.h"
+#include "metrics/flock_tracker.h"
+#include "metrics/groups.h"
+#include "metrics/swarm_events.h"
+
+namespace flocksong {
+
+struct EncounterSettings {
+  float margin_px = 12.5F;
+};
+
+class Observer {
+ public:
+  // Times must rise.
+  Observation observe(const NeighbourIndex& index, const FlockingSettings& radii, const EncounterSettings& encounters,
+                      double time_s);
+
+  FlockId flock_of(BirdId bird) const { return tracker_.flock_of(bird); }
+
+  // The next birds are other birds: their flocks get new ids, and none of them has met.
+  void forget();
+
+ private:
+  SwarmMetrics metrics_;
+  GroupFinder groups_;
+  FlockTracker tracker_;
+  SwarmEvents events_;
+  std::vector<Slot> everyone_;
+  Vec3 last_centroid_{0};
+};
+
+}  // namespace flocksong

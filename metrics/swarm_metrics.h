@@ -1,0 +1,22 @@
+// The measures of a set of birds, whether the whole swarm or one flock.
+#pragma once
+
+#include <span>
+
+#include "core/neighbour_index.h"
+#include "metrics/observation.h"
+
+namespace flocksong {
+
+// For one thread. It keeps its working room between calls.
+class SwarmMetrics {
+ public:
+  // `last_centroid` stands in along an axis where the birds ring the torus evenly, and when there are none.
+  Measures measure(Space space, std::span<const Bird> birds, std::span<const Slot> members, Vec3 last_centroid);
+
+ private:
+  std::vector<Vec3> positions_;
+  std::vector<Vec3> braking_;
+};
+
+}  // namespace flocksong
