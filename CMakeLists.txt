@@ -37,4 +37,5 @@ endfunction()
 
 flocksong_layer(core core glm::glm PkgConfig::highway TBB::tbb)
 flocksong_layer(metrics metrics flocksong_core)
+flocksong_layer(audio audio flocksong_metrics)
 #LAYERS

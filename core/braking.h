@@ -21,7 +21,7 @@ inline float rebound_boost(const BrakingSettings& settings, const Bird& bird) {
 
 inline void brake(Bird& bird, const BrakingSettings& settings, float nearest_px) {
   constexpr float kKickFactor = 0.4F;
-  constexpr float kNoticeable = 0.97F;
+  constexpr float kNoticeable = 0.9F;
   constexpr float kReboundFade = 0.96F;
   float factor = braking_factor(settings, nearest_px);
   if (bird.kick_steps > 0) {

@@ -32,7 +32,7 @@ Observation Observer::observe(const NeighbourIndex& index, const FlockingSetting
 
 void Observer::forget() {
   tracker_.forget();
-  events_.forget();
+  events_ = {};
 }
 
 }  // namespace flocksong

@@ -2,6 +2,8 @@
 //
 // A pair meets once, on entering the radius, and is apart again only a margin beyond it. The margin is
 // a length and not a share of the radius, which could outgrow the room that birds have.
+//
+// Only pairs that cross the radius cost anything, and only those inside the margin are remembered.
 #pragma once
 
 #include "core/neighbour_index.h"
@@ -9,7 +11,7 @@
 
 namespace flocksong {
 
-// A bird follows at most this many close pairs. Past it the step is saturated.
+// Where neighbouring birds have more close pairs each than this, the step is saturated.
 constexpr size_t kMostClosePairs = 48;
 
 class SwarmEvents {
@@ -17,31 +19,27 @@ class SwarmEvents {
   // Fills in the observation's encounters, in order of time. Its own time must be set.
   void find(const NeighbourIndex& index, float radius_px, float margin_px, Observation& observation);
 
-  // For a swarm of other birds.
-  void forget() { *this = {}; }
-
  private:
-  struct Sighting {
-    Vec3 position{0};
-    int64_t step = -1;
-  };
-  // A pair is kept by its lower id alone, so no two threads write one list.
-  struct Partners {
-    uint32_t count = 0;
-    std::array<BirdId, kMostClosePairs> ids{};
-  };
+  using Pair = std::pair<BirdId, BirdId>;  // The lower id first.
   struct Findings {
     std::vector<Encounter> encounters;
+    std::vector<Pair> left;
     bool saturated = false;
   };
 
-  void part(const Bird& bird, Space space, float apart_px);
-  void meet(const Bird& bird, const Bird& other, Space space, float radius_px, Findings& findings);
-  void search_pack(const NeighbourIndex& index, uint32_t pack, float radius_px, Findings& findings);
+  void note_places(const NeighbourIndex& index);
+  void review_lingering(Space space);
+  void search_pack(const NeighbourIndex& index, uint32_t pack, Findings& findings) const;
+  void cross(const NeighbourIndex& index, Slot a, Slot b, Findings& findings) const;
 
-  std::vector<Sighting> now_, before_;  // By bird id, like the partners.
-  std::vector<Partners> partners_;
-  int64_t step_ = 0;
+  // An absent bird's place is NaN, which is neither near to anything nor far from it.
+  std::vector<Vec3> now_, before_;  // By bird id.
+  Axes before_by_slot_;
+  std::vector<Pair> lingering_;  // They have left the radius but not the margin.
+  std::vector<Pair> returned_;   // They lingered, and are back inside at this step. Sorted.
+  float radius_px_ = 0;
+  float last_radius_px_ = 0;
+  float apart_px_ = 0;
   double time_s_ = 0;
   double elapsed_s_ = 0;
 };

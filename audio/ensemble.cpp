@@ -1,0 +1,140 @@
+#include "audio/ensemble.h"
+
+#include "audio/denormals.h"
+
+namespace flocksong {
+
+SampleTime sounding_delay(const Encounter& encounter, double cue_time_s, double step_s, int sample_rate) {
+  constexpr double kLongestS = 60;
+  return std::llround(std::clamp(encounter.time_s - cue_time_s + step_s, 0.0, kLongestS) * sample_rate);
+}
+
+Ensemble::Ensemble(const Venue& venue, const Scale& scale, const SoundSettings& settings)
+    : sample_rate_(static_cast<float>(venue.sample_rate)),
+      listening_{Space::torus, venue.scenery, venue.layout.ring},
+      panner_(venue.layout),
+      random_(venue.seed, 4),
+      harmony_(scale, settings.harmony, venue.seed),
+      drones_(kVoices),
+      rain_(venue.seed),
+      grains_(sample_rate_),
+      reverb_(sample_rate_),
+      master_(venue.layout, sample_rate_, venue.ceiling_db, venue.stems),
+      unit_(panner_.size()) {
+  stems_.fill(unit_);
+  // A first call chooses the instruction set, which is no work for a callback.
+  finite(unit_);
+}
+
+Few<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, SampleTime at, const SoundSettings& settings) {
+  Few<SoundingGrain, kCueEncounters> struck;
+  if (asleep_) return struck;
+  listening_.space = cue.space;
+  allocator_.hear(cue, settings, listening_, harmony_);
+  rain_.gauge(cue, settings.grain, listening_.scenery);
+  const auto chord = allocator_.held_notes();
+  for (const Encounter& encounter : cue.encounters) {
+    auto strike = rain_.strike_for(encounter, settings, listening_, harmony_, chord);
+    if (!strike) continue;
+    strike->at = at + sounding_delay(encounter, cue.time_s, listening_.scenery.step_s, static_cast<int>(sample_rate_));
+    if (grains_.schedule(*strike)) struck.push_back({*strike, encounter.position});
+  }
+  return struck;
+}
+
+void Ensemble::fade(bool in, float seconds) {
+  master_.fade(in, seconds);
+  if (in) resting_ = asleep_ = panicking_ = false;
+}
+
+void Ensemble::panic() {
+  master_.fade(false, 0);
+  harmony_.release_all_keys();
+  panicking_ = true;
+}
+
+void Ensemble::silence() {
+  allocator_.silence();
+  grains_.silence();
+  reverb_.silence();
+  for (Bus& stem : stems_) clear(stem);
+}
+
+void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
+  const float block_s = kBlockSize / sample_rate_;
+  allocator_.advance(settings, listening_, harmony_.advance(settings.harmony, block_s), harmony_, block_s);
+
+  // More voices are louder, but by much less than their sum.
+  float crowd = 0;
+  for (const Voice& voice : allocator_.voices()) crowd += voice.envelope * voice.envelope;
+  crowd_ += (std::max(crowd, 1.0F) - crowd_) * approach(block_s, 0.7F);
+  const float gain = level_gain(settings.drone.level_db) * std::pow(crowd_, -0.33F);
+
+  clear(stems_[kDrones]);
+  for (size_t i = 0; i < kVoices; ++i) {
+    const Voice& voice = allocator_.voices()[i];
+    if (voice.state == Voice::State::idle) continue;
+    if (std::exchange(drone_serials_[i], voice.serial) != voice.serial) drones_[i].start(random_);
+    drones_[i].render({static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression}, settings.drone,
+                      sample_rate_, panner_, stems_[kDrones], send);
+  }
+  if (!finite(stems_[kDrones]) || !finite(send)) {
+    ++resets_;
+    allocator_.silence();
+    clear(stems_[kDrones]);
+    send = {};
+  }
+}
+
+void Ensemble::render_grains(SampleTime now, const SoundSettings& settings, Block& send) {
+  Block own_send{};
+  clear(unit_);
+  clear(stems_[kGrains]);
+  grains_.render(now, panner_, unit_, own_send);
+  if (!finite(unit_) || !finite(own_send)) {
+    ++resets_;
+    grains_.silence();
+    rain_ = Rain(random_.bits());
+    return;
+  }
+  const float before = std::exchange(grain_gain_, level_gain(settings.grain.level_db));
+  for (size_t speaker = 0; speaker < unit_.size(); ++speaker) mix(unit_[speaker], before, grain_gain_, stems_[kGrains][speaker]);
+  mix(own_send, before, grain_gain_, send);
+}
+
+void Ensemble::render_reverb(const SoundSettings& settings, const Block& send) {
+  clear(stems_[kReverb]);
+  if (!reverb_.render(send, settings.reverb, unit_)) ++resets_;
+  const float before = std::exchange(reverb_gain_, level_gain(settings.reverb.level_db));
+  for (size_t speaker = 0; speaker < unit_.size(); ++speaker) mix(unit_[speaker], before, reverb_gain_, stems_[kReverb][speaker]);
+}
+
+void Ensemble::render(SampleTime now, const SoundSettings& settings) {
+  const FlushDenormals flush;
+  if (master_.faded_out() && (panicking_ || resting_) && !asleep_) {
+    silence();
+    panicking_ = false;
+    asleep_ = resting_;
+  }
+  if (!asleep_) {
+    Block send{};
+    render_drones(settings, send);
+    render_grains(now, settings, send);
+    render_reverb(settings, send);
+  }
+  master_.render(stems_, settings);
+}
+
+Few<SoundingVoice, kVoices> Ensemble::voices() const {
+  Few<SoundingVoice, kVoices> sounding;
+  for (size_t i = 0; i < kVoices; ++i) {
+    const Voice& voice = allocator_.voices()[i];
+    if (voice.state == Voice::State::idle) continue;
+    sounding.push_back({voice.serial, voice.flock, voice.state == Voice::State::held, static_cast<float>(hz_of(voice.pitch)),
+                        static_cast<float>(hz_of(voice.note)), voice.gain() * std::lerp(0.4F, 1.0F, voice.expression.weight),
+                        voice.expression});
+  }
+  return sounding;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,95 @@
+// The whole sound: cues in, a block for each channel out. Only the constructor allocates.
+// For one thread at a time.
+#pragma once
+
+#include "audio/drone.h"
+#include "audio/master.h"
+#include "audio/rain.h"
+#include "audio/reverb.h"
+#include "audio/voice_allocator.h"
+
+namespace flocksong {
+
+// What cannot change while it plays.
+struct Venue {
+  int sample_rate = 48000;
+  Layout layout = Layout::of(2);
+  float ceiling_db = kDefaultCeilingDb;
+  Scenery scenery;
+  uint64_t seed = 1;
+  bool stems = false;
+};
+
+struct SoundingVoice {
+  uint64_t serial = 0;
+  FlockId flock = kNoFlock;
+  bool held = false;
+  float hz = 0;
+  float note_hz = 0;  // Where it is gliding to.
+  float level = 0;
+  Expression expression;
+};
+
+struct SoundingGrain {
+  Strike strike;
+  Vec3 position{0};
+};
+
+class Ensemble {
+ public:
+  // It starts faded out.
+  Ensemble(const Venue& venue, const Scale& scale, const SoundSettings& settings);
+
+  // Each encounter sounds one step after its own time. `at` is the cue's, in the block to come.
+  // Returns the grains that it set off.
+  Few<SoundingGrain, kCueEncounters> hear(const Cue& cue, SampleTime at, const SoundSettings& settings);
+  void render(SampleTime now, const SoundSettings& settings);
+
+  // Fades out at once, and forgets every voice, tail and key.
+  void panic();
+  // Once faded out, it does no work until it is faded in.
+  void rest() { resting_ = true; }
+  void fade(bool in, float seconds);
+
+  Harmony& harmony() { return harmony_; }
+  Master& master() { return master_; }
+  const Master& master() const { return master_; }
+  Few<SoundingVoice, kVoices> voices() const;
+  size_t grains() const { return grains_.sounding(); }
+  // How often a unit was reset for a sample that was not finite.
+  uint64_t resets() const { return resets_; }
+
+ private:
+  void render_drones(const SoundSettings& settings, Block& send);
+  void render_grains(SampleTime now, const SoundSettings& settings, Block& send);
+  void render_reverb(const SoundSettings& settings, const Block& send);
+  void silence();
+
+  float sample_rate_;
+  Listening listening_;
+  Panner panner_;
+  Random random_;
+  Harmony harmony_;
+  VoiceAllocator allocator_;
+  std::vector<Drone> drones_;
+  std::array<uint64_t, kVoices> drone_serials_{};
+  Rain rain_;
+  Grains grains_;
+  Reverb reverb_;
+  Master master_;
+
+  std::array<Bus, kStems> stems_;
+  Bus unit_;  // A unit's output before its level.
+  float crowd_ = 1;
+  float grain_gain_ = 0;
+  float reverb_gain_ = 0;
+  bool panicking_ = false;
+  bool resting_ = false;
+  bool asleep_ = false;
+  uint64_t resets_ = 0;
+};
+
+// The samples from a cue's time to the sounding of one of its encounters.
+SampleTime sounding_delay(const Encounter& encounter, double cue_time_s, double step_s, int sample_rate);
+
+}  // namespace flocksong

@@ -1,0 +1,123 @@
+#include "audio/expression.h"
+
+#include <algorithm>
+
+namespace flocksong {
+namespace {
+
+constexpr float kTorusSpeed = 80;  // What flocks really fly at, px/s.
+constexpr float kSkySpeed = 160;
+constexpr Vec3 kSkyRange{2400, 2400, 300};
+constexpr Vec3 kSkyListener{0, -1400, -300};
+
+// Rises for ever and stays within ±1, so that no measure meets a dead zone.
+float soft(float x) { return x / (1 + std::abs(x)); }
+
+// Each axis from 0 to 1 over where birds usually are.
+Vec3 staged(Vec3 position, const Listening& listening) {
+  if (listening.space == Space::torus) return wrapped(Space::torus, position) / Vec3{kStageWidthPx, kStageHeightPx, 1};
+  if (const auto& bounds = listening.scenery.bounds) {
+    return (position - bounds->centre()) / glm::max(bounds->size(), 1.0F) + 0.5F;
+  }
+  if (listening.space == Space::sky) return position / kSkyRange + 0.5F;
+  return position / Vec3{kStageWidthPx, kStageHeightPx, 1};
+}
+
+// Near the torus's seam a coordinate swings back through the middle, so that it never jumps.
+float seamless(float x, Space space) {
+  constexpr float kEdge = 0.05F;
+  if (space != Space::torus) return std::clamp(x, 0.0F, 1.0F);
+  if (x < kEdge) return 0.5F - 0.5F * x / kEdge;
+  if (x > 1 - kEdge) return 1 - 0.5F * (x - 1 + kEdge) / kEdge;
+  return (x - kEdge) / (1 - 2 * kEdge);
+}
+
+float speed_trait(float speed, const Listening& listening) {
+  const bool simulated_sky = listening.space == Space::sky && listening.scenery.typical_speed == 0;
+  const float usual = simulated_sky ? kSkySpeed : kTorusSpeed;
+  const float change = std::log(std::max(speed * listening.scenery.speed_fit(), 1.0F) / usual);
+  // Steep round the usual speed, which a flock seldom leaves by a tenth.
+  return 0.5F + 0.2F * soft(change / 0.1F) + 0.28F * change;
+}
+
+float distance_trait(Vec3 position, const Listening& listening) {
+  if (listening.space != Space::sky) return Expression{}.distance;
+  const Vec3 in_sky = (staged(position, listening) - 0.5F) * kSkyRange;
+  return 0.45F + 0.8F * soft((glm::distance(in_sky, kSkyListener) - 1500) / 1200);
+}
+
+// Each measure is stretched over the range that flocks really cover.
+float read(Trait trait, const Measures& m, const Listening& listening) {
+  const Space space = listening.space;
+  switch (trait) {
+    case Trait::polarization: return 0.3F * m.polarization + 0.7F * 0.06F / (1.06F - m.polarization);
+    case Trait::count: {
+      const float size = std::log(static_cast<float>(std::max(m.count, 4)) / 4);
+      return size * size / (size * size + 2.6F);
+    }
+    case Trait::x: return seamless(staged(m.centroid, listening).x, space);
+    case Trait::height: {
+      const Vec3 place = staged(m.centroid, listening);
+      return space == Space::sky ? 0.5F + 0.6F * soft(4 * place.z - 2) : 1 - seamless(place.y, space);
+    }
+    case Trait::distance: return distance_trait(m.centroid, listening);
+    case Trait::diameter: return m.diameter / (m.diameter + (space == Space::sky ? 600.0F : 250.0F));
+    case Trait::elongation: return 2 * m.elongation / (1 + m.elongation);
+    case Trait::speed: return speed_trait(m.speed, listening);
+    case Trait::heading: return 0.5F + 0.5F * unit({m.velocity.x, m.velocity.y, 0}).x;
+    case Trait::braking: return m.braking;
+    case Trait::fear: return 1.25F * m.fear / (m.fear + 0.25F);
+    case Trait::none: break;
+  }
+  return 0;
+}
+
+float apply(const Mapping& mapping, float rest, const Measures& measures, const Listening& listening) {
+  if (mapping.source == Trait::none) return rest;
+  const float value = std::clamp(read(mapping.source, measures, listening), 0.0F, 1.0F);
+  return std::lerp(rest, mapping.depth < 0 ? 1 - value : value, std::abs(mapping.depth));
+}
+
+}  // namespace
+
+float Scenery::speed_fit() const { return typical_speed > 0 ? kTorusSpeed / typical_speed : 1; }
+
+void Expression::follow(const Expression& target, float share, bool ring) {
+  for (const auto quality : {&Expression::purity, &Expression::weight, &Expression::width, &Expression::vowel,
+                             &Expression::brightness, &Expression::swell, &Expression::flutter, &Expression::overtone,
+                             &Expression::air, &Expression::distance, &Expression::wave}) {
+    this->*quality += (target.*quality - this->*quality) * share;
+  }
+  place = ring ? wrapped(place + shortest(target.place - place, 1) * share, 1) : place + (target.place - place) * share;
+}
+
+Expression express(const Measures& measures, const Mappings& mappings, const Listening& listening) {
+  Expression e;
+  for (const auto& [quality, mapping] :
+       {std::pair{&e.purity, mappings.purity}, {&e.weight, mappings.weight}, {&e.place, mappings.place},
+        {&e.width, mappings.width}, {&e.vowel, mappings.vowel}, {&e.brightness, mappings.brightness},
+        {&e.swell, mappings.swell}, {&e.flutter, mappings.flutter}, {&e.overtone, mappings.overtone},
+        {&e.air, mappings.air}, {&e.distance, mappings.distance}}) {
+    *quality = apply(mapping, *quality, measures, listening);
+  }
+  // A ring has no seam to hide: x is the angle.
+  if (listening.ring && mappings.place.source == Trait::x) {
+    e.place = wrapped(0.5F + mappings.place.depth * (staged(measures.centroid, listening).x - 0.5F), 1);
+  }
+  if (measures.braking_at && measures.diameter > 0) {
+    const Vec3 out = offset(listening.space, measures.centroid, *measures.braking_at);
+    e.wave = 0.5F + 0.5F * soft(20 * glm::dot(out, unit(measures.velocity)) / measures.diameter);
+  }
+  return e;
+}
+
+Expression express(Vec3 position, const Mappings& mappings, const Listening& listening) {
+  Mappings by_place = mappings;
+  for (Mapping* mapping : {&by_place.place, &by_place.air, &by_place.distance}) {
+    const Trait source = mapping->source;
+    if (source != Trait::x && source != Trait::height && source != Trait::distance) mapping->source = Trait::none;
+  }
+  return express(Measures{.centroid = position}, by_place, listening);
+}
+
+}  // namespace flocksong

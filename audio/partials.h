@@ -1,0 +1,42 @@
+// A drone's oscillators, as arrays. Real-time safe.
+#pragma once
+
+#include "audio/block.h"
+
+namespace flocksong {
+
+constexpr int kPartials = 32;
+
+template <class T>
+using PerPartial = std::array<T, kPartials>;
+
+struct Partials {
+  // Set by the drone.
+  PerPartial<float> ratio{};   // To the pitch.
+  PerPartial<float> target{};  // Amplitude.
+  PerPartial<float> breath{};  // How much noise shakes the amplitude, which spreads a line into a band.
+
+  // Kept by render.
+  PerPartial<uint32_t> phase{};  // 2^32 is a turn, so it wraps exactly and never loses precision.
+  PerPartial<float> level{};     // Follows the target.
+  PerPartial<float> amplitude{};
+  PerPartial<float> noise{};
+  PerPartial<uint32_t> noise_state{};  // Not 0.
+};
+
+struct PartialsStep {
+  float turns_per_sample;  // Of the pitch.
+  float follow;            // The share of the way that a level moves to its target.
+  float noise_follow;
+};
+
+// Partials fade out below the Nyquist rate.
+constexpr float kHighestTurnsPerSample = 0.45F;
+
+// Writes one block. The partials take turns between the two sides, which are placed apart for width.
+void render(Partials& partials, const PartialsStep& step, std::span<Block, 2> sides);
+
+// In pairs, so that a timbre of odd harmonics reaches both sides too.
+constexpr int side_of(int partial) { return (partial + 1) / 2 % 2; }
+
+}  // namespace flocksong

@@ -1,0 +1,91 @@
+// Everything that shapes the sound.
+#pragma once
+
+#include <cstdint>
+
+namespace flocksong {
+
+enum class KeyTuning : uint8_t { equal, scale };
+
+struct HarmonySettings {
+  float root_hz = 146.83F;
+  float low_hz = 95;
+  float high_hz = 620;
+  float glide_s = 1.6F;
+  float drift_s = 150;  // Between moves of the tonal centre. 0 is never.
+  KeyTuning key_tuning = KeyTuning::equal;
+};
+
+enum class Timbre : uint8_t { choir, strings, reed, flute, organ, glass, bowl };
+
+struct DroneSettings {
+  float level_db = 0;
+  Timbre timbre = Timbre::choir;
+  int voices = 10;
+  float attack_s = 2.2F;
+  float release_s = 5;
+  float brightness_hz = 1100;
+  float formant = 0.5F;
+  float overtone = 0.15F;
+  float breath = 0.3F;
+  float beating_hz = 0.5F;
+  float drift = 0.5F;
+};
+
+enum class Material : uint8_t { wood, glass, water, skin, metal, string };
+
+struct GrainSettings {
+  float level_db = 0;
+  Material material = Material::wood;
+  float decay = 1;  // Times the material's own.
+  float low_hz = 620;
+  float span_octaves = 2;
+  float hardness = 0.5F;
+  float dynamics_db = 30;
+  float variety = 0.15F;
+  float density = 60;  // Grains a second, above which they are thinned.
+};
+
+struct ReverbSettings {
+  float level_db = -4;
+  float decay_s = 6.5F;
+  float damping_hz = 4500;
+  float low_cut_hz = 180;
+  float modulation = 0.5F;
+};
+
+// What can be measured of a flock.
+enum class Trait : uint8_t {
+  none, polarization, count, x, height, distance, diameter, elongation, speed, heading, braking, fear
+};
+
+struct Mapping {
+  Trait source;
+  float depth = 1;  // Below 0 turns the source over.
+};
+
+struct Mappings {
+  Mapping purity{Trait::polarization};
+  Mapping weight{Trait::count};
+  Mapping place{Trait::x};
+  Mapping width{Trait::diameter};
+  Mapping vowel{Trait::elongation};
+  Mapping brightness{Trait::speed};
+  Mapping swell{Trait::braking};
+  Mapping flutter{Trait::fear};
+  Mapping overtone{Trait::heading};
+  Mapping air{Trait::height};
+  Mapping distance{Trait::distance};
+};
+
+struct SoundSettings {
+  float master_db = 0;
+  bool speaker_test = false;
+  HarmonySettings harmony;
+  DroneSettings drone;
+  GrainSettings grain;
+  ReverbSettings reverb;
+  Mappings map;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,35 @@
+// Where the speakers stand, and how each is wired.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace flocksong {
+
+constexpr size_t kMostSpeakers = 32;  // Subwoofers apart.
+constexpr int kMostChannels = 64;
+constexpr float kLongestDelayMs = 200;
+
+struct Speaker {
+  std::string name;
+  float angle_degrees = 0;  // Clockwise from the stage's x = 0.
+  int channel = 1;          // From 1.
+  float trim_db = 0;
+  float delay_ms = 0;
+  bool dead = false;  // Its neighbours take its share, and its channel is silent.
+  bool subwoofer = false;
+};
+
+struct Layout {
+  bool ring = false;  // Or a stereo pair.
+  std::vector<Speaker> speakers;
+
+  // Two is stereo, and more are an even ring.
+  static Layout of(int count);
+
+  int channels() const;
+  // The speakers that sounds are panned between, in order of angle.
+  std::vector<Speaker> panned() const;
+};
+
+}  // namespace flocksong
