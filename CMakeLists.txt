@@ -25,6 +25,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 include(GNUInstallDirs)
+include(cmake/BuiltInFiles.cmake)
 include(cmake/Libraries.cmake)
 
 # Each folder is a library of all the sources in it.
@@ -38,4 +39,26 @@ endfunction()
 flocksong_layer(core core glm::glm PkgConfig::highway TBB::tbb)
 flocksong_layer(metrics metrics flocksong_core)
 flocksong_layer(audio audio flocksong_metrics)
+flocksong_layer(control stage/control flocksong_audio fmt::fmt PkgConfig::toml ${OSCPACK_LIBRARY})
+target_include_directories(flocksong_control SYSTEM PUBLIC ${OSCPACK_INCLUDE})
+flocksong_embed(flocksong_control)
+flocksong_layer(audio_io audio/io flocksong_audio PkgConfig::devices PkgConfig::sound_files)
+flocksong_layer(engine stage/engine flocksong_control flocksong_audio_io nlohmann_json::nlohmann_json
+                PkgConfig::systemd Threads::Threads ${CSV_LIBRARY})
+flocksong_layer(view stage/view flocksong_engine PkgConfig::window OpenGL::OpenGL ${CMAKE_DL_LIBS})
+target_include_directories(flocksong_view SYSTEM PUBLIC ${IMGUI_BACKENDS})
+target_compile_definitions(flocksong_view PRIVATE FLOCKSONG_FONT="${FLOCKSONG_FONT}")
+
+file(GLOB cli_sources CONFIGURE_DEPENDS stage/cli/*.cpp)
+add_executable(flocksong_program ${cli_sources})
+set_target_properties(flocksong_program PROPERTIES OUTPUT_NAME flocksong)
+target_link_libraries(flocksong_program PRIVATE flocksong_view CLI11::CLI11)
+target_compile_definitions(flocksong_program PRIVATE FLOCKSONG_VERSION="${PROJECT_VERSION}")
+
+# What other programs link. Only the installed header's class is visible in it.
+add_library(flocksong SHARED stage/engine/embed/instrument.cpp)
+set_target_properties(flocksong PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_libraries(flocksong PRIVATE flocksong_engine)
+target_link_options(flocksong PRIVATE LINKER:--as-needed)
+target_compile_features(flocksong PUBLIC cxx_std_20)
 #LAYERS

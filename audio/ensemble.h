@@ -51,6 +51,7 @@ class Ensemble {
   void rest() { resting_ = true; }
   void fade(bool in, float seconds);
 
+  void set_scenery(const Scenery& scenery) { listening_.scenery = scenery; }
   Harmony& harmony() { return harmony_; }
   Master& master() { return master_; }
   const Master& master() const { return master_; }

@@ -33,9 +33,7 @@ float seamless(float x, Space space) {
 }
 
 float speed_trait(float speed, const Listening& listening) {
-  const bool simulated_sky = listening.space == Space::sky && listening.scenery.typical_speed == 0;
-  const float usual = simulated_sky ? kSkySpeed : kTorusSpeed;
-  const float change = std::log(std::max(speed * listening.scenery.speed_fit(), 1.0F) / usual);
+  const float change = std::log(std::clamp(speed / listening.scenery.usual_speed(listening.space), 0.01F, 100.0F));
   // Steep round the usual speed, which a flock seldom leaves by a tenth.
   return 0.5F + 0.2F * soft(change / 0.1F) + 0.28F * change;
 }
@@ -80,7 +78,12 @@ float apply(const Mapping& mapping, float rest, const Measures& measures, const 
 
 }  // namespace
 
-float Scenery::speed_fit() const { return typical_speed > 0 ? kTorusSpeed / typical_speed : 1; }
+float Scenery::speed_fit() const { return typical_speed > 0 ? kTorusSpeed / std::max(typical_speed, 1e-6F) : 1; }
+
+float Scenery::usual_speed(Space space) const {
+  if (typical_speed > 0) return typical_speed;
+  return space == Space::sky ? kSkySpeed : kTorusSpeed;
+}
 
 void Expression::follow(const Expression& target, float share, bool ring) {
   for (const auto quality : {&Expression::purity, &Expression::weight, &Expression::width, &Expression::vowel,

@@ -14,6 +14,7 @@ struct Scenery {
 
   // What to multiply a speed by to get a torus bird's.
   float speed_fit() const;
+  float usual_speed(Space space) const;
 };
 
 // Each runs from 0 to 1, but for a place on a ring, which is in turns.

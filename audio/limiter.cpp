@@ -20,9 +20,12 @@ Limiter::Limiter(float sample_rate, size_t channels) : release_(approach(kLookah
 
 void Limiter::render(std::span<Block> channels, float ceiling) {
   gains_[0] = gains_[2];
+  peak_ = 0;
   for (int half = 0; half < 2; ++half) {
+    const float peak = peak_of(channels, half * kLookahead);
+    peak_ = std::max(peak_, std::min(peak, ceiling));
     // Both ends of a half's ramp are low enough for its peak, so all of the ramp is.
-    const float allowed = std::min(1.0F, 0.9999F * ceiling / std::max(peak_of(channels, half * kLookahead), 1e-9F));
+    const float allowed = std::min(1.0F, 0.9999F * ceiling / std::max(peak, 1e-9F));
     const float released = gains_[half] + (1.0001F - gains_[half]) * release_ + 1e-7F;
     gains_[half + 1] = std::min({released, allowed_, allowed});
     allowed_ = allowed;

@@ -20,12 +20,15 @@ class Limiter {
   // Gives a stem the delay and the gain that `leader` has just given to the mix.
   void follow(const Limiter& leader, std::span<Block> channels);
 
+  // Of the last block that came in, once turned down.
+  float peak() const { return peak_; }
   float gain() const { return gains_.back(); }
 
  private:
   void apply(std::span<Block> channels);
 
   float release_;
+  float peak_ = 0;
   float allowed_ = 1;  // For the samples that are waiting.
   std::array<float, 3> gains_{1, 1, 1};  // At the start, the middle and the end of the block.
   std::vector<std::array<float, kLookahead>> waiting_;

@@ -29,6 +29,7 @@ class Master {
 
   float fade_gain() const { return smoothstep(static_cast<float>(fade_)) * static_cast<float>(fade_); }
   bool faded_out() const { return fade_ == 0 && fade_per_block_ <= 0; }
+  float peak() const { return mix_.limiter.peak(); }
   float limiter_gain() const { return mix_.limiter.gain(); }
   // 0 unless the speakers are being tested.
   int tested_channel() const { return testing_ > 0 ? test_.channel() : 0; }

@@ -18,6 +18,8 @@ struct Speaker {
   float delay_ms = 0;
   bool dead = false;  // Its neighbours take its share, and its channel is silent.
   bool subwoofer = false;
+
+  bool operator==(const Speaker&) const = default;
 };
 
 struct Layout {
@@ -27,6 +29,7 @@ struct Layout {
   // Two is stereo, and more are an even ring.
   static Layout of(int count);
 
+  bool operator==(const Layout&) const = default;
   int channels() const;
   // The speakers that sounds are panned between, in order of angle.
   std::vector<Speaker> panned() const;

@@ -14,7 +14,9 @@ constexpr double kRoundingS = 1e-6;
 
 std::vector<FlockTracker::Group> FlockTracker::label(std::span<const Bird> birds,
                                                      std::span<const std::span<const Slot>> groups) {
-  std::fill(group_of_.begin(), group_of_.end(), kNone);
+  for (const Known& known : known_) {
+    for (const BirdId id : known.birds) group_of_[id] = kNone;
+  }
   std::vector<Group> labelled(groups.size());
   for (uint32_t g = 0; g < groups.size(); ++g) {
     labelled[g].birds.reserve(groups[g].size());

@@ -21,7 +21,10 @@ class FlockTracker {
   FlockId flock_of(BirdId bird) const;
 
   // For a swarm of other birds. Ids go on rising.
-  void forget() { known_.clear(); }
+  void forget() {
+    known_.clear();
+    group_of_.clear();
+  }
 
  private:
   struct Known {

@@ -1,7 +1,9 @@
 // One moment of a swarm, as measurements. It is all that the sound ever learns of the birds.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/bird.h"
@@ -26,6 +28,9 @@ struct Measures {
 };
 
 enum class FlockState : uint8_t { forming, established, remembered };
+constexpr std::array<std::string_view, 3> kFlockStateNames{"forming", "established", "remembered"};
+
+constexpr std::string_view name_of(FlockState state) { return kFlockStateNames[static_cast<size_t>(state)]; }
 
 struct Flock {
   FlockId id = kNoFlock;

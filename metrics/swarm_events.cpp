@@ -14,7 +14,9 @@ namespace flocksong {
 void SwarmEvents::note_places(const NeighbourIndex& index) {
   const Vec3 absent{NAN};
   std::swap(now_, before_);
-  now_.assign(before_.size(), absent);
+  std::swap(ids_now_, ids_before_);
+  for (const BirdId id : ids_now_) now_[id] = absent;
+  ids_now_.resize(index.size());
   before_by_slot_.resize(size_t{index.packs().count} * kPackSize);
   for (Slot slot = 0; slot < index.size(); ++slot) {
     const Bird& bird = index.birds()[slot];
@@ -23,6 +25,7 @@ void SwarmEvents::note_places(const NeighbourIndex& index) {
       before_.resize(bird.id + 1, absent);
     }
     now_[bird.id] = bird.position;
+    ids_now_[slot] = bird.id;
     before_by_slot_.set(slot, before_[bird.id]);
   }
 }

@@ -1,0 +1,33 @@
+// Writes .wav, .flac and .ogg through libsndfile. Not for the audio thread.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "audio/block.h"
+
+namespace flocksong {
+
+class SoundFile {
+ public:
+  enum class Format : uint8_t { wav, flac, ogg };
+  static constexpr int kMostFlacChannels = 8;
+
+  // A .wav is readable after a kill up to its last flush, and may pass 4 GiB.
+  // All of these throw std::runtime_error, which calls the file `name`.
+  SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate, int channels);
+  ~SoundFile();
+
+  void write(std::span<const Block> channels, int frames = kBlockSize);
+  void flush();
+  void close();
+
+ private:
+  struct Handle;
+  std::unique_ptr<Handle> handle_;
+  std::string name_;
+  size_t channels_;
+  std::vector<float> waiting_;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,24 @@
+# Writes the files that presets/index.txt lists into a source file.
+function(flocksong_embed target)
+  set(folder ${PROJECT_SOURCE_DIR}/presets)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/index.txt)
+  file(STRINGS ${folder}/index.txt entries REGEX "^[^#]")
+  set(rows "")
+  foreach(entry IN LISTS entries)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${entry})
+    file(READ ${folder}/${entry} text)
+    string(REGEX MATCH "kind = \"([a-z]+)\"" kind "${text}")
+    cmake_path(GET entry STEM name)
+    string(APPEND rows "    {\"${CMAKE_MATCH_1}\", \"${name}\", R\"toml(${text})toml\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT built_in_files.cpp @ONLY CONTENT [[
+#include "stage/control/built_in_files.h"
+
+std::span<const flocksong::BuiltInFile> flocksong::built_in_files() {
+  static constexpr BuiltInFile kFiles[] = {
+@rows@  };
+  return kFiles;
+}
+]])
+  target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/built_in_files.cpp)
+endfunction()

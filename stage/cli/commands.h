@@ -1,0 +1,39 @@
+// The subcommands, once their options are read. Each throws BadInput, or another exception for any other failure.
+#pragma once
+
+#include "stage/engine/programme.h"
+#include "stage/engine/render.h"
+
+namespace flocksong {
+
+struct Options {
+  Request request;
+  std::optional<double> seconds;
+  int threads = 0;
+
+  // render, and play for the take
+  RenderJob job;
+  // measure
+  bool birds = false;
+  // play
+  Wiring wiring;
+  Path recording;
+  Path status;
+  bool headless = false;
+  bool fullscreen = false;
+  bool kiosk = false;
+  bool projector = false;
+};
+
+void run_play(Options options);
+void run_render(Options options);
+void run_measure(const Options& options);
+
+void list_presets(bool json);
+void list_parameters(bool json, bool markdown);
+void list_devices(bool json);
+
+// Goes through all the files, and returns whether every one was good.
+bool check_files(const std::vector<std::string>& files);
+
+}  // namespace flocksong

@@ -1,0 +1,219 @@
+// The command line. Exits with 0 on success, 2 for bad input and 1 for any other failure.
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "stage/cli/commands.h"
+#include "stage/control/bad_input.h"
+#include "stage/control/text.h"
+#include "stage/engine/log.h"
+#include "stage/engine/take_lines.h"
+
+namespace flocksong {
+namespace {
+
+constexpr int kBadInput = 2;
+constexpr std::array<std::string_view, 7> kCommands{"play", "render", "measure", "presets", "params", "devices", "check"};
+
+// Options whose complaints are in our own words, and name the option.
+class Subcommand {
+ public:
+  Subcommand(CLI::App& parent, const std::string& name, const std::string& help) : app_(*parent.add_subcommand(name, help)) { app_.allow_extras(); }
+
+  CLI::App& app() { return app_; }
+
+  CLI::Option* option(const std::string& name, const std::string& value, const std::string& help, const std::function<void(const std::string&)>& read) {
+    const auto checked = [=](const std::string& text) {
+      at_place(name.substr(name.rfind(',') + 1), [&] {
+        if (text.empty()) throw BadInput("the value is empty");
+        read(text);
+      });
+    };
+    return app_.add_option_function<std::string>(name, checked, help)->type_name(value)->take_last();
+  }
+
+  template <class Text>
+  CLI::Option* text(const std::string& name, const std::string& value, const std::string& help, Text& to) {
+    return option(name, value, help, [&to](const std::string& text) { to = text; });
+  }
+
+  template <class Number, class Target>
+  CLI::Option* number(const std::string& name, const std::string& value, const std::string& help, Number low, Number high, Target& to) {
+    return option(name, value, help, [&to, low, high](const std::string& text) {
+      const double number = parse_number(text).value_or(NAN);
+      if (!(number >= low && number <= high) || number != static_cast<Number>(number)) {
+        throw BadInput("{} is not a {}number from {} to {}", quote(text), std::is_integral_v<Number> ? "whole " : "", low, high);
+      }
+      to = static_cast<Number>(number);
+    });
+  }
+
+  template <class Choices>
+  void choice(const std::string& name, const std::string& help, const Choices& choices, std::string& to) {
+    option(name, fmt::format("{}", fmt::join(choices, "|")), help, [&to, choices](const std::string& text) { to = choices[index_of("API", text, choices)]; });
+  }
+
+  void endpoint(const std::string& name, const std::string& value, const std::string& help, std::string& to) {
+    option(name, value, help, [&to](const std::string& text) {
+      Endpoint::parse(text);
+      to = text;
+    });
+  }
+
+ private:
+  CLI::App& app_;
+};
+
+void add_tracks(Subcommand& c, Request& request) {
+  TrackOptions& tracks = request.track_options;
+  CLI::Option* file = c.text("--tracks", "FILE.csv", "Animals from a tracking file, in the simulation's place", request.tracks);
+  c.option("--columns", "NAME,...", "The file's columns, from frame, t, id, x, y, z, vx, vy, vz; _ skips one", [&](const std::string& text) {
+     for (const std::string& name : CLI::detail::split(text, ',')) tracks.columns.emplace_back(trimmed(name));
+   })->needs(file);
+  c.number("--fps", "N", "Frames a second, for a file that has no time", 1e-6, 1e6, tracks.fps)->needs(file);
+  c.number("--scale", "PX_PER_UNIT", "By default neighbours are brought to 29 px apart", 1e-12, 1e12, tracks.scale);
+  c.option("--decimal", "point|comma", "The file's decimal mark, where it cannot be told", [&](const std::string& text) {
+     tracks.decimal = ".,"[index_of("mark", text, std::array{"point", "comma"})];
+   })->needs(file);
+  c.app().add_flag("--wrap", tracks.wrap, "The animals are on the torus");
+}
+
+void add_source(Subcommand& c, Options& options) {
+  Request& request = options.request;
+  c.app().add_option("SOURCE", request.source, "A preset's or show's name, a preset or show (.toml), or a take (.jsonl) [dusk]");
+  c.option("--seed", "N", "The same seed gives the same piece [1; play picks one]", [&](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), request.seed.emplace());
+    if (error != std::errc() || end != text.data() + text.size()) throw BadInput("{} is not a whole number from 0 to 2^64 - 1", quote(text));
+  });
+  c.app().add_option("--set", request.sets, "Change one parameter; may be repeated")->type_name("KEY=VALUE")->allow_extra_args(false);
+  c.number("--seconds", "S", "How long [offline: the source's length, or 60]", 0.001, kLongestTakeS, options.seconds);
+  c.number("--threads", "N", "The most threads for a large swarm [all cores; live, one fewer]", 1, 1024, options.threads);
+  add_tracks(c, request);
+}
+
+void add_sound(Subcommand& c, Options& options) {
+  c.text("--save-take", "FILE.jsonl", "Write what the sound was given, to be rendered again", options.job.take);
+  c.text("--speakers", "N|FILE.toml", "A ring of 3 to 32 speakers, or a layout [stereo]", options.request.speakers);
+  c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input", options.request.controller);
+  c.text("--preset", "NAME", "Hear the source with this preset's sound", options.request.sound_preset);
+}
+
+void add_play(CLI::App& app, Options& options) {
+  Subcommand c(app, "play", "Play live, with sound, a window and MIDI (the default)");
+  add_source(c, options);
+  add_sound(c, options);
+  c.app().add_flag("--headless", options.headless, "No window");
+  c.app().add_flag("--fullscreen", options.fullscreen, "Start in full screen");
+  c.app().add_flag("--projector", options.projector, "Open a second window, with the sky alone");
+  c.app().add_flag("--silent", options.request.silent, "Start faded out");
+  c.app().add_flag("--loop", options.request.loop, "Play the tracks again and again")->needs("--tracks");
+  c.app().add_flag("--tracker", options.request.tracker, "Animals from a live tracker, by OSC")->excludes("--tracks");
+  c.text("--record", "FILE.wav", "Write the output while playing", options.recording);
+  c.text("--status", "FILE.json", "Replace this file with the state of the run, every second", options.status);
+  Wiring& wiring = options.wiring;
+  c.choice("--audio-api", "[the first that has a device]", kAudioApiChoices, wiring.audio_api);
+  c.text("--audio-device", "NAME", "Wait for this device, and use no other", wiring.audio_device);
+  c.number("--buffer", "FRAMES", "The device's buffer; JACK sets its own [256]", 1, kLargestBufferFrames, wiring.buffer_frames);
+  c.choice("--midi-api", "[all that are there]", kMidiApiChoices, wiring.midi_api);
+  c.text("--midi-in", "NAME", "Listen only to ports with this in their name", wiring.midi_in);
+  c.text("--midi-out", "NAME", "Send voices as MPE to this port, or to a 'virtual' one", wiring.midi_out);
+  c.endpoint("--osc-in", "[HOST:]PORT", "Listen for OSC, on loopback unless a host is given", wiring.osc_in);
+  c.endpoint("--osc-out", "HOST:PORT", "Send the measures as OSC", wiring.osc_out);
+}
+
+void add_offline(CLI::App& app, Options& options) {
+  Subcommand render(app, "render", "Write a sound file, faster than real time");
+  add_source(render, options);
+  add_sound(render, options);
+  render.text("-o,--output", "FILE", "A .wav, .flac or .ogg (required)", options.job.output);
+  render.number("--rate", "HZ", "The sample rate [a take's own, or 48000]", kLowestRate, kHighestRate, options.request.sample_rate);
+  render.text("--stems", "DIR", "Also write drones.wav, grains.wav and reverb.wav", options.job.stems);
+  render.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);
+
+  Subcommand measure(app, "measure", "Print the measures of every step as a take, with no sound");
+  add_source(measure, options);
+  measure.app().add_flag("--birds", options.birds, "List every bird too");
+}
+
+void refuse_extras(CLI::App& command) {
+  const std::vector<std::string> extras = command.remaining();
+  const auto option = std::find_if(extras.begin(), extras.end(), [](const std::string& word) { return word.starts_with('-'); });
+  if (option != extras.end()) {
+    std::vector<std::string> names;
+    for (const CLI::Option* known : command.get_options()) names.push_back(known->get_name());
+    std::erase_if(names, [](const std::string& name) { return !name.starts_with('-'); });
+    throw unknown(fmt::format("option of {}", command.get_name()), option->substr(0, option->find('=')), names);
+  }
+  if (!extras.empty()) throw BadInput("{}: {} is one argument too many", command.get_name(), quote(extras[0]));
+}
+
+// Last first, as CLI11 wants them, and with `play` if no command is given.
+std::vector<std::string> words_of(std::span<char*> arguments) {
+  std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+  const std::string first = words.empty() ? "" : words.back();
+  if (std::count(kCommands.begin(), kCommands.end(), first) > 0 || first == "-h" || first == "--help" || first == "--version") return words;
+  if (!first.empty() && first.find_first_of("-./") == std::string::npos) {
+    std::vector<std::string> names = source_names(PresetLibrary());
+    names.insert(names.end(), kCommands.begin(), kCommands.end());
+    index_of("command or preset", first, names);
+  }
+  words.emplace_back("play");
+  return words;
+}
+
+int run(std::span<char*> arguments) {
+  CLI::App app("Music from measurements of a swarm.", "flocksong");
+  app.set_version_flag("--version", "flocksong " FLOCKSONG_VERSION);
+  app.require_subcommand(1);
+  app.get_formatter()->column_width(34);
+  Options options;
+  bool json = false;
+  bool markdown = false;
+  std::vector<std::string> files;
+  add_play(app, options);
+  add_offline(app, options);
+  for (const auto& [name, help] : {std::pair{"presets", "List the presets"}, {"params", "List the parameters"}, {"devices", "List sound and MIDI devices"}}) {
+    Subcommand(app, name, help).app().add_flag("--json", json, "As a JSON array");
+  }
+  app.get_subcommand("params")->add_flag("--markdown", markdown, "As the reference page");
+  Subcommand(app, "check", "Validate presets, shows, layouts, controller maps, scales, MIDI files and takes").app().add_option("FILE", files)->required();
+
+  try {
+    app.parse(words_of(arguments));
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    throw BadInput("{}", error.what());
+  }
+  CLI::App& command = *app.get_subcommands().front();
+  const std::string& name = command.get_name();
+  refuse_extras(command);
+  const TrackOptions& tracks = options.request.track_options;
+  if ((tracks.wrap || tracks.scale > 0) && options.request.tracks.empty() && !options.request.tracker) {
+    throw BadInput("{} needs --tracks or --tracker", tracks.wrap ? "--wrap" : "--scale");
+  }
+  if (name == "render" && options.job.output.empty()) throw BadInput("render needs -o FILE");
+  if (name == "play") run_play(options);
+  if (name == "render") run_render(options);
+  if (name == "measure") run_measure(options);
+  if (name == "presets") list_presets(json);
+  if (name == "params") list_parameters(json, markdown);
+  if (name == "devices") list_devices(json);
+  if (name == "check" && !check_files(files)) return kBadInput;
+  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace flocksong
+
+int main(int argc, char** argv) {
+  try {
+    return flocksong::run(std::span(argv, static_cast<size_t>(argc)).subspan(1));
+  } catch (const flocksong::BadInput& error) {
+    flocksong::log(error.what());
+    return flocksong::kBadInput;
+  } catch (const std::exception& error) {
+    flocksong::log(error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,127 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <random>
+
+#include "core/workers.h"
+#include "stage/cli/commands.h"
+#include "stage/cli/signals.h"
+#include "stage/control/bad_input.h"
+#include "stage/control/text.h"
+#include "stage/engine/live.h"
+#include "stage/engine/log.h"
+#include "stage/view/window.h"
+
+namespace flocksong {
+namespace {
+
+using namespace std::chrono_literals;
+constexpr float kGoodbyeS = 1.2F;
+constexpr double kFallbackRenderS = 30;
+
+class StatusLine {
+ public:
+  void show(const Live& live) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < due_) return;
+    const Readout r = live.readout();
+    // A show logs for weeks, and has its status file.
+    due_ = now + (on_terminal_ ? 250ms : (r.has_show ? 1h : 10s));
+    const auto seconds = r.now / r.sample_rate;
+    const std::string state = !r.open ? "closed" : (r.sound.connected ? fmt::format("{:.0f} dB", r.level_db) : "no sound device");
+    const std::string line = fmt::format("{}:{:02} {} | {} flocks | {:.0f} encounters/s | {} | load {:.0f}%", seconds / 60, seconds % 60,
+                                         printable(shortened(r.has_show ? r.scene : r.preset, 20)), r.flocks, r.encounters_a_second, state,
+                                         100 * r.sound.load);
+    std::fputs((on_terminal_ ? "\r\033[K" + line : line + "\n").c_str(), stderr);
+  }
+  ~StatusLine() {
+    if (on_terminal_) std::fputs("\r\033[K", stderr);
+  }
+
+ private:
+  bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
+  std::chrono::steady_clock::time_point due_ = std::chrono::steady_clock::now() + 1s;
+};
+
+// Anything that only makes sense in real time means that the user will wait for a device.
+bool asks_for_live(const Options& options, const Programme& programme) {
+  const bool unattended = programme.show && (programme.show->hours || programme.show->kiosk);
+  return options.wiring != Wiring{} || !options.recording.empty() || !options.status.empty() || options.request.tracker ||
+         options.request.silent || unattended || std::getenv("NOTIFY_SOCKET") != nullptr;
+}
+
+void render_instead(Options options, uint64_t seed) {
+  options.request.seed = seed;
+  options.seconds = options.seconds.value_or(kFallbackRenderS);
+  options.job.output = create_new_file(std::filesystem::current_path(), ".wav");
+  log(fmt::format("there is no display and no sound device, so {} s will be rendered to a file", *options.seconds));
+  try {
+    run_render(options);
+  } catch (const std::exception&) {
+    std::filesystem::remove(options.job.output);
+    throw;
+  }
+}
+
+void play_to_the_end(Live& live, Window* window) {
+  StatusLine status;
+  std::optional<std::chrono::steady_clock::time_point> give_up_at;
+  while (!live.finished() && (!give_up_at || std::chrono::steady_clock::now() < *give_up_at)) {
+    if (window != nullptr) {
+      window->frame(live);
+    } else {
+      status.show(live);
+      std::this_thread::sleep_for(50ms);
+    }
+    if (take_reload()) live.reload_show();
+    if (!give_up_at && (stop_was_asked() || (window != nullptr && window->was_closed()))) {
+      live.finish(kGoodbyeS);
+      give_up_at = std::chrono::steady_clock::now() + 5s;
+    }
+  }
+}
+
+}  // namespace
+
+void run_play(Options options) {
+  silence_device_libraries();
+  std::signal(SIGPIPE, SIG_IGN);
+  // One core is left for the sound.
+  const WorkerLimit workers(std::clamp(available_cores() - 1, 1, options.threads > 0 ? options.threads : INT_MAX));
+  options.request.fallback_seed = std::random_device()() % 1000000;
+  options.request.uses_midi = options.wiring.midi_api != "none";
+  Programme programme = prepare(options.request);
+  Venue& venue = programme.header.venue;
+  check_distinct({options.request.source, options.request.tracks}, {options.recording, options.job.take, options.status});
+  if (const auto& show = programme.show) {
+    options.wiring.fill_from(show->wiring);
+    if (options.status.empty()) options.status = show->status;
+    options.kiosk |= show->kiosk;
+  }
+  if (options.request.tracker && options.wiring.osc_in.empty()) throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
+  catch_signals(programme.show.has_value());
+
+  std::string why_not;
+  const auto device = options.wiring.audio_api != "none" ? choose_device(options.wiring, venue.layout.channels(), why_not) : std::nullopt;
+  if (device) venue.sample_rate = std::clamp(device->sample_rate, kLowestRate, kHighestRate);
+  const auto window = options.headless ? nullptr : Window::open({options.fullscreen || options.kiosk, options.kiosk, options.projector});
+  const uint64_t seed = venue.seed;
+  if (!window && !device && !asks_for_live(options, programme)) {
+    log(fmt::format("seed {}", seed));
+    render_instead(options, seed);
+    return;
+  }
+
+  Live live(std::move(programme), {options.wiring, options.recording, options.job.take, options.status, options.seconds, window != nullptr});
+  log(fmt::format("seed {}", seed));
+  for (const std::string& problem : live.programme().library.problems()) log(problem);
+  play_to_the_end(live, window.get());
+  live.close_files();
+  // All is saved. Closing a device blocks for ever if its server is frozen.
+  std::thread([] {
+    std::this_thread::sleep_for(3s);
+    std::_Exit(0);
+  }).detach();
+}
+
+}  // namespace flocksong

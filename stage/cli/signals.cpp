@@ -1,0 +1,29 @@
+#include "stage/cli/signals.h"
+
+#include <atomic>
+#include <csignal>
+
+namespace flocksong {
+namespace {
+
+std::atomic<bool> stop = false;
+std::atomic<bool> reload = false;
+
+void ask_stop(int /*signal*/) { stop = true; }
+void ask_reload(int /*signal*/) { reload = true; }
+
+}  // namespace
+
+void catch_signals(bool reloads) {
+  std::signal(SIGINT, ask_stop);
+  std::signal(SIGTERM, ask_stop);
+  std::signal(SIGHUP, reloads ? ask_reload : ask_stop);
+  // Passing a limit on file size is then an error that can be reported, like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool stop_was_asked() { return stop; }
+
+bool take_reload() { return reload.exchange(false); }
+
+}  // namespace flocksong

@@ -1,0 +1,18 @@
+// The presets, shows and controller maps that are compiled in. The build writes the definition.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace flocksong {
+
+struct BuiltInFile {
+  std::string_view kind;  // "preset", "show" or "controller"
+  std::string_view name;
+  std::string_view text;
+};
+
+// In the order of presets/index.txt, which gives each preset its program number.
+std::span<const BuiltInFile> built_in_files();
+
+}  // namespace flocksong

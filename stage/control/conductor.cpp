@@ -1,0 +1,184 @@
+#include "stage/control/conductor.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "stage/control/bad_input.h"
+
+namespace flocksong {
+namespace {
+
+constexpr size_t kMostWaiting = 1024;  // Gestures and notes that no thread has come for.
+constexpr float kFarthestPx = 1e6;
+
+float smootherstep(float x) { return x * x * x * (x * (6 * x - 15) + 10); }
+
+void check_place(const std::optional<Vec3>& place) {
+  if (place && !(glm::length(*place) <= kFarthestPx)) throw BadInput("a place must be numbers within {} px", kFarthestPx);
+}
+
+void check_seconds(std::optional<float> seconds) {
+  if (seconds && !(*seconds >= 0 && *seconds <= kLongestFadeS)) throw BadInput("a time must be from 0 to {} s", kLongestFadeS);
+}
+
+}  // namespace
+
+Patch blend(const Patch& from, const Patch& to, float progress) {
+  Patch result = progress < 0.5F ? from : to;
+  if (progress <= 0 || progress >= 1) return result;
+  const bool same_space = from.values[space_id()] == to.values[space_id()];
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    const Parameter& row = parameters()[id];
+    if (row.jumps || from.values[id] == to.values[id] || (row.layer == Layer::swarm && !same_space)) continue;
+    result.values[id] = row.value_at(std::lerp(row.knob_of(from.values[id]), row.knob_of(to.values[id]), smootherstep(progress)));
+  }
+  return result;
+}
+
+Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent)
+    : library_(std::move(library)), patch_(preset.patch), sent_(preset.patch), preset_name_(preset.name), faded_in_(!silent) {}
+
+void Conductor::obey(const Command& command) {
+  std::visit(Overloaded{[&](const SetParameter& change) { set(change); },
+                        [&](const Gesture& gesture) {
+                          check_place(gesture.place);
+                          check_seconds(gesture.seconds);
+if (!closing_) perform(gesture);
+                        },
+                        [&](const Note& note) {
+                          if (note.key > 127) throw BadInput("a key is from 0 to 127");
+                          // A release is never dropped, or its key would stick.
+                          if (events_.size() < kMostWaiting || !note.down) send(note);
+                        },
+                        [&](const RecallPreset& wish) {
+                          check_seconds(wish.seconds);
+                          recall(std::visit([&](const auto& which) -> const Preset& { return library_.at(which); }, wish.which), wish.seconds);
+                        },
+                        [&](const Point& point) {
+                          check_place(point.place);
+                          orders_.pointer = point.place;
+                        }},
+             command);
+  ++touches_;
+}
+
+void Conductor::set(const SetParameter& change) {
+  const Parameter& row = parameter(change.id);
+  if (!std::isfinite(change.value)) throw BadInput("{} must be a finite number", row.key);
+  steer(change.id, row.fitted(change.value));
+  if (morph_) morph_->taken[change.id] = true;
+  if (row.key == "show.position") ++scrubs_;
+}
+
+void Conductor::steer(ParamId id, float value) {
+  patch_.set(id, value);
+  changed_ = swarm_behind_ = true;
+}
+
+void Conductor::perform(Gesture gesture) {
+  const bool room = events_.size() < kMostWaiting;
+  switch (gesture.action) {
+    case Action::next_preset: step_preset(1); return;
+    case Action::previous_preset: step_preset(-1); return;
+    case Action::hawk:
+      gesture.on = gesture.on.value_or(patch_["hawk.enabled"] == 0);
+      set({parameter_id("hawk.enabled"), *gesture.on ? 1.0F : 0.0F});
+      break;
+    case Action::freeze:
+      orders_.frozen = gesture.on.value_or(!orders_.frozen);
+      gesture.on = orders_.frozen;
+      break;
+    case Action::fade_in:
+    case Action::fade_out:
+      gesture.seconds = gesture.seconds.value_or(patch_["fade.time"]);
+      faded_in_ = gesture.action == Action::fade_in;
+      orders_.resting &= !faded_in_;
+      break;
+    case Action::panic: faded_in_ = false; ++panics_; break;
+    case Action::rest: orders_.resting = true; break;
+    case Action::release:
+    case Action::end: break;
+    case Action::gather:
+    case Action::scatter:
+    case Action::startle:
+    case Action::kick:
+      // A second of the same kind within one step would add nothing.
+      std::erase_if(orders_.gestures, [&](const Gesture& other) { return other.action == gesture.action; });
+      orders_.gestures.push_back(gesture);
+      break;
+  }
+  if (room || gesture.action == Action::panic) send(gesture);
+}
+
+void Conductor::step_preset(int by) {
+  const auto& presets = library_.presets();
+  const auto count = static_cast<ptrdiff_t>(presets.size());
+  const Preset* current = library_.find(preset_name_);
+  const ptrdiff_t at = current != nullptr ? current - presets.data() : (by > 0 ? -1 : 0);
+  recall(presets[static_cast<size_t>((at + by + count) % count)], std::nullopt);
+}
+
+void Conductor::recall(const Preset& preset, std::optional<float> seconds) {
+  morph_to(preset, seconds.value_or(patch_["morph.time"]));
+  perform({Action::release});
+}
+
+void Conductor::morph_to(const Preset& preset, float seconds) {
+  preset_name_ = preset.name;
+  morph_ = Morph{patch_, preset.patch, now_s_, seconds, std::vector<bool>(parameters().size())};
+  advance(now_s_);
+}
+
+void Conductor::jump_to(const Patch& patch, std::string_view name) {
+  preset_name_ = name;
+  morph_.reset();
+  adopt(patch, std::vector<bool>(parameters().size()));
+}
+
+void Conductor::adopt(const Patch& patch, const std::vector<bool>& taken) {
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    if (!taken[id] && !parameters()[id].kept) patch_.values[id] = patch.values[id];
+  }
+  if (!taken[scale_id()]) patch_.tuning = patch.tuning;
+  patch_.macros = patch.macros;
+  changed_ = swarm_behind_ = true;
+}
+
+void Conductor::advance(double now_s) {
+  now_s_ = now_s;
+  if (!morph_) return;
+  const float progress = morph_->seconds > 0 ? static_cast<float>((now_s - morph_->start_s) / morph_->seconds) : 1;
+  adopt(blend(morph_->from, morph_->to, progress), morph_->taken);
+  if (progress >= 1) morph_.reset();
+}
+
+void Conductor::mirror(const SoundEvent& event) {
+  enact(event, patch_);
+  enact(event, sent_);
+  const auto* gesture = std::get_if<Gesture>(&event);
+  if (gesture != nullptr && gesture->action >= Action::fade_in && gesture->action <= Action::panic) {
+    faded_in_ = gesture->action == Action::fade_in;
+  }
+}
+
+std::vector<SoundEvent> Conductor::take_sound_events() {
+  if (std::exchange(changed_, false)) {
+    for (size_t id = 0; id < parameters().size(); ++id) {
+      if (patch_.values[id] != sent_.values[id] && id != scale_id()) send(SetParameter{static_cast<ParamId>(id), patch_.values[id]});
+    }
+    if (patch_.tuning != sent_.tuning) send(patch_.tuning);
+    if (patch_.macros != sent_.macros) send(patch_.macros);
+    sent_ = patch_;
+  }
+  return std::exchange(events_, {});
+}
+
+SwarmOrders Conductor::take_swarm_orders() {
+  SwarmOrders orders = orders_;
+  if (std::exchange(swarm_behind_, false)) orders.patch = patch_;
+  orders_.gestures.clear();
+  orders_.new_seed.reset();
+  return orders;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,98 @@
+// The one way in. It checks each command, keeps the base values, runs morphs, and gathers what the sound
+// and the swarm must be told. For one thread.
+#pragma once
+
+#include "stage/control/command.h"
+#include "stage/control/preset.h"
+
+namespace flocksong {
+
+// What the swarm's thread is told. It gets the patch whole, so that a change of space arrives in one piece.
+struct SwarmOrders {
+  std::optional<Patch> patch;
+  std::vector<Gesture> gestures;
+  std::optional<Vec3> pointer;
+  bool frozen = false;
+  bool resting = false;
+  std::optional<uint64_t> new_seed;  // Start again with other birds.
+};
+
+// From `from` (0) to `to` (1), on a smootherstep curve. Choices switch halfway, and with a change of
+// space so does all of the flight, since the half-way values suit neither space.
+Patch blend(const Patch& from, const Patch& to, float progress);
+
+class Conductor {
+ public:
+  Conductor(const Preset& preset, PresetLibrary library, bool silent);
+
+  // For a person's commands. Throws BadInput, and changes nothing, if one makes no sense.
+  void obey(const Command& command);
+  void advance(double now_s);
+
+  // For the program's own changes.
+  void morph_to(const Preset& preset, float seconds);
+  void jump_to(const Patch& patch, std::string_view name);
+  void steer(ParamId id, float value);
+  void perform(Gesture gesture);
+  void send(const SoundEvent& event) { events_.push_back(event); }
+  void reseed(uint64_t seed) { orders_.new_seed = seed; }
+  // Notes a change that the sound has had from a take.
+  void mirror(const SoundEvent& event);
+
+  // Only the last value of each parameter is sent, however many came since the last call.
+  std::vector<SoundEvent> take_sound_events();
+  SwarmOrders take_swarm_orders();
+
+  const Patch& patch() const { return patch_; }
+  const std::string& preset_name() const { return preset_name_; }
+  const PresetLibrary& library() const { return library_; }
+  // After what is playing has been saved under `name`.
+  void set_library(PresetLibrary library, std::string_view name) {
+    library_ = std::move(library);
+    preset_name_ = name;
+  }
+  // The piece is ending: no command can fade it in again.
+  void close() { closing_ = true; }
+  // The value that a morph is taking the parameter away from, if one is.
+  std::optional<float> morphing_from(ParamId id) const {
+    return morph_ && !morph_->taken[id] ? std::optional(morph_->from.values[id]) : std::nullopt;
+  }
+  uint64_t panics() const { return panics_; }
+  bool frozen() const { return orders_.frozen; }
+  bool faded_in() const { return faded_in_; }
+  // Rises with every command from a person, and with every turn of the show's position.
+  uint64_t touches() const { return touches_; }
+  uint64_t scrubs() const { return scrubs_; }
+
+ private:
+  struct Morph {
+    Patch from, to;
+    double start_s;
+    float seconds;
+    std::vector<bool> taken;  // By a hand, which wins over the morph.
+    
+  };
+
+  void set(const SetParameter& change);
+  void adopt(const Patch& patch, const std::vector<bool>& taken);
+  void step_preset(int by);
+  void recall(const Preset& preset, std::optional<float> seconds);
+
+  PresetLibrary library_;
+  Patch patch_;
+  Patch sent_;
+  std::string preset_name_;
+  std::optional<Morph> morph_;
+  double now_s_ = 0;
+  bool changed_ = false;
+  bool swarm_behind_ = false;
+  bool faded_in_;
+  bool closing_ = false;
+  uint64_t touches_ = 0;
+  uint64_t scrubs_ = 0;
+  uint64_t panics_ = 0;
+  std::vector<SoundEvent> events_;
+  SwarmOrders orders_;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,53 @@
+// Reading users' files within limits, and writing files so that a failure loses nothing.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+namespace flocksong {
+
+using Path = std::filesystem::path;
+
+constexpr size_t kKibibyte = 1024;
+constexpr size_t kMebibyte = 1024 * kKibibyte;
+
+// These throw BadInput.
+std::ifstream open_input(const Path& path, uintmax_t most_bytes);
+std::string read_bytes(const Path& path, size_t most_bytes);
+std::string read_text(const Path& path, size_t most_bytes);
+
+// The start of a UTF-8 file, without its byte-order mark. Refuses what is plainly not UTF-8.
+std::string_view as_text(std::string_view bytes, std::string_view name);
+
+// The extension in lower case, with its dot.
+std::string extension_of(const Path& path);
+
+// A file that takes its name only once it is whole. Until then, what had that name is untouched.
+class PendingFile {
+ public:
+  explicit PendingFile(const Path& path);
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  const Path& draft() const { return draft_; }
+  // Takes the name, after the draft's bytes are on the disk. The draft may stay open.
+  void commit();
+
+ private:
+  Path path_;
+  Path draft_;
+  bool settled_ = false;
+};
+
+void write_atomically(const Path& path, std::string_view bytes);
+
+// Makes an empty file named for the present time, and never takes an existing one's place.
+Path create_new_file(const Path& folder, std::string_view extension);
+
+// $XDG_CONFIG_HOME/flocksong
+Path config_folder();
+
+}  // namespace flocksong

@@ -1,0 +1,164 @@
+#include "stage/control/osc.h"
+
+#include <osc/OscOutboundPacketStream.h>
+#include <osc/OscReceivedElements.h>
+
+#include "stage/control/bad_input.h"
+#include "stage/control/text.h"
+
+namespace flocksong {
+namespace {
+
+constexpr std::string_view kPrefix = "/flocksong/";
+constexpr size_t kLongestId = 64;
+
+class Arguments {
+ public:
+  explicit Arguments(const osc::ReceivedMessage& message) {
+    for (auto it = message.ArgumentsBegin(); it != message.ArgumentsEnd(); ++it) {
+      if (it->IsFloat()) values_.emplace_back(double{it->AsFloat()});
+      else if (it->IsDouble()) values_.emplace_back(it->AsDouble());
+      else if (it->IsInt32()) values_.emplace_back(static_cast<double>(it->AsInt32()));
+      else if (it->IsInt64()) values_.emplace_back(static_cast<double>(it->AsInt64()));
+      else if (it->IsBool()) values_.emplace_back(it->AsBool() ? 1.0 : 0.0);
+      else if (it->IsString()) values_.emplace_back(std::string(it->AsString()));
+      else if (it->IsSymbol()) values_.emplace_back(std::string(it->AsSymbol()));
+      else if (it->TypeTag() != osc::INFINITUM_TYPE_TAG && !it->IsNil()) throw BadInput("an argument is neither a number nor a string");
+    }
+  }
+
+  size_t size() const { return values_.size(); }
+  void expect(size_t least, size_t most, std::string_view form) const {
+    if (size() < least || size() > most) throw BadInput("it takes {}", form);
+  }
+  const std::string* text(size_t index) const { return std::get_if<std::string>(&values_[index]); }
+  double exact(size_t index) const {
+    if (text(index) != nullptr) throw BadInput("{} is a string, and a number is needed", quote(*text(index)));
+    const double value = std::get<double>(values_[index]);
+    if (!std::isfinite(value)) throw BadInput("{} is not a finite number", value);
+    return value;
+  }
+  float number(size_t index) const { return static_cast<float>(std::clamp(exact(index), -1e30, 1e30)); }
+  std::optional<float> number_if_given(size_t index) const { return index < size() ? std::optional(number(index)) : std::nullopt; }
+  Vec3 place(size_t first) const { return {number(first), number(first + 1), number_if_given(first + 2).value_or(0)}; }
+
+ private:
+  std::vector<std::variant<double, std::string>> values_;
+};
+
+Command read_gesture(std::string_view name, const Arguments& arguments) {
+  Gesture gesture{static_cast<Action>(index_of("gesture", name, kGestureNames))};
+  const Action action = gesture.action;
+  if ((action == Action::gather || action == Action::startle) && arguments.size() >= 2) {
+    arguments.expect(2, 3, "x, y and perhaps z");
+    gesture.place = arguments.place(0);
+    return gesture;
+  }
+  arguments.expect(0, 1, "one number at most");
+  const auto number = arguments.number_if_given(0);
+  if (action == Action::fade_in || action == Action::fade_out) {
+    gesture.seconds = number;
+  } else if (action == Action::hawk || action == Action::freeze) {
+    if (number) gesture.on = *number != 0;
+  } else if (number == 0.0F) {
+    throw BadInput("0 is a button coming up");
+  }
+  return gesture;
+}
+
+Command read_parameter(std::string_view path, const Arguments& arguments) {
+  std::string key(path);
+  std::replace(key.begin(), key.end(), '/', '.');
+  const ParamId id = parameter_id(key);
+  arguments.expect(1, 1, "one value");
+  const bool named = parameter(id).kind() == Kind::choice && arguments.text(0) != nullptr;
+  return SetParameter{id, named ? parameter(id).parse(*arguments.text(0)) : arguments.number(0)};
+}
+
+Sighting read_sighting(const Arguments& arguments) {
+  arguments.expect(3, 4, "an id, x, y and perhaps z");
+  std::string id = arguments.text(0) != nullptr ? *arguments.text(0) : fmt::format("{}", arguments.exact(0));
+  if (id.size() > kLongestId) throw BadInput("an id has at most {} bytes", kLongestId);
+  if (!(glm::length(arguments.place(1)) < 1e9F)) throw BadInput("a place must be within 1e9 of the origin");
+  return {std::move(id), arguments.place(1), arguments.size() == 4};
+}
+
+std::variant<Command, Sighting, Refusal> meaning_of(std::string_view address, const Arguments& arguments) {
+  if (!address.starts_with(kPrefix)) throw BadInput("addresses start with {}", kPrefix);
+  const std::string_view path = address.substr(kPrefix.size());
+  if (path == "track") return read_sighting(arguments);
+  if (path.starts_with("do/")) return read_gesture(path.substr(3), arguments);
+  if (path == "preset") {
+    arguments.expect(1, 2, "a name or a number, and perhaps seconds");
+    if (arguments.text(0) != nullptr) return RecallPreset{*arguments.text(0), arguments.number_if_given(1)};
+    return RecallPreset{static_cast<size_t>(std::clamp(arguments.number(0), -1.0F, 1e6F) + 1) - 1, arguments.number_if_given(1)};
+  }
+  if (path == "note") {
+    arguments.expect(2, 2, "a key and a velocity");
+    if (arguments.number(0) < 0 || arguments.number(0) > 127) throw BadInput("a key is from 0 to 127");
+    return Note{static_cast<uint8_t>(arguments.number(0)), arguments.number(1) > 0};
+  }
+  if (path == "pointer") {
+    if (arguments.size() == 0) return Point{};
+    arguments.expect(2, 3, "x, y and perhaps z, or nothing to let go");
+    return Point{arguments.place(0)};
+  }
+  return read_parameter(path, arguments);
+}
+
+template <class Element>
+void read_element(const Element& element, int depth, std::vector<OscRequest>& requests) {
+  if (element.IsBundle()) {
+    if (depth == kDeepestOscBundle) throw BadInput("bundles are nested deeper than the limit of {}", kDeepestOscBundle);
+    const osc::ReceivedBundle bundle(element);
+    for (auto it = bundle.ElementsBegin(); it != bundle.ElementsEnd(); ++it) read_element(*it, depth + 1, requests);
+    return;
+  }
+  const osc::ReceivedMessage message(element);
+  const std::string address(shortened(message.AddressPattern(), 120));
+  try {
+    requests.push_back({address, meaning_of(address, Arguments(message))});
+  } catch (const BadInput& error) {
+    requests.push_back({address, Refusal{error.what()}});
+  }
+}
+
+osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, Vec3 v) { return out << v.x << v.y << v.z; }
+
+osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, const Measures& m) {
+  return out << osc::int32{m.count} << m.polarization << m.centroid << m.diameter << m.elongation << m.speed << m.fear << m.braking;
+}
+
+}  // namespace
+
+std::vector<OscRequest> read_osc(std::string_view packet) {
+  std::vector<OscRequest> requests;
+  try {
+    if (packet.empty() || packet.size() > kLargestOscPacket) throw BadInput("a packet has from 1 to {} bytes", kLargestOscPacket);
+    // oscpack may look a few bytes past a cut-off packet's end before it refuses it.
+    const std::string padded = std::string(packet) + std::string(16, '\0');
+    read_element(osc::ReceivedPacket(padded.data(), packet.size()), 0, requests);
+  } catch (const std::exception& error) {
+    requests = {{"a packet", Refusal{error.what()}}};
+  }
+  return requests;
+}
+
+std::string write_osc(const Cue& cue) {
+  std::array<char, 8192> buffer{};
+  osc::OutboundPacketStream out(buffer.data(), buffer.size());
+  out << osc::BeginBundleImmediate << osc::BeginMessage("/flocksong/out/swarm") << cue.swarm << osc::int32{cue.encounter_count}
+      << osc::EndMessage;
+  for (const Flock& flock : cue.flocks) {
+    out << osc::BeginMessage("/flocksong/out/flock") << static_cast<osc::int32>(flock.id)
+        << std::string(name_of(flock.state)).c_str() << flock.measures << osc::EndMessage;
+  }
+  for (const Encounter& encounter : cue.encounters) {
+    out << osc::BeginMessage("/flocksong/out/encounter") << static_cast<osc::int32>(encounter.first)
+        << static_cast<osc::int32>(encounter.second) << encounter.position << encounter.speed << osc::EndMessage;
+  }
+  out << osc::EndBundle;
+  return {out.Data(), out.Size()};
+}
+
+}  // namespace flocksong

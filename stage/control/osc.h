@@ -1,0 +1,34 @@
+// What OSC packets mean. No message can name a file.
+#pragma once
+
+#include "audio/cue.h"
+#include "stage/control/command.h"
+
+namespace flocksong {
+
+constexpr size_t kLargestOscPacket = 65507;  // All that a UDP datagram can hold.
+constexpr int kDeepestOscBundle = 8;
+
+// One animal's place, from a live tracker, in the tracker's own unit.
+struct Sighting {
+  std::string id;
+  Vec3 place;
+  bool has_height;
+};
+
+struct Refusal {
+  std::string why;
+};
+
+struct OscRequest {
+  std::string address;
+  std::variant<Command, Sighting, Refusal> meaning;
+};
+
+// One for each message. A bundle's time tag is ignored: all act at once.
+std::vector<OscRequest> read_osc(std::string_view packet);
+
+// One bundle: the swarm, each flock and each encounter.
+std::string write_osc(const Cue& cue);
+
+}  // namespace flocksong

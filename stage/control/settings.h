@@ -1,0 +1,52 @@
+// Every layer's settings side by side, for the parameter table to point into.
+#pragma once
+
+#include <array>
+
+#include "audio/sound_settings.h"
+#include "metrics/observer.h"
+
+namespace flocksong {
+
+enum class Camera : uint8_t { orbit, bird, hawk, split };
+enum class Colouring : uint8_t { flock, plain, density, speed, fear };
+
+struct ViewSettings {
+  Camera camera = Camera::orbit;
+  Colouring colouring = Colouring::flock;
+  bool outlines = false;
+  bool labels = true;
+  bool escape_radius = false;
+  float sparse = 2;
+  float dense = 20;
+  float speed_threshold = 25;  // px/s
+  float bird_size = 1;
+  float nightfall = 0.4F;
+  float text_size = 1;
+  bool reduced_motion = false;
+};
+
+constexpr size_t kMacroCount = 8;
+constexpr float kMacroCentre = 0.5F;
+
+struct PerformanceSettings {
+  float weather = 0.5F;
+  float weather_period_s = 30;
+  std::array<float, kMacroCount> macros{0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F};
+  int scale = 0;  // Among the built-in ones.
+  float morph_s = 3;
+  float fade_s = 8;
+  float show_position = 0;
+  bool midi_grains = false;
+  float tracker_timeout_s = 1;
+};
+
+struct Settings {
+  FlightSettings flight;
+  EncounterSettings encounters;
+  SoundSettings sound;
+  ViewSettings view;
+  PerformanceSettings performance;
+};
+
+}  // namespace flocksong

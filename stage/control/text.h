@@ -1,0 +1,29 @@
+// Small operations on users' text. None depends on the locale.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace flocksong {
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+bool contains_ignoring_case(std::string_view text, std::string_view part);
+
+// With control characters spelt out, so that it stays on one line and cannot steer a terminal.
+std::string printable(std::string_view text);
+
+// At most `most_bytes`, cut between characters.
+std::string_view shortened(std::string_view text, size_t most_bytes);
+
+// Printable, shortened and in quotes, for a message.
+std::string quote(std::string_view text);
+
+// Empty unless all of it is one finite number.
+std::optional<double> parse_number(std::string_view text);
+
+// The double with the fewest digits that reads back as this float: 0.1 and not 0.10000000149.
+double shortest_decimal(float value);
+
+}  // namespace flocksong

@@ -1,0 +1,25 @@
+#include "stage/engine/desk.h"
+
+namespace flocksong {
+
+Desk::Desk(const Programme& programme)
+    : conductor({programme.name, "", programme.header.patch}, programme.library, programme.header.silent),
+      midi(programme.midi_maps, conductor, monitor) {
+  if (programme.show) show.emplace(*programme.show, conductor, programme.header.venue.seed);
+}
+
+void Desk::advance(double now_s, std::optional<std::time_t> wall) {
+  const auto ticks = static_cast<int64_t>(now_s * kStepsPerSecond + 1e-6);
+  if (std::exchange(ticks_, ticks) == ticks) return;
+  conductor.advance(now_s);
+  if (show) show->advance(now_s, wall);
+}
+
+void Desk::send_to(Player& player) {
+  if (waiting_.empty()) {
+    for (const SoundEvent& event : conductor.take_sound_events()) waiting_.push_back(event);
+  }
+  while (!waiting_.empty() && player.controls.push(waiting_.front())) waiting_.pop_front();
+}
+
+}  // namespace flocksong

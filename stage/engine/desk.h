@@ -1,0 +1,35 @@
+// The conductor's side of the engine: commands, MIDI and the show go in, and what the sound and the swarm
+// must be told comes out. For one thread at a time.
+#pragma once
+
+#include <deque>
+
+#include "stage/engine/player.h"
+#include "stage/engine/programme.h"
+#include "stage/engine/show_runner.h"
+
+namespace flocksong {
+
+class Desk {
+ public:
+  explicit Desk(const Programme& programme);
+  Desk(const Desk&) = delete;
+  Desk& operator=(const Desk&) = delete;
+  ~Desk() = default;
+
+  // Moves morphs and the show on, at most 60 times a second however often it is called.
+  void advance(double now_s, std::optional<std::time_t> wall = std::nullopt);
+  // What does not fit waits here, and meanwhile the conductor keeps only each parameter's last value.
+  void send_to(Player& player);
+
+  Conductor conductor;
+  Monitor monitor;
+  MidiDesk midi;
+  std::optional<ShowRunner> show;
+
+ private:
+  int64_t ticks_ = -1;
+  std::deque<SoundEvent> waiting_;
+};
+
+}  // namespace flocksong

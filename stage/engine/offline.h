@@ -1,0 +1,34 @@
+// The engine without waiting: the same desk, feeder and player as live, in turn on one thread.
+#pragma once
+
+#include "stage/control/midi_file.h"
+#include "stage/engine/desk.h"
+#include "stage/engine/feeder.h"
+
+namespace flocksong {
+
+class Offline {
+ public:
+  // The programme must outlive it.
+  Offline(const Programme& programme, Player::Options options, MidiFile midi = {});
+
+  // Does all that the other threads would do before the sound reaches `horizon`.
+  void prepare_until(SampleTime horizon);
+  // Both prepare for themselves.
+  void render_block();
+  void pull(std::span<float> samples);
+
+  Desk desk;
+  Player player;
+  Feeder feeder;
+
+ private:
+  int sample_rate_;
+  size_t channels_;
+  SampleTime start_;
+  int64_t pulled_frames_ = 0;
+  MidiFile midi_;
+  size_t midi_played_ = 0;
+};
+
+}  // namespace flocksong

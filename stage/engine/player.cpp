@@ -1,0 +1,108 @@
+#include "stage/engine/player.h"
+
+namespace flocksong {
+namespace {
+
+constexpr float kOpeningFadeS = 0.15F;  // The drones' own attack makes the real entrance.
+constexpr float kMeterS = 0.02F;
+constexpr size_t kJournalEntries = 2048;
+constexpr int kTapeS = 4;  // How long the disk may stall.
+
+}  // namespace
+
+Player::Player(const TakeHeader& header, Options options)
+    : journal(options.journal ? kJournalEntries : 1),
+      tape(options.tape ? static_cast<size_t>(kTapeS * header.venue.sample_rate / kBlockSize * header.venue.layout.channels()) : 1),
+      block_s_(static_cast<float>(kBlockSize) / static_cast<float>(header.venue.sample_rate)),
+      sample_rate_(header.venue.sample_rate),
+      keeps_journal_(options.journal),
+      fade_s_(header.patch["fade.time"]),
+      fade_id_(parameter_id("fade.time")),
+      modulation_(header.patch, Layer::sound, header.venue.seed, static_cast<double>(options.start) / sample_rate_),
+      ensemble_(header.venue, header.patch.tuning.scale, modulation_.settings().sound),
+      now_(options.start) {
+  if (!header.silent) ensemble_.fade(true, kOpeningFadeS);
+}
+
+void Player::perform(const Gesture& gesture) {
+  switch (gesture.action) {
+    case Action::fade_in:
+    case Action::fade_out: ensemble_.fade(gesture.action == Action::fade_in, gesture.seconds.value_or(fade_s_)); break;
+    case Action::panic: ensemble_.panic(); break;
+    case Action::release: ensemble_.harmony().return_to_scale(); break;
+    case Action::rest: ensemble_.rest(); break;
+    default: break;  // The swarm's, or the end: they come here only to be written down.
+  }
+}
+
+void Player::apply(const SoundEvent& event) {
+  std::visit(Overloaded{[&](const SetParameter& change) {
+                          modulation_.set_base(change.id, change.value);
+                          if (change.id == fade_id_) fade_s_ = change.value;
+                        },
+                        [&](const Gesture& gesture) { perform(gesture); },
+                        [&](const Note& note) { ensemble_.harmony().press(note.key, note.down); },
+                        [&](const Tuning& tuning) { ensemble_.harmony().set_scale(tuning.scale); },
+                        [&](const Macros& macros) { modulation_.set_macros(macros); },
+                        [&](const Ceiling& ceiling) { ensemble_.master().set_ceiling(ceiling.db); },
+                        [&](const Scenery& scenery) { ensemble_.set_scenery(scenery); }},
+             event);
+}
+
+void Player::apply(const TimedMoment& moment) {
+  if (ended_) return;
+  const SampleTime at = std::max(moment.at, now());
+  const auto* cue = std::get_if<Cue>(&moment.what);
+  if (cue != nullptr) {
+    for (const SoundingGrain& grain : ensemble_.hear(*cue, at, modulation_.settings().sound)) grains.push(grain);
+  } else {
+    apply(std::get<SoundEvent>(moment.what));
+  }
+  if (keeps_journal_ && !journal.push({{at, moment.what}, ensemble_.voices()})) ++journal_losses_;
+  
+}
+
+void Player::render_block() {
+  const SampleTime start = now();
+  if (start >= end_at_ && !ended_) {
+    apply(TimedMoment{start, Gesture{Action::end}});
+    ended_ = true;
+  }
+  controls.drain([&](const SoundEvent& event) { apply(TimedMoment{start, event}); });
+  for (const TimedMoment* moment = nullptr; (moment = moments.front()) != nullptr && moment->at < start + kBlockSize; moments.pop()) {
+    apply(*moment);
+  }
+  modulation_.advance(block_s_, static_cast<double>(start) / sample_rate_);
+  ensemble_.render(start, modulation_.settings().sound);
+
+  if (taping_ && !ended_) {
+    if (tape.has_room_for(master().channels().size())) {
+      for (const Block& channel : master().channels()) tape.push(channel);
+    } else {
+      ++tape_losses_;
+    }
+  }
+  report();
+  now_.store(start + kBlockSize, std::memory_order_release);
+}
+
+void Player::report() {
+  peak_ = std::max(peak_, master().peak());
+  if (--blocks_to_report_ > 0) return;
+  blocks_to_report_ = static_cast<int>(kMeterS / block_s_);
+  meters.push({ensemble_.voices(), std::exchange(peak_, 0), master().fade_gain(), master().limiter_gain(),
+               static_cast<int>(ensemble_.grains()), master().tested_channel(), ensemble_.resets()});
+}
+
+void Player::pull(std::span<float> samples) {
+  const Bus& channels = master().channels();
+  for (auto out = samples.begin(); samples.end() - out >= std::ssize(channels); ++pulled_) {
+    if (pulled_ == kBlockSize) {
+      render_block();
+      pulled_ = 0;
+    }
+    for (const Block& channel : channels) *out++ = channel[pulled_];
+  }
+}
+
+}  // namespace flocksong

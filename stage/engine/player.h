@@ -1,0 +1,93 @@
+// The audio thread's side of the engine: it takes cues and controls from rings, and makes the sound.
+//
+// `pull` and `render_block` never allocate, lock, log or touch a file. Each ring has one writer and one
+// reader, named beside it.
+#pragma once
+
+#include <atomic>
+
+#include "stage/control/command.h"
+#include "stage/control/modulation.h"
+#include "stage/engine/ring.h"
+#include "stage/engine/take_header.h"
+
+namespace flocksong {
+
+struct TimedMoment {
+  SampleTime at = 0;
+  std::variant<SoundEvent, Cue> what;
+};
+
+// Something that the sound was given, at the sample at which it took effect.
+struct JournalEntry {
+  TimedMoment moment;
+  Few<SoundingVoice, kVoices> voices;
+};
+
+struct Meters {
+  Few<SoundingVoice, kVoices> voices;
+  float peak = 0;  // Since the last meters.
+  float fade = 0;
+  float limiter = 1;
+  int grains = 0;
+  int tested_channel = 0;
+  uint64_t resets = 0;
+};
+
+class Player {
+ public:
+  struct Options {
+    bool journal = false;
+    bool tape = false;
+    SampleTime start = 0;
+  };
+  Player(const TakeHeader& header, Options options);
+
+  // Fills interleaved frames, any number at a time.
+  void pull(std::span<float> samples);
+  void render_block();
+  const Master& master() const { return ensemble_.master(); }
+
+  // For any thread.
+  SampleTime now() const { return now_.load(std::memory_order_acquire); }  // The start of the next block.
+  bool ended() const { return ended_; }
+  // The journal and the tape end at the first block that starts there or later.
+  void end_at(SampleTime at) { end_at_ = at; }
+  void set_taping(bool taping) { taping_ = taping; }
+  // Entries and blocks that found their ring full.
+  uint64_t journal_losses() const { return journal_losses_; }
+  uint64_t tape_losses() const { return tape_losses_; }
+
+  Ring<SoundEvent> controls{512};     // From the conductor. They act at the next block.
+  Ring<TimedMoment> moments{256};     // From the swarm. A late one acts at once.
+  Ring<JournalEntry> journal;         // To the take's writer.
+  Ring<Block> tape;                   // To the recorder, a block for each channel in turn.
+  Ring<Meters> meters{32};            // To the conductor. When it is full, news is dropped.
+  Ring<SoundingGrain> grains{256};    // The same.
+
+ private:
+  void apply(const SoundEvent& event);
+  void apply(const TimedMoment& moment);
+  void perform(const Gesture& gesture);
+  void report();
+
+  float block_s_;
+  int sample_rate_;
+  bool keeps_journal_;
+  float fade_s_;
+  ParamId fade_id_;
+  Modulation modulation_;
+  Ensemble ensemble_;
+  int pulled_ = kBlockSize;  // Frames of the last block that have been handed out.
+  int blocks_to_report_ = 0;
+  float peak_ = 0;
+
+  std::atomic<SampleTime> now_;
+  std::atomic<SampleTime> end_at_ = INT64_MAX;
+  std::atomic<bool> ended_ = false;
+  std::atomic<bool> taping_ = false;
+  std::atomic<uint64_t> journal_losses_ = 0;
+  std::atomic<uint64_t> tape_losses_ = 0;
+};
+
+}  // namespace flocksong

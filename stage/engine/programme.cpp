@@ -1,0 +1,181 @@
+#include "stage/engine/programme.h"
+
+#include "stage/control/built_in_files.h"
+#include "stage/control/layout_file.h"
+#include "stage/control/text.h"
+#include "stage/control/toml_file.h"
+#include "stage/engine/log.h"
+#include "stage/engine/simulation.h"
+#include "stage/engine/take_source.h"
+#include "stage/engine/track_source.h"
+#include "stage/engine/tracker_source.h"
+
+namespace flocksong {
+namespace {
+
+// What --preset and --set change, in that order.
+class Overrides {
+ public:
+  Overrides(const Request& request, const PresetLibrary& library) {
+    if (!request.sound_preset.empty()) {
+      const Patch patch = at_place("--preset", [&] { return library.resolve(request.sound_preset).patch; });
+      macros_ = patch.macros;
+      for (size_t id = 0; id < patch.values.size(); ++id) {
+        if (parameters()[id].layer != Layer::sound || parameters()[id].kept) continue;
+        list_.push_back({static_cast<ParamId>(id), patch.values[id], id == scale_id() ? std::optional(patch.tuning) : std::nullopt});
+      }
+    }
+    for (const std::string& text : request.sets) list_.push_back(at_place("--set", [&] { return Override::parse(text); }));
+  }
+
+  void apply(Patch& patch) const {
+    for (const Override& each : list_) each.apply(patch);
+    if (macros_) patch.macros = *macros_;
+  }
+
+  void pin(TakeSource& take) const {
+    for (const Override& each : list_) {
+      const Parameter& row = parameter(each.id);
+      if (row.layer == Layer::swarm) throw BadInput("--set: {} belongs to the swarm, and a take's flight is already flown", row.key);
+      take.pin(each.id);
+    }
+    if (macros_) take.pin_macros();
+  }
+
+ private:
+  std::vector<Override> list_;
+  std::optional<Macros> macros_;
+};
+
+Preset find_preset(const std::string& source, const PresetLibrary& library) {
+  const std::string extension = extension_of(source);
+  if (extension == ".csv") throw BadInput("{}: give a tracking file with --tracks", source);
+  std::error_code missing;
+  if (extension != ".toml" && library.find(source) == nullptr && std::filesystem::is_regular_file(source, missing)) {
+    throw BadInput("{}: a source's file ends in .toml or .jsonl", source);
+  }
+  if (extension != ".toml") index_of("preset", source, source_names(library));
+  return library.resolve(source);
+}
+
+std::unique_ptr<TakeSource> open_take(Programme& programme, const Overrides& overrides) {
+  const Request& request = programme.request;
+  if (!request.tracks.empty() || request.tracker) throw BadInput("--tracks: a take has its own birds; give a preset as the source");
+  auto take = std::make_unique<TakeSource>(LineReader(request.source, kLongestTakeLineBytes), *programme.names);
+  overrides.pin(*take);
+  programme.header = take->header();
+  programme.name = Path(request.source).filename().string();
+  programme.length_s = take->length_s();
+  programme.has_ending = take->has_ending();
+  return take;
+}
+
+void open_preset_or_show(Programme& programme) {
+  TakeHeader& header = programme.header;
+  header.venue.seed = programme.request.fallback_seed;
+  programme.show = load_show(programme.request, programme.library);
+  const Preset preset = programme.show ? programme.show->scenes[0].preset : find_preset(programme.request.source, programme.library);
+  programme.name = preset.name;
+  header.patch = preset.patch;
+  if (const auto& show = programme.show) {
+    header.patch.set(parameter_id("master.level"), show->level_db);
+    header.venue.ceiling_db = show->ceiling_db;
+    header.venue.layout = show->layout.value_or(header.venue.layout);
+    programme.length_s = show->length_s();
+  }
+}
+
+void open_tracks(Programme& programme) {
+  const Request& request = programme.request;
+  TrackTable table = read_tracks(LineReader(request.tracks, kLongestTrackLineBytes), request.track_options);
+  for (BirdId id = 0; id < table.names.size(); ++id) programme.names->rename(id, table.names[id]);
+  const std::string summary = fmt::format("{}: {} animals in {} frames{}", request.tracks.string(), table.names.size(), table.frames(),
+                                          table.skipped_rows > 0 ? fmt::format(", {} incomplete rows skipped", table.skipped_rows) : "");
+  auto tracks = at_place(request.tracks.string(), [&] {
+    return std::make_unique<TrackSource>(std::move(table), request.track_options, request.loop, programme.header.patch, programme.header.venue.seed);
+  });
+  tracks->describe(programme.header);
+  log(fmt::format("{}; scale {:.6g} px per unit", summary, programme.header.scale));
+  programme.length_s = request.loop ? std::nullopt : std::optional(tracks->length_s());
+  programme.source = std::move(tracks);
+}
+
+void open_birds(Programme& programme) {
+  const Request& request = programme.request;
+  TakeHeader& header = programme.header;
+  if (!request.tracks.empty()) {
+    open_tracks(programme);
+  } else if (request.tracker) {
+    const TrackOptions& options = request.track_options;
+    auto tracker = std::make_unique<TrackerSource>(header.patch, header.venue.seed, options.scale, options.wrap, *programme.names);
+    header.space = options.wrap ? Space::torus : Space::plane;
+    programme.tracker = tracker.get();
+    programme.source = std::move(tracker);
+  } else {
+    header.space = header.patch.settings().flight.space;
+    programme.simulated = true;
+    programme.source = std::make_unique<Simulation>(header.patch, header.venue.seed);
+  }
+}
+
+MidiMaps load_midi_maps(const Programme& programme) {
+  const Request& request = programme.request;
+  MidiMaps maps;
+  if (programme.show) maps.chosen = programme.show->controller;
+  if (!request.controller.empty()) maps.chosen = at_place("--controller", [&] { return controller_map_named(request.controller); });
+  if (!request.uses_midi) return maps;
+  std::vector<std::string> problems;
+  maps.known = known_controller_maps(problems);
+  for (const std::string& problem : problems) log(problem);
+  // A bad file stops the start: going on would overwrite it at the next learn.
+  std::error_code missing;
+  if (std::filesystem::exists(learned_bindings_path(), missing)) maps.learned = controller_map_named(learned_bindings_path().string()).bindings;
+  return maps;
+}
+
+}  // namespace
+
+std::vector<std::string> source_names(const PresetLibrary& library) {
+  std::vector<std::string> names = library.names();
+  for (const BuiltInFile& file : built_in_files()) {
+    if (file.kind == "show") names.emplace_back(file.name);
+  }
+  return names;
+}
+
+std::optional<Show> load_show(const Request& request, const PresetLibrary& library) {
+  std::optional<Show> show;
+  if (extension_of(request.source) == ".toml") {
+    const std::string text = read_text(request.source, kLargestTomlBytes);
+    if (kind_of(parse_toml(text, request.source)) == "show") show = parse_show(text, request.source, library);
+  }
+  for (const BuiltInFile& file : built_in_files()) {
+    if (file.kind == "show" && file.name == request.source) show = parse_show(file.text, file.name, library);
+  }
+  if (show) {
+    const Overrides overrides(request, library);
+    for (Scene& scene : show->scenes) overrides.apply(scene.preset.patch);
+  }
+  return show;
+}
+
+Programme prepare(const Request& request) {
+  Programme programme{request, PresetLibrary()};
+  TakeHeader& header = programme.header;
+  const Overrides overrides(request, programme.library);
+  if (extension_of(request.source) == ".jsonl") {
+    programme.source = open_take(programme, overrides);
+  } else {
+    open_preset_or_show(programme);
+  }
+  overrides.apply(header.patch);
+  header.silent |= request.silent;
+  header.venue.seed = request.seed.value_or(header.venue.seed);
+  header.venue.sample_rate = request.sample_rate.value_or(header.venue.sample_rate);
+  if (!request.speakers.empty()) header.venue.layout = at_place("--speakers", [&] { return layout_named(request.speakers); });
+  programme.midi_maps = load_midi_maps(programme);
+  if (!programme.source) open_birds(programme);
+  return programme;
+}
+
+}  // namespace flocksong

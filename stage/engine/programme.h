@@ -1,0 +1,57 @@
+// From what the user asked for to all that is needed to play it. Every input is read and checked here,
+// before any output is touched.
+#pragma once
+
+#include "stage/control/midi_desk.h"
+#include "stage/engine/bird_names.h"
+#include "stage/engine/show.h"
+#include "stage/engine/source.h"
+#include "stage/engine/take_header.h"
+#include "stage/engine/track_file.h"
+
+namespace flocksong {
+
+class TrackerSource;
+
+struct Request {
+  std::string source = "dusk";
+  std::optional<uint64_t> seed;
+  uint64_t fallback_seed = 1;  // If neither `seed` nor a take gives one.
+  std::vector<std::string> sets;
+  std::string sound_preset;
+  std::string speakers;
+  std::string controller;
+  std::optional<int> sample_rate;
+  bool silent = false;
+  bool uses_midi = false;
+
+  Path tracks;
+  TrackOptions track_options;
+  bool loop = false;
+  bool tracker = false;
+};
+
+struct Programme {
+  Request request;
+  PresetLibrary library;
+  TakeHeader header;
+  std::string name;  // Of the preset or take.
+  std::optional<Show> show;
+  MidiMaps midi_maps;
+  std::unique_ptr<BirdNames> names = std::make_unique<BirdNames>();
+  std::unique_ptr<Source> source;
+  TrackerSource* tracker = nullptr;  // The source, if it is one.
+  bool simulated = false;
+  std::optional<double> length_s;  // A take's, tracks', or one pass of a show's.
+  bool has_ending = false;
+};
+
+// The presets and the built-in shows.
+std::vector<std::string> source_names(const PresetLibrary& library);
+
+// Both throw BadInput.
+Programme prepare(const Request& request);
+// The request's show, with its overrides, or empty if its source is none.
+std::optional<Show> load_show(const Request& request, const PresetLibrary& library);
+
+}  // namespace flocksong

@@ -1,0 +1,30 @@
+// Renders a programme to files, and measures one to a stream.
+#pragma once
+
+#include <functional>
+
+#include "stage/engine/programme.h"
+
+namespace flocksong {
+
+struct RenderJob {
+  Path output;
+  Path stems;  // A folder. Empty for none, like the next two.
+  Path take;
+  Path midi;
+  std::optional<double> seconds;
+};
+
+// Told the share that is done. Returning false fades out and ends early, with every file whole.
+using Progress = std::function<bool(double)>;
+
+// No file takes its name until all are written. Returns the length in seconds.
+double render(Programme programme, const RenderJob& job, const Progress& progress);
+
+// Every step in full, with no sound.
+void measure(const Programme& programme, std::optional<double> seconds, bool birds, std::ostream& out, const Progress& progress);
+
+// Throws BadInput if two of these are one file. Empty paths are skipped.
+void check_distinct(std::initializer_list<Path> inputs, const std::vector<Path>& outputs);
+
+}  // namespace flocksong

@@ -1,0 +1,25 @@
+// Where observations come from: the simulation, a tracking file, a live tracker or a take.
+// For the swarm's thread.
+#pragma once
+
+#include "stage/control/conductor.h"
+
+namespace flocksong {
+
+class Source {
+ public:
+  using Moment = std::variant<Observation, SoundEvent>;
+
+  virtual ~Source() = default;
+
+  // It never falls. Infinite once there is no more.
+  virtual double next_time_s() = 0;
+  virtual Moment next() = 0;
+  virtual void obey(const SwarmOrders& /*orders*/) {}
+
+  // The very birds that the last observation describes, if the source has them.
+  virtual std::span<const Bird> birds() const = 0;
+  virtual FlockId flock_of(BirdId bird) const = 0;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,42 @@
+// The devices to play through, as the command line or a show names them. Empty text means "find one".
+#pragma once
+
+#include <array>
+#include <string>
+
+namespace flocksong {
+
+constexpr int kLargestBufferFrames = 8192;
+constexpr std::array<std::string_view, 4> kAudioApiChoices{"jack", "pulse", "alsa", "none"};
+constexpr std::array<std::string_view, 3> kMidiApiChoices{"jack", "alsa", "none"};
+
+struct Wiring {
+  std::string audio_api;
+  std::string audio_device;
+  int buffer_frames = 0;
+  std::string midi_api;
+  std::string midi_in;
+  std::string midi_out;
+  std::string osc_in;  // Empty is off, like the next.
+  std::string osc_out;
+
+  // Takes from `other` what is not set here.
+  void fill_from(const Wiring& other) {
+    for (const auto text : {&Wiring::audio_api, &Wiring::audio_device, &Wiring::midi_api, &Wiring::midi_in, &Wiring::midi_out,
+                            &Wiring::osc_in, &Wiring::osc_out}) {
+      if ((this->*text).empty()) this->*text = other.*text;
+    }
+    if (buffer_frames == 0) buffer_frames = other.buffer_frames;
+  }
+  bool operator==(const Wiring&) const = default;
+};
+
+struct Endpoint {
+  std::string host;
+  int port;
+
+  // "HOST:PORT", or "PORT" for loopback. Throws BadInput.
+  static Endpoint parse(std::string_view text);
+};
+
+}  // namespace flocksong

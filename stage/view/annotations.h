@@ -1,0 +1,17 @@
+// Lines and words over the picture: outlines, notes, encounters, the escape radius, the legend and captions.
+#pragma once
+
+#include "stage/view/lens.h"
+#include "stage/view/tableau.h"
+
+namespace flocksong {
+
+// `heard_at` is the sample that is being heard now.
+void annotate(const Tableau& tableau, const Lens& lens, const Readout& readout, const Settings& settings, double heard_at);
+
+void draw_legend(const Area& area, const ViewSettings& view);
+
+// Centred text on a dark band, at a share of the area's height.
+void draw_notice(const Area& area, float height, const std::string& text, ImFont* font, float alpha = 1);
+
+}  // namespace flocksong

@@ -1,0 +1,75 @@
+#include "stage/view/bird_batch.h"
+
+#include <cstddef>
+
+namespace flocksong {
+namespace {
+
+constexpr const char* kVertex = R"(#version 330 core
+layout(location = 0) in vec4 placement;
+layout(location = 1) in vec4 tint;
+layout(location = 2) in float beat;
+uniform vec2 window;
+out vec2 point;
+flat out vec4 plumage;
+flat out vec2 wing_and_pixel;
+void main() {
+  float pixel = 1.0 / length(placement.zw);
+  point = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * (vec2(0.75, 1.05) + 1.5 * pixel);
+  vec2 at = placement.xy + placement.zw * point.x + vec2(-placement.w, placement.z) * point.y;
+  gl_Position = vec4((at / window * 2.0 - 1.0) * vec2(1, -1), 0, 1);
+  plumage = tint;
+  wing_and_pixel = vec2(beat, pixel);
+}
+)";
+
+// The shape is a distance field, so its edge is smooth at any size.
+constexpr const char* kFragment = R"(#version 330 core
+in vec2 point;
+flat in vec4 plumage;
+flat in vec2 wing_and_pixel;
+out vec4 colour;
+
+float limb(vec2 p, vec2 from, vec2 to, float thick, float thin) {
+  float along = clamp(dot(p - from, to - from) / dot(to - from, to - from), 0.0, 1.0);
+  return distance(p, mix(from, to, along)) - mix(thick, thin, along);
+}
+
+void main() {
+  vec2 p = vec2(point.x, abs(point.y));
+  float wing = wing_and_pixel.x, pixel = wing_and_pixel.y;
+  float span = 0.76 + 0.24 * wing;
+  vec2 wrist = vec2(0.14 + 0.07 * wing, 0.42 * span);
+  float edge = min(limb(p, vec2(0.06, 0.05), wrist, 0.16, 0.125), limb(p, wrist, vec2(-0.3 + 0.2 * wing, span), 0.125, 0.01));
+  edge = min(edge, min(limb(p, vec2(0.3, 0), vec2(0.54, 0), 0.11, 0.01), limb(p, vec2(0.2, 0), vec2(-0.42, 0), 0.13, 0.05)));
+  edge = min(edge, limb(p, vec2(-0.36, 0), vec2(-0.68, 0.13), 0.06, 0.02));
+  float body = clamp(0.65 - edge / pixel, 0.0, 1.0);
+  // A dark rim keeps a pale bird clear of a bright horizon.
+  float rim = 0.55 * clamp(1.6 - edge / pixel, 0.0, 1.0) * smoothstep(0.3, 0.12, pixel);
+  colour = vec4(plumage.rgb * body, body + rim * (1.0 - body)) * plumage.a;
+}
+)";
+
+}  // namespace
+
+BirdBatch::BirdBatch() : program_(kVertex, kFragment) {
+  program_.use();
+  GLuint location = 0;
+  for (const auto& [floats, start] : {std::pair{4, offsetof(Sprite, at)}, {4, offsetof(Sprite, colour)}, {1, offsetof(Sprite, wing)}}) {
+    glEnableVertexAttribArray(location);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
+    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite), reinterpret_cast<const void*>(start));
+    glVertexAttribDivisor(location++, 1);
+  }
+}
+
+void BirdBatch::draw(std::span<const Sprite> sprites, Vec2 window_size) const {
+  program_.use();
+  glUniform2f(program_.uniform("window"), window_size.x, window_size.y);
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(sprites.size_bytes()), sprites.data(), GL_STREAM_DRAW);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(sprites.size()));
+}
+
+}  // namespace flocksong

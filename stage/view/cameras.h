@@ -1,0 +1,36 @@
+// Chooses the lenses through which the tableau is seen.
+#pragma once
+
+#include "stage/view/lens.h"
+#include "stage/view/tableau.h"
+
+namespace flocksong {
+
+class Cameras {
+ public:
+  // `bounds` are those of tracked animals. With `learns_bounds` they grow to hold what is seen.
+  Cameras(std::optional<Box> bounds, bool learns_bounds) : bounds_(bounds), learns_bounds_(learns_bounds) {}
+
+  void follow(const Tableau& tableau, float elapsed_s);
+  void drag(Vec2 share_of_window);
+  void zoom(float clicks);
+
+  // Two for the split view, and otherwise one.
+  std::vector<Lens> lenses(const Tableau& tableau, Camera camera, const Area& area) const;
+
+ private:
+  Lens orbit(const Area& area) const;
+  float ground_z() const;
+
+  std::optional<Box> bounds_;
+  bool learns_bounds_;
+  bool settled_ = false;
+  Vec3 target_{0};
+  float radius_px_ = 300;
+  float bearing_ = 0;
+  float tilt_ = 0.24F;  // Upward, as from the ground.
+  float distance_ = 1;
+  std::optional<Tableau::Flier> rider_;  // The bird whose eye it is.
+};
+
+}  // namespace flocksong

@@ -1,0 +1,41 @@
+// Widgets that send commands: one for any row of the parameter table, and one for any gesture or preset.
+// A right click on either offers to bind it.
+#pragma once
+
+#include "stage/engine/live.h"
+#include "stage/view/widgets.h"
+
+namespace flocksong {
+
+// What the panel's parts share for one frame.
+struct Controls {
+  Live& live;
+  const Readout& readout;
+  std::optional<Target>& typing;  // Set when the user asks to type a binding.
+  std::string& complaint;
+
+  void parameter_widget(ParamId id, float width, std::string_view label = {}) const;
+  void parameter_widget(std::string_view key, float width) const { parameter_widget(parameter_id(key), width); }
+  // Every row of a group, under a heading.
+  void group(std::string_view name, std::string_view title) const;
+  void trigger(std::string_view label, const Target& target, bool lit, float width, std::string_view help) const;
+
+  // Runs `work`, and shows its error in the panel.
+  template <class Work>
+  bool attempt(Work work) const {
+    try {
+      work();
+      complaint.clear();
+      return true;
+    } catch (const std::exception& error) {
+      complaint = error.what();
+      return false;
+    }
+  }
+
+ private:
+  void choice_widget(ParamId id, float width) const;
+  void binding_menu(const Target& target) const;
+};
+
+}  // namespace flocksong

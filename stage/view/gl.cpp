@@ -1,0 +1,39 @@
+#include "stage/view/gl.h"
+
+#include <array>
+#include <stdexcept>
+#include <string>
+
+namespace flocksong {
+
+GlProgram::GlProgram(const char* vertex_source, const char* fragment_source) : program_(glCreateProgram()) {
+  std::array<char, 1024> words{};
+  for (const auto& [type, source] : {std::pair{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, fragment_source}}) {
+    const GLuint shader = glCreateShader(type);
+    glShaderSource(shader, 1, &source, nullptr);
+    glCompileShader(shader);
+    if (words[0] == 0) glGetShaderInfoLog(shader, words.size(), nullptr, words.data());
+    glAttachShader(program_, shader);
+    glDeleteShader(shader);
+  }
+  glLinkProgram(program_);
+  GLint linked = 0;
+  glGetProgramiv(program_, GL_LINK_STATUS, &linked);
+  if (linked == 0) throw std::runtime_error(std::string("a shader does not compile: ") + words.data());
+  glGenVertexArrays(1, &vertex_array_);
+  glGenBuffers(1, &buffer_);
+}
+
+GlProgram::~GlProgram() {
+  glDeleteBuffers(1, &buffer_);
+  glDeleteVertexArrays(1, &vertex_array_);
+  glDeleteProgram(program_);
+}
+
+void GlProgram::use() const {
+  glUseProgram(program_);
+  glBindVertexArray(vertex_array_);
+  glBindBuffer(GL_ARRAY_BUFFER, buffer_);
+}
+
+}  // namespace flocksong

@@ -1,0 +1,27 @@
+// OpenGL 3.3 objects that clean up after themselves. Their context must be current.
+#pragma once
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glcorearb.h>
+
+namespace flocksong {
+
+// A shader program, with the vertex array and the buffer that it draws from.
+class GlProgram {
+ public:
+  // Throws std::runtime_error with the compiler's words.
+  GlProgram(const char* vertex_source, const char* fragment_source);
+  GlProgram(const GlProgram&) = delete;
+  GlProgram& operator=(const GlProgram&) = delete;
+  ~GlProgram();
+
+  void use() const;
+  GLint uniform(const char* name) const { return glGetUniformLocation(program_, name); }
+
+ private:
+  GLuint program_;
+  GLuint vertex_array_ = 0;
+  GLuint buffer_ = 0;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,69 @@
+#include "stage/view/keys.h"
+
+#include "stage/view/colours.h"
+
+namespace flocksong {
+namespace {
+
+constexpr std::array<Key, 26> kKeys{{
+    {SDLK_RIGHT, false, "← →", "Previous or next preset", Action::next_preset, true},
+    {SDLK_LEFT, false, "", "", Action::previous_preset, true},
+    {SDLK_g, false, "G", "Gather the birds at the pointer", Action::gather, true},
+    {SDLK_s, false, "S", "Scatter", Action::scatter, true},
+    {SDLK_t, false, "T", "Startle the birds at the pointer", Action::startle, true},
+    {SDLK_w, false, "W", "Kick a wave", Action::kick, true},
+    {SDLK_h, false, "H", "Loose or recall the hawk", Action::hawk, true},
+    {SDLK_SPACE, false, "Space", "Freeze the flight", Action::freeze, true},
+    {SDLK_i, false, "I, O", "Fade in, fade out", Action::fade_in, false},
+    {SDLK_o, false, "", "", Action::fade_out, false},
+    {SDLK_p, false, "P", "Panic: silence at once", Action::panic, false},
+    {SDLK_n, false, "N", "Release the keyboard's chord", Action::release, false},
+    {SDLK_r, false, "R", "Start or stop recording", WindowAct::record, false},
+    {SDLK_c, false, "C", "Next camera, in the sky", Cycle{"view.camera"}, true},
+    {SDLK_v, false, "V", "Next colouring", Cycle{"view.colour"}, true},
+    {SDLK_l, false, "L", "Outline the flocks", Cycle{"view.outlines"}, true},
+    {SDLK_m, false, "M", "Reduced motion", Cycle{"view.reduced_motion"}, false},
+    {SDLK_TAB, false, "Tab", "Hide or show the panel", WindowAct::panel, false},
+    {SDLK_f, false, "F", "Full screen", WindowAct::fullscreen, false},
+    {SDLK_F11, false, "", "", WindowAct::fullscreen, false},
+    {SDLK_j, false, "J", "Open or close the projector's window", WindowAct::projector, false},
+    {SDLK_F1, false, "F1 or ?", "This list", WindowAct::help, false},
+    {SDLK_SLASH, false, "", "", WindowAct::help, false},
+    {SDLK_QUESTION, false, "", "", WindowAct::help, false},
+    {SDLK_ESCAPE, false, "Esc", "Close this list, cancel learning, or leave full screen", WindowAct::back, false},
+    {SDLK_q, true, "Ctrl+Q", "Fade out and quit", WindowAct::quit, true},
+}};
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kPointer{{
+    {"Right button", "Be the hawk; on the torus the left one too"},
+    {"Drag", "Orbit, in the sky"},
+    {"Wheel", "Zoom; in a show, scrub (Ctrl zooms)"},
+}};
+
+}  // namespace
+
+const Key* find_key(const SDL_Keysym& pressed) {
+  if ((pressed.mod & (KMOD_ALT | KMOD_GUI)) != 0) return nullptr;
+  for (const Key& key : kKeys) {
+    if (key.code == pressed.sym && key.with_control == ((pressed.mod & KMOD_CTRL) != 0)) return &key;
+  }
+  return nullptr;
+}
+
+void draw_key_list() {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({0.62F * size.x, 0.5F * size.y}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::Begin("keys", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+  const auto line = [](std::string_view name, std::string_view help) {
+    ImGui::TextColored(to_gui(kAccent), "%s", std::string(name).c_str());
+    ImGui::SameLine(7 * ImGui::GetFontSize());
+    ImGui::TextUnformatted(help.data(), help.data() + help.size());
+  };
+  for (const Key& key : kKeys) {
+    if (!key.help.empty()) line(key.name, key.help);
+  }
+  for (const auto& [name, help] : kPointer) line(name, help);
+  ImGui::End();
+}
+
+}  // namespace flocksong

@@ -1,0 +1,31 @@
+// The computer's keys. One table gives both what they do and the list that F1 shows.
+#pragma once
+
+#include <SDL.h>
+
+#include "stage/control/command.h"
+
+namespace flocksong {
+
+// What only the window can do.
+enum class WindowAct : uint8_t { panel, fullscreen, help, projector, record, back, quit };
+
+// Steps a choice, or flips a toggle.
+struct Cycle {
+  std::string_view key;
+};
+
+struct Key {
+  SDL_Keycode code;
+  bool with_control;
+  std::string_view name;
+  std::string_view help;  // Empty for a second key of the same act.
+  std::variant<Action, Cycle, WindowAct> act;
+  bool for_visitors;  // It works in a kiosk.
+};
+
+const Key* find_key(const SDL_Keysym& pressed);
+
+void draw_key_list();
+
+}  // namespace flocksong

@@ -1,0 +1,46 @@
+#include "stage/view/lens.h"
+
+#include <algorithm>
+
+namespace flocksong {
+
+Lens Lens::flat(const Area& area, const Box& stage, bool stretch) {
+  const Vec2 room = area.size * Vec2{1, 0.86F};
+  const Vec2 fit = room / glm::max(Vec2(stage.size()), 1.0F);
+  Lens lens{.area = area, .flat_scale = stretch ? fit : Vec2(0.94F * std::min(fit.x, fit.y))};
+  lens.flat_origin = area.corner + room / 2.0F - Vec2(stage.centre()) * lens.flat_scale;
+  lens.axis = area.corner + area.size * Vec2{0.5F, 0.975F};
+  lens.focal_px = 1.15F * area.size.y;
+  return lens;
+}
+
+Lens Lens::looking(const Area& area, Vec3 eye, Vec3 direction, float ground_z, float zoom) {
+  Lens lens{.area = area, .is_flat = false, .eye = eye, .ground_z = ground_z};
+  const Vec3 right = unit(glm::cross(direction, Vec3{0, 0, 1}));
+  if (squared(right) > 0) {
+    lens.forward = unit(direction);
+    lens.right = right;
+    lens.up = glm::cross(right, lens.forward);
+  }
+  lens.axis = area.corner + area.size * Vec2{0.5F, 0.45F};
+  lens.focal_px = zoom * std::min(area.size.y, area.size.x);
+  return lens;
+}
+
+std::optional<Lens::Image> Lens::project(Vec3 place) const {
+  constexpr float kNearestPx = 12;
+  if (is_flat) return Image{flat_origin + Vec2(place) * flat_scale, std::sqrt(flat_scale.x * flat_scale.y), 0};
+  const Vec3 out = place - eye;
+  const float depth = glm::dot(out, forward);
+  if (depth < kNearestPx) return std::nullopt;
+  const float scale = focal_px / depth;
+  return Image{axis + Vec2{glm::dot(out, right), -glm::dot(out, up)} * scale, scale, depth};
+}
+
+Vec3 Lens::place_at(Vec2 pixel, Vec3 like) const {
+  if (is_flat) return {(pixel - flat_origin) / flat_scale, 0};
+  const Vec2 slope = (pixel - axis) / focal_px;
+  return eye + (forward + right * slope.x - up * slope.y) * std::max(glm::dot(like - eye, forward), 100.0F);
+}
+
+}  // namespace flocksong

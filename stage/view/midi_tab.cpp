@@ -1,0 +1,95 @@
+#include "stage/view/midi_tab.h"
+
+#include "stage/control/bad_input.h"
+#include "stage/control/text.h"
+
+namespace flocksong {
+
+void MidiTab::edit(const Binding& binding) {
+  control_ = binding.control.text();
+  channel_ = binding.control.channel > 0 ? std::to_string(binding.control.channel) : "";
+  target_ = binding.target.text();
+  const auto* id = std::get_if<ParamId>(&binding.target.what);
+  low_ = id != nullptr ? parameter(*id).text_of(binding.low) : "";
+  high_ = id != nullptr ? parameter(*id).text_of(binding.high) : "";
+  mode_ = binding.mode;
+  reversed_ = binding.reversed;
+}
+
+Binding MidiTab::typed() const {
+  const double channel = trimmed(channel_).empty() ? 0 : parse_number(channel_).value_or(-1);
+  if (channel < 0 || channel > 16 || channel != std::floor(channel)) throw BadInput("a channel is from 1 to 16, or empty for any");
+  Binding binding = Binding::between(Control::parse(control_, static_cast<int>(channel)), Target::parse(target_));
+  const auto* id = std::get_if<ParamId>(&binding.target.what);
+  if (id != nullptr && !trimmed(low_).empty()) binding.low = parameter(*id).parse(low_);
+  if (id != nullptr && !trimmed(high_).empty()) binding.high = parameter(*id).parse(high_);
+  if (id != nullptr || mode_ != Binding::Mode::pickup) binding.mode = mode_;
+  binding.reversed = reversed_;
+  return binding;
+}
+
+void MidiTab::draw_form(const Controls& controls) {
+  heading("Type a binding");
+  const float half = column_width(2);
+  text_field("##control", "cc 74", control_, 16, half);
+  tooltip("cc N, cc14 N, nrpn N, note N, bend or pressure");
+  ImGui::SameLine();
+  text_field("##channel", "any channel", channel_, 4, half);
+  text_field("##target", "reverb.level, do:scatter or preset:dusk", target_, 80, column_width(1));
+  text_field("##low", "from", low_, 24, half);
+  ImGui::SameLine();
+  text_field("##high", "to", high_, 24, half);
+  ImGui::SetNextItemWidth(half);
+  if (ImGui::BeginCombo("##mode", std::string(Binding::kModeNames[static_cast<size_t>(mode_)]).c_str())) {
+    for (size_t mode = 0; mode < Binding::kModeNames.size(); ++mode) {
+      if (ImGui::Selectable(std::string(Binding::kModeNames[mode]).c_str())) mode_ = static_cast<Binding::Mode>(mode);
+    }
+    ImGui::EndCombo();
+  }
+  tooltip("pickup and jump are for knobs and faders; twos-complement, sign-bit and offset for endless encoders; button and toggle for pads.");
+  ImGui::SameLine();
+  if (chip("Reversed", reversed_, half)) reversed_ = !reversed_;
+  if (chip("Bind", false, column_width(1))) {
+    controls.attempt([&] { controls.live.edit_bindings([binding = typed()](MidiDesk& desk) { desk.bind(binding); }); });
+  }
+}
+
+void MidiTab::draw_bindings(const Controls& controls) {
+  heading("Your bindings");
+  const auto& bindings = controls.readout.bindings;
+  if (bindings.empty()) text("Right-click any control, choose Learn MIDI, and move a knob.", kFaintInk);
+  const float button = 2 * ImGui::GetFontSize();
+  for (size_t index = 0; index < bindings.size(); ++index) {
+    const Binding& binding = bindings[index];
+    ImGui::PushID(static_cast<int>(index));
+    if (chip(fmt::format("{} → {}", binding.control.text(), binding.target.text()), false, column_width(1) - button - ImGui::GetStyle().ItemSpacing.x)) edit(binding);
+    tooltip("Click to edit it below.");
+    ImGui::SameLine();
+    if (chip("×", false, button)) controls.live.edit_bindings([index](MidiDesk& desk) { desk.unbind(index); });
+    ImGui::PopID();
+  }
+}
+
+void MidiTab::draw(const Controls& controls) {
+  const Readout& readout = controls.readout;
+  heading("Listening to");
+  if (readout.midi_devices.empty()) text("No MIDI port was found. Controllers are found whenever they are plugged in.", kFaintInk);
+  for (const std::string& device : readout.midi_devices) {
+    const ControllerMap* map = controls.live.programme().midi_maps.for_device(device);
+    text(printable(device));
+    if (map != nullptr) text(fmt::format("Map {}. {}", map->name, map->description), kFaintInk);
+  }
+  heading("Monitor");
+  if (readout.monitor.empty()) text("Nothing has arrived by MIDI or OSC.", kFaintInk);
+  ImGui::BeginChild("monitor", {0, readout.monitor.empty() ? 1 : 6 * ImGui::GetTextLineHeightWithSpacing()});
+  for (auto line = readout.monitor.rbegin(); line != readout.monitor.rend(); ++line) {
+    text(printable(line->source), kFaintInk);
+    text(printable(line->outcome));
+  }
+  ImGui::EndChild();
+  draw_bindings(controls);
+  draw_form(controls);
+  controls.group("midi", "MIDI out");
+}
+
+}  // namespace flocksong

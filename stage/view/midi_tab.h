@@ -1,0 +1,24 @@
+// The panel's page for controllers: what is plugged in, what is bound, and what has arrived.
+#pragma once
+
+#include "stage/view/controls.h"
+
+namespace flocksong {
+
+class MidiTab {
+ public:
+  void draw(const Controls& controls);
+  // Fills in the form.
+  void edit(const Binding& binding);
+
+ private:
+  void draw_bindings(const Controls& controls);
+  void draw_form(const Controls& controls);
+  Binding typed() const;
+
+  std::string control_, channel_, target_, low_, high_;
+  Binding::Mode mode_ = Binding::Mode::pickup;
+  bool reversed_ = false;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,186 @@
+#include "stage/view/panel.h"
+
+#include "stage/control/text.h"
+
+namespace flocksong {
+namespace {
+
+void draw_presets(const Controls& controls) {
+  constexpr int kColumns = 3;
+  constexpr size_t kMostRows = 5;
+  const Readout& readout = controls.readout;
+  const size_t rows = std::min(kMostRows, (readout.presets.size() + kColumns - 1) / kColumns);
+  ImGui::BeginChild("presets", {0, static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().ItemSpacing.y});
+  const float width = column_width(kColumns);
+  std::string description;
+  for (size_t index = 0; index < readout.presets.size(); ++index) {
+    const Readout::Entry& preset = readout.presets[index];
+    const bool current = preset.name == readout.preset;
+    flow(index, kColumns);
+    controls.trigger(preset.name, {preset.name}, current, width, current ? "" : preset.description);
+    if (current) description = preset.description;
+    // Once for each change, so that the list can still be scrolled by hand.
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    if (current && std::exchange(*storage.GetIntRef(1, -1), static_cast<int>(index)) != static_cast<int>(index)) ImGui::SetScrollHereY();
+  }
+  ImGui::EndChild();
+  ImGui::BeginChild("description", {0, 2.1F * ImGui::GetTextLineHeight()}, 0, ImGuiWindowFlags_NoScrollbar);
+  text(description.empty() ? readout.preset : description, kFaintInk);
+  ImGui::EndChild();
+}
+
+// A bar for each voice, low notes first, in its flock's colour.
+void draw_voices(const Readout& readout) {
+  auto voices = readout.meters.voices;
+  std::sort(voices.begin(), voices.end(), [](const SoundingVoice& a, const SoundingVoice& b) { return std::pair(a.note_hz, a.serial) < std::pair(b.note_hz, b.serial); });
+  const float em = ImGui::GetFontSize();
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float width = column_width(1);
+  const float height = 1.9F * em;
+  ImGui::Dummy({width, height + 1.1F * em});
+  tooltip("One meter for each voice, in its flock's colour. The thin bar is the output's level.");
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float each = (width - em) / static_cast<float>(std::max<size_t>(voices.size(), 8));
+  const auto bar = [&](float left, float right, float level, Colour colour) {
+    list.AddRectFilled({left, corner.y}, {right, corner.y + height}, packed(kInk, 0.06F), 2);
+    list.AddRectFilled({left, corner.y + height * (1 - std::clamp(level, 0.0F, 1.0F))}, {right, corner.y + height}, packed(colour), 2);
+  };
+  for (size_t i = 0; i < std::max<size_t>(voices.size(), 8); ++i) {
+    const float left = corner.x + each * static_cast<float>(i);
+    const bool sounding = i < voices.size();
+    bar(left, left + each - 0.25F * em, sounding ? voices[i].level * readout.meters.fade : 0, sounding ? flock_colour(voices[i].flock) : kInk);
+    if (!sounding || !voices[i].held) continue;
+    const std::string name = note_name(voices[i].note_hz);
+    list.AddText(ImGui::GetFont(), std::min(em, 0.48F * each), {left, corner.y + height + 1}, packed(kFaintInk), name.substr(0, name.find(' ')).c_str());
+  }
+  bar(corner.x + width - 0.5F * em, corner.x + width, 1 + readout.level_db / 48, readout.meters.limiter < 0.99F ? kAlarm : kInk);
+}
+
+void draw_gestures(const Controls& controls) {
+  const Readout& r = controls.readout;
+  const float width = column_width(3);
+  size_t index = 0;
+  const auto gesture = [&](std::string_view label, Action action, bool lit, std::string_view help) {
+    flow(index++, 3);
+    controls.trigger(label, {action}, lit, width, help);
+  };
+  gesture("Gather", Action::gather, false, "Calls the birds to the middle. G calls them to the pointer.");
+  gesture("Scatter", Action::scatter, false, "Every bird goes its own way for a moment. (S)");
+  gesture("Startle", Action::startle, false, "Frightens a few birds, and their fear spreads. (T)");
+  gesture("Kick", Action::kick, false, "Brakes a slab of birds, which starts a wave. (W)");
+  gesture("Hawk", Action::hawk, r.patch["hawk.enabled"] != 0, "Looses or recalls the hawk. (H)");
+  gesture("Freeze", Action::freeze, r.frozen, "Stops the flight while the sound goes on. (Space)");
+  gesture("Fade in", Action::fade_in, false, "Over the fade time. (I)");
+  gesture("Fade out", Action::fade_out, !r.faded_in, "Over the fade time. (O)");
+  gesture("Panic", Action::panic, false, "Silence at once. Fade in to go on. (P)");
+}
+
+void draw_mappings(const Controls& controls) {
+  text("Which measure of a flock is heard as each quality of its voice, and how much.", kFaintInk);
+  const float width = column_width(5);
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    const Parameter& row = parameters()[id];
+    if (row.group() != "map") continue;
+    if (row.kind() != Kind::choice) ImGui::SameLine();
+    controls.parameter_widget(static_cast<ParamId>(id), row.kind() == Kind::choice ? 3.4F * width : column_width(1));
+  }
+}
+
+void draw_footer(const Readout& readout, float drawing_load) {
+  text(fmt::format("Load: audio {:.0f}%, swarm {:.0f}%, drawing {:.0f}%", 100 * readout.sound.load, 100 * readout.swarm_load, 100 * drawing_load), kFaintInk);
+  tooltip(fmt::format("{}\n{} dropouts, {} recoveries", readout.sound.description, readout.sound.dropouts, readout.sound.recoveries));
+}
+
+}  // namespace
+
+void Panel::draw_saving(const Controls& controls) {
+  heading("Save as a preset");
+  const float third = column_width(3);
+  bool save = text_field("##name", "name", name_, 64, column_width(1) - third - ImGui::GetStyle().ItemSpacing.x);
+  ImGui::SameLine();
+  const auto& presets = controls.readout.presets;
+  const bool exists = std::any_of(presets.begin(), presets.end(), [&](const Readout::Entry& entry) { return entry.name == trimmed(name_); });
+  // Replacing takes a click on a button that says so.
+  save = chip(exists ? "Replace" : "Save", false, third) || (save && !exists);
+  text_field("##description", "what to listen for", description_, 200, column_width(1));
+  if (save) controls.attempt([&] { controls.live.save_preset(trimmed(name_), description_); });
+}
+
+void Panel::draw_play(const Controls& controls) {
+  const Readout& readout = controls.readout;
+  const float half = column_width(2);
+  controls.parameter_widget("master.level", column_width(1));
+  if (readout.has_show) controls.parameter_widget("show.position", column_width(1));
+  for (size_t index = 0; index < kMacroCount; ++index) {
+    flow(index, 2);
+    controls.parameter_widget(macro_id(index), half, readout.patch.macros[index].name.text());
+  }
+  ImGui::Spacing();
+  draw_gestures(controls);
+  controls.parameter_widget("morph.time", half);
+  ImGui::SameLine();
+  controls.parameter_widget("fade.time", half);
+  const bool recording = !readout.files.recording.empty();
+  if (chip(recording ? "Stop recording" : "Record", recording, half)) controls.live.toggle_recording();
+  tooltip(recording ? readout.files.recording : "Writes a new .wav in the folder that the program was started from. (R)");
+  ImGui::SameLine();
+  controls.trigger("Release chord", {Action::release}, false, half, "Forgets the chord from the keyboard, and returns to the scale. (N)");
+  draw_saving(controls);
+}
+
+void Panel::draw_tab(const Controls& controls) {
+  using Groups = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+  const auto groups = [&](Groups list) {
+    for (const auto& [name, title] : list) controls.group(name, title);
+  };
+  switch (tab_) {
+    case kPlay: draw_play(controls); break;
+    case kFlight:
+      if (!controls.live.programme().simulated) text("These birds are not simulated. With tracks, the radii and the margin still set what is measured.", kFaintInk);
+      groups({{"swarm", ""}, {"flocking", "Flocking"}, {"encounters", ""}, {"braking", "Braking"}, {"hawk", "Hawk"}, {"fear", "Fear"}, {"sky", "Sky"}, {"tracker", "Live tracker"}});
+      break;
+    case kSound: groups({{"drone", "Drones"}, {"grain", "Grains"}, {"harmony", "Harmony"}, {"reverb", "Reverb"}, {"weather", "Weather"}, {"master", "Output"}}); break;
+    case kLinks: draw_mappings(controls); break;
+    case kView: groups({{"view", ""}, {"density", ""}}); break;
+    case kMidi: midi_.draw(controls); break;
+    case kPlots: plots_.draw(); break;
+  }
+}
+
+void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load) {
+  constexpr std::array<std::string_view, 7> kTabNames{"Play", "Flight", "Sound", "Map", "View", "MIDI", "Plots"};
+  std::optional<Target> typing;
+  const Controls controls{live, readout, typing, complaint_};
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
+  ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PushFont(title_font);
+  ImGui::TextUnformatted("Flocksong");
+  ImGui::PopFont();
+  const char* hint = "F1 lists the keys";
+  ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(hint).x);
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextDisabled("%s", hint);
+  draw_presets(controls);
+  draw_voices(readout);
+
+  const float tab_width = column_width(kTabNames.size());
+  for (size_t tab = 0; tab < kTabNames.size(); ++tab) {
+    flow(tab, kTabNames.size());
+    if (chip(kTabNames[tab], tab == tab_, tab_width)) tab_ = static_cast<Tab>(tab);
+  }
+  ImGui::Separator();
+  if (!complaint_.empty()) text(printable(complaint_), kAlarm);
+  ImGui::BeginChild(tab_ + 1, {0, -ImGui::GetTextLineHeightWithSpacing()});
+  draw_tab(controls);
+  ImGui::EndChild();
+  draw_footer(readout, drawing_load);
+  ImGui::End();
+
+  if (typing) {
+    midi_.edit(Binding::between({}, *typing));
+    tab_ = kMidi;
+  }
+}
+
+}  // namespace flocksong

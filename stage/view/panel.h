@@ -1,0 +1,30 @@
+// The panel: presets and voices first, the main controls next, and the rest in tabs.
+#pragma once
+
+#include "stage/view/midi_tab.h"
+#include "stage/view/plots.h"
+
+namespace flocksong {
+
+class Panel {
+ public:
+  static float width() { return std::round(22.5F * ImGui::GetFontSize()); }
+
+  void note(const Readout& readout) { plots_.note(readout); }
+  void draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load);
+
+ private:
+  enum Tab : uint8_t { kPlay, kFlight, kSound, kLinks, kView, kMidi, kPlots };
+
+  void draw_tab(const Controls& controls);
+  void draw_play(const Controls& controls);
+  void draw_saving(const Controls& controls);
+
+  Tab tab_ = kPlay;
+  MidiTab midi_;
+  Plots plots_;
+  std::string name_, description_;
+  std::string complaint_;
+};
+
+}  // namespace flocksong

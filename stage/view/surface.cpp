@@ -1,0 +1,110 @@
+#include "stage/view/surface.h"
+
+#include <imgui_impl_opengl3.h>
+#if __has_include(<imgui_impl_sdl2.h>)
+#include <imgui_impl_sdl2.h>
+#else
+#include <imgui_impl_sdl.h>
+#endif
+
+#include "stage/view/widgets.h"
+
+namespace flocksong {
+
+Surface::Surface(const char* title, int display, bool fullscreen) {
+  if (!std::filesystem::exists(FLOCKSONG_FONT)) throw std::runtime_error("the font " FLOCKSONG_FONT " is missing");
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+  SDL_Rect screen{0, 0, 1280, 720};
+  SDL_GetDisplayBounds(display, &screen);
+  const int height = fullscreen ? screen.h : std::min(screen.h, std::max(720, screen.h * 4 / 5));
+  const int width = fullscreen ? screen.w : std::min(screen.w, height * 16 / 9);
+  const auto centred = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(display));
+  window_.reset(SDL_CreateWindow(title, centred, centred, width, height,
+                                 SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | (fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0)));
+  if (window_) gl_.reset(SDL_GL_CreateContext(window_.get()));
+  if (!gl_) throw std::runtime_error(fmt::format("it needs OpenGL 3.3: {}", SDL_GetError()));
+  SDL_SetWindowMinimumSize(window_.get(), 480, 320);
+  picture_.emplace();
+
+  gui_ = ImGui::CreateContext();
+  select();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
+  ImGui_ImplSDL2_InitForOpenGL(window_.get(), gl_.get());
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Surface::~Surface() {
+  select();
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplSDL2_Shutdown();
+  ImGui::DestroyContext(gui_);
+}
+
+int Surface::refresh_rate() const {
+  SDL_DisplayMode mode{};
+  SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
+  return mode.refresh_rate > 0 ? mode.refresh_rate : 60;
+}
+
+Vec2 Surface::size() const {
+  int width = 1;
+  int height = 1;
+  SDL_GetWindowSize(window_.get(), &width, &height);
+  return {width, height};
+}
+
+void Surface::select() const {
+  SDL_GL_MakeCurrent(window_.get(), gl_.get());
+  ImGui::SetCurrentContext(gui_);
+}
+
+void Surface::pass_on(const SDL_Event& event) const {
+  ImGui::SetCurrentContext(gui_);
+  ImGui_ImplSDL2_ProcessEvent(&event);
+}
+
+void Surface::fit_text(float scale) {
+  // Latin, Greek and Cyrillic letters, punctuation and arrows.
+  static constexpr std::array<ImWchar, 9> kGlyphs{0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2027, 0x2190, 0x2193, 0};
+  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+  fonts.Clear();
+  
+  fonts.AddFontFromFileTTF(FLOCKSONG_FONT, std::round(16 * scale), nullptr, kGlyphs.data());
+  large_font_ = fonts.AddFontFromFileTTF(FLOCKSONG_FONT, std::round(25 * scale), nullptr, kGlyphs.data());
+  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  ImGui::GetStyle() = panel_style(scale);
+  scale_ = scale;
+}
+
+void Surface::begin(float text_size) {
+  select();
+  const float scale = std::round(10 * std::min(text_size * std::max(1.0F, size().y / 900), 5.0F)) / 10;
+  // Not under a hand, which may be dragging the text size itself.
+  if (scale != scale_ && (scale_ == 0 || !ImGui::IsMouseDown(ImGuiMouseButton_Left))) fit_text(scale);
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplSDL2_NewFrame();
+  ImGui::NewFrame();
+  glViewport(0, 0, static_cast<GLsizei>(size().x), static_cast<GLsizei>(size().y));
+  glClearColor(0.03F, 0.03F, 0.06F, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Surface::finish() {
+  select();
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glFinish();  // So that the load of drawing can be timed.
+}
+
+void Surface::show(bool wait_for_screen) const {
+  select();
+  if (SDL_GL_GetSwapInterval() != (wait_for_screen ? 1 : 0)) SDL_GL_SetSwapInterval(wait_for_screen ? 1 : 0);
+  SDL_GL_SwapWindow(window_.get());
+}
+
+}  // namespace flocksong

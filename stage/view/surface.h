@@ -1,0 +1,46 @@
+// One window on the screen, with an OpenGL context, an ImGui context and a picture of its own.
+#pragma once
+
+#include <SDL.h>
+
+#include "stage/view/picture.h"
+
+namespace flocksong {
+
+class Surface {
+ public:
+  // Throws std::runtime_error.
+  Surface(const char* title, int display, bool fullscreen);
+  Surface(const Surface&) = delete;
+  Surface& operator=(const Surface&) = delete;
+  ~Surface();
+
+  uint32_t id() const { return SDL_GetWindowID(window_.get()); }
+  bool visible() const { return (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED)) == 0; }
+  bool fullscreen() const { return (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0; }
+  void set_fullscreen(bool on) const { SDL_SetWindowFullscreen(window_.get(), on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0); }
+  int refresh_rate() const;
+  Vec2 size() const;
+
+  // Makes both contexts current.
+  void select() const;
+  void pass_on(const SDL_Event& event) const;
+  void begin(float text_size);
+  // Between `begin` and `finish`.
+  Picture& picture() { return *picture_; }
+  ImFont* large_font() const { return large_font_; }
+  void finish();
+  void show(bool wait_for_screen) const;
+
+ private:
+  void fit_text(float scale);
+
+  std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
+  std::unique_ptr<void, void (*)(void*)> gl_{nullptr, SDL_GL_DeleteContext};
+  std::optional<Picture> picture_;
+  ImGuiContext* gui_ = nullptr;
+  ImFont* large_font_ = nullptr;
+  float scale_ = 0;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,129 @@
+#include "stage/view/widgets.h"
+
+#include <vector>
+
+namespace flocksong {
+namespace {
+
+constexpr Colour kPanel{0.075F, 0.075F, 0.125F, 1};
+constexpr Colour kWell{0.15F, 0.15F, 0.225F, 1};
+constexpr Colour kHovered{0.21F, 0.21F, 0.31F, 1};
+constexpr Colour kFill{0.33F, 0.33F, 0.55F, 1};
+
+// Cut off where it would leave `width`.
+void draw_text(ImVec2 at, float width, Colour colour, std::string_view words) {
+  const ImVec4 clip{at.x, at.y, at.x + width, at.y + ImGui::GetFontSize() * 1.2F};
+  ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), ImGui::GetFontSize(), {std::floor(at.x), at.y}, packed(colour), words.data(),
+                                      words.data() + words.size(), 0, &clip);
+}
+
+float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
+
+// An item that takes clicks, on a rounded well.
+bool well(std::string_view label, float width, std::optional<Colour> colour) {
+  ImGui::PushID(static_cast<int>(std::hash<std::string_view>()(label)));
+  const bool clicked = ImGui::InvisibleButton("well", {std::max(width, 1.0F), ImGui::GetFrameHeight()});
+  ImGui::PopID();
+  ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                            packed(colour.value_or(ImGui::IsItemHovered() ? kHovered : kWell)), ImGui::GetStyle().FrameRounding);
+  return clicked;
+}
+
+}  // namespace
+
+ImGuiStyle panel_style(float scale) {
+  ImGuiStyle style;
+  ImGui::StyleColorsDark(&style);
+  style.WindowPadding = {12, 10};
+  style.FramePadding = {7, 4};
+  style.ItemSpacing = {5, 5};
+  style.ScrollbarSize = 9;
+  style.FrameRounding = style.PopupRounding = style.WindowRounding = 4;
+  style.WindowBorderSize = 0;
+  style.ScaleAllSizes(scale);
+  const auto paint = [&](Colour colour, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = to_gui(colour);
+  };
+  paint(kInk, {ImGuiCol_Text});
+  paint(kFaintInk, {ImGuiCol_TextDisabled});
+  paint(kPanel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
+  paint(kWell, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
+  paint(kHovered, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
+  paint(kFill, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_Border});
+  paint(kAccent, {ImGuiCol_CheckMark, ImGuiCol_PlotLines});
+  return style;
+}
+
+void text(std::string_view words, Colour colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, to_gui(colour));
+  ImGui::PushTextWrapPos(0);
+  ImGui::TextUnformatted(words.empty() ? "" : words.data(), words.empty() ? nullptr : words.data() + words.size());
+  ImGui::PopTextWrapPos();
+  ImGui::PopStyleColor();
+}
+
+void heading(std::string_view words) {
+  ImGui::Spacing();
+  text(words, kAccent);
+}
+
+void tooltip(std::string_view words) {
+  if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
+  ImGui::SetNextWindowSize({20 * ImGui::GetFontSize(), 0});
+  ImGui::BeginTooltip();
+  text(words);
+  ImGui::EndTooltip();
+}
+
+float column_width(int columns) {
+  const auto count = static_cast<float>(columns);
+  return std::floor((ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) / count);
+}
+
+void flow(size_t index, int columns) {
+  if (index % columns != 0) ImGui::SameLine();
+}
+
+bool chip(std::string_view label, bool lit, float width) {
+  const bool clicked = well(label, width, lit ? std::optional(kAccent) : std::nullopt);
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  const float margin = std::max((width - width_of(label)) / 2, 2.0F);
+  draw_text({corner.x + margin, corner.y + ImGui::GetStyle().FramePadding.y}, width - margin - 1, lit ? kSilhouette : kInk, label);
+  return clicked;
+}
+
+std::optional<float> slider(const Bar& bar, float width) {
+  well(bar.label, width, std::nullopt);
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const float rounding = ImGui::GetStyle().FrameRounding;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const auto x_of = [&](float share) { return low.x + share * width; };
+  if (const auto fill = bar.fill) {
+    list.AddRectFilled({x_of(std::min(*fill, bar.fill_from)), low.y}, {x_of(std::max(*fill, bar.fill_from)), high.y}, packed(kFill), rounding);
+    const float handle = std::clamp(x_of(*fill), low.x + rounding, high.x - rounding);
+    list.AddRectFilled({handle - rounding, high.y - 0.6F * padding.y}, {handle + rounding, high.y}, packed(kAccent));
+  }
+  if (bar.marker) {
+    const float x = x_of(*bar.marker);
+    list.AddTriangleFilled({x - 1.6F * rounding, low.y}, {x + 1.6F * rounding, low.y}, {x, low.y + 2 * rounding}, packed({0.4F, 0.95F, 0.8F, 1}));
+  }
+  if (bar.armed) list.AddRect(low, high, packed(kAccent), rounding, 0, 2);
+  const float value_width = width_of(bar.value);
+  draw_text({low.x + padding.x, low.y + padding.y}, width - value_width - 2.5F * padding.x, kInk, bar.label);
+  draw_text({high.x - padding.x - value_width, low.y + padding.y}, value_width + 2, kInk, bar.value);
+  if (!ImGui::IsItemActive()) return std::nullopt;
+  return std::clamp((ImGui::GetIO().MousePos.x - low.x) / width, 0.0F, 1.0F);
+}
+
+bool text_field(const char* id, const char* hint, std::string& value, size_t most_bytes, float width) {
+  std::vector<char> buffer(most_bytes + 1);
+  value.copy(buffer.data(), most_bytes);
+  ImGui::SetNextItemWidth(width);
+  ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size());
+  value = buffer.data();
+  return ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+}
+
+}  // namespace flocksong

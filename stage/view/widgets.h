@@ -1,0 +1,38 @@
+// The panel's look and its plain parts. They draw users' text as text: ImGui reads no marks in it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "stage/view/colours.h"
+
+namespace flocksong {
+
+ImGuiStyle panel_style(float scale);
+
+void text(std::string_view words, Colour colour = kInk);
+void heading(std::string_view words);
+void tooltip(std::string_view words);
+
+// The width of one of `columns` equal items in a row.
+float column_width(int columns);
+// Keeps the `index`th item on its row.
+void flow(size_t index, int columns);
+
+bool chip(std::string_view label, bool lit, float width);
+
+// A bar with its label and value inside. It returns where it was dragged to, from 0 to 1.
+struct Bar {
+  std::string_view label;
+  std::string value;
+  std::optional<float> fill;  // Empty for a choice.
+  float fill_from = 0;
+  std::optional<float> marker;  // A knob that waits for pickup.
+  bool armed = false;           // It waits to be learned.
+};
+std::optional<float> slider(const Bar& bar, float width);
+
+// Edits a string of at most `most_bytes`. True on Enter.
+bool text_field(const char* id, const char* hint, std::string& value, size_t most_bytes, float width);
+
+}  // namespace flocksong

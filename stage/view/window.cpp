@@ -1,0 +1,222 @@
+#include "stage/view/window.h"
+
+#include "stage/control/text.h"
+#include "stage/engine/log.h"
+#include "stage/view/annotations.h"
+#include "stage/view/keys.h"
+#include "stage/view/panel.h"
+#include "stage/view/spectacle.h"
+
+namespace flocksong {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+float seconds_since(Clock::time_point then) { return std::chrono::duration<float>(Clock::now() - then).count(); }
+
+// The one thing that the user most needs to know.
+std::string notice_for(const Readout& r) {
+  if (r.learning) return fmt::format("Move a knob or press a pad for {}. Esc cancels.", r.learning->text());
+  if (!r.sound.connected) return "No sound: " + r.sound.description;
+  if (!r.files.problem.empty()) return r.files.problem;
+  if (!r.open) return "Closed";
+  if (!r.faded_in && r.meters.fade == 0) return "Faded out. Press I to fade in.";
+  return r.files.recording.empty() ? "" : "Recording " + Path(r.files.recording).filename().string();
+}
+
+class Video {
+ public:
+  // SDL would otherwise take SIGINT and SIGTERM for itself.
+  Video() {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_Init(SDL_INIT_VIDEO);
+  }
+  Video(const Video&) = delete;
+  Video& operator=(const Video&) = delete;
+  ~Video() { SDL_Quit(); }
+
+  // SDL starts happily with no display, on a driver that shows nothing.
+  static bool has_display() {
+    const char* driver = SDL_GetCurrentVideoDriver();
+    return driver != nullptr && driver != std::string_view("offscreen") && driver != std::string_view("dummy");
+  }
+};
+
+class SdlWindow : public Window {
+ public:
+  SdlWindow(std::unique_ptr<Video> video, Options options)
+      : video_(std::move(video)), options_(options), main_("Flocksong", 0, options.fullscreen), panel_shown_(!options.kiosk) {
+    if (options.projector) toggle_projector();
+    SDL_ShowCursor(options.kiosk ? SDL_DISABLE : SDL_ENABLE);
+    SDL_DisableScreenSaver();
+  }
+
+  bool was_closed() const override { return closed_; }
+
+  void frame(Live& live) override {
+    const float elapsed_s = std::min(seconds_since(last_frame_), 0.25F);
+    last_frame_ = Clock::now();
+    if (!spectacle_) spectacle_.emplace(live.programme());
+    const Readout readout = live.readout();
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) take(event, live, readout);
+    panel_.note(readout);
+
+    const bool projecting = projector_ && projector_->visible();
+    if (!main_.visible() && !projecting) {
+      std::this_thread::sleep_for(100ms);
+      return;
+    }
+    spectacle_->advance(live, readout, elapsed_s);
+    const float text_size = readout.patch["view.text_size"];
+    if (projecting) {
+      projector_->begin(text_size);
+      if (readout.open) spectacle_->draw(*projector_, {{0, 0}, projector_->size()}, readout);
+      projector_->finish();
+    }
+    if (main_.visible()) draw_main(live, readout, text_size);
+    const float drawing_s = seconds_since(last_frame_);
+    const int rate = (projecting ? *projector_ : main_).refresh_rate();
+    spectacle_->note_drawing(drawing_s);
+    load_ += (drawing_s * static_cast<float>(rate) - load_) * approach(elapsed_s, 0.5F);
+
+    // Only one window may wait for its screen, and not every screen makes it wait.
+    if (main_.visible()) main_.show(!projecting);
+    if (projecting) projector_->show(true);
+    std::this_thread::sleep_until(last_frame_ + (readout.open || panel_shown_ ? 950000us / rate : 500ms));
+  }
+
+ private:
+  void draw_main(Live& live, const Readout& readout, float text_size) {
+    main_.begin(text_size);
+    const Vec2 corner{panel_shown_ ? std::min(Panel::width(), main_.size().x - 1) : 0, 0};
+    const Area area{corner, main_.size() - corner};
+    if (readout.open) lens_ = spectacle_->draw(main_, area, readout);
+    if (!options_.kiosk || (readout.open && !readout.sound.connected)) draw_notice(area, 0.04F, printable(notice_for(readout)), ImGui::GetFont());
+    if (const Tableau& tableau = spectacle_->tableau(); tableau.hidden > 0 && panel_shown_) {
+      draw_notice(area, 0.97F, fmt::format("Drawing {} of {} birds", tableau.figures.size(), tableau.observation.swarm.count), ImGui::GetFont());
+    }
+    if (panel_shown_) panel_.draw(live, readout, main_.large_font(), load_);
+    if (help_shown_) draw_key_list();
+    gui_has_keys_ = ImGui::GetIO().WantTextInput;
+    gui_has_pointer_ = ImGui::GetIO().WantCaptureMouse;
+    main_.finish();
+    // At every frame, because the camera may move under a pointer that does not.
+    if (hawking_) live.send(Point{place_under_pointer()});
+  }
+
+  std::optional<Vec3> place_under_pointer() const {
+    if (!lens_.area.contains(pointer_) && !hawking_) return std::nullopt;
+    return capped(lens_.place_at(pointer_, spectacle_->tableau().observation.swarm.centroid), 1e5F);
+  }
+
+  void toggle_projector() {
+    if (projector_) {
+      projector_.reset();
+      return;
+    }
+    const int last_display = SDL_GetNumVideoDisplays() - 1;
+    try {
+      projector_.emplace("Flocksong sky", last_display, last_display > 0);
+    } catch (const std::exception& error) {
+      log(fmt::format("the projector's window cannot open: {}", error.what()));
+    }
+  }
+
+  void take(const SDL_Event& event, Live& live, const Readout& readout) {
+    const bool on_projector = projector_ && event.window.windowID == projector_->id();
+    if (!on_projector) main_.pass_on(event);
+    if (event.type == SDL_QUIT) closed_ |= !options_.kiosk;
+    if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE && !options_.kiosk) {
+      if (on_projector) projector_.reset();
+      closed_ |= !on_projector;
+    } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !gui_has_keys_) {
+      const Key* key = find_key(event.key.keysym);
+      if (key != nullptr && (key->for_visitors || !options_.kiosk)) press(*key, on_projector ? *projector_ : main_, live, readout);
+    } else if (!on_projector) {
+      take_pointer(event, live);
+    }
+  }
+
+  void take_pointer(const SDL_Event& event, Live& live) {
+    if (event.type == SDL_MOUSEMOTION) {
+      const Vec2 moved = Vec2{event.motion.x, event.motion.y} - pointer_;
+      pointer_ += moved;
+      if (dragging_) spectacle_->cameras().drag(moved / main_.size());
+    } else if (event.type == SDL_MOUSEBUTTONDOWN && !gui_has_pointer_ && lens_.area.contains(pointer_)) {
+      (event.button.button == SDL_BUTTON_LEFT && !lens_.is_flat ? dragging_ : hawking_) = true;
+    } else if (event.type == SDL_MOUSEBUTTONUP) {
+      if (hawking_) live.send(Point{});
+      dragging_ = hawking_ = false;
+    } else if (event.type == SDL_MOUSEWHEEL && !gui_has_pointer_) {
+      const auto clicks = static_cast<float>(event.wheel.y);
+      if (live.programme().show && (SDL_GetModState() & KMOD_CTRL) == 0) {
+        const auto scenes = static_cast<float>(live.programme().show->scenes.size());
+        live.send(SetParameter{parameter_id("show.position"), live.readout().patch["show.position"] - clicks / (6 * scenes)});
+      } else {
+        spectacle_->cameras().zoom(clicks);
+      }
+    }
+  }
+
+  void press(const Key& key, Surface& surface, Live& live, const Readout& readout) {
+    std::visit(Overloaded{[&](Action action) {
+                            const bool placed = action == Action::gather || action == Action::startle;
+                            live.send(Gesture{action, placed ? place_under_pointer() : std::nullopt});
+                          },
+                          [&](const Cycle& cycle) {
+                            const ParamId id = parameter_id(cycle.key);
+                            live.send(SetParameter{id, std::fmod(live.readout().patch.values[id] + 1, parameter(id).max + 1)});
+                          },
+                          [&](WindowAct act) { perform(act, surface, live, readout); }},
+               key.act);
+  }
+
+  void perform(WindowAct act, Surface& surface, Live& live, const Readout& readout) {
+    switch (act) {
+      case WindowAct::panel: panel_shown_ = !panel_shown_; break;
+      case WindowAct::fullscreen: surface.set_fullscreen(!surface.fullscreen()); break;
+      case WindowAct::help: help_shown_ = !help_shown_; break;
+      case WindowAct::projector: toggle_projector(); break;
+      case WindowAct::record: live.toggle_recording(); break;
+      case WindowAct::quit: closed_ = true; break;
+      case WindowAct::back:
+        if (!std::exchange(help_shown_, false) && !readout.learning) surface.set_fullscreen(false);
+        live.edit_bindings([](MidiDesk& desk) { desk.learn(std::nullopt); });
+        break;
+    }
+  }
+
+  std::unique_ptr<Video> video_;
+  Options options_;
+  Surface main_;
+  std::optional<Surface> projector_;
+  std::optional<Spectacle> spectacle_;
+  Panel panel_;
+  Lens lens_;
+  Clock::time_point last_frame_ = Clock::now();
+  float load_ = 0;
+  Vec2 pointer_{-1};
+  bool panel_shown_;
+  bool help_shown_ = false;
+  bool gui_has_keys_ = false;
+  bool gui_has_pointer_ = false;
+  bool dragging_ = false;
+  bool hawking_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Window> Window::open(Options options) {
+  auto video = std::make_unique<Video>();
+  if (!Video::has_display()) return nullptr;
+  try {
+    return std::make_unique<SdlWindow>(std::move(video), options);
+  } catch (const std::runtime_error& error) {
+    log(fmt::format("there will be no window: {}", error.what()));
+    return nullptr;
+  }
+}
+
+}  // namespace flocksong
