@@ -2,8 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(flocksong VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "An instrument that makes music from measurements of a swarm")
 
-option(FLOCKSONG_TESTS "Build the tests" OFF)
-option(FLOCKSONG_BENCHMARKS "Build the benchmarks" OFF)
+option(FLOCKSONG_TESTS "Build the tests and the benchmarks" OFF)
 option(FLOCKSONG_FUZZERS "Build the fuzzers (needs Clang)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -61,4 +60,21 @@ set_target_properties(flocksong PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 
 target_link_libraries(flocksong PRIVATE flocksong_engine)
 target_link_options(flocksong PRIVATE LINKER:--as-needed)
 target_compile_features(flocksong PUBLIC cxx_std_20)
-#LAYERS
+
+if(FLOCKSONG_TESTS OR FLOCKSONG_FUZZERS)
+  add_library(flocksong_readers STATIC tests/fuzz/readers.cpp)
+  target_link_libraries(flocksong_readers PUBLIC flocksong_engine)
+  # Only Clang can link it, but it is always compiled, so that it is always checked.
+  add_library(fuzzer_entry OBJECT tests/fuzz/fuzzer.cpp)
+  target_link_libraries(fuzzer_entry PUBLIC flocksong_readers)
+endif()
+if(FLOCKSONG_FUZZERS)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzzer_entry -fsanitize=fuzzer)
+endif()
+if(FLOCKSONG_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(cmake/Install.cmake)

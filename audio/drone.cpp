@@ -96,7 +96,7 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
     const float sway = (1 + settings.drift * steadiness * drift[k]) * (1 + beat_depth * steadiness * beat[k]);
     partials_.target[k] = shaped[k] * scale * sway + 0.7F * singing[k];
   }
-  loudness_ = amplitude(12 * (e.weight - 0.5F) + 9 * e.swell + 4 * e.flutter - 9 * (e.distance - 0.2F));
+  loudness_ = amplitude(12 * (e.weight - 0.5F) + 12 * e.swell + 4 * e.flutter - 9 * (e.distance - 0.2F));
   wetness_ = amplitude(12 * (e.distance - 0.2F));
 }
 

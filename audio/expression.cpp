@@ -63,7 +63,11 @@ float read(Trait trait, const Measures& m, const Listening& listening) {
     case Trait::elongation: return 2 * m.elongation / (1 + m.elongation);
     case Trait::speed: return speed_trait(m.speed, listening);
     case Trait::heading: return 0.5F + 0.5F * unit({m.velocity.x, m.velocity.y, 0}).x;
-    case Trait::braking: return m.braking;
+    case Trait::braking: {
+      // In a dense flock a seventh of the birds are always braking, and a wave doubles that.
+      const float wave = std::pow(m.braking / 0.25F, 4.0F);
+      return 0.3F * m.braking + 0.7F * wave / (1 + wave);
+    }
     case Trait::fear: return 1.25F * m.fear / (m.fear + 0.25F);
     case Trait::none: break;
   }

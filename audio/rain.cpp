@@ -4,12 +4,15 @@ namespace flocksong {
 namespace {
 
 constexpr float kFirmSpeed = 45;  // The closing speed that is half way to the hardest blow, px/s.
+constexpr float kFatigueS = 0.25F;
+constexpr float kTiring = 0.3F;  // Just more than one very hard blow.
 
 }  // namespace
 
 void Rain::gauge(const Cue& cue, const GrainSettings& settings, const Scenery& scenery) {
   const auto step_s = static_cast<float>(scenery.step_s);
   const float rate = static_cast<float>(cue.encounter_count) / step_s;
+  fatigue_ *= 1 - approach(step_s, kFatigueS);
   // The usual rate lags, so a sudden burst comes through before it is thinned.
   usual_rate_ += (rate - usual_rate_) * approach(step_s, 2);
   const float excess = std::max(1.0F, std::max(usual_rate_, rate / 6) / settings.density);
@@ -18,7 +21,7 @@ void Rain::gauge(const Cue& cue, const GrainSettings& settings, const Scenery& s
   chance_ = cue.encounters.empty() ? 1 : share * static_cast<float>(cue.encounter_count) / static_cast<float>(cue.encounters.size());
   for (const Encounter& encounter : cue.encounters) {
     const float speed = std::abs(encounter.speed) * scenery.speed_fit();
-    usual_speed_ += (speed - usual_speed_) * (speed > 4 * usual_speed_ + 1 ? 0.002F : 0.0005F);
+    usual_speed_ += (speed - usual_speed_) * 0.002F;
   }
 }
 
@@ -30,7 +33,7 @@ std::optional<Strike> Rain::strike_for(const Encounter& encounter, const SoundSe
 
   // In a downpour only what is unusually fast stands out.
   const float speed = std::abs(encounter.speed) * listening.scenery.speed_fit();
-  const float force = speed / (speed + std::max(kFirmSpeed, 3 * crowded_ * usual_speed_));
+  const float force = speed / (speed + std::max(kFirmSpeed, 1.5F * crowded_ * usual_speed_));
   const float far = where.distance - Expression{}.distance;
 
   const bool from_chord = !chord.empty() && random_.uniform() >= grain.variety;
@@ -41,8 +44,12 @@ std::optional<Strike> Rain::strike_for(const Encounter& encounter, const SoundSe
 
   // The ear is keener as pitch rises, so high grains are struck more gently.
   const float tilt_db = -3 * std::log2(std::max(hz, 700.0F) / 700);
+  // When flocks collide, dozens of hard blows come at once. The first few stand out, and the rest make way.
+  const float blow = amplitude(grain.dynamics_db * (force - 1) + 0.3F * (grain.dynamics_db - 30));
+  const float gain = blow / std::sqrt(std::max(1.0F, fatigue_ / kTiring));
+  fatigue_ += blow * blow;
   return Strike{.hz = hz,
-                .gain = amplitude(grain.dynamics_db * (force - 1) + 0.3F * (grain.dynamics_db - 30) + tilt_db - 9 * far),
+                .gain = gain * amplitude(tilt_db - 9 * far),
                 .hardness = std::clamp(grain.hardness * (0.4F + 1.6F * force) - 0.5F * far, 0.0F, 1.0F),
                 .place = where.place,
                 .wetness = amplitude(12 * far),

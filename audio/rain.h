@@ -23,6 +23,7 @@ class Rain {
   float usual_rate_ = 0;   // Encounters a second.
   float usual_speed_ = 0;  // px/s
   float chance_ = 1;
+  float fatigue_ = 0;  // The energy of the last moments' grains.
   float crowded_ = 0;  // 0 while every encounter sounds, toward 1 in a downpour.
 };
 

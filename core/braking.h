@@ -7,6 +7,7 @@
 namespace flocksong {
 
 constexpr uint8_t kKickSteps = 18;
+constexpr float kKickAhead = 0.4F;  // In the sky, how far ahead of the middle a kick lands, in flock radii.
 
 // What to multiply a bird's speed by, once that has been clamped. Exactly 1 at strength 0.
 inline float braking_factor(const BrakingSettings& settings, float nearest_px) {

@@ -1,7 +1,7 @@
 // Fear passes from bird to bird as a band.
 //
-// A frightened bird listens a moment longer and is then deaf for a second. Without that, neighbours
-// would hold each other at full fear for ever.
+// A frightened bird listens a moment longer, and is then deaf until its neighbours have been calm for a
+// second. A fixed second of deafness is not enough: after a long chase, fear would circle for ever.
 #pragma once
 
 #include "core/bird.h"
@@ -30,7 +30,9 @@ inline void feel_fear(Bird& bird, const FearSettings& settings, float highest_ne
   if (!deaf && highest_near > kContagiousFear) {
     bird.fear = std::min(1.0F, bird.fear + settings.contagion * highest_near);
   }
-  if (bird.alarm_steps > 0) {
+  if (deaf && highest_near > kContagiousFear) {
+    bird.alarm_steps = kDeafSteps;
+  } else if (bird.alarm_steps > 0) {
     --bird.alarm_steps;
   } else if (bird.fear > kContagiousFear) {
     bird.alarm_steps = kListeningSteps + kDeafSteps;

@@ -246,7 +246,7 @@ void Swarm::kick() {
   const Space space = index_.space();
   Drift slab = Drift::of(birds());
   if (space == Space::sky) {
-    slab.centroid += unit(slab.velocity) * (0.4F * flock_radius_px(index_.size()));
+    slab.centroid += unit(slab.velocity) * (kKickAhead * flock_radius_px(index_.size()));
   } else {
     const Bird& densest = *std::max_element(birds().begin(), birds().end(), [](const Bird& a, const Bird& b) {
       return std::pair(a.density, a.id) < std::pair(b.density, b.id);

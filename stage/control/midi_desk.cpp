@@ -33,7 +33,8 @@ void MidiDesk::plug(const std::string& device) {
   const auto [entry, fresh] = devices_.try_emplace(device);
   const ControllerMap* map = maps_.for_device(device);
   if (!fresh || map == nullptr) return;
-  entry->second.keys = map->keys;
+  // A map that was chosen for every input must not silence a keyboard beside its own device.
+  entry->second.keys = map->keys || !contains_ignoring_case(device, map->device);
   for (const Binding& binding : map->bindings) entry->second.hands.emplace_back(binding);
   monitor_.note(device, fmt::format("uses the map {}", map->name));
 }

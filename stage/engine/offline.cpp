@@ -7,7 +7,6 @@ Offline::Offline(const Programme& programme, Player::Options options, MidiFile m
       player(programme.header, options),
       feeder(*programme.source, player, programme.header.venue.sample_rate),
       sample_rate_(programme.header.venue.sample_rate),
-      channels_(static_cast<size_t>(programme.header.venue.layout.channels())),
       start_(options.start),
       midi_(std::move(midi)) {
   feeder.on_event = [this](const SoundEvent& event) { desk.conductor.mirror(event); };
@@ -28,17 +27,6 @@ void Offline::prepare_until(SampleTime horizon) {
 void Offline::render_block() {
   prepare_until(player.now() + kBlockSize);
   player.render_block();
-}
-
-void Offline::pull(std::span<float> samples) {
-  while (!samples.empty()) {
-    const auto into_block = static_cast<size_t>(pulled_frames_ % kBlockSize);
-    if (into_block == 0) prepare_until(player.now() + kBlockSize);
-    const size_t frames = std::min(kBlockSize - into_block, samples.size() / channels_);
-    player.pull(samples.first(frames * channels_));
-    samples = samples.subspan(frames * channels_);
-    pulled_frames_ += static_cast<int64_t>(frames);
-  }
 }
 
 }  // namespace flocksong

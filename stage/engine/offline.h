@@ -14,9 +14,8 @@ class Offline {
 
   // Does all that the other threads would do before the sound reaches `horizon`.
   void prepare_until(SampleTime horizon);
-  // Both prepare for themselves.
+  // It prepares for itself.
   void render_block();
-  void pull(std::span<float> samples);
 
   Desk desk;
   Player player;
@@ -24,9 +23,9 @@ class Offline {
 
  private:
   int sample_rate_;
-  size_t channels_;
+  
   SampleTime start_;
-  int64_t pulled_frames_ = 0;
+  
   MidiFile midi_;
   size_t midi_played_ = 0;
 };

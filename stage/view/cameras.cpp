@@ -13,9 +13,9 @@ void Cameras::follow(const Tableau& tableau, float elapsed_s) {
     settled_ = false;
     return;
   }
-  const float share = std::exchange(settled_, true) ? approach(elapsed_s, 0.7F) : 1;
+  const float share = std::exchange(settled_, true) ? approach(elapsed_s, 0.35F) : 1;
   // It follows only part of the way from side to side, so that the flock is seen where it is heard.
-  const Vec3 target = bounds_ ? bounds_->centre() : swarm.centroid * Vec3{0.72F, 0.85F, 1};
+  const Vec3 target = bounds_ ? bounds_->centre() : swarm.centroid - Vec3{0.9F * radius_px_ * std::tanh(swarm.centroid.x / 900), 0, 0};
   const float radius = bounds_ ? 0.25F * glm::length(bounds_->size()) : flock_radius_px(static_cast<size_t>(swarm.count));
   target_ += (target - target_) * share;
   radius_px_ += (std::max(radius, bounds_ ? 60.0F : 220.0F) - radius_px_) * share;
@@ -35,7 +35,7 @@ void Cameras::drag(Vec2 share_of_window) {
 
 void Cameras::zoom(float clicks) { distance_ = std::clamp(distance_ * std::pow(0.88F, clicks), 0.15F, 6.0F); }
 
-float Cameras::ground_z() const { return std::min(-1.0F, (bounds_ ? bounds_->low.z : -300) - 2.4F * radius_px_); }
+float Cameras::ground_z() const { return std::min(-1.0F, (bounds_ ? bounds_->low.z : -400) - 2.6F * radius_px_); }
 
 Lens Cameras::orbit(const Area& area) const {
   const Vec3 direction{std::sin(bearing_) * std::cos(tilt_), std::cos(bearing_) * std::cos(tilt_), std::sin(tilt_)};

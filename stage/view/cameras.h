@@ -28,7 +28,7 @@ class Cameras {
   Vec3 target_{0};
   float radius_px_ = 300;
   float bearing_ = 0;
-  float tilt_ = 0.24F;  // Upward, as from the ground.
+  float tilt_ = 0.34F;  // Upward, as from the ground.
   float distance_ = 1;
   std::optional<Tableau::Flier> rider_;  // The bird whose eye it is.
 };

@@ -5,7 +5,7 @@ namespace {
 
 std::string value_text(const Parameter& row, float value) {
   if (row.curve == Curve::level && value <= row.min) return "off";
-  if (row.group() == "macro") return fmt::format("{:+.0f}", 200 * (value - kMacroCentre));
+  if (row.group() == "macro") return value == kMacroCentre ? "0" : fmt::format("{:+.0f}", 200 * (value - kMacroCentre));
   const int decimals = row.kind() == Kind::integer || std::abs(value) >= 100 ? 0 : (std::abs(value) >= 10 || row.unit == "dB" ? 1 : 2);
   return fmt::format("{:.{}f}{}{}", value, decimals, row.unit.empty() ? "" : " ", row.unit);
 }

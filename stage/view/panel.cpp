@@ -43,7 +43,7 @@ void draw_voices(const Readout& readout) {
   const float each = (width - em) / static_cast<float>(std::max<size_t>(voices.size(), 8));
   const auto bar = [&](float left, float right, float level, Colour colour) {
     list.AddRectFilled({left, corner.y}, {right, corner.y + height}, packed(kInk, 0.06F), 2);
-    list.AddRectFilled({left, corner.y + height * (1 - std::clamp(level, 0.0F, 1.0F))}, {right, corner.y + height}, packed(colour), 2);
+    if (level > 0) list.AddRectFilled({left, corner.y + height * (1 - std::clamp(level, 0.0F, 1.0F))}, {right, corner.y + height}, packed(colour), 2);
   };
   for (size_t i = 0; i < std::max<size_t>(voices.size(), 8); ++i) {
     const float left = corner.x + each * static_cast<float>(i);

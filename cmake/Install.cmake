@@ -1,0 +1,33 @@
+# What `cmake --install` and `cpack -G DEB` give. Presets, shows and maps are also inside the program;
+# the installed copies are there to be read and copied.
+include(CMakePackageConfigHelpers)
+
+target_include_directories(flocksong INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+install(TARGETS flocksong_program)
+install(TARGETS flocksong EXPORT flocksong)
+install(FILES stage/engine/embed/instrument.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/flocksong)
+install(EXPORT flocksong NAMESPACE flocksong:: FILE flocksong-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/flocksong)
+write_basic_package_version_file(flocksong-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/flocksong-config-version.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/flocksong)
+
+install(DIRECTORY presets DESTINATION ${CMAKE_INSTALL_DATADIR}/flocksong PATTERN index.txt EXCLUDE)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(FILES packaging/flocksong.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/flocksong.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES packaging/flocksong.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+
+# The unit names the program by its full path, which is known only when installing.
+install(CODE "configure_file(${PROJECT_SOURCE_DIR}/packaging/flocksong.service.in ${PROJECT_BINARY_DIR}/flocksong.service @ONLY)")
+install(FILES ${PROJECT_BINARY_DIR}/flocksong.service DESTINATION ${CMAKE_INSTALL_DATADIR}/systemd/user)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Flocksong authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SET_DESTDIR ON)
+set(CPACK_INSTALL_PREFIX /usr)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION sound)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, libgl1")
+include(CPack)

@@ -1,0 +1,100 @@
+"""Draws what docs/media holds. Usage: media.py PROGRAM FOLDER"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from matplotlib.figure import Figure
+from PIL import Image, ImageGrab
+
+PROGRAM, FOLDER = sys.argv[1], Path(sys.argv[2])
+SCRATCH = tempfile.TemporaryDirectory()
+os.environ["XDG_CONFIG_HOME"] = SCRATCH.name
+
+
+def run(*arguments: str) -> str:
+    return subprocess.run([PROGRAM, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def spectrogram(preset: str) -> None:
+    path = f"{SCRATCH.name}/{preset}.wav"
+    run("render", preset, "--seconds", "90", "--rate", "24000", "--threads", "1", "-o", path)
+    sound, rate = soundfile.read(path, dtype="float32")
+    size = 4096
+    frames = np.lib.stride_tricks.sliding_window_view(sound.mean(1), size)[::2400] * np.hanning(size)
+    level = 20 * np.log10(np.abs(np.fft.rfft(frames))[:, 7:1700].T + 1e-9)
+    figure = Figure(figsize=(9, 2.8), layout="tight")
+    axes = figure.subplots()
+    seconds, hz = np.arange(len(frames)) * 2400 / rate, np.arange(7, 1700) * rate / size
+    axes.pcolormesh(seconds, hz, level, vmin=level.max() - 70, cmap="magma")
+    axes.set(yscale="log", ylabel="Hz", xlabel="seconds")
+    figure.savefig(FOLDER / f"{preset}.jpg", pil_kwargs={"quality": 72})
+
+
+def braking_wave() -> None:
+    """Speed and density along the flock, in its own frame, around a kick at 3 s."""
+    settings = ["weather.amount=0", "braking.kick_interval=3", "swarm.count=6000"]
+    take = run("measure", "waves", "--birds", "--seconds", "5.9", *[f"--set={each}" for each in settings])
+    edges = np.arange(-20, 20.1, 1)
+    speeds, densities = [], []
+    for line in take.splitlines()[121::2]:
+        step = json.loads(line)
+        heading = np.array(step["swarm"]["velocity"]) / np.linalg.norm(step["swarm"]["velocity"])
+        places = (np.array([bird["position"] for bird in step["birds"]]) - step["swarm"]["centroid"]) / 20
+        speed = np.linalg.norm([bird["velocity"] for bird in step["birds"]], axis=1) / 20
+        along = places @ heading
+        core = np.linalg.norm(places - np.outer(along, heading), axis=1) < 11
+        birds = np.histogram(along[core], edges)[0]
+        speeds.append(np.histogram(along[core], edges, weights=speed[core])[0] / np.where(birds > 4, birds, np.nan))
+        densities.append(birds / (np.pi * 11**2))
+    figure = Figure(figsize=(10, 3.8), layout="tight")
+    panels = [(speeds, "speed, m/s", "RdYlBu"), (densities, "birds per m³", "viridis")]
+    for axes, (values, title, colours) in zip(figure.subplots(1, 2), panels):
+        image = axes.imshow(values, extent=(-20, 20, -1, 2.9), origin="lower", aspect="auto", cmap=colours)
+        axes.set(title=title, xlabel="metres ahead of the centroid", ylabel="seconds after the kick")
+        figure.colorbar(image, ax=axes)
+    figure.savefig(FOLDER / "braking-wave.png")
+
+
+def screenshot(display: str, wait_s: float, *arguments: str) -> Image.Image:
+    command = [PROGRAM, *arguments, "--seed=2", "--audio-api=none", "--midi-api=none"]
+    with subprocess.Popen(command, env={**os.environ, "DISPLAY": display}) as program:
+        time.sleep(wait_s)
+        picture = ImageGrab.grab(xdisplay=display)
+        program.terminate()
+    return picture
+
+
+def screenshots() -> None:
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout is not None
+        display = ":" + server.stdout.readline().strip()
+        screenshot(display, 6, "dusk").save(FOLDER / "window.jpg", quality=90)
+        views = [("murmuration", "orbit", "plain"), ("murmuration", "bird", "flock"), ("waves", "orbit", "speed"),
+                 ("waves", "orbit", "density"), ("hawk", "hawk", "fear"), ("hawk", "split", "flock")]
+        sheet = Image.new("RGB", (3 * 613, 2 * 480))
+        for index, (preset, camera, colour) in enumerate(views):
+            settings = [f"view.camera={camera}", f"view.colour={colour}", "braking.kick_interval=3.3"]
+            picture = screenshot(display, 4.6, preset, *[f"--set={each}" for each in settings[:2 + (preset == "waves")]])
+            sheet.paste(picture.crop((360, 0, 1280, 720)).resize((610, 477)), (index % 3 * 613, index // 3 * 480))
+        sheet.save(FOLDER / "sky.jpg", quality=85)
+        server.terminate()
+
+
+FOLDER.mkdir(exist_ok=True)
+screenshots()
+with ThreadPoolExecutor(2) as pool:
+    list(pool.map(spectrogram, [preset["name"] for preset in json.loads(run("presets", "--json"))]))
+braking_wave()
+run("render", "dusk", "--seconds", "40", "--seed", "2", "-o", str(FOLDER / "dusk.ogg"))
+total = sum(path.stat().st_size for path in FOLDER.iterdir())
+print(f"{total / 1e6:.2f} MB")
+sys.exit("docs/media must stay under 3 MB" if total >= 3e6 else 0)

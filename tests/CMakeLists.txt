@@ -1,0 +1,51 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+pkg_check_modules(loudness REQUIRED IMPORTED_TARGET libebur128)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(flocksong_test_support OBJECT ${support_sources})
+target_link_libraries(flocksong_test_support PUBLIC flocksong_engine GTest::gmock rapidcheck PkgConfig::loudness)
+target_compile_definitions(flocksong_test_support PUBLIC FLOCKSONG_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_options(flocksong_test_support PUBLIC -O1)
+
+function(flocksong_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE flocksong_test_support)
+  add_test(NAME ${folder} COMMAND ${folder}_tests)
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 900)
+endfunction()
+
+flocksong_test(core)
+flocksong_test(metrics)
+flocksong_test(audio)
+flocksong_test(stage)
+flocksong_test(presets)
+target_link_libraries(stage_tests PRIVATE flocksong_readers ${CMAKE_DL_LIBS})
+
+# A MIDI controller that the end-to-end tests can plug in.
+add_executable(fake_controller end_to_end/fake_controller.cpp)
+target_link_libraries(fake_controller PRIVATE PkgConfig::devices)
+
+find_program(PYTEST pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
+file(GLOB suites CONFIGURE_DEPENDS end_to_end/test_*.py)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${suite})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
+  # These run in real time, and need the machine to themselves.
+  if(name MATCHES "jack|recovery|window")
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+  endif()
+endforeach()
+
+find_package(benchmark REQUIRED)
+add_executable(bench bench/bench.cpp)
+target_link_libraries(bench PRIVATE flocksong_engine benchmark::benchmark)
+add_executable(soak bench/soak.cpp)
+target_link_libraries(soak PRIVATE flocksong_engine)
+
+# The tests build this against an installed copy. Here it is compiled only so that it is checked.
+configure_file(../stage/engine/embed/instrument.h include/flocksong/instrument.h COPYONLY)
+add_library(embed_example OBJECT ../docs/examples/embed/circling.cpp)
+target_include_directories(embed_example PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)

@@ -1,0 +1,135 @@
+// Each kernel against a plain reference in doubles, on every instruction set.
+#include <gtest/gtest.h>
+
+#include <bit>
+
+#include "audio/partials.h"
+#include "audio/resonator.h"
+#include "audio/reverb_kernels.h"
+#include "tests/support/birds.h"
+#include "tests/support/sound.h"
+
+namespace flocksong {
+namespace {
+
+// The worst error, against the reference's peak.
+class Error {
+ public:
+  void add(double found, double wanted) {
+    worst_ = std::isfinite(found) ? std::max(worst_, std::abs(found - wanted)) : INFINITY;
+    peak_ = std::max(peak_, std::abs(wanted));
+  }
+  double db() const { return 2 * decibels(worst_ / peak_); }
+
+ private:
+  double worst_ = 0;
+  double peak_ = 0;
+};
+
+Block noise(Random& random) {
+  Block block;
+  for (float& sample : block) sample = random.between(-1, 1);
+  return block;
+}
+
+TEST(Kernels, PartialsAreSinesWithRampedAmplitudes) {
+  on_every_instruction_set([] {
+    constexpr float kTurns = 0.00731F;
+    Partials partials;
+    for (int k = 0; k < kPartials; ++k) {
+      partials.ratio[k] = 1 + 1.31F * static_cast<float>(k);
+      partials.target[k] = 1 / partials.ratio[k];
+    }
+    partials.noise_state.fill(1);
+    Error error;
+    double level = 0;
+    for (int block = 0; block < 400; ++block) {
+      std::array<Block, 2> sides;
+      render(partials, {kTurns, 0.1F, 0.5F}, sides);
+      const double before = std::exchange(level, level + 0.1 * (1 - level));
+      for (int i = 0; i < kBlockSize; ++i) {
+        std::array<double, 2> wanted{};
+        for (int k = 0; k < kPartials; ++k) {
+          const double turns = double{partials.ratio[k] * kTurns} * (block * kBlockSize + i);
+          wanted[side_of(k)] += std::lerp(before, level, (i + 1.0) / kBlockSize) * partials.target[k] * std::sin(2 * M_PI * turns);
+        }
+        for (const int side : {0, 1}) error.add(sides[side][i], wanted[side]);
+      }
+    }
+    EXPECT_LT(error.db(), -90);
+  });
+}
+
+TEST(Kernels, NoPartialSoundsAboveTheNyquistRate) {
+  Partials partials;
+  partials.ratio.fill(5);
+  partials.target.fill(1);
+  std::array<Block, 2> sides;
+  render(partials, {0.11F, 1, 0}, sides);
+  EXPECT_EQ(power_of(sides[0]) + power_of(sides[1]), 0);
+}
+
+TEST(Kernels, AResonatorIsDecayingSinesFromItsOwnSample) {
+  on_every_instruction_set([] {
+    for (const auto& [onset, bend] : {std::pair{0, 0.0F}, {17, 0.0F}, {63, 2e-6F}}) {
+      const Blow blow{{{{0.021F, 1, 7e-4F}, {0.0625F, 0.5F, 1e-4F}, {0.19F, 0.2F, 5e-3F}, {0.4F, 0.1F, 0.02F}}}, bend, 40, 0.3F, 500, 7, {{1, 0}, {0.8F, 0.6F}}, 0.5F};
+      std::vector<Resonator> resonator(1);
+      resonator[0].strike(blow, onset);
+      Error error;
+      for (int block = 0; block < 300; ++block) {
+        Bus speakers(2);
+        Block send{};
+        render(resonator, speakers, send);
+        for (int i = 0; i < kBlockSize; ++i) {
+          const double n = block * kBlockSize + i - onset;
+          double wanted = n < 0 || n >= 500 ? 0 : 0.3 * std::pow(1 - n / 500, 2) * kStrikeNoise[(7 + block * kBlockSize - onset + kStrikeNoiseLength) % kStrikeNoiseLength + i];
+          for (const Mode& mode : blow.modes) {
+            const double turns = mode.turns_per_sample * n + (&mode == blow.modes.data() ? bend * n * n / 2 : 0);
+            wanted += mode.amplitude * std::exp(-mode.decay_per_sample * n) * std::sin(2 * M_PI * turns);
+          }
+          wanted *= smoothstep(static_cast<float>(std::clamp(n / 40, 0.0, 1.0)));
+          error.add(speakers[1][i], 0.8 * wanted);
+          error.add(speakers[0][i], 0.6 * wanted);
+          error.add(send[i], 0.5 * wanted);
+        }
+      }
+      EXPECT_LT(error.db(), -90) << "bend " << bend;
+    }
+  });
+}
+
+TEST(Kernels, MixingAndTheReverbsLoopsMatchTheirDefinitions) {
+  on_every_instruction_set([] {
+    Random random(1);
+    std::array<Block, 16> lines;
+    for (Block& line : lines) line = noise(random);
+    std::array<Block, 16> mixed = lines;
+    hadamard(mixed);
+    Block ramped = lines[1];
+    mix(lines[0], 0.2F, 0.9F, ramped);
+    std::vector<float> delayed(lines[0].begin(), lines[0].end());
+    delayed.resize(kBlockSize + 3, 0.5F);
+    Block slid;
+    read_sliding(delayed.data(), 0.9F, 1.15F, 0.7F, slid);
+
+    Error error;
+    for (int i = 0; i < kBlockSize; ++i) {
+      const double share = (i + 1.0) / kBlockSize;
+      error.add(ramped[i], lines[1][i] + lines[0][i] * std::lerp(0.2, 0.9, share));
+      const double at = i + std::lerp(0.9, 1.15, share);
+      error.add(slid[i], 0.7 * std::lerp<double>(delayed[static_cast<size_t>(at)], delayed[static_cast<size_t>(at) + 1], at - std::floor(at)));
+      for (unsigned row = 0; row < 16; ++row) {
+        double sum = 0;
+        for (unsigned column = 0; column < 16; ++column) sum += std::popcount(row & column) % 2 == 0 ? lines[column][i] : -lines[column][i];
+        error.add(mixed[row][i], sum / 4);
+      }
+    }
+    EXPECT_LT(error.db(), -90);
+    EXPECT_TRUE(finite(ramped));
+    ramped[37] = NAN;
+    EXPECT_FALSE(finite(ramped));
+  });
+}
+
+}  // namespace
+}  // namespace flocksong

@@ -1,0 +1,240 @@
+// The product's own code, at the sizes that docs/performance.md names. compare.py sets it beside the peers.
+#include <benchmark/benchmark.h>
+#include <malloc.h>
+
+#include <nanoflann.hpp>
+
+#include "audio/denormals.h"
+#include "core/neighbours.h"
+#include "core/workers.h"
+#include "stage/engine/offline.h"
+#include "stage/engine/render.h"
+#include "stage/engine/track_source.h"
+#include "tests/support/scratch.h"
+
+namespace flocksong {
+namespace {
+
+constexpr int kRate = 48000;
+
+// Nanoseconds for each of `count` things that an iteration does.
+benchmark::Counter each(double count) { return {count * 1e-9, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert}; }
+
+Cue full_cue(FlockId first, int flocks) {
+  Cue cue;
+  for (int i = 0; i < flocks; ++i) {
+    cue.flocks.push_back({first + i, FlockState::established, {.count = 5 + 4 * i, .polarization = 0.95F, .centroid = {110 * i, 500, 0}, .diameter = 200, .speed = 80}});
+  }
+  return cue;
+}
+
+// As the peers' grains do, each lasts 50 ms, so the cost of starting them is counted.
+void grains(benchmark::State& state) {
+  const FlushDenormals flush;
+  const Panner panner(Layout::of(2));
+  Grains pool(kRate);
+  Random random(1);
+  Bus speakers(2);
+  SampleTime now = 0;
+  double modes = 0;
+  while (state.KeepRunning()) {
+    for (size_t sounding = pool.sounding(); sounding < 250; ++sounding) {
+      pool.schedule({now + random.below(kBlockSize), random.between(200, 4000), 0.024F, 0.7F, random.uniform(), 1, 0.05F, Material::string});
+    }
+    Block send{};
+    clear(speakers);
+    pool.render(now, panner, speakers, send);
+    now += kBlockSize;
+    modes += static_cast<double>(pool.sounding() * kModes);
+  }
+  state.counters["ns"] = each(modes / static_cast<double>(state.iterations()) * kBlockSize);
+}
+BENCHMARK(grains);
+
+// The whole ensemble: voices, shaping, panning, reverb and limiter.
+void drones(benchmark::State& state) {
+  SoundSettings settings;
+  settings.drone = {.timbre = Timbre::strings, .voices = 16, .attack_s = 0.1F, .brightness_hz = 8000};
+  Ensemble ensemble({}, built_in_scales()[2].scale, settings);
+  ensemble.fade(true, 0);
+  const Cue cue = full_cue(1, 16);
+  for (SampleTime now = 0; state.KeepRunning(); now += kBlockSize) {
+    if (now % 800 < kBlockSize) ensemble.hear(cue, now, settings);
+    ensemble.render(now, settings);
+  }
+  state.counters["ns"] = each(kBlockSize);
+}
+BENCHMARK(drones);
+
+// Steps of a flown flock, so that each search's guess is really the last step's.
+const std::vector<std::vector<Bird>>& flown_frames() {
+  static const auto frames = [] {
+    const Programme programme = prepare({.source = "waves", .sets = {"swarm.count=20000"}});
+    std::vector<std::vector<Bird>> kept;
+    for (int step = 0; step < 8; ++step) {
+      programme.source->next();
+      kept.emplace_back(programme.source->birds().begin(), programme.source->birds().end());
+      // So that neither search is handed its input already sorted.
+      std::sort(kept.back().begin(), kept.back().end(), [](const Bird& a, const Bird& b) { return a.id < b.id; });
+    }
+    return kept;
+  }();
+  return frames;
+}
+
+void nearest_ours(benchmark::State& state) {
+  const auto& frames = flown_frames();
+  const WorkerLimit limit(1);
+  NeighbourIndex index;
+  for (size_t frame = 0; state.KeepRunning(); ++frame) {
+    index.rebuild(Space::sky, frames[frame % frames.size()]);
+    for (uint32_t pack = 0; pack < index.packs().count; ++pack) benchmark::DoNotOptimize(nearest(index, pack));
+  }
+  state.counters["ns"] = each(20000);
+}
+BENCHMARK(nearest_ours);
+
+struct Cloud {
+  std::vector<Vec3> places;
+
+  size_t kdtree_get_point_count() const { return places.size(); }
+  float kdtree_get_pt(size_t index, size_t axis) const { return (&places[index].x)[axis]; }
+  template <class Bounds>
+  bool kdtree_get_bbox(Bounds& /*bounds*/) const {
+    return false;
+  }
+};
+
+template <class Tree>
+const auto& tree_order(const Tree& tree) {
+  if constexpr (requires { tree.vAcc_; }) {
+    return tree.vAcc_;
+  } else {
+    return tree.vAcc;
+  }
+}
+
+// Tuned: leaves of 24, a packed cloud, and queries in the tree's own order.
+void nearest_nanoflann(benchmark::State& state) {
+  std::vector<Cloud> clouds;
+  for (const auto& birds : flown_frames()) {
+    Cloud& cloud = clouds.emplace_back();
+    for (const Bird& bird : birds) cloud.places.push_back(bird.position);
+  }
+  for (size_t frame = 0; state.KeepRunning(); ++frame) {
+    const Cloud& cloud = clouds[frame % clouds.size()];
+    const nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cloud>, Cloud, 3> tree(3, cloud, {24});
+    std::array<uint32_t, 8> found{};
+    std::array<float, 8> distances{};
+    for (const auto index : tree_order(tree)) benchmark::DoNotOptimize(tree.knnSearch(&cloud.places[index].x, 8, found.data(), distances.data()));
+  }
+  state.counters["ns"] = each(20000);
+}
+BENCHMARK(nearest_nanoflann);
+
+double heap_bytes() {
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+// Birds, and threads.
+void step(benchmark::State& state) {
+  const double before = heap_bytes();
+  const auto birds = static_cast<double>(state.range(0));
+  const Programme programme = prepare({.source = "waves", .sets = {fmt::format("swarm.count={}", birds)}});
+  const WorkerLimit limit(static_cast<int>(state.range(1)));
+  for (int settling = 0; settling < 30; ++settling) programme.source->next();
+  while (state.KeepRunning()) benchmark::DoNotOptimize(programme.source->next());
+  state.counters["ns"] = each(birds);
+  state.counters["bytes"] = (heap_bytes() - before) / birds;
+}
+BENCHMARK(step)->Args({10000, 1})->Args({20000, 1})->Args({20000, 2})->Iterations(150)->UseRealTime();
+BENCHMARK(step)->Args({100000, 1})->Iterations(20)->UseRealTime();
+
+// 100,000 birds at one point, on a line, and in a ball with far stragglers, at the largest radii.
+void bad_case(benchmark::State& state) {
+  const WorkerLimit limit(1);
+  FlightSettings settings{.space = state.range(0) == 3 ? Space::torus : Space::sky, .count = kMostBirds, .density_radius_px = 300};
+  settings.flocking = {state.range(0) == 3 ? NeighbourRule::radius : NeighbourRule::nearest, 300, 300, 300};
+  Random random(1);
+  std::vector<Bird> birds;
+  for (BirdId id = 0; id < kMostBirds; ++id) {
+    const Vec3 blur{random.gaussian(), random.gaussian(), random.gaussian()};
+    const std::array<Vec3, 4> places{Vec3{0}, Vec3{blur.x * 1e4F}, blur * (id % 1000 == 0 ? 1e6F : 500), blur * 1e3F};
+    birds.push_back({wrapped(settings.space, places[state.range(0)]), {100, 0, 0}, id});
+  }
+  Swarm swarm(settings.space, birds, 1);
+  Observer observer;
+  while (state.KeepRunning()) {
+    benchmark::DoNotOptimize(observer.observe(swarm.index(), settings.flocking, {}, 0));
+    swarm.step(settings);
+  }
+  state.counters["ns"] = each(1);
+}
+BENCHMARK(bad_case)->DenseRange(0, 3)->Iterations(1);
+
+void render_dusk(benchmark::State& state) {
+  const Scratch scratch;
+  while (state.KeepRunning()) render(prepare({}), {.output = scratch.path() / "dusk.wav"}, [](double /*share*/) { return true; });
+  state.counters["ns"] = each(60.0 * kRate);
+}
+BENCHMARK(render_dusk)->Iterations(2);
+
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+// New flocks every second keep all 24 voices sounding, and long grains keep their pool full.
+void callback(benchmark::State& state) {
+  const Programme programme = prepare({.sets = {"drone.voices=16", "drone.release=20", "drone.timbre=strings", "grain.density=300", "grain.decay=4"}, .speakers = "8"});
+  Player player(programme.header, {.journal = true, .tape = true});
+  player.set_taping(true);
+  std::vector<float> samples(size_t{8} * 64);
+  std::vector<double> seconds;
+  Random random(1);
+  Meters meters;
+  while (state.KeepRunning()) {
+    if (player.now() % 800 < kBlockSize) {
+      Cue cue = full_cue(1 + player.now() / kRate * 100, kCueFlocks);
+      while (!cue.encounters.full()) cue.encounters.push_back({0, 1, -random.uniform() / 60, {random.between(0, 1920), 500, 0}, 100});
+      cue.encounter_count = kCueEncounters;
+      player.moments.push({player.now(), cue});
+      player.controls.push(SetParameter{macro_id(2), random.uniform()});
+    }
+    const double began = thread_seconds();
+    player.pull(samples);
+    seconds.push_back(thread_seconds() - began);
+    player.meters.drain([&](const Meters& latest) { meters = latest; });
+    player.journal.drain([](const JournalEntry& /*entry*/) {});
+    player.tape.drain([](const Block& /*block*/) {});
+  }
+  std::sort(seconds.begin(), seconds.end());
+  state.counters["share"] = seconds[seconds.size() * 999 / 1000] * kRate / 64;
+  state.counters["voices"] = static_cast<double>(meters.voices.size());
+  state.counters["grains"] = meters.grains;
+}
+BENCHMARK(callback)->Iterations(30000);
+
+void load_tracks(benchmark::State& state) {
+  const Scratch scratch;
+  const Path path = scratch.path() / "tracks.csv";
+  std::ofstream file(path);
+  file << "frame,id,x,y\n";
+  Random random(1);
+  for (int64_t row = 0; row < state.range(0); ++row) file << fmt::format("{},{},{:.3f},{:.3f}\n", row / 100, row % 100, random.between(0, 900), random.between(0, 900));
+  file.close();
+  while (state.KeepRunning()) {
+    const double before = heap_bytes();
+    const TrackSource source(read_tracks(LineReader(path, kLongestTrackLineBytes), {.fps = 25}), {}, false, {}, 1);
+    state.counters["bytes"] = heap_bytes() - before;
+  }
+  state.counters["ns"] = each(1);
+}
+BENCHMARK(load_tracks)->Arg(1000000)->Arg(10000000)->Iterations(1);
+
+}  // namespace
+}  // namespace flocksong
+
+BENCHMARK_MAIN();

@@ -1,0 +1,76 @@
+"""Runs our benchmarks and the peers in turn, and prints each ratio's median. Usage: compare.py BENCH ROUNDS"""
+
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import soundfile
+import supercollider
+
+SECONDS = 10
+SAMPLES = 48000 * SECONDS
+
+
+def csound(work: int, seconds: int, folder: Path) -> list[str]:
+    return ["csound", "-d", "-m0", "-W", "-f", "-o", str(folder / "out.wav"), f"--omacro:WORK={work}",
+            f"--omacro:SECONDS={seconds}", str(Path(__file__).with_name("peers.csd"))]
+
+
+def cpu_ns(command: list[str], output: Path, sounds: bool) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    sound = soundfile.read(output)[0]
+    assert abs(len(sound) - SAMPLES) <= 128 and (sound.std() > 0.01) == sounds, f"{command[0]} did not do its work"
+    return 1e9 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+
+
+def ours(pattern: str) -> dict[str, float]:
+    """Each case's counters, as "case counter"."""
+    command = [sys.argv[1], f"--benchmark_filter={pattern}", "--benchmark_format=json"]
+    cases = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["benchmarks"]
+    return {case["name"].split("/iterations")[0] + " " + counter: case[counter]
+            for case in cases for counter in ("ns", "bytes", "share", "voices", "grains") if counter in case}
+
+
+def one_round() -> dict[str, float]:
+    figures = ours("^(grains|drones)")
+    with tempfile.TemporaryDirectory() as name:
+        for peer, command in (("scsynth", supercollider.command), ("Csound", csound)):
+            idle, grains, drones = (cpu_ns(command(work, SECONDS, Path(name)), Path(name, "out.wav"), work > 0)
+                                    for work in range(3))
+            figures[f"{peer} grains ns"] = (grains - idle) / SAMPLES / 1000
+            figures[f"{peer} drones ns"] = (drones - idle) / SAMPLES
+    return figures | ours("^(nearest|step|render|callback)") | {"sample ns": 1e9 / 48000, "one": 1}
+
+
+# What is measured, the figure above the line and the one below it, and the least and most that meet the mark.
+MARKS = [
+    ("Grains against scsynth's GrainSin", "scsynth grains ns", "grains ns", 15, None),
+    ("Grains against Csound's grain3", "Csound grains ns", "grains ns", 5, None),
+    ("Drones against scsynth's SinOsc and FreeVerb2", "scsynth drones ns", "drones ns", 4, None),
+    ("Drones against Csound's adsynt2 and reverbsc", "Csound drones ns", "drones ns", 2.5, None),
+    ("Seven nearest against nanoflann", "nearest_nanoflann ns", "nearest_ours ns", 5, None),
+    ("A whole step against nanoflann's search", "nearest_nanoflann ns", "step/20000/1 ns", 2, None),
+    ("Two threads against one", "step/20000/1 ns", "step/20000/2 ns", 1.6, None),
+    ("Cost a bird, 100,000 over 10,000", "step/100000/1 ns", "step/10000/1 ns", None, 1.5),
+    ("Bytes a bird", "step/100000/1 bytes", "one", None, 1000),
+    ("Rendering dusk against real time", "sample ns", "render_dusk ns", 100, None),
+    ("Callback's share of its deadline, 99.9th percentile", "callback share", "one", None, 0.25),
+]
+
+rounds = [one_round() for _ in range(int(sys.argv[2]))]
+for name in rounds[0]:
+    print(f"{name:28}{median(figures[name] for figures in rounds):14.3f}")
+for name, value in ours("^(bad_case|load_tracks)").items():
+    print(f"{name:28}{value:14.3g}")
+print()
+for what, above, below, least, most in MARKS:
+    ratios = sorted(figures[above] / figures[below] for figures in rounds)
+    met = median(ratios) >= least if least else median(ratios) <= (most or 0)
+    print(f"{what:54}{median(ratios):8.2f}  ({ratios[0]:.2f} to {ratios[-1]:.2f})  mark {least or most}",
+          "" if met else "MISSED")

@@ -1,0 +1,64 @@
+// Plays a show for simulated hours, and fails if it leaks, breaks, falls silent or sticks on a chord.
+// Usage: soak SHOW HOURS
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "stage/engine/offline.h"
+
+namespace flocksong {
+namespace {
+
+double resident_megabytes() {
+  double size = 0;
+  double resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+bool soak(const std::string& show, int hours) {
+  const Programme programme = prepare({.source = show});
+  Offline offline(programme, {});
+  const SampleTime rate = programme.header.venue.sample_rate;
+  double heard_s = 0;
+  double chord_s = 0;
+  double longest_silence_s = 0;
+  double longest_chord_s = 0;
+  double first_megabytes = 0;
+  double growth = 0;
+  uint64_t faults = 0;
+  std::set<float> chord;
+  for (int hour = 1; hour <= hours; ++hour) {
+    while (offline.player.now() < hour * 3600 * rate) {
+      offline.render_block();
+      faults += finite(offline.player.master().channels()) ? 0 : 1;
+      offline.player.meters.drain([&](const Meters& meters) {
+        const double now_s = static_cast<double>(offline.player.now()) / static_cast<double>(rate);
+        std::set<float> notes;
+        for (const SoundingVoice& voice : meters.voices) notes.insert(voice.note_hz);
+        if (std::exchange(chord, notes) != notes || notes.empty()) chord_s = now_s;
+        if (meters.peak > 1e-3F) heard_s = now_s;
+        longest_chord_s = std::max(longest_chord_s, now_s - chord_s);
+        longest_silence_s = std::max(longest_silence_s, now_s - heard_s);
+        faults = std::max(faults, meters.resets);
+      });
+    }
+    if (hour == 1) first_megabytes = resident_megabytes();
+    growth = std::max(growth, resident_megabytes() - first_megabytes);
+    fmt::print("hour {}: {:.2f} MB (+{:.2f}), {} non-finite, longest silence {:.1f} s, longest chord {:.0f} s\n", hour, resident_megabytes(), growth,
+               faults, longest_silence_s, longest_chord_s);
+    std::fflush(stdout);
+  }
+  return growth < 1 && faults == 0 && longest_silence_s < 10 && longest_chord_s < 600;
+}
+
+}  // namespace
+}  // namespace flocksong
+
+int main(int argc, char** argv) try {
+  return argc == 3 && flocksong::soak(argv[1], std::stoi(argv[2])) ? 0 : 1;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
+}

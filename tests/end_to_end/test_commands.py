@@ -1,0 +1,155 @@
+import json
+import re
+import resource
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+import soundfile
+from conftest import PROGRAM, ROOT, level_db, wait_until
+
+DATA = ROOT / "tests/data"
+
+
+@pytest.mark.parametrize("arguments, words", [
+    ("rendr", "did you mean 'render'"),
+    ("render dsuk -o out.wav", "did you mean 'dusk'"),
+    ("render -o out.wav --sed 3", "did you mean '--seed'"),
+    ("render -o out.wav --set reverb.levl=1", "--set: unknown parameter 'reverb.levl'; did you mean 'reverb.level'"),
+    ("render -o out.wav --set reverb.level=nan", "must be a number"),
+    ("render -o out.wav --set swarm.count=100001", "from 0 to 100000"),
+    ("render -o out.wav --seconds -1", "--seconds"),
+    ("render -o out.wav --seed -1", "--seed"),
+    ("render -o out.wav --speakers 1", "--speakers"),
+    ("render -o out.wav --midi out.wav", "not a Standard MIDI File"),
+    ("render missing.toml -o out.wav", "missing.toml: No such file"),
+    ("render -o out.wav --save-take out.wav", "named twice"),
+    ("render -o out.wav --save-take nowhere/take.jsonl", "folder does not exist"),
+    ("render -o out.mp3", ".wav, .flac or .ogg"),
+    ("render -o out.flac --speakers 9", "at most 8 channels"),
+    ("render", "-o FILE"),
+    ("play --audio-api jakc", "did you mean 'jack'"),
+    ("play --osc-in 70000", "--osc-in"),
+    ("check out.wav", "out.wav"),
+])
+def test_bad_input_gets_one_line_and_leaves_the_output_alone(rig, arguments, words):
+    (rig.folder / "out.wav").write_text("precious")
+    done = rig.flocksong(*arguments.split(), check=False)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert words in done.stderr
+    assert (rig.folder / "out.wav").read_text() == "precious"
+    assert not list(rig.folder.glob(".*.part"))
+
+
+def test_a_full_disk_fails_a_render_and_keeps_the_old_file(rig):
+    (rig.folder / "out.wav").write_text("precious")
+    done = rig.flocksong("render", "-o", "out.wav", check=False,
+                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000)))
+    assert done.returncode == 1 and "out.wav: cannot write" in done.stderr
+    assert (rig.folder / "out.wav").read_text() == "precious"
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg"])
+def test_each_format_has_the_length_the_rate_and_the_channels(rig, name):
+    rig.flocksong("render", "--seconds", 2.5, "--rate", 44100, "--speakers", 4, "-o", name)
+    info = soundfile.info(rig.folder / name)
+    assert (info.frames, info.samplerate, info.channels) == (110250, 44100, 4)
+    assert level_db(rig.sound(name)) > -45
+
+
+def test_stems_add_up_to_the_mix_and_a_take_renders_the_same_bytes(rig):
+    rig.flocksong("render", "--seconds", 6, "--set", "master.level=12", "-o", "mix.wav", "--stems", "stems",
+                  "--save-take", "take.jsonl")
+    stems = [rig.sound(f"stems/{name}.wav") for name in ("drones", "grains", "reverb")]
+    assert min(level_db(stem) for stem in stems) > -45
+    assert np.abs(sum(stems) - rig.sound("mix.wav")).max() < 1e-5
+    assert rig.lines("take.jsonl")[200]["voices"][0].keys() == {"flock", "hz", "level"}
+    rig.flocksong("render", "take.jsonl", "-o", "again.wav")
+    assert (rig.folder / "again.wav").read_bytes() == (rig.folder / "mix.wav").read_bytes()
+
+
+def test_a_midi_file_plays_through_the_bindings(rig):
+    rig.flocksong("render", "--midi", DATA / "midi/chord-knob-program.mid", "--controller", "nanoKONTROL2",
+                  "-o", "out.wav", "--save-take", "take.jsonl")
+    assert len(rig.sound("out.wav")) == 11 * 48000
+    assert 1 in rig.values("macro.1")
+    notes = [(line["note"], line["down"]) for line in rig.lines("take.jsonl") if "note" in line]
+    assert notes == [(60, True), (64, True), (60, False), (64, False)]
+
+
+def test_a_decimal_comma_locale_gives_the_same_bytes(rig):
+    plain = rig.flocksong("measure", "--seconds", 1, "--set", "reverb.level=-4.5").stdout
+    rig.run("localedef", "-i", "de_DE", "-f", "UTF-8", rig.folder / "de_DE.UTF-8")
+    rig.env.update(LOCPATH=str(rig.folder), LC_ALL="de_DE.UTF-8")
+    assert rig.run("/usr/bin/printf", "%.1f", 1).stdout == "1,0"
+    assert rig.flocksong("measure", "--seconds", 1, "--set", "reverb.level=-4.5").stdout == plain
+
+
+def test_measure_lists_every_step_from_zero(rig):
+    header, *steps = map(json.loads, rig.flocksong("measure", "--seconds", 1, "--birds").stdout.splitlines())
+    assert (header["format"], header["version"], header["seed"], header["space"]) == ("flocksong-take", 1, 1, "torus")
+    assert [step["t"] for step in steps] == [index / 60 for index in range(60)]
+    flock = steps[-1]["flocks"][0]
+    assert sum(bird["flock"] == flock["id"] for bird in steps[-1]["birds"]) == flock["count"]
+
+
+def test_ctrl_c_ends_a_render_with_a_fade_and_a_whole_file(rig):
+    program = rig.start(PROGRAM, "render", "--seconds", 100000, "-o", "out.wav")
+    wait_until(lambda: any(part.stat().st_size > 1e6 for part in rig.folder.glob(".*.part")))
+    program.send_signal(signal.SIGINT)
+    assert program.wait(30) == 0
+    sound = rig.sound("out.wav")
+    assert level_db(sound[-48000:-24000]) > -40 and np.abs(sound[-50:]).max() < 1e-4
+
+
+def test_with_no_display_and_no_device_it_renders_a_new_file(rig):
+    first, second = (rig.flocksong().stdout.split(": ")[0] for _ in range(2))
+    assert first != second and len(rig.sound(first)) == 30 * 48000
+    assert level_db(rig.sound(first)[2 * 48000:3 * 48000]) > -35
+
+
+def test_lists_are_json_arrays_of_objects(rig):
+    presets, params, devices = (json.loads(rig.flocksong(name, "--json").stdout)
+                                for name in ("presets", "params", "devices"))
+    assert len(presets) >= 12 and all(preset["name"] and preset["description"] for preset in presets)
+    assert all({"key", "unit", "default", "help"} <= row.keys() and ("max" in row or row["choices"]) for row in params)
+    assert not [device for device in devices if device["kind"] == "audio"]
+
+
+def test_check_reads_every_kind_and_lists_a_shows_week(rig):
+    files = [path for path in [*DATA.glob("*/*"), *(ROOT / "presets").rglob("*")]
+             if path.suffix in (".toml", ".scl", ".mid", ".jsonl")]
+    assert rig.flocksong("check", *files).stdout.count(": ok") == len(files)
+    week = rig.flocksong("check", DATA / "show/version-1.toml").stdout
+    assert len(week.splitlines()) == 8 and re.search(r"Monday \S+ +closed", week)
+
+
+def test_the_parameter_reference_is_current(rig):
+    assert rig.flocksong("params", "--markdown").stdout == (ROOT / "docs/parameters.md").read_text()
+
+
+def test_every_file_in_the_docs_is_valid(rig):
+    blocks = [block for page in sorted((ROOT / "docs").glob("*.md"))
+              for block in re.findall(r"```toml\n# (\S+)\n(.*?)```", page.read_text(), re.S)]
+    for name, text in blocks:
+        (rig.folder / name).write_text(text)
+    assert len(blocks) >= 4
+    rig.flocksong("check", *[name for name, _ in blocks])
+
+
+def test_the_example_sender_drives_a_live_flock(rig):
+    program = rig.play("--headless", "--audio-api=none", "--midi-api=none", "--tracker", "--save-take=take.jsonl")
+    sender = rig.start("/usr/bin/python3", ROOT / "docs/examples/send_positions.py", rig.port)
+    wait_until(lambda: rig.status()["flocks"] >= 1 and rig.status()["birds"] == 12 and rig.status()["level_db"] > -30)
+    sender.terminate()
+    wait_until(lambda: rig.status()["birds"] == 0)
+    rig.stop(program)
+    rig.flocksong("check", "take.jsonl")
+
+
+def test_a_closed_pipe_ends_measure(rig):
+    program = rig.start(PROGRAM, "measure", "--seconds", 1e6, stdout=subprocess.PIPE)
+    program.stdout.readline()
+    program.stdout.close()
+    assert program.wait(30) != 0

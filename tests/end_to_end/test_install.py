@@ -1,0 +1,30 @@
+import numpy as np
+from conftest import BUILD, ROOT, level_db
+
+
+def test_another_project_finds_the_package_feeds_it_and_pulls_sound(rig):
+    prefix = rig.folder / "prefix"
+    rig.run("cmake", "--install", BUILD, "--prefix", prefix)
+    assert f"ExecStart={prefix}/bin/flocksong play" in (prefix / "share/systemd/user/flocksong.service").read_text()
+    rig.run("cmake", "-S", ROOT / "docs/examples/embed", "-B", "embed", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+    rig.run("cmake", "--build", "embed")
+    sound = np.frombuffer(rig.run("embed/circling", text=False).stdout, np.float32).reshape(-1, 2)
+    assert len(sound) == 5 * 48000
+    assert level_db(sound[-48000:, 1]) > max(-40, level_db(sound[-48000:, 0]) + 3)
+
+
+def test_the_debian_package_is_whole_and_names_its_dependencies(rig):
+    rig.run("cpack", "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", rig.folder)
+    (package,) = rig.folder.glob("flocksong_*.deb")
+    depends = rig.run("dpkg-deb", "--field", package, "Depends").stdout
+    assert all(name in depends for name in ("librtaudio", "librtmidi", "libsdl2", "libsndfile", "fonts-inter"))
+    rig.run("dpkg-deb", "--extract", package, "root")
+    share = rig.folder / "root/usr/share"
+    for name in ("man/man1/flocksong.1", "applications/flocksong.desktop", "flocksong/presets/shows/tour.toml",
+                 "flocksong/presets/controllers/midi-mix.toml", "doc/flocksong/docs/performing.md"):
+        assert (share / name).is_file()
+    assert "ExecStart=/usr/bin/flocksong play" in (share / "systemd/user/flocksong.service").read_text()
+    program = rig.folder / "root/usr/bin/flocksong"
+    assert str(ROOT).encode() not in program.read_bytes()
+    rig.run(program, "render", "tour", "--seconds", 4, "-o", "out.wav")
+    assert level_db(rig.sound("out.wav")) > -35

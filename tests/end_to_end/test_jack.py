@@ -1,0 +1,161 @@
+"""The real program on a private JACK server, recorded and played from outside."""
+
+import re
+import signal
+import socket
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import level_db, osc_message, wait_until
+
+
+@pytest.fixture
+def jack(rig):
+    rig.jackd()
+    return rig
+
+
+def test_what_is_heard_is_what_is_recorded_and_what_the_take_renders(jack):
+    program = jack.play("--headless", "--record=live.wav", "--save-take=take.jsonl")
+    keys = jack.controller("MPK mini 3")
+    keys.send("B0 46 00", "B0 46 70", "90 3C 64", "90 43 64")
+    jack.osc("do/scatter")
+    heard = jack.capture(2)
+    # A change of space stalls the swarm's thread while 12,000 birds warm up.
+    jack.osc("preset", "sf", "murmuration", 0)
+    jack.osc("swarm/count", "i", 12000)
+    wait_until(lambda: jack.status()["birds"] > 2000)
+    program.send_signal(signal.SIGINT)
+    assert program.wait(30) == 0
+
+    live = jack.sound("live.wav")
+    assert level_db(live[2 * 48000:3 * 48000]) > -35 and np.abs(live[-100:]).max() < 1e-4
+    starts = np.flatnonzero(np.abs(live[:-len(heard)] - heard[0]).max(1) < 3e-7)
+    assert any(np.abs(live[start:start + len(heard)] - heard).max() < 3e-7 for start in starts)
+    times = [line["t"] for line in jack.lines("take.jsonl") if "swarm" in line]
+    assert np.diff(times).max() > 0.05
+    assert min(level_db(live[at:at + 2400]) for at in range(96000, len(live) - 96000, 2400)) > -50
+    jack.flocksong("render", "take.jsonl", "-o", "again.wav")
+    assert np.array_equal(jack.sound("again.wav"), live)
+
+
+def test_a_knob_changes_the_sound_and_a_replugged_controller_works(jack):
+    jack.play("--headless", "--save-take=take.jsonl")
+    assert "flocksong-midi:in" in jack.ports()
+    knobs = jack.controller("nanoKONTROL2")
+    assert level_db(jack.capture(1)) > -40
+    knobs.send("B0 17 7F", "B0 17 00")
+    wait_until(lambda: jack.values("master.level")[-1:] == [-60])
+    assert level_db(jack.capture(1)[24000:]) < -100
+    knobs.send("90 3C 64")
+    wait_until(lambda: any("note" in line for line in jack.lines("take.jsonl")))
+    knobs.stdin.close()
+    knobs.wait()
+    wait_until(lambda: any(line.get("down") is False for line in jack.lines("take.jsonl")))
+
+    unplugged_s = jack.lines("take.jsonl")[-1]["t"]
+    jack.controller("nanoKONTROL2").send("B0 17 00", "B0 17 54")
+    wait_until(lambda: jack.values("master.level")[-1] > -6)
+    assert [line["t"] for line in jack.lines("take.jsonl") if "set" in line][-1] - unplugged_s < 2
+    assert level_db(jack.capture(1)) > -40
+
+
+def test_a_controller_that_is_also_wired_by_hand_toggles_once_and_is_lit(jack):
+    jack.play("--headless", "--save-take=take.jsonl")
+    pads = jack.controller("MIDI Mix")
+    jack.run("jack_connect", "MIDI Mix:out", "flocksong-midi:in")
+    time.sleep(0.5)
+    pads.send("90 0D 7F", "80 0D 7F")
+    assert any(line.strip() == "90 0D 7F" for line in pads.stdout)
+    time.sleep(0.5)
+    assert [line["on"] for line in jack.lines("take.jsonl") if line.get("do") == "hawk"] == [True]
+
+
+def test_voices_go_out_as_mpe_and_every_note_ends(jack):
+    program = jack.play("--headless", "--midi-out=synth", "--set=midi.grains=true")
+    synth = jack.controller("synth")
+    time.sleep(2)
+    jack.stop(program)
+    messages = [bytes.fromhex(line) for line in synth.communicate()[0].splitlines()]
+    started = {(m[0] & 15, m[1]) for m in messages if m[0] >> 4 == 9}
+    assert len({channel for channel, _ in started}) >= 4 and 15 in {channel for channel, _ in started}
+    for channel, key in started:
+        assert [m[0] >> 4 for m in messages if m[0] in (0x80 + channel, 0x90 + channel) and m[1] == key][-1] == 8
+
+
+def test_a_control_of_the_swarm_acts_within_50_ms_of_samples(jack):
+    jack.play("--headless", "--save-take=take.jsonl")
+    for turn in range(8):
+        jack.osc("do/hawk", "i", 1 - turn % 2)
+        time.sleep(0.237)
+    time.sleep(0.3)
+    lines = jack.lines("take.jsonl")
+    asked = [line for line in lines if line.get("do") == "hawk"]
+    assert len(asked) == 8
+    for ask in asked:
+        acted = next(line for line in lines if "swarm" in line and line["t"] >= ask["t"] and ("hawk" in line) == ask["on"])
+        # The line's time is that of the next buffer, so the message came at most one buffer earlier.
+        assert acted["t"] - ask["t"] + 256 / 48000 <= 0.05
+
+
+def test_ten_thousand_messages_a_second_leave_no_gap_and_the_last_values_arrive(jack):
+    program = jack.play("--headless", "--save-take=take.jsonl", "--record=live.wav")
+    knobs = jack.controller("nanoKONTROL2")
+
+    def flood(seconds):
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
+            began = time.monotonic()
+            for burst in range(200 * seconds):
+                knobs.send(*[f"B0 {i % 2:X} {(burst + i) % 128:X}" for i in range(50)])
+                for i in range(50):
+                    message = osc_message(f"/flocksong/macro/{7 + i % 2}", (burst + i) % 100 / 100)
+                    sender.sendto(message, ("127.0.0.1", jack.port))
+                time.sleep(max(0, began + burst / 200 - time.monotonic()))
+        return int(re.search(r"RssAnon:\s+(\d+)", Path(f"/proc/{program.pid}/status").read_text())[1])
+
+    settled_kb = flood(2)
+    assert flood(4) - settled_kb < 1024
+    knobs.send("B0 00 7F", "B0 01 00")
+    jack.osc("macro/7", "d", 0.125)
+    wait_until(lambda: [jack.values(f"macro.{n}")[-1] for n in (1, 2, 7, 8)] == [1, 0, 0.125, 0.48])
+    jack.stop(program)
+    live = jack.sound("live.wav")
+    assert min(level_db(live[at:at + 256]) for at in range(96000, len(live) - 96000, 256)) > -60
+    assert "fell behind" not in jack.log()
+
+
+def test_osc_goes_out_and_bad_messages_are_explained(jack):
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as listener:
+        listener.bind(("127.0.0.1", 0))
+        listener.settimeout(10)
+        jack.play("--headless", f"--osc-out=127.0.0.1:{listener.getsockname()[1]}")
+        packets = b"".join(listener.recv(65536) for _ in range(40))
+    assert all(f"/flocksong/out/{name}".encode() in packets for name in ("swarm", "flock", "encounter"))
+    assert f"0100007F:{jack.port:04X}" in Path("/proc/net/udp").read_text()
+    jack.osc("reverb/level", "s", "loud")
+    wait_until(lambda: "'loud' is a string" in jack.log())
+
+
+def test_a_circling_flock_visits_eight_speakers_in_turn(jack):
+    flock = '"id":1,"count":24,"polarization":1,"diameter":20,"elongation":0'
+    steps = [f'{{"t":{step / 60},"flocks":[{{{flock},"centroid":[{step * 4 % 1920},500]}}]}}' for step in range(3600)]
+    (jack.folder / "circle.jsonl").write_text("\n".join(['{"format":"flocksong-take","version":1}', *steps]))
+    bare = ["reverb.level=-60", "weather.amount=0", "drone.drift=0", "drone.attack=0.1", "drone.breath=0"]
+    jack.play("circle.jsonl", "--headless", "--speakers=8", *[f"--set={each}" for each in bare])
+    power = np.square(jack.capture(9, channels=8)[:90 * 4800]).reshape(90, 4800, 8).mean(1)
+    loudest = power.argmax(1)
+    assert set(loudest) == set(range(8)) and set(np.diff(loudest) % 8) == {0, 1}
+    assert np.ptp(10 * np.log10(power.sum(1))) < 1
+
+
+def test_a_kill_leaves_the_recording_and_the_take_readable(jack):
+    program = jack.play("--headless", "--record=live.wav", "--save-take=take.jsonl")
+    wait_until(lambda: jack.status()["seconds"] > 2)
+    program.kill()
+    program.wait()
+    played_s = jack.status()["seconds"]
+    assert len(jack.sound("live.wav")) / 48000 > played_s - 1
+    jack.flocksong("render", "take.jsonl", "-o", "again.wav")
+    assert len(jack.sound("again.wav")) / 48000 > played_s - 1

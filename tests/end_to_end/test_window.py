@@ -1,0 +1,115 @@
+"""The real window under Xvfb, at 1280x720."""
+
+import time
+
+import numpy as np
+import pytest
+from conftest import level_db, wait_until
+from PIL import ImageGrab
+
+SKY = (slice(60, 720), slice(360, 1280))
+
+
+@pytest.fixture
+def desk(rig):
+    rig.display()
+
+    def xdo(*words):
+        rig.run("xdotool", *words)
+        time.sleep(0.35)
+
+    def click(x, y, button=1):
+        for words in (("mousemove", x, y), ("mousedown", button), ("mouseup", button)):
+            xdo(*words)
+
+    rig.xdo, rig.click = xdo, click
+    rig.picture = lambda: np.asarray(ImageGrab.grab(xdisplay=rig.env["DISPLAY"]).convert("RGB")).astype(int)
+    return rig
+
+
+def test_it_obeys_clicks_and_keys_and_saves_a_preset(desk):
+    program = desk.play("--set=morph.time=0", "--save-take=take.jsonl")
+    assert "still trying" in desk.log()
+    desk.click(65, 139)
+    wait_until(lambda: desk.status()["scene"] == "glass")
+    desk.xdo("key", "Left")
+    wait_until(lambda: desk.status()["scene"] == "hawk")
+    desk.click(50, 322)
+    assert desk.values("master.level")[-1] < -30
+    desk.click(100, 643)
+    desk.xdo("type", "--delay", 120, "mine 100%s")
+    desk.xdo("key", "Return")
+    wait_until(lambda: "mine 100%s" in desk.flocksong("presets").stdout)
+    desk.xdo("key", "r")
+    wait_until(lambda: desk.status()["recording"])
+    desk.xdo("key", "ctrl+q")
+    assert program.wait(30) == 0
+    (recording,) = desk.folder.glob("flocksong-*.wav")
+    assert level_db(desk.sound(recording)) > -90
+
+
+def test_learn_binds_a_knob_which_returns_at_the_next_start(desk):
+    desk.jackd()
+    program = desk.play()
+    knob = desk.controller("Box")
+    desk.click(100, 351, button=3)
+    desk.click(140, 390)
+    knob.send("B0 4A 10")
+    wait_until((desk.folder / "config/flocksong/bindings.toml").exists)
+    desk.stop(program)
+    (desk.folder / "status.json").unlink()
+    desk.play("--headless", "--save-take=take.jsonl")
+    wait_until(lambda: "MIDI in: Box" in desk.log())
+    knob.send("B0 4A 00", "B0 4A 7F")
+    wait_until(lambda: 1 in desk.values("macro.1"))
+
+
+def test_the_pointer_is_the_hawk_and_a_frozen_display_leaves_no_gap(desk):
+    desk.jackd()
+    desk.play("--save-take=take.jsonl")
+    desk.xdo("mousemove", 820, 310, "mousedown", 1)
+    wait_until(lambda: "hawk" in desk.lines("take.jsonl")[-1])
+    assert np.allclose(desk.lines("take.jsonl")[-1]["hawk"], [960, 540], atol=5)
+    desk.xdo("mouseup", 1)
+    display = desk.processes[0]
+    display.send_signal(19)
+    try:
+        heard = desk.capture(2)
+    finally:
+        display.send_signal(18)
+    assert min(level_db(heard[at:at + 256]) for at in range(0, len(heard) - 256, 256)) > -50
+
+
+def test_birds_move_and_reduced_motion_holds_the_sky_still(desk):
+    desk.play("--audio-api=none", "--set=view.labels=false")
+
+    def change():
+        before = desk.picture()
+        time.sleep(0.5)
+        return np.abs(desk.picture() - before)[SKY]
+
+    moving = change()
+    assert moving.max() > 100 and not moving[-35:].any()
+    desk.xdo("mousemove", 800, 30, "key", "m")
+    assert not change().any()
+
+
+def test_a_projector_window_opens_and_a_kiosk_hides_the_panel(desk):
+    program = desk.play("--audio-api=none", "--projector")
+    assert desk.run("xdotool", "search", "--name", "Flocksong sky").stdout
+    desk.stop(program)
+    (desk.folder / "status.json").unlink()
+    (desk.folder / "show.toml").write_text('kind = "show"\nkiosk = true\n[[scene]]\ncaption = "%s ## Évening"')
+    program = desk.play("show.toml", "--audio-api=none")
+    desk.xdo("mousemove", 800, 30, "key", "Tab")
+    # The glow of the horizon, where the panel would be.
+    assert desk.picture()[600:620, 0:100, 0].mean() > 100
+    desk.stop(program)
+
+
+def test_a_take_with_no_birds_draws_its_flocks(desk):
+    flock = '{"id":1,"count":24,"polarization":1,"centroid":[960,540],"diameter":400,"elongation":0.5}'
+    steps = [f'{{"t":{second},"flocks":[{flock}]}}' for second in range(60)]
+    (desk.folder / "bare.jsonl").write_text("\n".join(['{"format":"flocksong-take","version":1}', *steps]))
+    desk.play("bare.jsonl", "--audio-api=none")
+    wait_until(lambda: desk.picture()[310, 880].sum() > desk.picture()[310, 960].sum() + 60)

@@ -1,0 +1,110 @@
+#include "tests/fuzz/readers.h"
+
+#include <sstream>
+
+#include "stage/control/bad_input.h"
+#include "stage/control/layout_file.h"
+#include "stage/control/osc.h"
+#include "stage/control/scala.h"
+#include "stage/engine/offline.h"
+#include "stage/engine/take_source.h"
+#include "stage/engine/take_writer.h"
+#include "stage/engine/track_source.h"
+
+namespace flocksong {
+namespace {
+
+// Files that the bytes name are looked for in a folder that does not exist.
+const Path kNowhere = "/nonexistent/input.toml";
+
+const PresetLibrary& library() {
+  static const PresetLibrary presets{Path()};
+  return presets;
+}
+
+LineReader lines_of(std::string_view bytes) { return {std::make_unique<std::istringstream>(std::string(bytes)), "input", kLongestTrackLineBytes}; }
+
+// Sounds the first moments one after another, and writes them as a take.
+void hear(Source& source, TakeHeader header, const BirdNames& names) {
+  header.venue.sample_rate = kLowestRate;
+  Ensemble ensemble(header.venue, header.patch.tuning.scale, header.patch.settings().sound);
+  ensemble.fade(true, 0);
+  std::ostringstream out;
+  TakeWriter writer(out, "output", header, names);
+  for (SampleTime now = 0; now < SampleTime{12} * kBlockSize && std::isfinite(source.next_time_s()); now += kBlockSize) {
+    std::visit(Overloaded{[&](const Observation& seen) {
+                            writer.write(seen, &source);
+                            ensemble.hear(thin(seen), now, header.patch.settings().sound);
+                          },
+                          [&](const SoundEvent& event) {
+                            writer.write(0, event);
+                            enact(event, header.patch);
+                          }},
+               source.next());
+    ensemble.harmony().set_scale(header.patch.tuning.scale);
+    ensemble.render(now, header.patch.settings().sound);
+    if (!finite(ensemble.master().channels())) throw std::logic_error("a sample is not finite");
+  }
+}
+
+void read_tracking_file(std::string_view bytes) {
+  // A file that starts with a 1 is taken to have no header, so that the fuzzer finds both paths.
+  TrackOptions options{.fps = 25};
+  if (!bytes.empty() && bytes[0] == '1') options.columns = {"frame", "id", "x", "y"};
+  TakeHeader header;
+  TrackSource tracks(read_tracks(lines_of(bytes), options), options, false, header.patch, 1);
+  tracks.describe(header);
+  hear(tracks, header, BirdNames());
+}
+
+void play_midi(const std::vector<MidiFile::Event>& events, std::optional<ControllerMap> map) {
+  Conductor conductor(library().at("dusk"), library(), false);
+  Monitor monitor;
+  MidiDesk desk({.chosen = std::move(map)}, conductor, monitor);
+  for (const MidiFile::Event& event : events) desk.receive("file", event.message, event.time_s);
+  desk.take_leds(0);
+}
+
+void read_controller(std::string_view text) {
+  const ControllerMap map = parse_controller_map(text, kNowhere);
+  std::vector<MidiFile::Event> events;
+  for (const Binding& binding : map.bindings) {
+    for (const int value : {1, 127, 0}) {
+      events.push_back({0, MidiMessage::of(MidiMessage::kControl, std::max(binding.control.channel, 1), binding.control.number % 128, value)});
+    }
+  }
+  play_midi(events, map);
+}
+
+void read_packet(std::string_view bytes) {
+  Conductor conductor(library().at("dusk"), library(), false);
+  for (const OscRequest& request : read_osc(bytes)) {
+    if (const auto* refusal = std::get_if<Refusal>(&request.meaning)) throw BadInput("{}", refusal->why);
+    if (const auto* command = std::get_if<Command>(&request.meaning)) conductor.obey(*command);
+  }
+}
+
+}  // namespace
+
+bool read_as(std::string_view reader, std::string_view bytes) {
+  try {
+    if (reader == "preset") preset_text("", library().parse(as_text(bytes, "input"), kNowhere).patch);
+    if (reader == "show") parse_show(as_text(bytes, "input"), kNowhere, library());
+    if (reader == "layout") Panner(parse_layout(as_text(bytes, "input"), "input")).place(0.3F);
+    if (reader == "controller") read_controller(as_text(bytes, "input"));
+    if (reader == "tracks") read_tracking_file(bytes);
+    if (reader == "midi") play_midi(parse_midi_file(bytes, "input").events, std::nullopt);
+    if (reader == "scale") Harmony(parse_scala(as_text(bytes, "input"), "input"), {}, 1).choose({8}, {});
+    if (reader == "osc") read_packet(bytes);
+    if (reader == "take") {
+      BirdNames names;
+      TakeSource take(lines_of(bytes), names);
+      hear(take, take.header(), names);
+    }
+    return true;
+  } catch (const BadInput&) {
+    return false;
+  }
+}
+
+}  // namespace flocksong

@@ -1,0 +1,140 @@
+// Every parameter, extreme, macro and change of preset.
+#include <gtest/gtest.h>
+
+#include "tests/support/sound.h"
+
+namespace flocksong {
+namespace {
+
+const float kCeiling = amplitude(kDefaultCeilingDb);
+
+// Flocks that come, split and go with every measure away from its rest, and a grain each tenth of a second.
+void eventful(Observation& o) {
+  o.space = Space::sky;
+  for (int i = 1; i <= (o.time_s < 1.6 ? 3 : 2); ++i) {
+    if (i == 2 && o.time_s < 0.4) continue;
+    const auto x = static_cast<float>(i);
+    o.flocks.push_back({i, FlockState::established, {60 / (i * i), 0.93F, Vec3{300, 200, 40} * (x - 2.4F), 200 * x, 0.2F * x, 130 + 30 * x, 0.05F, 0.2F, {x, 1, 0}}, i == 2 ? 1 : kNoFlock});
+  }
+  if (std::lround(o.time_s * 60) % 6 == 0) o.encounters = {{0, 1, o.time_s, {100, 300, 50}, static_cast<float>(20 + 40 * o.time_s)}};
+}
+
+Sound with_change(const std::vector<std::string>& sets, ParamId id, float value, double at_s, double seconds) {
+  bool done = false;
+  return play(scripted(sets, eventful), seconds, [&](Offline& offline, double time_s) {
+    if (time_s >= at_s && !std::exchange(done, true)) offline.desk.conductor.obey(SetParameter{id, value});
+    // Only keys show how they are tuned.
+    if (time_s == 0 && parameter(id).key == "harmony.key_tuning") offline.desk.conductor.obey(Note{61, true});
+  });
+}
+
+double difference_db(const Sound& a, const Sound& b) {
+  Sound difference = a;
+  for (size_t i = 0; i < a.samples.size(); ++i) difference.samples[i] -= b.samples[i];
+  return difference.level_db() - a.level_db();
+}
+
+TEST(Parameters, EverySoundParameterChangesTheOutput) {
+  for (size_t index = 0; index < parameters().size(); ++index) {
+    const auto id = static_cast<ParamId>(index);
+    const Parameter& row = parameter(id);
+    if (row.layer != Layer::sound) continue;
+    const float low = row.key == "harmony.drift" ? 1 : row.value_at(0.1F);
+    const float high = row.kind() == Kind::number ? row.value_at(0.9F) : row.max;
+    EXPECT_GT(difference_db(with_change({}, id, low, 0, 2.5), with_change({}, id, high, 0, 2.5)), -50) << row.key;
+  }
+}
+
+TEST(Parameters, AJumpToAnyExtremeIsFiniteUnderTheCeilingAndFreeOfClicks) {
+  for (size_t index = 0; index < parameters().size(); ++index) {
+    const auto id = static_cast<ParamId>(index);
+    const Parameter& row = parameter(id);
+    if (row.layer != Layer::sound) continue;
+    for (const float value : {row.min, row.max}) {
+      EXPECT_LE(with_change({"drone.attack=0.2"}, id, value, 1, 2).peak(), kCeiling) << row.key << " at " << value;
+      // A grain's strike is a click by design, and so is the test signal's noise.
+      if (row.key == "grain.level" || row.key == "master.speaker_test") continue;
+      EXPECT_LT(click_db(with_change({"drone.attack=0.2", "grain.level=-60"}, id, value, 1, 2)), -54) << row.key << " at " << value;
+    }
+  }
+}
+
+TEST(Parameters, AllAtTheirExtremesStayFiniteAndUnderTheCeiling) {
+  Random random(1);
+  for (int trial = 0; trial < 40; ++trial) {
+    std::vector<std::string> sets;
+    for (const Parameter& row : parameters()) {
+      const bool top = trial == 0 || (trial > 1 && random.below(2) == 0);
+      sets.push_back(fmt::format("{}={}", row.key, row.text_of(top ? row.max : row.min)));
+    }
+    uint64_t resets = 0;
+    const Sound sound = play({.sets = sets + "swarm.count=150" + "master.speaker_test=false", .sample_rate = trial % 2 == 0 ? 8000 : 96000}, 2,
+                             [&](Offline& offline, double) { offline.player.meters.drain([&](const Meters& m) { resets = m.resets; }); });
+    EXPECT_LE(sound.peak(), kCeiling) << trial;
+    EXPECT_EQ(resets, 0U) << trial;
+  }
+}
+
+TEST(Parameters, ALevelAtItsMinimumIsSilenceWhateverMovesIt) {
+  EXPECT_EQ(play({.sets = {"drone.level=-60", "grain.level=-60", "macro.4=1", "macro.5=1", "weather.amount=1"}}, 3).peak(), 0);
+  EXPECT_EQ(play({.sets = {"master.level=-60"}}, 2).peak(), 0);
+}
+
+TEST(Macros, AreAudibleOverTheirWholeTravel) {
+  for (size_t macro = 0; macro < kMacroCount; ++macro) {
+    Sound before = with_change({}, macro_id(macro), 0, 0, 2.5);
+    for (int eighth = 1; eighth <= 8; ++eighth) {
+      Sound after = with_change({}, macro_id(macro), static_cast<float>(eighth) / 8, 0, 2.5);
+      EXPECT_GT(difference_db(before, after), -40) << "macro " << macro + 1 << ", eighth " << eighth;
+      before = std::move(after);
+    }
+  }
+}
+
+TEST(Presets, ChangeWithoutAClickOrAGapEvenAtOnce) {
+  const PresetLibrary library;
+  for (const float morph_s : {0.0F, 1.5F}) {
+    size_t next = 1;
+    const Sound sound = play({.sets = {"grain.level=-60"}}, 3.0 * static_cast<double>(library.presets().size() + 1), [&](Offline& offline, double time_s) {
+      if (time_s < 3.0 * static_cast<double>(next)) return;
+      Preset preset = library.at(next++ * 5 % library.presets().size());
+      preset.patch.set(parameter_id("grain.level"), kSilenceDb);
+      offline.desk.conductor.morph_to(preset, morph_s);
+    });
+    EXPECT_LE(sound.peak(), kCeiling);
+    EXPECT_LT(click_db(sound), -54);
+    for (int change = 1; change < static_cast<int>(next); ++change) EXPECT_GT(sound.part(3 * change + 0.1, 3 * change + 0.3).level_db(), -60) << change;
+  }
+}
+
+TEST(Presets, WithinOneSpaceAMorphKeepsTheSameBirdsFlying) {
+  const Programme programme = prepare({});
+  std::map<BirdId, Vec3> places;
+  play(programme, 5, [&](Offline& offline, double time_s) {
+    if (time_s == 1) offline.desk.conductor.obey(RecallPreset{"swifts", 1});
+    for (const Bird& bird : programme.source->birds()) {
+      const auto [place, fresh] = places.try_emplace(bird.id, bird.position);
+      ASSERT_LT(distance_squared(Space::torus, std::exchange(place->second, bird.position), bird.position), 100);
+    }
+  });
+  EXPECT_EQ(places.size(), 120U);
+}
+
+TEST(Presets, AChangeOfSpaceBringsAFlockInFlightWithANewId) {
+  FlockId highest = 0;
+  std::optional<Observation> first_in_sky;
+  play(Request{}, 3, [&](Offline& offline, double time_s) {
+    if (time_s == 1) offline.desk.conductor.obey(RecallPreset{"murmuration", 2});
+    offline.feeder.on_step = [&](const Observation& seen, const Cue&, SampleTime) {
+      if (seen.space == Space::torus) highest = seen.flocks.back().id;
+      if (seen.space == Space::sky && !first_in_sky) first_in_sky = seen;
+    };
+  });
+  EXPECT_NEAR(first_in_sky.value().time_s, 2, 0.05);
+  EXPECT_EQ(first_in_sky.value().swarm.count, 2000);
+  EXPECT_GT(first_in_sky.value().swarm.polarization, 0.9F);
+  EXPECT_GT(first_in_sky.value().flocks.front().id, highest);
+}
+
+}  // namespace
+}  // namespace flocksong

@@ -1,0 +1,78 @@
+#include "stage/control/osc.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <osc/OscOutboundPacketStream.h>
+
+#include "stage/engine/wiring.h"
+
+namespace flocksong {
+namespace {
+
+using testing::HasSubstr;
+
+template <class... Arguments>
+std::string packet(int bundles, const char* address, Arguments... arguments) {
+  std::array<char, 1024> buffer{};
+  osc::OutboundPacketStream out(buffer.data(), buffer.size());
+  for (int i = 0; i < bundles; ++i) out << osc::BeginBundleImmediate;
+  ((out << osc::BeginMessage(address)) << ... << arguments) << osc::EndMessage;
+  for (int i = 0; i < bundles; ++i) out << osc::EndBundle;
+  return {out.Data(), out.Size()};
+}
+
+template <class Kind>
+Kind meaning(const std::string& bytes) {
+  return std::get<Kind>(std::get<Command>(read_osc(bytes).at(0).meaning));
+}
+
+std::string refusal(const std::string& bytes) { return std::get<Refusal>(read_osc(bytes).at(0).meaning).why; }
+
+TEST(Osc, FloatIntAndDoubleAreTheSameAloneOrInABundle) {
+  const char* address = "/flocksong/reverb/decay";
+  for (const int bundles : {0, 1, 2}) {
+    for (const std::string& bytes : {packet(bundles, address, 3.0F), packet(bundles, address, osc::int32{3}), packet(bundles, address, 3.0)}) {
+      EXPECT_EQ(meaning<SetParameter>(bytes).id, parameter_id("reverb.decay"));
+      EXPECT_EQ(meaning<SetParameter>(bytes).value, 3);
+    }
+  }
+}
+
+TEST(Osc, EveryParameterAndGestureHasAnAddress) {
+  for (const Parameter& row : parameters()) {
+    std::string address = "/flocksong/" + row.key;
+    std::replace(address.begin(), address.end(), '.', '/');
+    EXPECT_EQ(meaning<SetParameter>(packet(0, address.c_str(), 1.0F)).id, parameter_id(row.key));
+  }
+  for (const std::string_view name : kGestureNames) EXPECT_EQ(name_of(meaning<Gesture>(packet(0, fmt::format("/flocksong/do/{}", name).c_str())).action), name);
+  EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/do/gather", 10.0F, 20.0F)).place, Vec3(10, 20, 0));
+  EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/do/fade_out", 30.0F)).seconds, 30);
+  EXPECT_EQ(std::get<size_t>(meaning<RecallPreset>(packet(0, "/flocksong/preset", osc::int32{4})).which), 4U);
+  EXPECT_EQ(meaning<SetParameter>(packet(0, "/flocksong/swarm/space", "sky")).value, 1);
+}
+
+TEST(Osc, WhatMakesNoSenseIsRefusedWithItsReason) {
+  EXPECT_THAT(refusal(packet(0, "/flocksong/reverb/decay", NAN)), HasSubstr("not a finite number"));
+  EXPECT_THAT(refusal(packet(0, "/flocksong/reverb/decay", "3")), HasSubstr("is a string"));
+  EXPECT_THAT(refusal(packet(0, "/flocksong/reverb/decy", 3.0F)), HasSubstr("did you mean 'reverb.decay'"));
+  EXPECT_THAT(refusal(packet(0, "/flocksong/harmony/scale", FLOCKSONG_SOURCE "/tests/data/scale/slendro.scl")), HasSubstr("unknown harmony.scale"));
+  EXPECT_THAT(refusal(packet(0, "/flocksong/do/end")), HasSubstr("unknown gesture"));
+  EXPECT_THAT(refusal(packet(9, "/flocksong/do/kick")), HasSubstr("limit of 8"));
+}
+
+TEST(Osc, AFullCueFitsOnePacket) {
+  Observation crowded;
+  crowded.flocks.resize(100, {.id = 1, .state = FlockState::established});
+  crowded.encounters.resize(100);
+  const auto messages = read_osc(write_osc(thin(crowded)));
+  ASSERT_EQ(messages.size(), 1 + kCueFlocks + kCueEncounters);
+  EXPECT_EQ(messages[0].address, "/flocksong/out/swarm");
+}
+
+TEST(Osc, ListensOnLoopbackUnlessAHostIsGiven) {
+  EXPECT_EQ(Endpoint::parse("9000").host, "127.0.0.1");
+  EXPECT_EQ(Endpoint::parse("[::1]:9000").host, "::1");
+}
+
+}  // namespace
+}  // namespace flocksong

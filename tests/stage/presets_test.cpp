@@ -1,0 +1,163 @@
+#include <gmock/gmock.h>
+
+#include "stage/control/conductor.h"
+#include "stage/control/modulation.h"
+#include "stage/control/scala.h"
+#include "tests/support/scratch.h"
+
+namespace flocksong {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+std::string complaint(std::string_view text) {
+  return complaint_of([&] { PresetLibrary().parse(text, "p.toml"); });
+}
+
+TEST(Parameters, HaveHelpADefaultInRangeAndAKnobThatReturns) {
+  for (const Parameter& row : parameters()) {
+    SCOPED_TRACE(row.key);
+    EXPECT_EQ(&parameter(parameter_id(row.key)), &row);
+    EXPECT_TRUE(row.help.ends_with('.'));
+    EXPECT_EQ(row.fitted(row.default_value()), row.default_value());
+    EXPECT_NEAR(row.value_at(row.knob_of(row.default_value())), row.default_value(), 1e-5 * (row.max - row.min));
+    for (const float end : {row.min, row.max}) EXPECT_EQ(row.parse(row.text_of(end)), end);
+  }
+}
+
+TEST(Preset, IsTheDefaultsThenItsBaseThenItsOwnKeys) {
+  const PresetLibrary library;
+  const Patch patch = library.resolve(FLOCKSONG_SOURCE "/tests/data/preset/version-1.toml").patch;
+  EXPECT_EQ(patch["swarm.count"], 90);
+  EXPECT_EQ(patch["hawk.enabled"], 1);
+  EXPECT_EQ(patch["drone.timbre"], library.at("flock").patch["drone.timbre"]);
+  EXPECT_EQ(patch["encounters.margin"], 12.5F);
+  EXPECT_EQ(patch.tuning.scale.cents[2], 701.96F);
+  EXPECT_EQ(patch.macros[0].name.text(), "Storm");
+  EXPECT_EQ(patch.macros[0].moves[1].depth, -0.25F);
+}
+
+TEST(Preset, ErrorsNameTheFileTheLineTheCauseAndTheNearestName) {
+  EXPECT_EQ(complaint("\n[reverb]\nlevl = 1"), "p.toml:3: unknown parameter 'reverb.levl'; did you mean 'reverb.level'?");
+  EXPECT_EQ(complaint("reverb.level = 99"), "p.toml:1: reverb.level must be from -60 to 12 dB, not 99");
+  EXPECT_THAT(complaint("reverb.level = nan"), HasSubstr("not nan"));
+  EXPECT_THAT(complaint("swarm.count = 1.5"), HasSubstr("whole number"));
+  EXPECT_THAT(complaint("drone.timbre = 'chior'"), HasSubstr("did you mean 'choir'"));
+  EXPECT_THAT(complaint("reverb.decay = 4,5"), AllOf(HasSubstr("p.toml:1"), HasSubstr("not a comma")));
+  EXPECT_THAT(complaint("base = “dusk”"), HasSubstr("straight quotes"));
+  EXPECT_THAT(complaint("base = 'dsuk'"), HasSubstr("did you mean 'dusk'"));
+  EXPECT_THAT(complaint("version = 2"), HasSubstr("version 1"));
+  EXPECT_THAT(complaint("[[scene]]\nlength = 3"), HasSubstr("kind = \"show\""));
+}
+
+TEST(Preset, RefusesCirclesFoldersAndHugeFiles) {
+  const Scratch scratch;
+  const auto refusal = [](const std::string& file) { return complaint_of([&] { PresetLibrary().resolve(file); }); };
+  EXPECT_THAT(refusal(scratch.write("a.toml", "base = 'a.toml'")), HasSubstr("circle"));
+  EXPECT_THAT(refusal(scratch.write("b.toml", std::string(2 * kMebibyte, ' '))), HasSubstr("limit of 1 MiB"));
+  std::filesystem::create_directory(scratch.path() / "c.toml");
+  EXPECT_THAT(refusal(scratch.path() / "c.toml"), HasSubstr("a folder"));
+}
+
+TEST(Preset, IsSavedWholeAndFoundInTheList) {
+  const Scratch scratch;
+  PresetLibrary library(scratch.path());
+  Patch patch = library.resolve(FLOCKSONG_SOURCE "/tests/data/preset/version-1.toml").patch;
+  patch.set(parameter_id("drone.breath"), 0.123456789F);
+  const std::string description = "50% \"wet\" ## \\ é\n";
+  library.save("Mine, nº 1", description, patch);
+  const Preset again = PresetLibrary(scratch.path()).at("Mine, nº 1");
+  EXPECT_EQ(again.description, description);
+  EXPECT_EQ(again.patch.tuning.scale, patch.tuning.scale);
+  EXPECT_TRUE(again.patch.macros == patch.macros);
+  for (size_t id = 0; id < patch.values.size(); ++id) EXPECT_TRUE(id == scale_id() || again.patch.values[id] == patch.values[id]) << parameters()[id].key;
+}
+
+TEST(Preset, ANameCannotLeadOutOfItsFolderOrHideABuiltInOne) {
+  const Scratch scratch;
+  PresetLibrary library(scratch.path() / "presets");
+  for (const char* name : {"../out", "/tmp/out", "..", "", "a\nb", "a\\b", "dusk"}) {
+    EXPECT_NE(complaint_of([&] { library.save(name, "", {}); }), "") << name;
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
+}
+
+TEST(Preset, ABadFileInTheUsersFolderSpoilsNoOther) {
+  const Scratch scratch;
+  scratch.write("bad.toml", "what");
+  scratch.write("a.toml", "base = 'z'");
+  scratch.write("z.toml", "swarm.count = 7");
+  const PresetLibrary library(scratch.path());
+  EXPECT_EQ(library.at("a").patch["swarm.count"], 7);
+  EXPECT_THAT(library.problems(), testing::ElementsAre(HasSubstr("bad.toml:1")));
+}
+
+TEST(Files, ASaveThatIsCutShortLeavesTheOldFileWhole) {
+  const Scratch scratch;
+  const std::string path = scratch.write("kept.toml", "old");
+  const auto die_halfway = [&] {
+    const PendingFile file(path);
+    std::ofstream(file.draft()) << "half of the ne" << std::flush;
+    std::_Exit(3);
+  };
+  EXPECT_EXIT(die_halfway(), testing::ExitedWithCode(3), "");
+  EXPECT_EQ(read_text(path, 100), "old");
+  EXPECT_TRUE(PresetLibrary(scratch.path()).problems().size() == 1);
+  write_atomically(path, "new");
+  EXPECT_EQ(read_text(path, 100), "new");
+}
+
+TEST(Files, ANewFileNeverTakesAnOldOnesName) {
+  const Scratch scratch;
+  EXPECT_NE(create_new_file(scratch.path(), ".wav"), create_new_file(scratch.path(), ".wav"));
+}
+
+TEST(Scala, ReadsCentsAndRatiosHoweverTheFileWasSaved) {
+  const Scale scale = read_scala(FLOCKSONG_SOURCE "/tests/data/scale/slendro.scl").scale;
+  ASSERT_EQ(scale.cents.size(), 5U);
+  EXPECT_NEAR(scale.cents[1], 470.781, 1e-3);
+  EXPECT_EQ(scale.cents[4], 1200);
+  EXPECT_NEAR(parse_scala("!\r\n\r\n2\r\n\r\n9 / 7\r\n3/1 !\r\n", "").period_octaves(), std::log2(3), 1e-6);
+  EXPECT_THAT(complaint_of([] { parse_scala("x\n3\n1.0\n2/1\n", "s.scl"); }), HasSubstr("s.scl:4: the file ends after 2 of its 3"));
+  EXPECT_THAT(complaint_of([] { parse_scala("x\n1\n701,9\n", "s.scl"); }), HasSubstr("s.scl:3: '701,9' has a comma"));
+  EXPECT_THAT(complaint_of([] { parse_scala("x\n1\n3/0\n", "s.scl"); }), HasSubstr("s.scl:3"));
+}
+
+TEST(Conductor, AMorphIsSmoothSwitchesChoicesHalfwayAndLeavesTheMasterAlone) {
+  const PresetLibrary library;
+  Conductor conductor(library.at("dusk"), library, false);
+  conductor.obey(SetParameter{parameter_id("master.level"), -12});
+  conductor.obey(SetParameter{parameter_id("fear.speed"), 99});
+  conductor.obey(RecallPreset{"swifts", 10});
+  conductor.advance(0.5);
+  EXPECT_NEAR(conductor.patch()["flocking.max_speed"], 180, 0.5);
+  conductor.advance(4.9);
+  EXPECT_EQ(conductor.patch()["drone.timbre"], library.at("dusk").patch["drone.timbre"]);
+  conductor.advance(5.1);
+  EXPECT_EQ(conductor.patch()["drone.timbre"], library.at("swifts").patch["drone.timbre"]);
+  conductor.advance(10);
+  Patch wanted = library.at("swifts").patch;
+  wanted.set(parameter_id("master.level"), -12);
+  EXPECT_EQ(conductor.patch().values, wanted.values);
+}
+
+TEST(Modulation, WithNoWeatherEveryParameterHoldsStill) {
+  Patch patch;
+  Modulation breezy(patch, Layer::sound, 1, 0);
+  patch.set(parameter_id("weather.amount"), 0);
+  Modulation still(patch, Layer::sound, 1, 0);
+  std::set<float> brightnesses;
+  for (int second = 0; second < 100; ++second) {
+    for (Modulation* each : {&breezy, &still}) each->advance(1, second);
+    brightnesses.insert(breezy.settings().sound.drone.brightness_hz);
+    for (size_t id = 0; id < patch.values.size(); ++id) {
+      const Parameter& row = parameters()[id];
+      ASSERT_EQ(row.member.get(still.settings()), row.key == "harmony.drift" ? 0 : patch.values[id]) << row.key;
+    }
+  }
+  EXPECT_GT(*brightnesses.rbegin() / *brightnesses.begin(), 1.2F);
+}
+
+}  // namespace
+}  // namespace flocksong

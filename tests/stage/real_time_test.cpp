@@ -1,0 +1,199 @@
+// The promises of the audio callback.
+#include <dlfcn.h>
+#include <gtest/gtest.h>
+
+#include "audio/io/resampler.h"
+
+#include "stage/engine/log.h"
+
+#include "tests/support/sound.h"
+
+namespace {
+
+thread_local bool in_callback = false;
+int trapped = 0;
+
+}  // namespace
+
+// The C library's own are replaced for this whole program, so that no path to them is missed.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+extern "C" {
+void* __libc_malloc(size_t size);
+void* __libc_calloc(size_t count, size_t size);
+void* __libc_memalign(size_t alignment, size_t size);
+void __libc_free(void* memory);
+
+#pragma GCC visibility push(default)
+void* malloc(size_t size) noexcept {
+  if (in_callback) ++trapped;
+  return __libc_malloc(size);
+}
+void* calloc(size_t count, size_t size) noexcept {
+  if (in_callback) ++trapped;
+  return __libc_calloc(count, size);
+}
+void* aligned_alloc(size_t alignment, size_t size) noexcept {
+  if (in_callback) ++trapped;
+  return __libc_memalign(alignment, size);
+}
+void free(void* memory) noexcept {
+  if (in_callback) ++trapped;
+  __libc_free(memory);
+}
+int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
+  static const auto real = reinterpret_cast<int (*)(pthread_mutex_t*)>(dlsym(RTLD_NEXT, "pthread_mutex_lock"));
+  if (in_callback) ++trapped;
+  return real(mutex);
+}
+#pragma GCC visibility pop
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+
+namespace flocksong {
+namespace {
+
+template <class Work>
+int trapped_in(Work work) {
+  trapped = 0;
+  in_callback = true;
+  work();
+  in_callback = false;
+  return trapped;
+}
+
+TEST(Callback, TheTrapCatchesAllocationsAndLocks) {
+  std::mutex mutex;
+  EXPECT_GE(trapped_in([] { const Patch patch; }), 2);
+  EXPECT_EQ(trapped_in([&] { const std::scoped_lock lock(mutex); }), 1);
+}
+
+TEST(Callback, NeitherAllocatesNorLocks) {
+  const Programme programme = prepare({.speakers = "8"});
+  Offline offline(programme, {.journal = true, .tape = true});
+  offline.player.set_taping(true);
+  Resampler resampler(48000, 44100, 8, [&](std::span<float> samples) { offline.player.pull(samples); });
+  std::vector<float> samples(size_t{8} * 441);
+  Random random(1);
+  for (int call = 0; call < 3000; ++call) {
+    Conductor& conductor = offline.desk.conductor;
+    const auto id = static_cast<ParamId>(random.below(parameters().size()));
+    if (parameter(id).layer == Layer::sound) conductor.obey(SetParameter{id, parameter(id).value_at(random.uniform())});
+    if (call % 300 == 0) conductor.obey(RecallPreset{static_cast<size_t>(call / 300), 0.5F});
+    if (call % 50 == 0) conductor.obey(Note{static_cast<uint8_t>(random.below(128)), call % 150 != 0});
+    if (call % 70 == 0) conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
+    offline.prepare_until(offline.player.now() + 1024);
+    ASSERT_EQ(trapped_in([&] { resampler.pull(samples); }), 0) << call;
+  }
+  // Nobody emptied the rings, and that too was survived.
+  EXPECT_GT(offline.player.tape_losses(), 0U);
+  EXPECT_GT(offline.player.journal_losses(), 0U);
+}
+
+TEST(Callback, GivesTheSameBytesAtAnyBufferSize) {
+  const auto pulled = [](size_t frames, uint64_t seed) {
+    const Programme programme = prepare({.seed = seed});
+    Offline offline(programme, {});
+    std::vector<float> samples(size_t{2} * 4096 * 37);
+    // As live: the swarm runs ahead by a buffer, and the device pulls a whole one.
+    for (size_t at = 0; at < samples.size(); at += 2 * frames) {
+      offline.prepare_until(offline.player.now() + static_cast<SampleTime>(frames) + kBlockSize);
+      offline.player.pull(std::span(samples).subspan(at, 2 * frames));
+    }
+    return samples;
+  };
+  const auto reference = pulled(256, 1);
+  EXPECT_GT(power_of(reference), 1e-4);
+  for (const size_t frames : {1, 37, 4096}) EXPECT_TRUE(pulled(frames, 1) == reference) << frames;
+  EXPECT_FALSE(pulled(256, 2) == reference);
+}
+
+TEST(Callback, AStalledSwarmHoldsTheDronesAndThenDoesNotRace) {
+  const Programme programme = prepare({});
+  Offline offline(programme, {});
+  Sound sound;
+  while (sound.seconds() < 9) {
+    if (sound.seconds() < 4 || sound.seconds() > 7) offline.prepare_until(offline.player.now() + kBlockSize);
+    offline.player.render_block();
+    sound.append(offline.player.master().channels());
+  }
+  for (int tenth = 30; tenth < 89; ++tenth) EXPECT_GT(sound.part(tenth / 10.0, (tenth + 1) / 10.0).level_db(), -32);
+  EXPECT_NEAR(programme.source->next_time_s(), 6, 0.05);
+}
+
+TEST(Clock, GivesTheSameSoundOnAnyDay) {
+  const auto from = [](SampleTime start) { return play(prepare({.sets = {"weather.amount=0"}}), 3, {}, {.start = start}).samples; };
+  const auto first_day = from(0);
+  for (const SampleTime edge : {SampleTime{1} << 31U, SampleTime{1} << 32U, (SampleTime{1} << 31U) * 48, (SampleTime{1} << 32U) * 48, SampleTime{42} * 86400 * 48000}) {
+    EXPECT_TRUE(from(edge - 50001) == first_day) << edge;
+  }
+}
+
+TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
+  const auto lone_tone = [](int rate) {
+    return scripted(kBareDrones + "drone.timbre=flute" + "drone.brightness=100" + "drone.formant=0" + "drone.overtone=0" + "drone.breath=0",
+                    [](Observation& o) {
+                      if (o.time_s >= 1) o.flocks = {steady_flock(1)};
+                    }, {.sample_rate = rate});
+  };
+  for (const auto& [engine_rate, rate, frames] : {std::tuple{44100, 44100, 1}, {96000, 96000, 441}, {48000, 44100, 4096}, {48000, 96000, 1}}) {
+    const Programme programme = lone_tone(engine_rate);
+    Offline offline(programme, {});
+    const auto pull = [&](std::span<float> samples) {
+      offline.prepare_until(offline.player.now() + 8192);
+      offline.player.pull(samples);
+    };
+    Resampler resampler(engine_rate, rate, 2, pull);
+    Sound sound{rate, 2, std::vector<float>(size_t{2} * frames * (3 * rate / frames))};
+    for (size_t at = 0; at < sound.samples.size(); at += size_t{2} * frames) {
+      const auto part = std::span(sound.samples).subspan(at, size_t{2} * frames);
+      engine_rate == rate ? pull(part) : resampler.pull(part);
+    }
+    EXPECT_LT(sound.part(0, 0.995).peak(), 1e-6F);
+    EXPECT_GT(sound.part(1.05, 1.1).peak(), 0.01F);
+    EXPECT_NEAR(std::remainder(1200 * std::log2(pitch_hz(sound.part(1.5, 2.9).mono(), rate) / 146.83), 1200), 0, 1) << rate;
+  }
+}
+
+TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
+  const auto with_change = [](bool change) {
+    const Programme programme = prepare({});
+    Offline offline(programme, {});
+    std::vector<float> samples(size_t{2} * 96001);
+    offline.prepare_until(100000);
+    offline.player.pull(samples);
+    if (change) offline.desk.conductor.obey(SetParameter{parameter_id("master.level"), -20});
+    offline.desk.send_to(offline.player);
+    samples.resize(512);
+    offline.player.pull(samples);
+    return samples;
+  };
+  const auto plain = with_change(false);
+  EXPECT_LE((std::mismatch(plain.begin(), plain.end(), with_change(true).begin()).first - plain.begin()) / 2, 144);
+}
+
+TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
+  const Programme programme = prepare({.silent = true});
+  const std::map<int, Gesture> score{{1, {.action = Action::fade_in, .seconds = 2}}, {4, {Action::freeze}}, {6, {.action = Action::fade_out, .seconds = 2}},
+                                     {9, {.action = Action::fade_in, .seconds = 0}}, {10, {Action::panic}}};
+  const Sound sound = play(programme, 11, [&](Offline& offline, double time_s) {
+    if (time_s == std::floor(time_s) && score.contains(static_cast<int>(time_s))) offline.desk.conductor.obey(score.at(static_cast<int>(time_s)));
+  });
+  EXPECT_EQ(sound.part(0, 1).peak() + sound.part(8.01, 9).peak() + sound.part(10.03, 11).peak(), 0);
+  EXPECT_GT(sound.part(7.8, 7.9).peak(), 0);
+  EXPECT_GT(sound.part(5, 6).level_db(), -28);
+  EXPECT_GT(sound.part(9.1, 10).level_db(), -28);
+  EXPECT_NEAR(programme.source->next_time_s(), 4, 0.02);
+}
+
+TEST(Log, AMillionRepeatsAreAFewLinesAndACount) {
+  RepeatCounter counter;
+  std::vector<std::string> lines;
+  for (int i = 0; i < 1000000; ++i) {
+    if (const auto line = counter.line_for("lost\n\x1b[2J", {})) lines.push_back(*line);
+  }
+  EXPECT_EQ(lines.size(), 7U);
+  EXPECT_EQ(lines.back(), "lost\\x0a\\x1b[2J (1000000 times)");
+}
+
+}  // namespace
+}  // namespace flocksong

@@ -1,0 +1,207 @@
+#include <gmock/gmock.h>
+
+#include "stage/engine/warden.h"
+#include "tests/support/scratch.h"
+#include "tests/support/sound.h"
+
+namespace flocksong {
+namespace {
+
+using namespace std::chrono;
+using testing::HasSubstr;
+
+const std::string kScenes = R"(
+[[scene]]
+name = "a"
+length = 20
+morph = 10
+reverb.modulation = 0
+[[scene]]
+name = "b"
+length = 20
+morph = 10
+reverb.modulation = 1
+[[scene]]
+name = "c"
+length = 20
+morph = 10
+)";
+
+std::time_t utc(year_month_day date, int hour, int minute = 0) { return system_clock::to_time_t(sys_days(date) + hours(hour) + minutes(minute)); }
+
+class Shows : public testing::Test {
+ protected:
+  Shows() { setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1); }
+
+  Request request(const std::string& text) const { return {.source = scratch_.write("s.toml", "kind = 'show'\n" + text)}; }
+  void start(const std::string& text) {
+    programme_ = prepare(request(text));
+    desk.emplace(*programme_);
+    now_s_ = 0;
+  }
+  // With a wall clock that stands still at `wall`.
+  void run(double seconds, std::optional<std::time_t> wall = std::nullopt) {
+    for (const double end_s = now_s_ + seconds; now_s_ < end_s - 1e-9;) desk->advance(now_s_ += 0.05, wall);
+  }
+  bool open_at(std::time_t wall) {
+    run(0.1, wall);
+    EXPECT_EQ(desk->conductor.faded_in(), desk->show->open());
+    return desk->show->open();
+  }
+  float value(std::string_view key) const { return desk->conductor.patch()[key]; }
+
+  std::optional<Desk> desk;
+
+ private:
+  Scratch scratch_;
+  std::optional<Programme> programme_;
+  double now_s_ = 0;
+};
+
+TEST_F(Shows, ScenesFollowInOrderOnASmootherstepAndLoop) {
+  start(kScenes);
+  run(22.5);
+  EXPECT_NEAR(value("reverb.modulation"), 0.1035, 0.01);
+  run(2.5);
+  EXPECT_NEAR(value("reverb.modulation"), 0.5, 0.02);
+  run(36);
+  EXPECT_EQ(desk->show->scene().name, "a");
+}
+
+TEST_F(Shows, AShuffleNeverRepeatsASceneAtOnceAndEachDayDiffers) {
+  std::set<std::string> days;
+  for (unsigned date = 1; date <= 3; ++date) {
+    start("shuffle = true\n" + kScenes + "[hours]\ndaily = '00:00-24:00'");
+    std::string order;
+    run(1, utc(2027y / 1 / day(date), 12));
+    EXPECT_TRUE(desk->conductor.take_swarm_orders().new_seed);
+    for (int scene = 0; scene < 30; ++scene, run(20, utc(2027y / 1 / day(date), 12))) {
+      EXPECT_FALSE(order.ends_with(desk->show->scene().name));
+      order += desk->show->scene().name;
+    }
+    EXPECT_NEAR(std::count(order.begin(), order.end(), 'b'), 10, 1);
+    days.insert(order);
+  }
+  EXPECT_EQ(days.size(), 3U);
+}
+
+TEST_F(Shows, OneParameterScrubsSmoothlyAndThenTheShowGoesOn) {
+  start(kScenes);
+  desk->conductor.obey(SetParameter{parameter_id("show.position"), 0.25F});
+  run(0.1);
+  EXPECT_LT(value("reverb.modulation"), 0.01F);
+  run(5);
+  EXPECT_NEAR(value("reverb.modulation"), 0.5, 0.01);
+  desk->conductor.obey(SetParameter{parameter_id("show.position"), 1});
+  run(29);
+  EXPECT_EQ(desk->show->scene().name, "c");
+  run(2);
+  EXPECT_EQ(desk->show->scene().name, "a");
+}
+
+TEST_F(Shows, InAKioskVisitorsChangesDriftHome) {
+  start("kiosk = true\nhome_after = 5\n[[scene]]\nlength = 999");
+  for (const Command& command : {Command(SetParameter{parameter_id("master.level"), -40}), Command(SetParameter{parameter_id("macro.1"), 1}),
+                                 Command(Gesture{Action::freeze}), Command(Gesture{Action::panic})}) {
+    desk->conductor.obey(command);
+  }
+  run(4.9);
+  EXPECT_EQ(value("macro.1"), 1);
+  run(16);
+  EXPECT_EQ(value("macro.1"), 0.5F);
+  EXPECT_EQ(value("master.level"), 0);
+  EXPECT_TRUE(desk->conductor.faded_in() && !desk->conductor.frozen());
+}
+
+TEST_F(Shows, HoursCrossMidnightAndSkipClosedDates) {
+  start(kScenes + "[hours]\nfriday = '20:00-02:00'\nclosed = [2026-12-25]");
+  EXPECT_FALSE(open_at(utc(2026y / 12 / 18, 18, 59)));
+  EXPECT_TRUE(open_at(utc(2026y / 12 / 18, 19)));
+  EXPECT_TRUE(open_at(utc(2026y / 12 / 19, 0, 59)));
+  EXPECT_FALSE(open_at(utc(2026y / 12 / 19, 1)));
+  EXPECT_FALSE(open_at(utc(2026y / 12 / 25, 20)));
+  EXPECT_FALSE(open_at(utc(2026y / 12 / 26, 0)));
+}
+
+TEST_F(Shows, HoursKeepToTheWallClockThroughBothChangesOfDaylightSaving) {
+  start(kScenes + "[hours]\ndaily = ['01:00-04:00', '10:00-18:00']");
+  const auto open_minutes = [&](year_month_day date) {
+    int count = 0;
+    for (int minute = -120; minute < 300; ++minute) count += open_at(utc(date, 0, minute)) ? 1 : 0;
+    return count;
+  };
+  EXPECT_FALSE(open_at(utc(2027y / 3 / 27, 8, 30)));
+  EXPECT_EQ(open_minutes(2027y / 3 / 28), 120);
+  EXPECT_TRUE(open_at(utc(2027y / 3 / 28, 8, 30)));
+  EXPECT_EQ(open_minutes(2027y / 10 / 31), 240);
+  EXPECT_FALSE(open_at(utc(2027y / 10 / 31, 8, 30)));
+}
+
+TEST_F(Shows, AClockThatJumpsAfterBootIsFollowedAtOnce) {
+  start(kScenes + "[hours]\ndaily = '10:00-18:00'\nfade = 2");
+  EXPECT_FALSE(open_at(0));
+  EXPECT_TRUE(desk->conductor.take_swarm_orders().resting == false);
+  run(3, 0);
+  EXPECT_TRUE(desk->conductor.take_swarm_orders().resting);
+  desk->conductor.obey(Gesture{Action::fade_in});
+  EXPECT_FALSE(open_at(0));
+  EXPECT_TRUE(open_at(utc(2027y / 1 / 5, 12)));
+  EXPECT_FALSE(desk->conductor.take_swarm_orders().resting);
+}
+
+TEST_F(Shows, NoInputRaisesTheCeiling) {
+  Request loud = request("ceiling = -12\n" + kScenes);
+  loud.sets = {"master.level=12", "drone.level=12", "grain.level=24", "reverb.level=12"};
+  EXPECT_NEAR(play(loud, 5).peak(), amplitude(-12), 1e-3);
+  EXPECT_LE(play(loud, 5).peak(), amplitude(-12));
+}
+
+TEST_F(Shows, TheFirstReleasesFileOpensWhole) {
+  const Show show = load_show({.source = FLOCKSONG_SOURCE "/tests/data/show/version-1.toml"}, PresetLibrary()).value();
+  EXPECT_EQ(show.length_s(), 540);
+  EXPECT_EQ(show.scenes[1].preset.patch["reverb.decay"], 9);
+  EXPECT_EQ(show.layout.value().channels(), 8);
+  EXPECT_EQ(show.wiring, (Wiring{.audio_api = "jack", .audio_device = "system", .buffer_frames = 512, .osc_in = "9000"}));
+  EXPECT_TRUE(show.hours.value().on(2027y / 1 / 1).empty());
+  EXPECT_EQ(show.hours.value().on(2027y / 1 / 2).at(1).text(), "20:00-03:30");
+}
+
+TEST_F(Shows, MistakesAreNamed) {
+  const auto complaint = [&](const std::string& text) { return complaint_of([&] { prepare(request(text)); }); };
+  EXPECT_THAT(complaint(""), HasSubstr("at least one [[scene]]"));
+  EXPECT_THAT(complaint("[[scene]]\nlenght = 3"), HasSubstr("s.toml:3: unknown key 'lenght'; did you mean 'length'?"));
+  EXPECT_THAT(complaint("[[scene]]\n[hours]\nmonday = '10-6'"), HasSubstr("s.toml:4: '10-6' is not hours"));
+  EXPECT_THAT(complaint("speakers = 33\n[[scene]]"), HasSubstr("3 to 32"));
+}
+
+TEST(BuiltInShows, TheTourVisitsEveryPresetAndEmergenceEndsWithTheHawk) {
+  const PresetLibrary library{Path()};
+  std::vector<std::string> toured;
+  const Show tour = load_show({.source = "tour"}, library).value();
+  for (const Scene& scene : tour.scenes) toured.push_back(scene.preset.name);
+  EXPECT_EQ(toured, library.names());
+  const Show emergence = load_show({.source = "emergence"}, library).value();
+  for (size_t scene = 0; scene < 4; ++scene) {
+    const Patch& patch = emergence.scenes[scene].preset.patch;
+    EXPECT_EQ(patch["flocking.alignment"] > 0, scene >= 1);
+    EXPECT_EQ(patch["flocking.cohesion"] > 0, scene >= 2);
+    EXPECT_EQ(patch["hawk.enabled"] > 0, scene == 3);
+  }
+}
+
+TEST(Watchdog, IsFedOnlyWhileTheEngineAdvancesAndIsAudibleWhenItShouldBe) {
+  const Readout before{.now = 990};
+  const Readout good{.now = 1000, .sample_rate = 10, .last_step_at = 1000, .last_heard_at = 1000, .sound = {.connected = true}};
+  EXPECT_TRUE(is_healthy(before, good, true));
+  EXPECT_FALSE(is_healthy(good, good, true));
+  for (const auto spoil : {+[](Readout& r) { r.last_step_at = 900; }, +[](Readout& r) { r.last_heard_at = 600; }, +[](Readout& r) { r.sound.connected = false; }}) {
+    Readout bad = good;
+    spoil(bad);
+    EXPECT_FALSE(is_healthy(before, bad, true));
+    bad.open = false;
+    EXPECT_TRUE(is_healthy(before, bad, true));
+  }
+}
+
+}  // namespace
+}  // namespace flocksong

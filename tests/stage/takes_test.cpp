@@ -1,0 +1,113 @@
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "stage/engine/render.h"
+#include "stage/engine/take_writer.h"
+#include "tests/support/scratch.h"
+#include "tests/support/sound.h"
+
+namespace flocksong {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string kHeader = R"({"format":"flocksong-take","version":1})" "\n";
+
+std::string step_at(double time_s) {
+  const std::string measures = R"("count":24,"polarization":0.97,"centroid":[800,40],"diameter":210,"elongation":0.4)";
+  return fmt::format(R"({{"t":{},"swarm":{{{}}},"flocks":[{{"id":3,"state":"established",{}}}],"mood":[1]}})" "\n", time_s, measures, measures);
+}
+
+class Takes : public testing::Test {
+ protected:
+  Request take(std::string_view text, std::vector<std::string> sets = {}) const { return {.source = scratch.write("take.jsonl", text), .sets = std::move(sets)}; }
+  std::string complaint(std::string_view text) const {
+    return complaint_of([&] { prepare(take(text)); });
+  }
+  Scratch scratch;
+};
+
+TEST_F(Takes, APerformanceWithAStalledSwarmReplaysExactly) {
+  for (const int rate : {48000, 44100}) {
+    const Programme programme = prepare({.seed = 5, .speakers = "5", .sample_rate = rate});
+    Offline offline(programme, {.journal = true});
+    std::ostringstream text;
+    TakeWriter writer(text, "take", programme.header, *programme.names);
+    Sound live{rate};
+    Random random(1);
+    for (int block = 0; live.seconds() < 8; ++block) {
+      Conductor& conductor = offline.desk.conductor;
+      if (block % 97 == 0) conductor.obey(SetParameter{macro_id(random.below(8)), random.uniform()});
+      if (block % 701 == 0) conductor.obey(Note{static_cast<uint8_t>(50 + random.below(20)), true});
+      if (block == 2500) conductor.obey(RecallPreset{"hawk", 2});
+      if (block == 1000) conductor.obey(Gesture{Action::scatter});
+      offline.desk.advance(live.seconds());
+      offline.desk.send_to(offline.player);
+      if (block % 1000 < 800) offline.prepare_until(offline.player.now() + 1000);
+      offline.player.render_block();
+      live.append(offline.player.master().channels());
+      offline.player.journal.drain([&](const JournalEntry& entry) { writer.write(entry); });
+    }
+    writer.flush();
+    EXPECT_TRUE(play(take(text.str()), live.seconds()).samples == live.samples) << rate;
+  }
+}
+
+TEST_F(Takes, WhatMeasurePrintsSoundsAsThePresetDoes) {
+  std::ostringstream text;
+  measure(prepare({.source = "swifts"}), 4, true, text, [](double) { return true; });
+  EXPECT_TRUE(play(take(text.str()), 3.9).samples == play({.source = "swifts"}, 3.9).samples);
+}
+
+TEST_F(Takes, TheLeastThatAnotherProgramMustWriteIsHeardAtAnyRateOfSteps) {
+  const Programme programme = prepare(take("\xEF\xBB\xBF" + kHeader + step_at(0) + "\r\n" + step_at(2) + step_at(4)));
+  EXPECT_EQ(programme.length_s, 6);
+  EXPECT_GT(play(programme, 4).part(3, 4).level_db(), -30);
+}
+
+TEST_F(Takes, ACutOffFilePlaysUpToTheCut) {
+  const std::string whole = kHeader + step_at(0) + step_at(1);
+  const std::string last = step_at(2);
+  for (size_t size = 0; size + 1 < last.size(); ++size) EXPECT_EQ(prepare(take(whole + last.substr(0, size))).length_s, 2) << size;
+}
+
+TEST_F(Takes, ABadLineIsNamed) {
+  EXPECT_THAT(complaint(step_at(0)), HasSubstr("take.jsonl:1: a take starts with a header"));
+  EXPECT_THAT(complaint(R"({"format":"flocksong-take","version":2})"), HasSubstr("version 1"));
+  EXPECT_THAT(complaint(kHeader + step_at(1) + step_at(0.5)), HasSubstr("take.jsonl:3: t goes back"));
+  EXPECT_THAT(complaint(kHeader + "{\"t\":0\n" + step_at(1)), HasSubstr("take.jsonl:2: the line stops"));
+  EXPECT_THAT(complaint(kHeader + R"({"t":0,"swarm":{"count":1}})"), HasSubstr("take.jsonl:2: 'polarization' is missing"));
+  EXPECT_THAT(complaint(kHeader + R"({"t":0,"set":{"reverb.level":99}})"), HasSubstr("reverb.level must be from"));
+}
+
+TEST_F(Takes, SetPinsItsKeyAndRefusesTheSwarms) {
+  const std::string text = kHeader + step_at(0) + R"({"t":1,"set":{"master.level":-60,"no.such":1}})" "\n" + step_at(3);
+  EXPECT_EQ(play(take(text), 3).part(2, 3).peak(), 0);
+  EXPECT_GT(play(take(text, {"master.level=-3"}), 3).part(2, 3).peak(), 0.01F);
+  EXPECT_THAT(complaint_of([&] { prepare(take(text, {"swarm.count=5"})); }), HasSubstr("--set: swarm.count belongs to the swarm"));
+}
+
+TEST_F(Takes, CanBeHeardWithAnotherPresetsSound) {
+  Request request = take(kHeader + step_at(0));
+  request.sound_preset = "glass";
+  EXPECT_EQ(prepare(request).header.patch.tuning.name.text(), "lydian");
+}
+
+// This file is never written again: every later release must open it.
+TEST_F(Takes, TheFirstReleasesTakeOpensWhole) {
+  const Programme programme = prepare({.source = FLOCKSONG_SOURCE "/tests/data/take/version-1.jsonl"});
+  EXPECT_EQ(programme.length_s, 2);
+  EXPECT_EQ(programme.header.venue.seed, 7U);
+  EXPECT_EQ(programme.header.patch.tuning.name.text(), "slendro.scl");
+  EXPECT_EQ(programme.header.patch["swarm.count"], 30);
+  std::map<size_t, int> kinds;
+  const Sound sound = play(programme, 2, [&](Offline& offline, double) {
+    offline.feeder.on_event = [&](const SoundEvent& event) { ++kinds[event.index()]; };
+  });
+  for (const SoundEvent& kind : {SoundEvent(SetParameter{}), SoundEvent(Gesture{}), SoundEvent(Note{}), SoundEvent(Tuning{})}) EXPECT_GT(kinds[kind.index()], 0);
+  EXPECT_GT(sound.part(1.2, 1.7).level_db(), -45);
+}
+
+}  // namespace
+}  // namespace flocksong

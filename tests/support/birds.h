@@ -1,0 +1,28 @@
+// Birds to test with, and slow, plain answers about them.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "core/swarm.h"
+#include "metrics/observation.h"
+
+namespace flocksong {
+
+FlightSettings flight_of(std::string_view preset);
+
+// Clumps, lines, twins and strays, each with an id equal to its index.
+std::vector<Bird> random_birds(Space space, size_t count, uint64_t seed);
+
+// In a row, 10 px apart.
+void add_party(std::vector<Bird>& birds, BirdId first, int count, Vec3 at, Vec3 velocity = {80, 0, 0});
+
+std::vector<Bird> by_id(std::span<const Bird> birds);
+
+Measures plain_measures(Space space, std::span<const Bird> birds);
+std::set<std::set<BirdId>> plain_groups(Space space, std::span<const Bird> birds, float radius);
+
+// Runs `test` once on each instruction set that this machine has.
+void on_every_instruction_set(const std::function<void()>& test);
+
+}  // namespace flocksong

@@ -1,0 +1,58 @@
+// Making sound in tests, and measuring it.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <functional>
+
+#include "stage/engine/offline.h"
+
+namespace flocksong {
+
+struct Sound {
+  int rate = 48000;
+  size_t channels = 2;
+  std::vector<float> samples;  // Interleaved.
+
+  void append(std::span<const Block> bus);
+  double seconds() const { return static_cast<double>(samples.size()) / static_cast<double>(channels) / rate; }
+  Sound part(double from_s, double to_s) const;
+  std::vector<float> channel(size_t index) const;
+  std::vector<float> mono() const;
+  float peak() const;
+  double level_db() const;
+};
+
+double power_of(std::span<const float> samples);
+inline double decibels(double power) { return 10 * std::log10(power + 1e-30); }
+
+// Mean power in each bin, over windows of `size`.
+std::vector<double> spectrum_of(std::span<const float> samples, size_t size);
+double band_power(const Sound& sound, double low_hz, double high_hz);
+double brightness_hz(const Sound& sound);
+// From the times at which a lone partial crosses zero.
+double pitch_hz(std::span<const float> samples, int rate);
+// The peak of what lies above about 14 kHz, against the whole's peak. A step or a corner shows there.
+double click_db(const Sound& sound);
+double rank_correlation(std::span<const double> a, std::span<const double> b);
+
+struct Loudness {
+  double lufs, range_lu, true_peak_db;
+};
+Loudness loudness_of(const Sound& sound);
+
+// `each_block` may act on the engine before each block.
+Sound play(const Programme& programme, double seconds, const std::function<void(Offline&, double)>& each_block = {}, Player::Options options = {});
+Sound play(const Request& request, double seconds, const std::function<void(Offline&, double)>& each_block = {});
+
+// A source whose steps a test writes.
+Programme scripted(std::vector<std::string> sets, std::function<void(Observation&)> script, Request request = {});
+
+Flock steady_flock(FlockId id, int count = 24, float x = 960);
+
+// Drones alone, with nothing that moves by itself.
+inline const std::vector<std::string> kBareDrones{"weather.amount=0", "reverb.level=-60", "grain.level=-60", "drone.drift=0", "drone.attack=0.1"};
+
+std::vector<std::string> operator+(std::vector<std::string> sets, const std::string& more);
+
+}  // namespace flocksong
