@@ -34,7 +34,9 @@ namespace flocksong {
 HWY_EXPORT(mix_block);
 HWY_EXPORT(finite_block);
 
-void mix(const Block& from, float first, float last, Block& to) { HWY_DYNAMIC_DISPATCH(mix_block)(from, first, last, to); }
+void mix(const Block& from, float first, float last, Block& to) {
+  HWY_DYNAMIC_DISPATCH(mix_block)(from, first, last, to);
+}
 
 bool finite(const Block& block) { return HWY_DYNAMIC_DISPATCH(finite_block)(block); }
 

@@ -19,7 +19,8 @@ Cue thin(const Observation& observation) {
     const auto rank = [](const Flock& flock) {
       return std::tuple(flock.state == FlockState::forming, -flock.measures.count, flock.id);
     };
-    std::sort(flocks.begin(), flocks.end(), [&](const Flock& a, const Flock& b) { return rank(a) < rank(b); });
+    std::sort(flocks.begin(), flocks.end(),
+              [&](const Flock& a, const Flock& b) { return rank(a) < rank(b); });
     flocks.resize(kCueFlocks);
     std::sort(flocks.begin(), flocks.end(), [](const Flock& a, const Flock& b) { return a.id < b.id; });
   }
@@ -36,8 +37,14 @@ Cue thin(const Observation& observation) {
 }
 
 Observation widen(const Cue& cue) {
-  return {cue.time_s, cue.space, cue.swarm, {cue.flocks.begin(), cue.flocks.end()},
-          {cue.encounters.begin(), cue.encounters.end()}, cue.encounter_count, cue.saturated, cue.hawk};
+  return {cue.time_s,
+          cue.space,
+          cue.swarm,
+          {cue.flocks.begin(), cue.flocks.end()},
+          {cue.encounters.begin(), cue.encounters.end()},
+          cue.encounter_count,
+          cue.saturated,
+          cue.hawk};
 }
 
 }  // namespace flocksong

@@ -61,8 +61,11 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   const auto beat = beating_.advance(elapsed_s * settings.beating_hz * (0.5F + disorder));
   const auto detune = detuning_.advance(elapsed_s / 5);
 
-  const float cutoff_hz = note.hz + settings.brightness_hz * std::exp2(3.2F * (e.brightness - 0.5F) + 1.2F * e.swell +
-                                                                       0.8F * e.flutter - 2 * (e.distance - 0.2F));
+  const float cutoff_hz =
+      note.hz + settings.brightness_hz * std::exp2(3.2F * (e.brightness - 0.5F) + 1.2F * e.swell +
+                                                   0.8F * e.flutter - 2 * (e.distance - 0.2F));
+  const float brightening = std::max(0.0F, 4 * (e.brightness - 0.5F) * std::abs(e.brightness - 0.5F));
+  const float darkening = 0.1F * brightening + std::max(0.0F, 0.5F - e.brightness);
   const float formant = 4 * settings.formant * spectrum_.formant;
   const float jaw_hz = std::lerp(480.0F, 330.0F, e.vowel);
   const float tongue_hz = 650 * std::exp2(1.7F * e.vowel);
@@ -70,7 +73,8 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   const float wave_hz = 400 * std::exp2(2.5F * e.wave);
   const float beat_depth = std::min(0.9F, 1.1F * disorder * spectrum_.beating);
   const float detune_ratio = 2 * disorder * disorder * settings.beating_hz / note.hz;
-  const float breath = settings.breath * spectrum_.breath * (0.08F + 2.2F * disorder * disorder) + 0.5F * e.flutter;
+  const float breath =
+      settings.breath * spectrum_.breath * (0.08F + 2.2F * disorder * disorder) + 0.5F * e.flutter;
 
   PerPartial<float> shaped;
   PerPartial<float> singing;
@@ -80,11 +84,16 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
     const float vowel = 0.5F * bump((hz - jaw_hz) / 130) + bump((hz - tongue_hz) / (0.16F * tongue_hz));
     const float wave = 3 * e.swell * bump((hz - wave_hz) / (0.3F * wave_hz));
     // A high flock thins at the bottom, and a low one fills out.
-    const float air = 1 + (1 - 2 * e.air) * 0.55F * bump(ratio * ratio / 3);
+    const float air = 1 + (1 - 2 * e.air) * 0.8F * bump(ratio * ratio / 3);
+    // The cutoff alone barely touches a dark timbre, so brightness also tilts the whole spectrum.
+    const float tilt =
+        (1 + brightening * std::max(ratio - 1, 0.0F)) / (1 + darkening * std::max(ratio - 1, 0.0F));
     const float above_rumble = 1 - bump(hz / 85);
-    shaped[k] = spectrum_.weight[k] * bump(hz / cutoff_hz) * (1 + formant * vowel + wave) * air * above_rumble;
+    shaped[k] =
+        spectrum_.weight[k] * bump(hz / cutoff_hz) * (1 + formant * vowel + wave) * air * tilt * above_rumble;
     const float near = bump((ratio - singing_ratio) / 0.6F);
-    singing[k] = settings.overtone * near * near * bump(hz / 2600) * std::min(1.0F, spectrum_.weight[k] * 250);
+    singing[k] =
+        settings.overtone * near * near * bump(hz / 2600) * std::min(1.0F, spectrum_.weight[k] * 250);
     partials_.ratio[k] = ratio + detune_ratio * detune[k] * std::min(ratio - 1, 3.0F);
     partials_.breath[k] = std::min(2.5F, breath * (0.35F + 0.25F * std::min(ratio, 12.0F)));
   }
@@ -96,12 +105,12 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
     const float sway = (1 + settings.drift * steadiness * drift[k]) * (1 + beat_depth * steadiness * beat[k]);
     partials_.target[k] = shaped[k] * scale * sway + 0.7F * singing[k];
   }
-  loudness_ = amplitude(12 * (e.weight - 0.5F) + 12 * e.swell + 4 * e.flutter - 9 * (e.distance - 0.2F));
-  wetness_ = amplitude(12 * (e.distance - 0.2F));
+  loudness_ = amplitude(12 * (e.weight - 0.5F) + 12 * e.swell + 4 * e.flutter - 14 * (e.distance - 0.2F));
+  wetness_ = amplitude(9 * (e.distance - 0.2F) + 12 * (e.width - 0.4F));
 }
 
 void Drone::place(const Expression& expression, const Panner& panner) {
-  const float half_width = expression.width * (panner.ring() ? 0.1F : 0.5F);
+  const float half_width = expression.width * (panner.ring() ? 0.1F : 0.65F);
   placements_ = {panner.place(expression.place - half_width), panner.place(expression.place + half_width)};
 }
 
@@ -116,7 +125,8 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
   }
   const float follow = approach(block_s, kShapingS);
   std::array<Block, 2> sides;
-  flocksong::render(partials_, {note.hz / sample_rate, follow, approach(block_s, 1 / (kTau * kBreathBandHz))}, sides);
+  flocksong::render(partials_, {note.hz / sample_rate, follow, approach(block_s, 1 / (kTau * kBreathBandHz))},
+                    sides);
 
   const float panic = note.expression.flutter;
   flutter_turns_ = wrapped(flutter_turns_ + (6 + 8 * panic) * block_s, 1);

@@ -23,8 +23,6 @@ class Drone {
   void render(const Note& note, const DroneSettings& settings, float sample_rate, const Panner& panner,
               std::span<Block> speakers, Block& send);
 
-  
-
  private:
   // A slow sine for each partial, at a rate of its own.
   struct Sway {

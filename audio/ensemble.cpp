@@ -26,7 +26,8 @@ Ensemble::Ensemble(const Venue& venue, const Scale& scale, const SoundSettings& 
   finite(unit_);
 }
 
-Few<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, SampleTime at, const SoundSettings& settings) {
+Few<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, SampleTime at,
+                                                  const SoundSettings& settings) {
   Few<SoundingGrain, kCueEncounters> struck;
   if (asleep_) return struck;
   listening_.space = cue.space;
@@ -36,7 +37,8 @@ Few<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, SampleTime at,
   for (const Encounter& encounter : cue.encounters) {
     auto strike = rain_.strike_for(encounter, settings, listening_, harmony_, chord);
     if (!strike) continue;
-    strike->at = at + sounding_delay(encounter, cue.time_s, listening_.scenery.step_s, static_cast<int>(sample_rate_));
+    strike->at =
+        at + sounding_delay(encounter, cue.time_s, listening_.scenery.step_s, static_cast<int>(sample_rate_));
     if (grains_.schedule(*strike)) struck.push_back({*strike, encounter.position});
   }
   return struck;
@@ -75,8 +77,8 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;
     if (std::exchange(drone_serials_[i], voice.serial) != voice.serial) drones_[i].start(random_);
-    drones_[i].render({static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression}, settings.drone,
-                      sample_rate_, panner_, stems_[kDrones], send);
+    drones_[i].render({static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression},
+                      settings.drone, sample_rate_, panner_, stems_[kDrones], send);
   }
   if (!finite(stems_[kDrones]) || !finite(send)) {
     ++resets_;
@@ -98,7 +100,8 @@ void Ensemble::render_grains(SampleTime now, const SoundSettings& settings, Bloc
     return;
   }
   const float before = std::exchange(grain_gain_, level_gain(settings.grain.level_db));
-  for (size_t speaker = 0; speaker < unit_.size(); ++speaker) mix(unit_[speaker], before, grain_gain_, stems_[kGrains][speaker]);
+  for (size_t speaker = 0; speaker < unit_.size(); ++speaker)
+    mix(unit_[speaker], before, grain_gain_, stems_[kGrains][speaker]);
   mix(own_send, before, grain_gain_, send);
 }
 
@@ -106,7 +109,8 @@ void Ensemble::render_reverb(const SoundSettings& settings, const Block& send) {
   clear(stems_[kReverb]);
   if (!reverb_.render(send, settings.reverb, unit_)) ++resets_;
   const float before = std::exchange(reverb_gain_, level_gain(settings.reverb.level_db));
-  for (size_t speaker = 0; speaker < unit_.size(); ++speaker) mix(unit_[speaker], before, reverb_gain_, stems_[kReverb][speaker]);
+  for (size_t speaker = 0; speaker < unit_.size(); ++speaker)
+    mix(unit_[speaker], before, reverb_gain_, stems_[kReverb][speaker]);
 }
 
 void Ensemble::render(SampleTime now, const SoundSettings& settings) {
@@ -130,9 +134,9 @@ Few<SoundingVoice, kVoices> Ensemble::voices() const {
   for (size_t i = 0; i < kVoices; ++i) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;
-    sounding.push_back({voice.serial, voice.flock, voice.state == Voice::State::held, static_cast<float>(hz_of(voice.pitch)),
-                        static_cast<float>(hz_of(voice.note)), voice.gain() * std::lerp(0.4F, 1.0F, voice.expression.weight),
-                        voice.expression});
+    sounding.push_back({voice.serial, voice.flock, voice.state == Voice::State::held,
+                        static_cast<float>(hz_of(voice.pitch)), static_cast<float>(hz_of(voice.note)),
+                        voice.gain() * std::lerp(0.4F, 1.0F, voice.expression.weight), voice.expression});
   }
   return sounding;
 }

@@ -15,7 +15,8 @@ float soft(float x) { return x / (1 + std::abs(x)); }
 
 // Each axis from 0 to 1 over where birds usually are.
 Vec3 staged(Vec3 position, const Listening& listening) {
-  if (listening.space == Space::torus) return wrapped(Space::torus, position) / Vec3{kStageWidthPx, kStageHeightPx, 1};
+  if (listening.space == Space::torus)
+    return wrapped(Space::torus, position) / Vec3{kStageWidthPx, kStageHeightPx, 1};
   if (const auto& bounds = listening.scenery.bounds) {
     return (position - bounds->centre()) / glm::max(bounds->size(), 1.0F) + 0.5F;
   }
@@ -33,7 +34,8 @@ float seamless(float x, Space space) {
 }
 
 float speed_trait(float speed, const Listening& listening) {
-  const float change = std::log(std::clamp(speed / listening.scenery.usual_speed(listening.space), 0.01F, 100.0F));
+  const float change =
+      std::log(std::clamp(speed / listening.scenery.usual_speed(listening.space), 0.01F, 100.0F));
   // Steep round the usual speed, which a flock seldom leaves by a tenth.
   return 0.5F + 0.2F * soft(change / 0.1F) + 0.28F * change;
 }
@@ -60,7 +62,7 @@ float read(Trait trait, const Measures& m, const Listening& listening) {
     }
     case Trait::distance: return distance_trait(m.centroid, listening);
     case Trait::diameter: return m.diameter / (m.diameter + (space == Space::sky ? 600.0F : 250.0F));
-    case Trait::elongation: return 2 * m.elongation / (1 + m.elongation);
+    case Trait::elongation: return 1.5F * m.elongation / (1 + 0.5F * m.elongation);
     case Trait::speed: return speed_trait(m.speed, listening);
     case Trait::heading: return 0.5F + 0.5F * unit({m.velocity.x, m.velocity.y, 0}).x;
     case Trait::braking: {
@@ -68,7 +70,7 @@ float read(Trait trait, const Measures& m, const Listening& listening) {
       const float wave = std::pow(m.braking / 0.25F, 4.0F);
       return 0.3F * m.braking + 0.7F * wave / (1 + wave);
     }
-    case Trait::fear: return 1.25F * m.fear / (m.fear + 0.25F);
+    case Trait::fear: return 0.5F * m.fear + 0.6F * m.fear / (m.fear + 0.2F);
     case Trait::none: break;
   }
   return 0;
@@ -82,7 +84,9 @@ float apply(const Mapping& mapping, float rest, const Measures& measures, const 
 
 }  // namespace
 
-float Scenery::speed_fit() const { return typical_speed > 0 ? kTorusSpeed / std::max(typical_speed, 1e-6F) : 1; }
+float Scenery::speed_fit() const {
+  return typical_speed > 0 ? kTorusSpeed / std::max(typical_speed, 1e-6F) : 1;
+}
 
 float Scenery::usual_speed(Space space) const {
   if (typical_speed > 0) return typical_speed;
@@ -90,21 +94,29 @@ float Scenery::usual_speed(Space space) const {
 }
 
 void Expression::follow(const Expression& target, float share, bool ring) {
-  for (const auto quality : {&Expression::purity, &Expression::weight, &Expression::width, &Expression::vowel,
-                             &Expression::brightness, &Expression::swell, &Expression::flutter, &Expression::overtone,
-                             &Expression::air, &Expression::distance, &Expression::wave}) {
+  for (const auto quality :
+       {&Expression::purity, &Expression::weight, &Expression::width, &Expression::vowel,
+        &Expression::brightness, &Expression::swell, &Expression::flutter, &Expression::overtone,
+        &Expression::air, &Expression::distance, &Expression::wave}) {
     this->*quality += (target.*quality - this->*quality) * share;
   }
-  place = ring ? wrapped(place + shortest(target.place - place, 1) * share, 1) : place + (target.place - place) * share;
+  place = ring ? wrapped(place + shortest(target.place - place, 1) * share, 1)
+               : place + (target.place - place) * share;
 }
 
 Expression express(const Measures& measures, const Mappings& mappings, const Listening& listening) {
   Expression e;
-  for (const auto& [quality, mapping] :
-       {std::pair{&e.purity, mappings.purity}, {&e.weight, mappings.weight}, {&e.place, mappings.place},
-        {&e.width, mappings.width}, {&e.vowel, mappings.vowel}, {&e.brightness, mappings.brightness},
-        {&e.swell, mappings.swell}, {&e.flutter, mappings.flutter}, {&e.overtone, mappings.overtone},
-        {&e.air, mappings.air}, {&e.distance, mappings.distance}}) {
+  for (const auto& [quality, mapping] : {std::pair{&e.purity, mappings.purity},
+                                         {&e.weight, mappings.weight},
+                                         {&e.place, mappings.place},
+                                         {&e.width, mappings.width},
+                                         {&e.vowel, mappings.vowel},
+                                         {&e.brightness, mappings.brightness},
+                                         {&e.swell, mappings.swell},
+                                         {&e.flutter, mappings.flutter},
+                                         {&e.overtone, mappings.overtone},
+                                         {&e.air, mappings.air},
+                                         {&e.distance, mappings.distance}}) {
     *quality = apply(mapping, *quality, measures, listening);
   }
   // A ring has no seam to hide: x is the angle.
@@ -122,7 +134,8 @@ Expression express(Vec3 position, const Mappings& mappings, const Listening& lis
   Mappings by_place = mappings;
   for (Mapping* mapping : {&by_place.place, &by_place.air, &by_place.distance}) {
     const Trait source = mapping->source;
-    if (source != Trait::x && source != Trait::height && source != Trait::distance) mapping->source = Trait::none;
+    if (source != Trait::x && source != Trait::height && source != Trait::distance)
+      mapping->source = Trait::none;
   }
   return express(Measures{.centroid = position}, by_place, listening);
 }

@@ -18,11 +18,35 @@ struct Body {
 };
 
 constexpr std::array<Body, 6> kBodies{{
-    {{1, 3.99F, 9.2F, 2.02F}, {1, 0.5F, 0.2F, 0.15F}, {1, 0.35F, 0.15F, 0.3F}, 0.32F, 0, 0.7F, 0.35F},  // wood
-    {{1, 2.32F, 4.25F, 6.63F}, {0.55F, 0.3F, 0.25F, 0.16F}, {1, 0.7F, 0.5F, 0.3F}, 1.5F, 0, 0.6F, 0.08F},  // glass
+    {{1, 3.99F, 9.2F, 2.02F},
+     {1, 0.5F, 0.2F, 0.15F},
+     {1, 0.35F, 0.15F, 0.3F},
+     0.32F,
+     0,
+     0.7F,
+     0.35F},  // wood
+    {{1, 2.32F, 4.25F, 6.63F},
+     {0.55F, 0.3F, 0.25F, 0.16F},
+     {1, 0.7F, 0.5F, 0.3F},
+     1.5F,
+     0,
+     0.6F,
+     0.08F},                                                                                         // glass
     {{1, 1, 2.01F, 3.1F}, {1, 0.25F, 0.1F, 0.05F}, {1, 0.3F, 0.2F, 0.1F}, 0.2F, 0.9F, 2.5F, 0.04F},  // water
-    {{1, 1.59F, 2.14F, 2.65F}, {1.1F, 0.6F, 0.45F, 0.3F}, {1, 0.55F, 0.4F, 0.3F}, 0.16F, -0.16F, 1.2F, 0.7F},  // skin
-    {{1, 2.756F, 5.404F, 1.004F}, {0.32F, 0.3F, 0.18F, 0.2F}, {1, 0.75F, 0.45F, 0.9F}, 2.6F, 0, 0.5F, 0.12F},  // metal
+    {{1, 1.59F, 2.14F, 2.65F},
+     {1.1F, 0.6F, 0.45F, 0.3F},
+     {1, 0.55F, 0.4F, 0.3F},
+     0.16F,
+     -0.16F,
+     1.2F,
+     0.7F},  // skin
+    {{1, 2.756F, 5.404F, 1.004F},
+     {0.32F, 0.3F, 0.18F, 0.2F},
+     {1, 0.75F, 0.45F, 0.9F},
+     2.6F,
+     0,
+     0.5F,
+     0.12F},                                                                                         // metal
     {{1, 2, 3.003F, 4.008F}, {0.6F, 0.5F, 0.4F, 0.3F}, {1, 0.7F, 0.5F, 0.35F}, 0.85F, 0, 1, 0.15F},  // string
 }};
 
@@ -30,7 +54,9 @@ const Body& body_of(Material material) { return kBodies[static_cast<size_t>(mate
 
 }  // namespace
 
-float ring_time_s(Material material, float hz) { return body_of(material).seconds * std::pow(hz / 1000, -0.4F); }
+float ring_time_s(Material material, float hz) {
+  return body_of(material).seconds * std::pow(hz / 1000, -0.4F);
+}
 
 Grains::Grains(float sample_rate) : sample_rate_(sample_rate) {
   // Sized and then emptied, so that their pages are in memory before the first callback.
@@ -69,7 +95,8 @@ void Grains::start(const Strike& strike, SampleTime now, const Panner& panner) {
     const float turns = strike.hz * body.ratios[m] / sample_rate_;
     const float highest = m == 0 ? turns * (1 + std::max(0.0F, body.bend) * life) : turns;
     if (highest > 0.45F) continue;
-    blow.modes[m] = {turns, gain * body.amplitudes[m] * (m == 0 ? 1 : upper), kSixtyDb / (ring_samples * body.decays[m])};
+    blow.modes[m] = {turns, gain * body.amplitudes[m] * (m == 0 ? 1 : upper),
+                     kSixtyDb / (ring_samples * body.decays[m])};
   }
   blow.bend = body.bend * blow.modes[0].turns_per_sample / ring_samples;
   resonators_.emplace_back().strike(blow, static_cast<int>(std::max<SampleTime>(strike.at - now, 0)));

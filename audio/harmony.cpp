@@ -9,14 +9,28 @@ namespace {
 constexpr double kLowestThirdHz = 200;
 constexpr float kPerfect = 0.3F;  // Octaves, fifths and fourths cost less.
 
-// 0 for an octave, up to 1.6 for an interval near no simple ratio. Tempered ones come close to their just kin.
+// 0 for an octave, up to 1.6 for an interval near no simple ratio. Tempered ones come close to their just
+// kin.
 float dissonance(double octaves) {
-  static constexpr std::array<std::pair<float, float>, 15> kCentsAndCosts{
-      {{0, 0}, {204, 0.7F}, {267, 0.7F}, {316, 0.45F}, {386, 0.35F}, {435, 0.8F}, {498, 0.25F}, {583, 0.9F},
-       {702, 0.12F}, {814, 0.55F}, {884, 0.4F}, {969, 0.55F}, {1007, 0.7F}, {1088, 1}, {1200, 0}}};
+  static constexpr std::array<std::pair<float, float>, 15> kCentsAndCosts{{{0, 0},
+                                                                           {204, 0.7F},
+                                                                           {267, 0.7F},
+                                                                           {316, 0.45F},
+                                                                           {386, 0.35F},
+                                                                           {435, 0.8F},
+                                                                           {498, 0.25F},
+                                                                           {583, 0.9F},
+                                                                           {702, 0.12F},
+                                                                           {814, 0.55F},
+                                                                           {884, 0.4F},
+                                                                           {969, 0.55F},
+                                                                           {1007, 0.7F},
+                                                                           {1088, 1},
+                                                                           {1200, 0}}};
   const auto cents = static_cast<float>(1200 * (octaves - std::floor(octaves)));
   float least = 1.6F;
-  for (const auto& [just, cost] : kCentsAndCosts) least = std::min(least, cost + (cents - just) * (cents - just) / 2000);
+  for (const auto& [just, cost] : kCentsAndCosts)
+    least = std::min(least, cost + (cents - just) * (cents - just) / 2000);
   return least;
 }
 
@@ -146,7 +160,8 @@ float Harmony::cost_of(Pitch pitch, const Wish& wish, std::span<const Pitch> sou
   const float to_centre = dissonance(std::remainder(pitch - classes_[0], period_));
   // A player's chord is wanted whole, however it clashes.
   const float taste = from_keys() ? 0.1F : 1;
-  float cost = wish.insistence * static_cast<float>(std::abs(pitch - wish.near)) + (wish.anchor ? 20 : 0.6F * taste) * to_centre;
+  float cost = wish.insistence * static_cast<float>(std::abs(pitch - wish.near)) +
+               (wish.anchor ? 20 : 0.6F * taste) * to_centre;
   if (hz_of(pitch) < kLowestThirdHz && to_centre > kPerfect) cost += 3;
   if (pitch < low_ || pitch > high_) cost += 1.5F;
   for (const Pitch other : sounding) {
@@ -181,6 +196,8 @@ Pitch Harmony::any_note(Random& random) const {
   return classes_[from_keys() ? first : std::min(first, random.below(classes_.size() + 2))];
 }
 
-Pitch Harmony::moved_near(Pitch note, Pitch near) const { return near + std::remainder(note - near, period_); }
+Pitch Harmony::moved_near(Pitch note, Pitch near) const {
+  return near + std::remainder(note - near, period_);
+}
 
 }  // namespace flocksong

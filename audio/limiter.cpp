@@ -9,14 +9,16 @@ float peak_of(std::span<const Block> channels, int first) {
   // Sizes compare as their bits do, and the compiler may reorder a maximum of integers.
   int32_t peak = 0;
   for (const Block& channel : channels) {
-    for (int i = first; i < first + Limiter::kLookahead; ++i) peak = std::max(peak, std::bit_cast<int32_t>(std::abs(channel[i])));
+    for (int i = first; i < first + Limiter::kLookahead; ++i)
+      peak = std::max(peak, std::bit_cast<int32_t>(std::abs(channel[i])));
   }
   return std::bit_cast<float>(peak);
 }
 
 }  // namespace
 
-Limiter::Limiter(float sample_rate, size_t channels) : release_(approach(kLookahead / sample_rate, 0.4F)), waiting_(channels) {}
+Limiter::Limiter(float sample_rate, size_t channels)
+    : release_(approach(kLookahead / sample_rate, 0.4F)), waiting_(channels) {}
 
 void Limiter::render(std::span<Block> channels, float ceiling) {
   gains_[0] = gains_[2];

@@ -29,7 +29,7 @@ class Limiter {
 
   float release_;
   float peak_ = 0;
-  float allowed_ = 1;  // For the samples that are waiting.
+  float allowed_ = 1;                    // For the samples that are waiting.
   std::array<float, 3> gains_{1, 1, 1};  // At the start, the middle and the end of the block.
   std::vector<std::array<float, kLookahead>> waiting_;
 };

@@ -22,7 +22,8 @@ void Master::render(const std::array<Bus, kStems>& stems, const SoundSettings& s
   testing_ = std::clamp(testing_ + (settings.speaker_test ? block_s_ : -block_s_) / 0.05F, 0.0F, 1.0F);
   heard_ceiling_db_ += std::clamp(ceiling_db_ - heard_ceiling_db_, -60 * block_s_, 20 * block_s_);
   // A lower ceiling lowers the level with it, so that the limiter still seldom works.
-  const float gain = level_gain(settings.master_db) * fade_gain() * amplitude(heard_ceiling_db_ - kDefaultCeilingDb);
+  const float gain =
+      level_gain(settings.master_db) * fade_gain() * amplitude(heard_ceiling_db_ - kDefaultCeilingDb);
   const float music_gain = gain * smoothstep(1 - testing_);
 
   sum_ = stems[kDrones];

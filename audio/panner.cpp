@@ -22,7 +22,8 @@ Placement Panner::place(float place) const {
   if (!ring_) return between(0, 1, std::lerp(0.06F, 0.94F, std::clamp(place, 0.0F, 1.0F)));
   if (size() == 1) return {{0, 0}, {1, 0}};
   const float turn = wrapped(place, 1);
-  const auto next = static_cast<size_t>(std::upper_bound(turns_.begin(), turns_.end(), turn) - turns_.begin());
+  const auto next =
+      static_cast<size_t>(std::upper_bound(turns_.begin(), turns_.end(), turn) - turns_.begin());
   const size_t first = (next + size() - 1) % size();
   const size_t second = next % size();
   const float gap = wrapped(turns_[second] - turns_[first], 1);

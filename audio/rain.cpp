@@ -18,7 +18,9 @@ void Rain::gauge(const Cue& cue, const GrainSettings& settings, const Scenery& s
   const float excess = std::max(1.0F, std::max(usual_rate_, rate / 6) / settings.density);
   const float share = std::pow(excess, -0.8F);
   crowded_ = 1 - share;
-  chance_ = cue.encounters.empty() ? 1 : share * static_cast<float>(cue.encounter_count) / static_cast<float>(cue.encounters.size());
+  chance_ = cue.encounters.empty()
+                ? 1
+                : share * static_cast<float>(cue.encounter_count) / static_cast<float>(cue.encounters.size());
   for (const Encounter& encounter : cue.encounters) {
     const float speed = std::abs(encounter.speed) * scenery.speed_fit();
     usual_speed_ += (speed - usual_speed_) * 0.002F;
@@ -26,7 +28,8 @@ void Rain::gauge(const Cue& cue, const GrainSettings& settings, const Scenery& s
 }
 
 std::optional<Strike> Rain::strike_for(const Encounter& encounter, const SoundSettings& settings,
-                                       const Listening& listening, const Harmony& harmony, std::span<const Pitch> chord) {
+                                       const Listening& listening, const Harmony& harmony,
+                                       std::span<const Pitch> chord) {
   if (random_.uniform() >= chance_) return std::nullopt;
   const GrainSettings& grain = settings.grain;
   const Expression where = express(encounter.position, settings.map, listening);

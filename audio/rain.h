@@ -15,8 +15,9 @@ class Rain {
   void gauge(const Cue& cue, const GrainSettings& settings, const Scenery& scenery);
 
   // Empty if the encounter is thinned out. The strike's time is left to the caller.
-  std::optional<Strike> strike_for(const Encounter& encounter, const SoundSettings& settings, const Listening& listening,
-                                   const Harmony& harmony, std::span<const Pitch> chord);
+  std::optional<Strike> strike_for(const Encounter& encounter, const SoundSettings& settings,
+                                   const Listening& listening, const Harmony& harmony,
+                                   std::span<const Pitch> chord);
 
  private:
   Random random_;

@@ -26,14 +26,18 @@ struct Phasor {
   }
 };
 
-HWY_INLINE Phasor fetch(const Resonator::Phasors& from, uint32_t lane) { return {load(&from.re[lane]), load(&from.im[lane])}; }
+HWY_INLINE Phasor fetch(const Resonator::Phasors& from, uint32_t lane) {
+  return {load(&from.re[lane]), load(&from.im[lane])};
+}
 
 HWY_INLINE void put(const Phasor& phasor, Resonator::Phasors& to, uint32_t lane) {
   store(phasor.re, &to.re[lane]);
   store(phasor.im, &to.im[lane]);
 }
 
-HWY_INLINE void add(Floats sound, float gain, float* to) { store(hn::MulAdd(sound, all(gain), load(to)), to); }
+HWY_INLINE void add(Floats sound, float gain, float* to) {
+  store(hn::MulAdd(sound, all(gain), load(to)), to);
+}
 
 HWY_INLINE void ring(Resonator& r, uint32_t lane, std::span<Block> speakers, Block& send) {
   const Blow& blow = r.blow;
@@ -54,7 +58,8 @@ HWY_INLINE void ring(Resonator& r, uint32_t lane, std::span<Block> speakers, Blo
       const Floats burst = clamp(all(1) - age * all(1 / blow.noise_samples), 0, 1);
       const Floats noise = load(&kStrikeNoise[(blow.noise_start + r.age) % kStrikeNoiseLength + at]);
       const Floats rise = clamp(age * all(1 / blow.attack_samples), 0, 1);
-      sound = hn::MulAdd(noise * all(blow.noise), burst * burst, sound) * rise * rise * (all(3) - rise - rise);
+      sound =
+          hn::MulAdd(noise * all(blow.noise), burst * burst, sound) * rise * rise * (all(3) - rise - rise);
     }
     add(sound, blow.placement.gains[0], &speakers[blow.placement.speakers[0]][at]);
     add(sound, blow.placement.gains[1], &speakers[blow.placement.speakers[1]][at]);
@@ -121,11 +126,14 @@ void Resonator::strike(const Blow& new_blow, int onset) {
     const Mode& mode = blow.modes[m];
     const Complex rate{-mode.decay_per_sample, kTurn * mode.turns_per_sample};
     const Complex bend{0, m == 0 ? kTurn * blow.bend : 0};
-    const auto change = [&](double from, double to) { return std::exp(rate * (to - from) + bend * (to * to - from * from) / 2.0); };
+    const auto change = [&](double from, double to) {
+      return std::exp(rate * (to - from) + bend * (to * to - from * from) / 2.0);
+    };
     const Complex turn = change(age, age + kStride);
     turn_re[m] = static_cast<float>(turn.real());
     turn_im[m] = static_cast<float>(turn.imag());
-    fill(modes[m], double{mode.amplitude} * change(0, age), change(age, age + 1), bend == 0.0 ? 1 : std::exp(bend));
+    fill(modes[m], double{mode.amplitude} * change(0, age), change(age, age + 1),
+         bend == 0.0 ? 1 : std::exp(bend));
     if (bend == 0.0) continue;
     fill(bending_turn, turn, std::exp(bend * double{kStride}), 1);
     const Complex turn_of_turn = std::exp(bend * double{kStride * kStride});

@@ -9,8 +9,9 @@ namespace flocksong {
 namespace {
 
 // No two are in a simple ratio, so their echoes do not pile up.
-constexpr std::array<float, Reverb::kLines> kLineMs{41.3F, 113.9F, 59.9F, 139.1F, 47.3F, 101.3F, 71.9F, 151.7F,
-                                                    44.1F, 122.3F, 65.3F, 131.3F, 53.9F, 92.9F,  83.3F, 163.1F};
+constexpr std::array<float, Reverb::kLines> kLineMs{41.3F, 113.9F, 59.9F, 139.1F, 47.3F, 101.3F,
+                                                    71.9F, 151.7F, 44.1F, 122.3F, 65.3F, 131.3F,
+                                                    53.9F, 92.9F,  83.3F, 163.1F};
 constexpr std::array<float, 4> kDiffuserMs{8.3F, 11.9F, 17.3F, 26.9F};
 constexpr float kDeepestWaverMs = 0.9F;
 
@@ -21,7 +22,8 @@ size_t diffuser_length(size_t stage, float sample_rate) {
 }  // namespace
 
 Reverb::Delay::Delay(size_t longest)
-    : mask_(std::bit_ceil(longest + 4 * size_t{kBlockSize}) - 1), samples_(mask_ + 1 + 2 * size_t{kBlockSize}) {}
+    : mask_(std::bit_ceil(longest + 4 * size_t{kBlockSize}) - 1),
+      samples_(mask_ + 1 + 2 * size_t{kBlockSize}) {}
 
 void Reverb::Delay::write(const Block& block) {
   std::copy(block.begin(), block.end(), &samples_[next_]);
@@ -30,7 +32,8 @@ void Reverb::Delay::write(const Block& block) {
 }
 
 Reverb::Reverb(float sample_rate) : sample_rate_(sample_rate) {
-  for (size_t stage = 0; stage < kDiffuserMs.size(); ++stage) diffusers_.emplace_back(diffuser_length(stage, sample_rate));
+  for (size_t stage = 0; stage < kDiffuserMs.size(); ++stage)
+    diffusers_.emplace_back(diffuser_length(stage, sample_rate));
   for (size_t line = 0; line < kLines; ++line) {
     delay_[line] = length_[line] = kLineMs[line] * sample_rate / 1000;
     waver_turns_[line] = wrapped(0.618F * static_cast<float>(line), 1);
@@ -94,7 +97,8 @@ void Reverb::damp(const ReverbSettings& settings, std::span<Block, kLines> lines
     std::array<float, kTogether> state;
     std::copy_n(&damped_[first], kTogether, state.begin());
     for (int i = 0; i < kBlockSize; ++i) {
-      for (size_t k = 0; k < kTogether; ++k) lines[first + k][i] = state[k] = state[k] * kept + lines[first + k][i] * (1 - kept);
+      for (size_t k = 0; k < kTogether; ++k)
+        lines[first + k][i] = state[k] = state[k] * kept + lines[first + k][i] * (1 - kept);
     }
     std::copy(state.begin(), state.end(), &damped_[first]);
   }
@@ -119,7 +123,8 @@ bool Reverb::render(const Block& send, const ReverbSettings& settings, std::span
   // Up to 16 speakers each hear a different mixture of all the lines, and any more hear one line each.
   const float share = 1 / std::sqrt(static_cast<float>(speakers.size()));
   clear(speakers);
-  for (size_t speaker = kLines; speaker < speakers.size(); ++speaker) mix(lines[speaker - kLines], share, share, speakers[speaker]);
+  for (size_t speaker = kLines; speaker < speakers.size(); ++speaker)
+    mix(lines[speaker - kLines], share, share, speakers[speaker]);
   hadamard(lines);
   for (size_t speaker = 0; speaker < std::min(kLines, speakers.size()); ++speaker) {
     mix(lines[(speaker + 1) % kLines], share, share, speakers[speaker]);

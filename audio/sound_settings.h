@@ -56,7 +56,18 @@ struct ReverbSettings {
 
 // What can be measured of a flock.
 enum class Trait : uint8_t {
-  none, polarization, count, x, height, distance, diameter, elongation, speed, heading, braking, fear
+  none,
+  polarization,
+  count,
+  x,
+  height,
+  distance,
+  diameter,
+  elongation,
+  speed,
+  heading,
+  braking,
+  fear
 };
 
 struct Mapping {

@@ -10,14 +10,21 @@ constexpr float kShortPipS = 0.2F;
 constexpr float kNoiseS = 1;
 constexpr float kPauseS = 0.4F;
 
-float long_pips_s(const Speaker& speaker) { return std::floor(static_cast<float>(speaker.channel) / 5) * kLongPipS; }
-float pips_s(const Speaker& speaker) { return long_pips_s(speaker) + static_cast<float>(speaker.channel % 5) * kShortPipS; }
+float long_pips_s(const Speaker& speaker) {
+  return std::floor(static_cast<float>(speaker.channel) / 5) * kLongPipS;
+}
+float pips_s(const Speaker& speaker) {
+  return long_pips_s(speaker) + static_cast<float>(speaker.channel % 5) * kShortPipS;
+}
 
-float gate(float time_s, float length_s) { return smoothstep(std::clamp(std::min(time_s, length_s - time_s) / 0.015F, 0.0F, 1.0F)); }
+float gate(float time_s, float length_s) {
+  return smoothstep(std::clamp(std::min(time_s, length_s - time_s) / 0.015F, 0.0F, 1.0F));
+}
 
 }  // namespace
 
-SpeakerTest::SpeakerTest(const Layout& layout, float sample_rate) : speakers_(layout.panned()), sample_rate_(sample_rate) {
+SpeakerTest::SpeakerTest(const Layout& layout, float sample_rate)
+    : speakers_(layout.panned()), sample_rate_(sample_rate) {
   for (const Speaker& speaker : layout.speakers) {
     if (speaker.subwoofer && !speaker.dead) speakers_.push_back(speaker);
   }

@@ -8,7 +8,8 @@ Layout Layout::of(int count) {
   if (count == 2) return {false, {{"left", 0, 1}, {"right", 180, 2}}};
   Layout layout{true, {}};
   for (int i = 0; i < count; ++i) {
-    layout.speakers.push_back({"speaker " + std::to_string(i + 1), static_cast<float>(360.0 * i / count), i + 1});
+    layout.speakers.push_back(
+        {"speaker " + std::to_string(i + 1), static_cast<float>(360.0 * i / count), i + 1});
   }
   return layout;
 }

@@ -13,7 +13,6 @@ constexpr float kKeyGlideS = 0.25F;
 
 }  // namespace
 
-
 float Voice::gain() const { return std::lerp(kDipGain, 1.0F, smoothstep(dip)) * smoothstep(envelope); }
 
 Voice* VoiceAllocator::holding(FlockId flock) {
@@ -51,7 +50,8 @@ Voice* VoiceAllocator::make_room(int count, int most_voices) {
   Voice* faintest = nullptr;
   for (Voice& voice : voices_) {
     if (voice.state == Voice::State::idle) return &voice;
-    if (voice.state == Voice::State::released && (faintest == nullptr || voice.envelope < faintest->envelope)) {
+    if (voice.state == Voice::State::released &&
+        (faintest == nullptr || voice.envelope < faintest->envelope)) {
       faintest = &voice;
     }
   }
@@ -64,8 +64,9 @@ void VoiceAllocator::start(Voice& voice, const Flock& flock, const Expression& e
   const auto sounding = held_notes();
   const Pitch own_register = harmony.register_for(expression.weight);
   const Pitch note = harmony.choose(
-      parent != nullptr ? Harmony::Wish{parent->note + std::clamp(own_register - parent->note, -0.3, 0.6), 2.5F}
-                        : Harmony::Wish{own_register, 1.5F, sounding.empty()},
+      parent != nullptr
+          ? Harmony::Wish{parent->note + std::clamp(own_register - parent->note, -0.3, 0.6), 2.5F}
+          : Harmony::Wish{own_register, 1.5F, sounding.empty()},
       sounding);
   voice = {.state = Voice::State::held,
            .serial = ++serial_,
@@ -83,10 +84,12 @@ void VoiceAllocator::release(Voice& voice) {
   if (const Voice* larger = holding(voice.merged_into)) voice.note = larger->note;
 }
 
-void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const Listening& listening, Harmony& harmony) {
+void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const Listening& listening,
+                          Harmony& harmony) {
   for (Voice& voice : voices_) {
     if (voice.state != Voice::State::held) continue;
-    const Flock* flock = std::find_if(cue.flocks.begin(), cue.flocks.end(), [&](const Flock& f) { return f.id == voice.flock; });
+    const Flock* flock = std::find_if(cue.flocks.begin(), cue.flocks.end(),
+                                      [&](const Flock& f) { return f.id == voice.flock; });
     if (flock == cue.flocks.end()) {
       release(voice);
       continue;
@@ -126,17 +129,21 @@ void VoiceAllocator::retune(const Harmony::Change& change, Harmony& harmony) {
   Few<Pitch, kVoices> chosen;
   for (Voice* voice : held) {
     const bool anchor = chosen.empty() && (change.new_centre || harmony.from_keys());
-    const Pitch near = harmony.in_register(voice->note) && !anchor ? voice->note : harmony.register_for(voice->target.weight);
+    const Pitch near = harmony.in_register(voice->note) && !anchor
+                           ? voice->note
+                           : harmony.register_for(voice->target.weight);
     voice->note = harmony.choose({near, harmony.from_keys() ? 2.0F : 8.0F, anchor}, chosen);
     chosen.push_back(voice->note);
   }
 }
 
-void VoiceAllocator::advance(const SoundSettings& settings, const Listening& listening, const Harmony::Change& change,
-                             Harmony& harmony, float elapsed_s) {
+void VoiceAllocator::advance(const SoundSettings& settings, const Listening& listening,
+                             const Harmony::Change& change, Harmony& harmony, float elapsed_s) {
   const DroneSettings& drone = settings.drone;
-  const float glide_s = harmony.from_keys() ? std::min(settings.harmony.glide_s, kKeyGlideS) : settings.harmony.glide_s;
-  const float follow = approach(elapsed_s, std::max(kExpressionS, static_cast<float>(std::min(listening.scenery.step_s, 1.0))));
+  const float glide_s =
+      harmony.from_keys() ? std::min(settings.harmony.glide_s, kKeyGlideS) : settings.harmony.glide_s;
+  const float follow = approach(
+      elapsed_s, std::max(kExpressionS, static_cast<float>(std::min(listening.scenery.step_s, 1.0))));
   bool strayed = false;
   for (Voice& voice : voices_) {
     if (voice.state == Voice::State::idle) continue;
@@ -146,7 +153,8 @@ void VoiceAllocator::advance(const SoundSettings& settings, const Listening& lis
     voice.expression.follow(voice.target, follow, listening.ring);
     if (voice.state == Voice::State::held) {
       // A split is heard in its glide, so that voice cannot take long to arrive.
-      const float attack_s = voice.from_split ? std::min(drone.attack_s, 0.4F * glide_s + 0.2F) : drone.attack_s;
+      const float attack_s =
+          voice.from_split ? std::min(drone.attack_s, 0.4F * glide_s + 0.2F) : drone.attack_s;
       voice.envelope = std::min(1.0F, voice.envelope + elapsed_s / attack_s);
       voice.dip = std::clamp(voice.dip + (voice.dipped ? -elapsed_s : elapsed_s) / kDipS, 0.0F, 1.0F);
       strayed |= !harmony.in_register(voice.note);

@@ -21,7 +21,8 @@ float circular_mean(std::span<const Vec3> places, int axis, float period, float 
 Vec3 centroid(Space space, std::span<const Vec3> places, Vec3 otherwise) {
   if (places.empty()) return otherwise;
   if (space == Space::torus) {
-    return {circular_mean(places, 0, kStageWidthPx, otherwise.x), circular_mean(places, 1, kStageHeightPx, otherwise.y), 0};
+    return {circular_mean(places, 0, kStageWidthPx, otherwise.x),
+            circular_mean(places, 1, kStageHeightPx, otherwise.y), 0};
   }
   glm::dvec3 sum{0};
   for (const Vec3 place : places) sum += place;

@@ -21,7 +21,7 @@ struct FlockingSettings {
   float min_speed = 72;   // px/s
   float max_speed = 180;  // px/s
   float max_force = 180;  // px/s²
-  float wander = 0.45F;   // A share of max_force.
+  float wander = 0.4F;    // A share of max_force.
 
   float link_radius_px() const { return std::max(alignment_radius_px, cohesion_radius_px); }
 };

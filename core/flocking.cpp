@@ -25,7 +25,8 @@ HWY_INLINE Floats inverse_length(Floats length_squared) {
 }
 
 // With no direction to follow there is no force.
-HWY_INLINE Vectors steer(const Vectors& direction, const Vectors& velocity, Floats top_speed, float max_force) {
+HWY_INLINE Vectors steer(const Vectors& direction, const Vectors& velocity, Floats top_speed,
+                         float max_force) {
   const Floats length_squared = dot(direction, direction);
   Vectors force = scaled(direction, inverse_length(length_squared) * top_speed);
   add(force, velocity, all(-1));
@@ -52,7 +53,8 @@ HWY_INLINE void heed(Impression& own, const Attention& attention, const Vectors&
   const Floats distance = hn::IfThenElse(another, dot(to, to), all(INFINITY));
   const Floats closeness = inverse_length(distance);
   const Floats weight = all(1) + all(attention.front_bias) * dot(own.heading, to) * closeness;
-  add(own.away, to, hn::IfThenElseZero(distance <= all(attention.separation_squared), hn::Neg(closeness * closeness)));
+  add(own.away, to,
+      hn::IfThenElseZero(distance <= all(attention.separation_squared), hn::Neg(closeness * closeness)));
   add(own.along, velocity, hn::IfThenElseZero(distance <= all(attention.alignment_squared), weight));
   add(own.toward, to, hn::IfThenElseZero(distance <= all(attention.cohesion_squared), weight));
   own.nearest_squared = hn::Min(own.nearest_squared, distance);
@@ -71,8 +73,12 @@ struct Lineup {
     vy[lane] = bird.velocity.y;
     vz[lane] = bird.velocity.z;
   }
-  HWY_INLINE Vectors positions(uint32_t lane) const { return {load(&x[lane]), load(&y[lane]), load(&z[lane])}; }
-  HWY_INLINE Vectors velocities(uint32_t lane) const { return {load(&vx[lane]), load(&vy[lane]), load(&vz[lane])}; }
+  HWY_INLINE Vectors positions(uint32_t lane) const {
+    return {load(&x[lane]), load(&y[lane]), load(&z[lane])};
+  }
+  HWY_INLINE Vectors velocities(uint32_t lane) const {
+    return {load(&vx[lane]), load(&vy[lane]), load(&vz[lane])};
+  }
 };
 
 Flocking flock_pack(const NeighbourIndex& index, uint32_t pack, const FlightSettings& settings,
@@ -80,10 +86,10 @@ Flocking flock_pack(const NeighbourIndex& index, uint32_t pack, const FlightSett
   const FlockingSettings& rules = settings.flocking;
   const auto birds = index.birds();
   const bool by_radius = rules.neighbours == NeighbourRule::radius;
-  const Attention attention{index.space() == Space::torus, rules.separation_radius_px * rules.separation_radius_px,
-                            by_radius ? rules.alignment_radius_px * rules.alignment_radius_px : kFarSquared,
-                            by_radius ? rules.cohesion_radius_px * rules.cohesion_radius_px : kFarSquared,
-                            rules.front_bias};
+  const Attention attention{
+      index.space() == Space::torus, rules.separation_radius_px * rules.separation_radius_px,
+      by_radius ? rules.alignment_radius_px * rules.alignment_radius_px : kFarSquared,
+      by_radius ? rules.cohesion_radius_px * rules.cohesion_radius_px : kFarSquared, rules.front_bias};
 
   Lineup own;
   for (uint32_t lane = 0; lane < kPackSize; ++lane) {
@@ -94,11 +100,13 @@ Flocking flock_pack(const NeighbourIndex& index, uint32_t pack, const FlightSett
   uint32_t ranks = 0;
   if (by_radius) {
     const float personal_space = settings.braking.strength > 0 ? settings.braking.personal_space_px : 0;
-    around = birds_round(index, pack, std::max({rules.separation_radius_px, rules.link_radius_px(), personal_space}));
+    around = birds_round(index, pack,
+                         std::max({rules.separation_radius_px, rules.link_radius_px(), personal_space}));
   } else {
     const Nearest seven = nearest(index, pack);
     for (; ranks < seven.count; ++ranks) {
-      for (uint32_t lane = 0; lane < kPackSize; ++lane) ranked[ranks].set(lane, birds[seven.slots[ranks][lane]]);
+      for (uint32_t lane = 0; lane < kPackSize; ++lane)
+        ranked[ranks].set(lane, birds[seven.slots[ranks][lane]]);
     }
   }
 
@@ -106,15 +114,23 @@ Flocking flock_pack(const NeighbourIndex& index, uint32_t pack, const FlightSett
   for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
     const Vectors velocity = own.velocities(lane);
     const Vectors none = all(Vec3{0});
-    Impression seen{own.positions(lane), velocity, scaled(velocity, inverse_length(dot(velocity, velocity))),
-                    none, none, none, all(kFarSquared), all(0)};
+    Impression seen{own.positions(lane),
+                    velocity,
+                    scaled(velocity, inverse_length(dot(velocity, velocity))),
+                    none,
+                    none,
+                    none,
+                    all(kFarSquared),
+                    all(0)};
     const Floats slots = count_from(static_cast<float>(pack * kPackSize + lane));
     for (size_t i = 0; i < around.size(); i += 1 + (around.size() - 1) / kMostHeeded) {
       const Bird& other = birds[around[i]];
-      heed(seen, attention, all(other.position), all(other.velocity), slots != all(static_cast<float>(around[i])));
+      heed(seen, attention, all(other.position), all(other.velocity),
+           slots != all(static_cast<float>(around[i])));
     }
     for (uint32_t rank = 0; rank < ranks; ++rank) {
-      heed(seen, attention, ranked[rank].positions(lane), ranked[rank].velocities(lane), hn::FirstN(kFloats, kLanes));
+      heed(seen, attention, ranked[rank].positions(lane), ranked[rank].velocities(lane),
+           hn::FirstN(kFloats, kLanes));
     }
 
     const Floats top = load(&top_speed[lane]);

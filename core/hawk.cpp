@@ -14,7 +14,8 @@ Hawk Hawk::enter(const FlightSettings& settings, Vec3 centroid, Random& random) 
   const float rise = settings.space == Space::sky ? random.between(-0.1F, 0.95F) : 0;
   const float level = std::sqrt(1 - rise * rise);
   const Vec3 outward{level * std::cos(bearing), level * std::sin(bearing), rise};
-  const Vec3 away = settings.space == Space::sky ? outward * kHawkEntryPx : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F;
+  const Vec3 away =
+      settings.space == Space::sky ? outward * kHawkEntryPx : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F;
   return {wrapped(settings.space, centroid + away), -outward * top_speed(settings), std::nullopt};
 }
 

@@ -19,8 +19,9 @@ namespace flocksong::HWY_NAMESPACE {
 namespace {
 
 constexpr uint32_t kNumberBits = 1023;
-constexpr size_t kMostPacks = 160;  // Beyond this the pack is scattered, and its birds are better asked singly.
-constexpr float kDriftPx = 2.5F;    // How much farther the seventh neighbour may be than a step ago.
+constexpr size_t kMostPacks =
+    160;                          // Beyond this the pack is scattered, and its birds are better asked singly.
+constexpr float kDriftPx = 2.5F;  // How much farther the seventh neighbour may be than a step ago.
 
 // The bird itself comes first, and one runner-up last, to show whether the seventh place is certain.
 constexpr uint32_t kKept = kNearestCount + 2;
@@ -49,7 +50,8 @@ void offer_pack(const NeighbourIndex& index, Slot self, uint32_t pack, Shortlist
   const Vectors own = all(index.positions()[self]);
   const Slot end = pack * kPackSize + index.birds_in(pack);
   for (Slot first = pack * kPackSize; first < end; first += kLanes) {
-    const Floats distances = distance_squared(index.space() == Space::torus, own, load(index.positions(), first));
+    const Floats distances =
+        distance_squared(index.space() == Space::torus, own, load(index.positions(), first));
     const Flags better = distances < all(list.worst());
     if (hn::AllFalse(kFloats, better)) continue;
     PerBird<float> distance{};
@@ -120,7 +122,8 @@ Nearest find_nearest(const NeighbourIndex& index, uint32_t pack) {
   const Region region = region_round(index, pack, reach);
   SearchRoom& room = search_room(index);
   const auto packs = packs_in(index, region, room);
-  const auto candidates = packs.size() <= kMostPacks ? birds_in(index, region, packs, room) : std::span<Slot>{};
+  const auto candidates =
+      packs.size() <= kMostPacks ? birds_in(index, region, packs, room) : std::span<Slot>{};
 
   uint32_t unsure = (1U << index.birds_in(pack)) - 1;
   if (candidates.size() >= kKept && candidates.size() <= kNumberBits) {
@@ -136,7 +139,8 @@ Nearest find_nearest(const NeighbourIndex& index, uint32_t pack) {
       }
     }
   }
-  for (; unsure != 0; unsure &= unsure - 1) search_alone(index, pack * kPackSize + std::countr_zero(unsure), answer);
+  for (; unsure != 0; unsure &= unsure - 1)
+    search_alone(index, pack * kPackSize + std::countr_zero(unsure), answer);
   return answer;
 }
 
@@ -149,7 +153,9 @@ namespace flocksong {
 
 HWY_EXPORT(find_nearest);
 
-Nearest nearest(const NeighbourIndex& index, uint32_t pack) { return HWY_DYNAMIC_DISPATCH(find_nearest)(index, pack); }
+Nearest nearest(const NeighbourIndex& index, uint32_t pack) {
+  return HWY_DYNAMIC_DISPATCH(find_nearest)(index, pack);
+}
 
 }  // namespace flocksong
 #endif

@@ -72,7 +72,8 @@ void enclose(Tier& tier, const Tier& children) {
   for (uint32_t i = 0; i < tier.count; ++i) {
     Box box;
     for (uint32_t child = tier.first_child[i]; child < tier.first_child[i + 1]; ++child) {
-      box.include({children.centre[child] - children.half[child], children.centre[child] + children.half[child]});
+      box.include(
+          {children.centre[child] - children.half[child], children.centre[child] + children.half[child]});
     }
     set_box(tier, i, box);
   }
@@ -81,7 +82,8 @@ void enclose(Tier& tier, const Tier& children) {
 }  // namespace
 
 std::span<uint64_t> NeighbourIndex::keys_of(uint32_t first_pack, uint32_t end_pack) {
-  return {keys_.begin() + size_t{first_pack} * kPackSize, keys_.begin() + std::min(end_pack * kPackSize, size())};
+  return {keys_.begin() + size_t{first_pack} * kPackSize,
+          keys_.begin() + std::min(end_pack * kPackSize, size())};
 }
 
 Box NeighbourIndex::fill_pack(std::span<const Bird> birds, uint32_t pack) {

@@ -18,8 +18,8 @@ std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, flo
   return birds_round(index, pack, radius);
 }
 
-size_t find_contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius, std::span<const Slot> others,
-                   uint16_t* bits) {
+size_t find_contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius,
+                     std::span<const Slot> others, uint16_t* bits) {
   const bool wraps = index.space() == Space::torus;
   const uint32_t present = (1U << index.birds_in(pack)) - 1;
   size_t total = 0;
@@ -104,8 +104,8 @@ std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, flo
   return HWY_DYNAMIC_DISPATCH(find_birds)(index, pack, radius);
 }
 
-size_t contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius, std::span<const Slot> others,
-              uint16_t* bits) {
+size_t contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius,
+                std::span<const Slot> others, uint16_t* bits) {
   return HWY_DYNAMIC_DISPATCH(find_contacts)(index, places, pack, radius, others, bits);
 }
 

@@ -17,7 +17,8 @@ constexpr uint64_t scramble(uint64_t bits) {
 // numbers whatever the order of birds or the thread that moves it.
 class Random {
  public:
-  constexpr explicit Random(uint64_t seed, uint64_t key = 0) : state_(scramble(seed + kStride) ^ key * kOdd) {}
+  constexpr explicit Random(uint64_t seed, uint64_t key = 0)
+      : state_(scramble(seed + kStride) ^ key * kOdd) {}
 
   constexpr uint64_t bits() { return scramble(state_ += kStride); }
   // In [0, 1).

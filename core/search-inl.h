@@ -27,7 +27,8 @@ HWY_INLINE Vectors load(const Axes& axes, size_t first) {
 HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
 HWY_INLINE Floats shortest(Floats difference, float period) {
-  return difference - hn::IfThenElseZero(hn::Abs(difference) > all(period / 2), hn::CopySign(all(period), difference));
+  return difference -
+         hn::IfThenElseZero(hn::Abs(difference) > all(period / 2), hn::CopySign(all(period), difference));
 }
 
 HWY_INLINE Vectors offset(bool wraps, const Vectors& from, const Vectors& to) {
@@ -94,7 +95,8 @@ HWY_INLINE std::span<const uint32_t> children_in(const Region& region, const Tie
 HWY_INLINE std::span<const uint32_t> packs_in(const NeighbourIndex& index, const Region& region,
                                               SearchRoom& room) {
   uint32_t* const first = room.packs.data();
-  const std::span<const uint32_t> slabs{first, keep_reached(region, index.slabs(), 0, index.slabs().count, first)};
+  const std::span<const uint32_t> slabs{first,
+                                        keep_reached(region, index.slabs(), 0, index.slabs().count, first)};
   const auto columns = children_in(region, index.slabs(), slabs, index.columns(), room.birds.data());
   return children_in(region, index.columns(), columns, index.packs(), first);
 }

@@ -28,7 +28,7 @@ float smoothed_density(float before, float count) {
 
 // Sideways, with a memory of one second. Returns a vector of unit variance on each side.
 Vec3 wander(Bird& bird, Space space, Vec3 heading, Random& random) {
-  constexpr float kKept = 0.98347145F;  // exp(-step / 1 s)
+  constexpr float kKept = 0.98347145F;   // exp(-step / 1 s)
   constexpr float kFresh = 0.18106325F;  // sqrt(1 - kept²)
   const Vec3 left{-heading.y, heading.x, 0};
   bird.wander_left = kKept * bird.wander_left + kFresh * random.gaussian();
@@ -78,11 +78,13 @@ void Swarm::hatch(const FlightSettings& settings) {
   for (BirdId id = 0; id < count; ++id) {
     if (id % party == 0) {
       heading = random_direction(Space::torus, random_);
-      if (settings.space == Space::torus) centre = {random_.between(0, kStageWidthPx), random_.between(0, kStageHeightPx), 0};
+      if (settings.space == Space::torus)
+        centre = {random_.between(0, kStageWidthPx), random_.between(0, kStageHeightPx), 0};
     }
-    const Vec3 out = settings.space == Space::sky
-                         ? random_direction(Space::sky, random_) * flock_radius_px(count) * std::cbrt(random_.uniform())
-                         : random_direction(Space::torus, random_) * 110.0F * std::sqrt(random_.uniform());
+    const Vec3 out =
+        settings.space == Space::sky
+            ? random_direction(Space::sky, random_) * flock_radius_px(count) * std::cbrt(random_.uniform())
+            : random_direction(Space::torus, random_) * 110.0F * std::sqrt(random_.uniform());
     next_.push_back({.position = wrapped(settings.space, centre + out),
                      .velocity = unit(heading + 0.3F * random_direction(settings.space, random_)) *
                                  std::midpoint(settings.flocking.min_speed, settings.flocking.max_speed),
@@ -98,11 +100,12 @@ void Swarm::step(const FlightSettings& settings) {
 
   Moment moment{settings, std::nullopt, false, Random(seed_, steps_).bits()};
   Drift drift;
-  moment.fear_about =
-      std::any_of(birds().begin(), birds().end(), [](const Bird& bird) { return bird.fear > kContagiousFear; });
+  moment.fear_about = std::any_of(birds().begin(), birds().end(),
+                                  [](const Bird& bird) { return bird.fear > kContagiousFear; });
   if (settings.space == Space::sky) {
     drift = Drift::of(birds());
-    moment.air.emplace(settings.sky, drift, index_.size(), seed_, static_cast<double>(steps_) / kStepsPerSecond);
+    moment.air.emplace(settings.sky, drift, index_.size(), seed_,
+                       static_cast<double>(steps_) / kStepsPerSecond);
   }
   move_hawk(settings, drift.centroid);
 
@@ -128,7 +131,8 @@ void Swarm::move_hawk(const FlightSettings& settings, Vec3 sky_centroid) {
   const bool resting = hawk.rest_s > 0 && std::fmod(hawk_clock_s_, hawk.hunt_s + hawk.rest_s) > hawk.hunt_s;
   if (!hawk.enabled || resting) {
     hawk_.reset();
-  } else if (!hawk_ || (settings.space == Space::sky && glm::distance(hawk_->position, sky_centroid) > kHawkLostPx)) {
+  } else if (!hawk_ ||
+             (settings.space == Space::sky && glm::distance(hawk_->position, sky_centroid) > kHawkLostPx)) {
     hawk_ = Hawk::enter(settings, centroid_of(settings.space, birds()), random_);
   } else {
     hawk_->hunt(settings, birds());
@@ -142,7 +146,8 @@ void Swarm::move_pack(const Moment& moment, uint32_t pack) {
 
   PerBird<float> top_speed{};
   for (uint32_t lane = 0; lane < before.size(); ++lane) {
-    top_speed[lane] = rules.max_speed * fear_boost(settings.fear, before[lane]) * rebound_boost(settings.braking, before[lane]);
+    top_speed[lane] = rules.max_speed * fear_boost(settings.fear, before[lane]) *
+                      rebound_boost(settings.braking, before[lane]);
   }
   const Flocking flocking = flock(index_, pack, settings, top_speed);
   const PerBird<float> none{};
@@ -159,11 +164,13 @@ void Swarm::move_pack(const Moment& moment, uint32_t pack) {
 
     Vec3 heading = unit(bird.velocity);
     if (squared(heading) == 0) heading = random_direction(settings.space, random);
-    Vec3 force = flocking.force(lane) + wander(bird, settings.space, heading, random) * (rules.wander * rules.max_force);
+    Vec3 force = flocking.force(lane) +
+                 wander(bird, settings.space, heading, random) * (rules.wander * rules.max_force);
     if (moment.air) force += moment.air->force_on(bird);
     if (gather_steps_ > 0 || scatter_steps_ > 0) force = obey_gestures(rules, bird, force);
     if (hawk_ || bird.escape > 0) {
-      const auto from_hawk = hawk_ ? std::optional(offset(settings.space, hawk_->position, bird.position)) : std::nullopt;
+      const auto from_hawk =
+          hawk_ ? std::optional(offset(settings.space, hawk_->position, bird.position)) : std::nullopt;
       force = flee(bird, settings, from_hawk, force);
     }
     feel_fear(bird, settings.fear, fear[lane]);
@@ -229,9 +236,10 @@ void Swarm::startle(Vec3 place) {
   if (birds().empty()) return;
   const Space space = index_.space();
   place = wrapped(space, place);
-  const Vec3 first = std::min_element(birds().begin(), birds().end(), [&](const Bird& a, const Bird& b) {
-                       return distance_squared(space, a.position, place) < distance_squared(space, b.position, place);
-                     })->position;
+  const Vec3 first =
+      std::min_element(birds().begin(), birds().end(), [&](const Bird& a, const Bird& b) {
+        return distance_squared(space, a.position, place) < distance_squared(space, b.position, place);
+      })->position;
   change_birds([&](Bird& bird) {
     if (distance_squared(space, bird.position, first) <= kStartledPx * kStartledPx) frighten(bird);
   });
@@ -256,7 +264,8 @@ void Swarm::kick() {
   change_birds([&](Bird& bird) {
     const Vec3 out = offset(space, slab.centroid, bird.position);
     const bool beside = space == Space::sky || glm::length(out) < kTorusWidthPx;
-    if (beside && std::abs(glm::dot(out, unit(slab.velocity))) < kHalfThicknessPx) bird.kick_steps = kKickSteps;
+    if (beside && std::abs(glm::dot(out, unit(slab.velocity))) < kHalfThicknessPx)
+      bird.kick_steps = kKickSteps;
   });
 }
 

@@ -9,7 +9,8 @@ namespace {
 // Halves the places into a tree of boxes, and skips pairs of boxes too close to hold a longer distance.
 class FarthestPair {
  public:
-  FarthestPair(Space space, std::span<Vec3> places, float known_squared) : space_(space), best_(known_squared) {
+  FarthestPair(Space space, std::span<Vec3> places, float known_squared)
+      : space_(space), best_(known_squared) {
     nodes_.resize(1);
     split(0, places);
     search(nodes_[0], nodes_[0]);
@@ -44,7 +45,8 @@ class FarthestPair {
   }
 
   float most_between(const Node& a, const Node& b) const {
-    Vec3 most = glm::abs(offset(space_, a.box.centre(), b.box.centre())) + (a.box.size() + b.box.size()) * 0.5F;
+    Vec3 most =
+        glm::abs(offset(space_, a.box.centre(), b.box.centre())) + (a.box.size() + b.box.size()) * 0.5F;
     if (space_ == Space::torus) most = glm::min(most, {kStageWidthPx / 2, kStageHeightPx / 2, 0});
     return squared(most);
   }
@@ -58,7 +60,8 @@ class FarthestPair {
     } else if (b.children == 0 || (a.children != 0 && a.places.size() > b.places.size())) {
       search(b, a);
     } else {
-      const size_t farther = most_between(a, nodes_[b.children]) < most_between(a, nodes_[b.children + 1]) ? 1 : 0;
+      const size_t farther =
+          most_between(a, nodes_[b.children]) < most_between(a, nodes_[b.children + 1]) ? 1 : 0;
       search(a, nodes_[b.children + farther]);
       search(a, nodes_[b.children + 1 - farther]);
     }
@@ -86,8 +89,9 @@ float diameter(Space space, std::span<Vec3> places, Vec3 middle) {
   const float known_squared = farthest_from(space, places, outermost).second;
   // A longer distance needs both of its ends at least this far from the middle.
   const float least = std::max(0.0F, 0.9999F * std::sqrt(known_squared) - std::sqrt(radius_squared));
-  const auto end = std::remove_if(places.begin(), places.end(),
-                                  [&](Vec3 place) { return distance_squared(space, middle, place) < least * least; });
+  const auto end = std::remove_if(places.begin(), places.end(), [&](Vec3 place) {
+    return distance_squared(space, middle, place) < least * least;
+  });
   if (end == places.begin()) return std::sqrt(known_squared);
   return std::sqrt(FarthestPair(space, {places.begin(), end}, known_squared).squared_distance());
 }

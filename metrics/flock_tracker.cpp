@@ -54,7 +54,8 @@ std::vector<FlockTracker::Claim> FlockTracker::claims_on(std::vector<Group>& gro
     const Group& group = groups[claim.group];
     return std::tuple(SIZE_MAX - claim.shared, claim.known, group.remembered_share, group.lowest);
   };
-  std::sort(claims.begin(), claims.end(), [&](const Claim& a, const Claim& b) { return order(a) < order(b); });
+  std::sort(claims.begin(), claims.end(),
+            [&](const Claim& a, const Claim& b) { return order(a) < order(b); });
   return claims;
 }
 
@@ -85,7 +86,8 @@ std::vector<Flock> FlockTracker::follow(Space space, std::span<const Bird> birds
   for (uint32_t g = 0; g < groups.size(); ++g) {
     if (groups[g].id == kNoFlock) fresh.push_back(g);
   }
-  std::sort(fresh.begin(), fresh.end(), [&](uint32_t a, uint32_t b) { return groups[a].lowest < groups[b].lowest; });
+  std::sort(fresh.begin(), fresh.end(),
+            [&](uint32_t a, uint32_t b) { return groups[a].lowest < groups[b].lowest; });
   for (const uint32_t g : fresh) {
     groups[g].id = next_id_++;
     // Its first step adds the elapsed time back, so that its age starts at 0.

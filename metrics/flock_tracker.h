@@ -14,8 +14,8 @@ constexpr double kMemoryS = 0.33;
 class FlockTracker {
  public:
   // Returns every flock that exists or is remembered, oldest first.
-  std::vector<Flock> follow(Space space, std::span<const Bird> birds, std::span<const std::span<const Slot>> groups,
-                            double time_s);
+  std::vector<Flock> follow(Space space, std::span<const Bird> birds,
+                            std::span<const std::span<const Slot>> groups, double time_s);
 
   // Which flock a bird was in at the last step, or kNoFlock.
   FlockId flock_of(BirdId bird) const;

@@ -13,7 +13,8 @@ PerBird<uint16_t> contacts_between(const NeighbourIndex& index, uint32_t pack, u
   PerBird<Slot> slots{};
   std::iota(slots.begin(), slots.end(), other * kPackSize);
   PerBird<uint16_t> bits{};
-  contacts(index, index.positions(), pack, radius, std::span(slots).first(index.birds_in(other)), bits.data());
+  contacts(index, index.positions(), pack, radius, std::span(slots).first(index.birds_in(other)),
+           bits.data());
   return bits;
 }
 

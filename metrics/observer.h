@@ -15,8 +15,8 @@ struct EncounterSettings {
 class Observer {
  public:
   // Times must rise.
-  Observation observe(const NeighbourIndex& index, const FlockingSettings& radii, const EncounterSettings& encounters,
-                      double time_s);
+  Observation observe(const NeighbourIndex& index, const FlockingSettings& radii,
+                      const EncounterSettings& encounters, double time_s);
 
   FlockId flock_of(BirdId bird) const { return tracker_.flock_of(bird); }
 

@@ -69,8 +69,8 @@ void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& f
   const double share = std::clamp((-along - root) / pace, 0.0, 1.0);
   const Vec3 moved = offset(space, before_[pair.first], now_[pair.first]) * static_cast<float>(share);
   const Vec3 place = before_[pair.first] + moved + Vec3((start + closing * share) * 0.5);
-  findings.encounters.push_back({pair.first, pair.second, time_s_ - (1 - share) * elapsed_s_, wrapped(space, place),
-                                 static_cast<float>(root / radius_px_ / elapsed_s_)});
+  findings.encounters.push_back({pair.first, pair.second, time_s_ - (1 - share) * elapsed_s_,
+                                 wrapped(space, place), static_cast<float>(root / radius_px_ / elapsed_s_)});
 }
 
 void SwarmEvents::search_pack(const NeighbourIndex& index, uint32_t pack, Findings& findings) const {
@@ -90,18 +90,18 @@ void SwarmEvents::search_pack(const NeighbourIndex& index, uint32_t pack, Findin
       findings.saturated = true;
       return;
     }
-    
+
     for (size_t i = 0; i < batch.size(); ++i) {
       for (uint32_t crossed = inside[i] ^ was_inside[i]; crossed != 0; crossed &= crossed - 1) {
         const Slot own = first + std::countr_zero(crossed);
         if (own < batch[i]) cross(index, own, batch[i], findings);
       }
     }
-    
   }
 }
 
-void SwarmEvents::find(const NeighbourIndex& index, float radius_px, float margin_px, Observation& observation) {
+void SwarmEvents::find(const NeighbourIndex& index, float radius_px, float margin_px,
+                       Observation& observation) {
   elapsed_s_ = std::max(observation.time_s - time_s_, 1e-9);
   time_s_ = observation.time_s;
   last_radius_px_ = std::exchange(radius_px_, radius_px);

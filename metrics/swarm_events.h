@@ -34,7 +34,8 @@ class SwarmEvents {
 
   // An absent bird's place is NaN, which is neither near to anything nor far from it.
   std::vector<Vec3> now_, before_;  // By bird id.
-  std::vector<BirdId> ids_now_, ids_before_;  // A tracking file may have far more ids than animals at one time.
+  std::vector<BirdId> ids_now_,
+      ids_before_;  // A tracking file may have far more ids than animals at one time.
   Axes before_by_slot_;
   std::vector<Pair> lingering_;  // They have left the radius but not the margin.
   std::vector<Pair> returned_;   // They lingered, and are back inside at this step. Sorted.

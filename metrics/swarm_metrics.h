@@ -12,7 +12,8 @@ namespace flocksong {
 class SwarmMetrics {
  public:
   // `last_centroid` stands in along an axis where the birds ring the torus evenly, and when there are none.
-  Measures measure(Space space, std::span<const Bird> birds, std::span<const Slot> members, Vec3 last_centroid);
+  Measures measure(Space space, std::span<const Bird> birds, std::span<const Slot> members,
+                   Vec3 last_centroid);
 
  private:
   std::vector<Vec3> positions_;

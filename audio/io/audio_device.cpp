@@ -13,14 +13,16 @@ namespace {
 
 constexpr unsigned kUsualRate = 48000;
 
-void ignore_alsa(const char* /*file*/, int /*line*/, const char* /*function*/, int /*error*/, const char* /*format*/, ...) {}
+void ignore_alsa(const char* /*file*/, int /*line*/, const char* /*function*/, int /*error*/,
+                 const char* /*format*/, ...) {}
 
 RtAudio::Api api_named(std::string_view name) { return RtAudio::getCompiledApiByName(std::string(name)); }
 
 // Version 6 returns codes where 5 throws, and numbers its devices differently.
 #if RTAUDIO_VERSION_MAJOR >= 6
 std::unique_ptr<RtAudio> connect(std::string_view api) {
-  return std::make_unique<RtAudio>(api_named(api), [](RtAudioErrorType /*type*/, const std::string& /*text*/) {});
+  return std::make_unique<RtAudio>(api_named(api),
+                                   [](RtAudioErrorType /*type*/, const std::string& /*text*/) {});
 }
 std::vector<unsigned> device_ids(RtAudio& audio) { return audio.getDeviceIds(); }
 template <class Call>
@@ -47,9 +49,11 @@ std::vector<AudioDevice> devices_of(RtAudio& audio, std::string_view api) {
   for (const unsigned id : device_ids(audio)) {
     const RtAudio::DeviceInfo info = audio.getDeviceInfo(id);
     if (info.outputChannels == 0 || info.sampleRates.empty()) continue;
-    const bool usual = std::find(info.sampleRates.begin(), info.sampleRates.end(), kUsualRate) != info.sampleRates.end();
+    const bool usual =
+        std::find(info.sampleRates.begin(), info.sampleRates.end(), kUsualRate) != info.sampleRates.end();
     const unsigned rate = usual ? kUsualRate : std::max(info.preferredSampleRate, info.sampleRates.front());
-    devices.push_back({std::string(api), info.name, static_cast<int>(info.outputChannels), static_cast<int>(rate), info.isDefaultOutput, id});
+    devices.push_back({std::string(api), info.name, static_cast<int>(info.outputChannels),
+                       static_cast<int>(rate), info.isDefaultOutput, id});
   }
   return devices;
 }
@@ -82,7 +86,8 @@ AudioStream::AudioStream(const AudioDevice& device, int channels, int buffer_fra
       driver_(std::make_unique<Driver>(Driver{connect(device.api)})) {
   RtAudio& audio = *driver_->audio;
   const auto devices = devices_of(audio, device.api);
-  const auto found = std::find_if(devices.begin(), devices.end(), [&](const AudioDevice& other) { return other.name == device.name; });
+  const auto found = std::find_if(devices.begin(), devices.end(),
+                                  [&](const AudioDevice& other) { return other.name == device.name; });
   if (found == devices.end()) throw std::runtime_error("it has gone");
 
   RtAudio::StreamParameters output;
@@ -93,13 +98,15 @@ AudioStream::AudioStream(const AudioDevice& device, int channels, int buffer_fra
   options.numberOfBuffers = 4;  // Unset, PulseAudio adds 145 ms.
   options.flags = device.api == "alsa" ? RTAUDIO_SCHEDULE_REALTIME : 0;
   options.priority = 60;
-  const RtAudioCallback fill = [](void* samples, void* /*input*/, unsigned frames, double /*time*/, RtAudioStreamStatus status, void* self) {
+  const RtAudioCallback fill = [](void* samples, void* /*input*/, unsigned frames, double /*time*/,
+                                  RtAudioStreamStatus status, void* self) {
     auto& stream = *static_cast<AudioStream*>(self);
     stream.callback_({static_cast<float*>(samples), size_t{frames} * stream.channels_}, status != 0);
     return 0;
   };
   checked(audio, [&] {
-    return audio.openStream(&output, nullptr, RTAUDIO_FLOAT32, found->sample_rate, &buffer_frames_, fill, this, &options);
+    return audio.openStream(&output, nullptr, RTAUDIO_FLOAT32, found->sample_rate, &buffer_frames_, fill,
+                            this, &options);
   });
 }
 

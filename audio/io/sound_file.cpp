@@ -9,7 +9,8 @@ constexpr size_t kFramesAWrite = 4096;
 
 int code_of(SoundFile::Format format) {
   if (format == SoundFile::Format::wav) return SF_FORMAT_RF64 | SF_FORMAT_PCM_24;
-  return format == SoundFile::Format::flac ? SF_FORMAT_FLAC | SF_FORMAT_PCM_24 : SF_FORMAT_OGG | SF_FORMAT_VORBIS;
+  return format == SoundFile::Format::flac ? SF_FORMAT_FLAC | SF_FORMAT_PCM_24
+                                           : SF_FORMAT_OGG | SF_FORMAT_VORBIS;
 }
 
 }  // namespace
@@ -18,7 +19,8 @@ struct SoundFile::Handle {
   std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file{nullptr, sf_close};
 };
 
-SoundFile::SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate, int channels)
+SoundFile::SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate,
+                     int channels)
     : handle_(std::make_unique<Handle>()), name_(std::move(name)), channels_(static_cast<size_t>(channels)) {
   SF_INFO info{.samplerate = sample_rate, .channels = channels, .format = code_of(format)};
   handle_->file.reset(sf_open(path.c_str(), SFM_WRITE, &info));
@@ -56,7 +58,8 @@ void SoundFile::flush() {
 
 void SoundFile::close() {
   flush();
-  if (const int error = sf_close(handle_->file.release())) throw std::runtime_error(name_ + ": cannot write: " + sf_error_number(error));
+  if (const int error = sf_close(handle_->file.release()))
+    throw std::runtime_error(name_ + ": cannot write: " + sf_error_number(error));
 }
 
 }  // namespace flocksong

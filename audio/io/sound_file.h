@@ -15,7 +15,8 @@ class SoundFile {
 
   // A .wav is readable after a kill up to its last flush, and may pass 4 GiB.
   // All of these throw std::runtime_error, which calls the file `name`.
-  SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate, int channels);
+  SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate,
+            int channels);
   ~SoundFile();
 
   void write(std::span<const Block> channels, int frames = kBlockSize);

@@ -20,14 +20,16 @@ std::string coming_week(const OpeningHours& hours) {
     std::vector<std::string> spans;
     for (const OpeningHours::Span& span : hours.on(date)) spans.push_back(span.text());
     if (spans.empty()) spans.emplace_back("closed");
-    text += fmt::format("\n  {:%A %Y-%m-%d}  {}", fmt::gmtime(std::chrono::system_clock::to_time_t(date)), fmt::join(spans, ", "));
+    text += fmt::format("\n  {:%A %Y-%m-%d}  {}", fmt::gmtime(std::chrono::system_clock::to_time_t(date)),
+                        fmt::join(spans, ", "));
   }
   return text;
 }
 
 std::string describe(const Show& show) {
-  std::string text = fmt::format("a show of {} scenes and {:.0f} s{}, on {} channels", show.scenes.size(), show.length_s(),
-                                 show.shuffle ? ", shuffled" : "", show.layout ? show.layout->channels() : 2);
+  std::string text =
+      fmt::format("a show of {} scenes and {:.0f} s{}, on {} channels", show.scenes.size(), show.length_s(),
+                  show.shuffle ? ", shuffled" : "", show.layout ? show.layout->channels() : 2);
   const OpeningHours::Span all_day{0, 24 * 60};
   OpeningHours always;
   always.week.fill({all_day});
@@ -38,8 +40,10 @@ std::string check_toml(const std::string& file, const PresetLibrary& library) {
   const std::string text = read_text(file, kLargestTomlBytes);
   const std::string kind = kind_of(parse_toml(text, file));
   if (kind == "show") return describe(parse_show(text, file, library));
-  if (kind == "layout") return fmt::format("a layout of {} speakers", parse_layout(text, file).speakers.size());
-  if (kind == "controller") return fmt::format("a controller map of {} bindings", parse_controller_map(text, file).bindings.size());
+  if (kind == "layout")
+    return fmt::format("a layout of {} speakers", parse_layout(text, file).speakers.size());
+  if (kind == "controller")
+    return fmt::format("a controller map of {} bindings", parse_controller_map(text, file).bindings.size());
   library.parse(text, file);
   return "a preset";
 }
@@ -49,15 +53,18 @@ std::string check(const std::string& file, const PresetLibrary& library) {
   if (extension == ".toml") return check_toml(file, library);
   if (extension == ".scl") return fmt::format("a scale of {} degrees", read_scala(file).scale.cents.size());
   if (extension == ".mid" || extension == ".midi") {
-    return fmt::format("a MIDI file of {:.1f} s", parse_midi_file(read_bytes(file, kLargestMidiFileBytes), file).length_s);
+    return fmt::format("a MIDI file of {:.1f} s",
+                       parse_midi_file(read_bytes(file, kLargestMidiFileBytes), file).length_s);
   }
   if (extension == ".jsonl") {
     BirdNames names;
-    return fmt::format("a take of {:.1f} s", TakeSource(LineReader(file, kLongestTakeLineBytes), names).length_s());
+    return fmt::format("a take of {:.1f} s",
+                       TakeSource(LineReader(file, kLongestTakeLineBytes), names).length_s());
   }
   if (library.find(file) != nullptr) return "a preset";
   if (const auto show = load_show({.source = file}, library)) return describe(*show);
-  if (extension == ".csv") throw BadInput("{}: check a tracking file with: flocksong measure --tracks FILE --seconds 1", file);
+  if (extension == ".csv")
+    throw BadInput("{}: check a tracking file with: flocksong measure --tracks FILE --seconds 1", file);
   throw BadInput("{}: check reads .toml, .scl, .mid and .jsonl files", file);
 }
 

@@ -1,4 +1,5 @@
-// The subcommands, once their options are read. Each throws BadInput, or another exception for any other failure.
+// The subcommands, once their options are read. Each throws BadInput, or another exception for any other
+// failure.
 #pragma once
 
 #include "stage/engine/programme.h"

@@ -25,7 +25,10 @@ Json as_json(const Parameter& row, float value) {
 }
 
 Json as_json(const Parameter& row) {
-  Json object{{"key", row.key}, {"label", row.label}, {"unit", row.unit}, {"default", as_json(row, row.default_value())}};
+  Json object{{"key", row.key},
+              {"label", row.label},
+              {"unit", row.unit},
+              {"default", as_json(row, row.default_value())}};
   if (row.kind() == Kind::choice) {
     object["choices"] = row.choices;
   } else if (row.kind() == Kind::toggle) {
@@ -48,23 +51,29 @@ std::string range_of(const Parameter& row) {
 
 void print_reference() {
   fmt::print(
-      "# Parameters\n\n`flocksong params --markdown` writes this page. A key is used as `--set reverb.level=-9`, in a preset as `level = -9`\n"
-      "under `[reverb]`, and in OSC as `/flocksong/reverb/level`. Keys marked * belong to the player: presets leave them alone.\n"
+      "# Parameters\n\n`flocksong params --markdown` writes this page. A key is used as `--set "
+      "reverb.level=-9`, in a preset as `level = -9`\n"
+      "under `[reverb]`, and in OSC as `/flocksong/reverb/level`. Keys marked * belong to the player: "
+      "presets leave them alone.\n"
       "Keys of the swarm cannot be set on a take.\n");
   std::string_view group;
   for (const Parameter& row : parameters()) {
     if (std::exchange(group, row.group()) != row.group()) {
       fmt::print("\n## {}\n\n| Key | Acts on | Default | Range | Meaning |\n|---|---|---|---|---|\n", group);
     }
-    fmt::print("| `{}`{} | {} | {} | {} | {} |\n", row.key, row.kept ? " *" : "", kLayerNames[static_cast<size_t>(row.layer)],
-               row.text_of(row.default_value()), range_of(row), row.help);
+    fmt::print("| `{}`{} | {} | {} | {} | {} |\n", row.key, row.kept ? " *" : "",
+               kLayerNames[static_cast<size_t>(row.layer)], row.text_of(row.default_value()), range_of(row),
+               row.help);
   }
-  fmt::print("\n## The default macros\n\nA depth is the share of the way to that parameter's end that the macro's top takes it.\n\n"
-             "| Macro | Name | Moves |\n|---|---|---|\n");
+  fmt::print(
+      "\n## The default macros\n\nA depth is the share of the way to that parameter's end that the macro's "
+      "top takes it.\n\n"
+      "| Macro | Name | Moves |\n|---|---|---|\n");
   const Patch defaults;
   for (size_t index = 0; index < kMacroCount; ++index) {
     std::vector<std::string> moves;
-    for (const Macro::Move& move : defaults.macros[index].moves) moves.push_back(fmt::format("`{}` {:+}", parameter(move.id).key, move.depth));
+    for (const Macro::Move& move : defaults.macros[index].moves)
+      moves.push_back(fmt::format("`{}` {:+}", parameter(move.id).key, move.depth));
     fmt::print("| {} | {} | {} |\n", index + 1, defaults.macros[index].name.text(), fmt::join(moves, ", "));
   }
 }
@@ -76,8 +85,12 @@ void list_presets(bool json) {
   for (const std::string& problem : library.problems()) log(problem);
   Json list = Json::array();
   for (const Preset& preset : library.presets()) {
-    if (!json) fmt::print("{:3}  {:12} {}\n", list.size(), printable(preset.name), printable(preset.description));
-    list.push_back({{"name", preset.name}, {"description", preset.description}, {"program", list.size()}, {"built_in", preset.built_in}});
+    if (!json)
+      fmt::print("{:3}  {:12} {}\n", list.size(), printable(preset.name), printable(preset.description));
+    list.push_back({{"name", preset.name},
+                    {"description", preset.description},
+                    {"program", list.size()},
+                    {"built_in", preset.built_in}});
   }
   if (json) print(list);
 }
@@ -89,7 +102,9 @@ void list_parameters(bool json, bool markdown) {
   }
   Json list = Json::array();
   for (const Parameter& row : parameters()) {
-    if (!json) fmt::print("{} = {}  ({})\n    {}\n", row.key, row.text_of(row.default_value()), range_of(row), row.help);
+    if (!json)
+      fmt::print("{} = {}  ({})\n    {}\n", row.key, row.text_of(row.default_value()), range_of(row),
+                 row.help);
     list.push_back(as_json(row));
   }
   if (json) print(list);
@@ -98,14 +113,18 @@ void list_parameters(bool json, bool markdown) {
 void list_devices(bool json) {
   silence_device_libraries();
   Json list = Json::array();
-  const auto add = [&](std::string_view kind, std::string_view api, const std::string& name, const std::string& note) -> Json& {
+  const auto add = [&](std::string_view kind, std::string_view api, const std::string& name,
+                       const std::string& note) -> Json& {
     if (!json) fmt::print("{:10} {:6} {}{}\n", kind, api, printable(name), note);
     return list.emplace_back(Json{{"kind", kind}, {"api", api}, {"name", name}});
   };
   for (const std::string_view api : kAudioApis) {
     for (const AudioDevice& device : list_audio_devices(api)) {
-      add("audio", api, device.name, fmt::format("  ({} channels, {} Hz)", device.channels, device.sample_rate))
-          .update({{"channels", device.channels}, {"sample_rate", device.sample_rate}, {"default", device.is_default}});
+      add("audio", api, device.name,
+          fmt::format("  ({} channels, {} Hz)", device.channels, device.sample_rate))
+          .update({{"channels", device.channels},
+                   {"sample_rate", device.sample_rate},
+                   {"default", device.is_default}});
     }
   }
   for (const std::string_view api : {"alsa", "jack"}) {

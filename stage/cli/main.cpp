@@ -12,16 +12,21 @@ namespace flocksong {
 namespace {
 
 constexpr int kBadInput = 2;
-constexpr std::array<std::string_view, 7> kCommands{"play", "render", "measure", "presets", "params", "devices", "check"};
+constexpr std::array<std::string_view, 7> kCommands{"play",   "render",  "measure", "presets",
+                                                    "params", "devices", "check"};
 
 // Options whose complaints are in our own words, and name the option.
 class Subcommand {
  public:
-  Subcommand(CLI::App& parent, const std::string& name, const std::string& help) : app_(*parent.add_subcommand(name, help)) { app_.allow_extras(); }
+  Subcommand(CLI::App& parent, const std::string& name, const std::string& help)
+      : app_(*parent.add_subcommand(name, help)) {
+    app_.allow_extras();
+  }
 
   CLI::App& app() { return app_; }
 
-  CLI::Option* option(const std::string& name, const std::string& value, const std::string& help, const std::function<void(const std::string&)>& read) {
+  CLI::Option* option(const std::string& name, const std::string& value, const std::string& help,
+                      const std::function<void(const std::string&)>& read) {
     const auto checked = [=](const std::string& text) {
       at_place(name.substr(name.rfind(',') + 1), [&] {
         if (text.empty()) throw BadInput("the value is empty");
@@ -37,11 +42,13 @@ class Subcommand {
   }
 
   template <class Number, class Target>
-  CLI::Option* number(const std::string& name, const std::string& value, const std::string& help, Number low, Number high, Target& to) {
+  CLI::Option* number(const std::string& name, const std::string& value, const std::string& help, Number low,
+                      Number high, Target& to) {
     return option(name, value, help, [&to, low, high](const std::string& text) {
       const double number = parse_number(text).value_or(NAN);
       if (!(number >= low && number <= high) || number != static_cast<Number>(number)) {
-        throw BadInput("{} is not a {}number from {} to {}", quote(text), std::is_integral_v<Number> ? "whole " : "", low, high);
+        throw BadInput("{} is not a {}number from {} to {}", quote(text),
+                       std::is_integral_v<Number> ? "whole " : "", low, high);
       }
       to = static_cast<Number>(number);
     });
@@ -49,7 +56,8 @@ class Subcommand {
 
   template <class Choices>
   void choice(const std::string& name, const std::string& help, const Choices& choices, std::string& to) {
-    option(name, fmt::format("{}", fmt::join(choices, "|")), help, [&to, choices](const std::string& text) { to = choices[index_of("API", text, choices)]; });
+    option(name, fmt::format("{}", fmt::join(choices, "|")), help,
+           [&to, choices](const std::string& text) { to = choices[index_of("API", text, choices)]; });
   }
 
   void endpoint(const std::string& name, const std::string& value, const std::string& help, std::string& to) {
@@ -65,35 +73,54 @@ class Subcommand {
 
 void add_tracks(Subcommand& c, Request& request) {
   TrackOptions& tracks = request.track_options;
-  CLI::Option* file = c.text("--tracks", "FILE.csv", "Animals from a tracking file, in the simulation's place", request.tracks);
-  c.option("--columns", "NAME,...", "The file's columns, from frame, t, id, x, y, z, vx, vy, vz; _ skips one", [&](const std::string& text) {
-     for (const std::string& name : CLI::detail::split(text, ',')) tracks.columns.emplace_back(trimmed(name));
-   })->needs(file);
+  CLI::Option* file = c.text("--tracks", "FILE.csv",
+                             "Animals from a tracking file, in the simulation's place", request.tracks);
+  c.option("--columns", "NAME,...", "The file's columns, from frame, t, id, x, y, z, vx, vy, vz; _ skips one",
+           [&](const std::string& text) {
+             for (const std::string& name : CLI::detail::split(text, ','))
+               tracks.columns.emplace_back(trimmed(name));
+           })
+      ->needs(file);
   c.number("--fps", "N", "Frames a second, for a file that has no time", 1e-6, 1e6, tracks.fps)->needs(file);
-  c.number("--scale", "PX_PER_UNIT", "By default neighbours are brought to 29 px apart", 1e-12, 1e12, tracks.scale);
-  c.option("--decimal", "point|comma", "The file's decimal mark, where it cannot be told", [&](const std::string& text) {
-     tracks.decimal = ".,"[index_of("mark", text, std::array{"point", "comma"})];
-   })->needs(file);
+  c.number("--scale", "PX_PER_UNIT", "By default neighbours are brought to 29 px apart", 1e-12, 1e12,
+           tracks.scale);
+  c.option("--decimal", "point|comma", "The file's decimal mark, where it cannot be told",
+           [&](const std::string& text) {
+             tracks.decimal = ".,"[index_of("mark", text, std::array{"point", "comma"})];
+           })
+      ->needs(file);
   c.app().add_flag("--wrap", tracks.wrap, "The animals are on the torus");
 }
 
 void add_source(Subcommand& c, Options& options) {
   Request& request = options.request;
-  c.app().add_option("SOURCE", request.source, "A preset's or show's name, a preset or show (.toml), or a take (.jsonl) [dusk]");
-  c.option("--seed", "N", "The same seed gives the same piece [1; play picks one]", [&](const std::string& text) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), request.seed.emplace());
-    if (error != std::errc() || end != text.data() + text.size()) throw BadInput("{} is not a whole number from 0 to 2^64 - 1", quote(text));
-  });
-  c.app().add_option("--set", request.sets, "Change one parameter; may be repeated")->type_name("KEY=VALUE")->allow_extra_args(false);
-  c.number("--seconds", "S", "How long [offline: the source's length, or 60]", 0.001, kLongestTakeS, options.seconds);
-  c.number("--threads", "N", "The most threads for a large swarm [all cores; live, one fewer]", 1, 1024, options.threads);
+  c.app().add_option("SOURCE", request.source,
+                     "A preset's or show's name, a preset or show (.toml), or a take (.jsonl) [dusk]");
+  c.option("--seed", "N", "The same seed gives the same piece [1; play picks one]",
+           [&](const std::string& text) {
+             const auto [end, error] =
+                 std::from_chars(text.data(), text.data() + text.size(), request.seed.emplace());
+             if (error != std::errc() || end != text.data() + text.size())
+               throw BadInput("{} is not a whole number from 0 to 2^64 - 1", quote(text));
+           });
+  c.app()
+      .add_option("--set", request.sets, "Change one parameter; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  c.number("--seconds", "S", "How long [offline: the source's length, or 60]", 0.001, kLongestTakeS,
+           options.seconds);
+  c.number("--threads", "N", "The most threads for a large swarm [all cores; live, one fewer]", 1, 1024,
+           options.threads);
   add_tracks(c, request);
 }
 
 void add_sound(Subcommand& c, Options& options) {
-  c.text("--save-take", "FILE.jsonl", "Write what the sound was given, to be rendered again", options.job.take);
-  c.text("--speakers", "N|FILE.toml", "A ring of 3 to 32 speakers, or a layout [stereo]", options.request.speakers);
-  c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input", options.request.controller);
+  c.text("--save-take", "FILE.jsonl", "Write what the sound was given, to be rendered again",
+         options.job.take);
+  c.text("--speakers", "N|FILE.toml", "A ring of 3 to 32 speakers, or a layout [stereo]",
+         options.request.speakers);
+  c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input",
+         options.request.controller);
   c.text("--preset", "NAME", "Hear the source with this preset's sound", options.request.sound_preset);
 }
 
@@ -106,13 +133,17 @@ void add_play(CLI::App& app, Options& options) {
   c.app().add_flag("--projector", options.projector, "Open a second window, with the sky alone");
   c.app().add_flag("--silent", options.request.silent, "Start faded out");
   c.app().add_flag("--loop", options.request.loop, "Play the tracks again and again")->needs("--tracks");
-  c.app().add_flag("--tracker", options.request.tracker, "Animals from a live tracker, by OSC")->excludes("--tracks");
+  c.app()
+      .add_flag("--tracker", options.request.tracker, "Animals from a live tracker, by OSC")
+      ->excludes("--tracks");
   c.text("--record", "FILE.wav", "Write the output while playing", options.recording);
-  c.text("--status", "FILE.json", "Replace this file with the state of the run, every second", options.status);
+  c.text("--status", "FILE.json", "Replace this file with the state of the run, every second",
+         options.status);
   Wiring& wiring = options.wiring;
   c.choice("--audio-api", "[the first that has a device]", kAudioApiChoices, wiring.audio_api);
   c.text("--audio-device", "NAME", "Wait for this device, and use no other", wiring.audio_device);
-  c.number("--buffer", "FRAMES", "The device's buffer; JACK sets its own [256]", 1, kLargestBufferFrames, wiring.buffer_frames);
+  c.number("--buffer", "FRAMES", "The device's buffer; JACK sets its own [256]", 1, kLargestBufferFrames,
+           wiring.buffer_frames);
   c.choice("--midi-api", "[all that are there]", kMidiApiChoices, wiring.midi_api);
   c.text("--midi-in", "NAME", "Listen only to ports with this in their name", wiring.midi_in);
   c.text("--midi-out", "NAME", "Send voices as MPE to this port, or to a 'virtual' one", wiring.midi_out);
@@ -125,7 +156,8 @@ void add_offline(CLI::App& app, Options& options) {
   add_source(render, options);
   add_sound(render, options);
   render.text("-o,--output", "FILE", "A .wav, .flac or .ogg (required)", options.job.output);
-  render.number("--rate", "HZ", "The sample rate [a take's own, or 48000]", kLowestRate, kHighestRate, options.request.sample_rate);
+  render.number("--rate", "HZ", "The sample rate [a take's own, or 48000]", kLowestRate, kHighestRate,
+                options.request.sample_rate);
   render.text("--stems", "DIR", "Also write drones.wav, grains.wav and reverb.wav", options.job.stems);
   render.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);
 
@@ -136,21 +168,26 @@ void add_offline(CLI::App& app, Options& options) {
 
 void refuse_extras(CLI::App& command) {
   const std::vector<std::string> extras = command.remaining();
-  const auto option = std::find_if(extras.begin(), extras.end(), [](const std::string& word) { return word.starts_with('-'); });
+  const auto option = std::find_if(extras.begin(), extras.end(),
+                                   [](const std::string& word) { return word.starts_with('-'); });
   if (option != extras.end()) {
     std::vector<std::string> names;
     for (const CLI::Option* known : command.get_options()) names.push_back(known->get_name());
     std::erase_if(names, [](const std::string& name) { return !name.starts_with('-'); });
-    throw unknown(fmt::format("option of {}", command.get_name()), option->substr(0, option->find('=')), names);
+    throw unknown(fmt::format("option of {}", command.get_name()), option->substr(0, option->find('=')),
+                  names);
   }
-  if (!extras.empty()) throw BadInput("{}: {} is one argument too many", command.get_name(), quote(extras[0]));
+  if (!extras.empty())
+    throw BadInput("{}: {} is one argument too many", command.get_name(), quote(extras[0]));
 }
 
 // Last first, as CLI11 wants them, and with `play` if no command is given.
 std::vector<std::string> words_of(std::span<char*> arguments) {
   std::vector<std::string> words(arguments.rbegin(), arguments.rend());
   const std::string first = words.empty() ? "" : words.back();
-  if (std::count(kCommands.begin(), kCommands.end(), first) > 0 || first == "-h" || first == "--help" || first == "--version") return words;
+  if (std::count(kCommands.begin(), kCommands.end(), first) > 0 || first == "-h" || first == "--help" ||
+      first == "--version")
+    return words;
   if (!first.empty() && first.find_first_of("-./") == std::string::npos) {
     std::vector<std::string> names = source_names(PresetLibrary());
     names.insert(names.end(), kCommands.begin(), kCommands.end());
@@ -171,11 +208,16 @@ int run(std::span<char*> arguments) {
   std::vector<std::string> files;
   add_play(app, options);
   add_offline(app, options);
-  for (const auto& [name, help] : {std::pair{"presets", "List the presets"}, {"params", "List the parameters"}, {"devices", "List sound and MIDI devices"}}) {
+  for (const auto& [name, help] : {std::pair{"presets", "List the presets"},
+                                   {"params", "List the parameters"},
+                                   {"devices", "List sound and MIDI devices"}}) {
     Subcommand(app, name, help).app().add_flag("--json", json, "As a JSON array");
   }
   app.get_subcommand("params")->add_flag("--markdown", markdown, "As the reference page");
-  Subcommand(app, "check", "Validate presets, shows, layouts, controller maps, scales, MIDI files and takes").app().add_option("FILE", files)->required();
+  Subcommand(app, "check", "Validate presets, shows, layouts, controller maps, scales, MIDI files and takes")
+      .app()
+      .add_option("FILE", files)
+      ->required();
 
   try {
     app.parse(words_of(arguments));

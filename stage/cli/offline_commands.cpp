@@ -22,8 +22,10 @@ class ProgressBar {
     if (on_terminal_ ? percent == shown_ : !slow || percent / 10 == shown_ / 10) return;
     shown_ = percent;
     const auto filled = static_cast<size_t>(share * kWidth);
-    std::fputs(fmt::format("{}[{}{}] {:3}%{}", on_terminal_ ? "\r" : "", std::string(filled, '#'), std::string(kWidth - filled, ' '),
-                           percent, on_terminal_ ? "" : "\n").c_str(), stderr);
+    std::fputs(fmt::format("{}[{}{}] {:3}%{}", on_terminal_ ? "\r" : "", std::string(filled, '#'),
+                           std::string(kWidth - filled, ' '), percent, on_terminal_ ? "" : "\n")
+                   .c_str(),
+               stderr);
   }
   ~ProgressBar() {
     if (on_terminal_ && shown_ >= 0) std::fputs("\r\033[K", stderr);
@@ -51,14 +53,16 @@ void run_render(Options options) {
       return !stop_was_asked();
     });
   }
-  fmt::print("{}: {:.1f} s{}\n", printable(options.job.output.string()), length_s, stop_was_asked() ? ", stopped early" : "");
+  fmt::print("{}: {:.1f} s{}\n", printable(options.job.output.string()), length_s,
+             stop_was_asked() ? ", stopped early" : "");
 }
 
 void run_measure(const Options& options) {
   const WorkerLimit workers(options.threads > 0 ? options.threads : available_cores());
   const Programme programme = prepare(options.request);
   catch_signals(false);
-  measure(programme, options.seconds, options.birds, std::cout, [](double /*share*/) { return !stop_was_asked(); });
+  measure(programme, options.seconds, options.birds, std::cout,
+          [](double /*share*/) { return !stop_was_asked(); });
 }
 
 }  // namespace flocksong

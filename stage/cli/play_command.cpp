@@ -28,10 +28,12 @@ class StatusLine {
     // A show logs for weeks, and has its status file.
     due_ = now + (on_terminal_ ? 250ms : (r.has_show ? 1h : 10s));
     const auto seconds = r.now / r.sample_rate;
-    const std::string state = !r.open ? "closed" : (r.sound.connected ? fmt::format("{:.0f} dB", r.level_db) : "no sound device");
-    const std::string line = fmt::format("{}:{:02} {} | {} flocks | {:.0f} encounters/s | {} | load {:.0f}%", seconds / 60, seconds % 60,
-                                         printable(shortened(r.has_show ? r.scene : r.preset, 20)), r.flocks, r.encounters_a_second, state,
-                                         100 * r.sound.load);
+    const std::string state =
+        !r.open ? "closed" : (r.sound.connected ? fmt::format("{:.0f} dB", r.level_db) : "no sound device");
+    const std::string line =
+        fmt::format("{}:{:02} {} | {} flocks | {:.0f} encounters/s | {} | load {:.0f}%", seconds / 60,
+                    seconds % 60, printable(shortened(r.has_show ? r.scene : r.preset, 20)), r.flocks,
+                    r.encounters_a_second, state, 100 * r.sound.load);
     std::fputs((on_terminal_ ? "\r\033[K" + line : line + "\n").c_str(), stderr);
   }
   ~StatusLine() {
@@ -46,15 +48,17 @@ class StatusLine {
 // Anything that only makes sense in real time means that the user will wait for a device.
 bool asks_for_live(const Options& options, const Programme& programme) {
   const bool unattended = programme.show && (programme.show->hours || programme.show->kiosk);
-  return options.wiring != Wiring{} || !options.recording.empty() || !options.status.empty() || options.request.tracker ||
-         options.request.silent || unattended || std::getenv("NOTIFY_SOCKET") != nullptr;
+  return options.wiring != Wiring{} || !options.recording.empty() || !options.status.empty() ||
+         options.request.tracker || options.request.silent || unattended ||
+         std::getenv("NOTIFY_SOCKET") != nullptr;
 }
 
 void render_instead(Options options, uint64_t seed) {
   options.request.seed = seed;
   options.seconds = options.seconds.value_or(kFallbackRenderS);
   options.job.output = create_new_file(std::filesystem::current_path(), ".wav");
-  log(fmt::format("there is no display and no sound device, so {} s will be rendered to a file", *options.seconds));
+  log(fmt::format("there is no display and no sound device, so {} s will be rendered to a file",
+                  *options.seconds));
   try {
     run_render(options);
   } catch (const std::exception&) {
@@ -87,24 +91,32 @@ void run_play(Options options) {
   silence_device_libraries();
   std::signal(SIGPIPE, SIG_IGN);
   // One core is left for the sound.
-  const WorkerLimit workers(std::clamp(available_cores() - 1, 1, options.threads > 0 ? options.threads : INT_MAX));
+  const WorkerLimit workers(
+      std::clamp(available_cores() - 1, 1, options.threads > 0 ? options.threads : INT_MAX));
   options.request.fallback_seed = std::random_device()() % 1000000;
   options.request.uses_midi = options.wiring.midi_api != "none";
   Programme programme = prepare(options.request);
   Venue& venue = programme.header.venue;
-  check_distinct({options.request.source, options.request.tracks}, {options.recording, options.job.take, options.status});
+  check_distinct({options.request.source, options.request.tracks},
+                 {options.recording, options.job.take, options.status});
   if (const auto& show = programme.show) {
     options.wiring.fill_from(show->wiring);
     if (options.status.empty()) options.status = show->status;
     options.kiosk |= show->kiosk;
   }
-  if (options.request.tracker && options.wiring.osc_in.empty()) throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
+  if (options.request.tracker && options.wiring.osc_in.empty())
+    throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
   catch_signals(programme.show.has_value());
 
   std::string why_not;
-  const auto device = options.wiring.audio_api != "none" ? choose_device(options.wiring, venue.layout.channels(), why_not) : std::nullopt;
+  const auto device = options.wiring.audio_api != "none"
+                          ? choose_device(options.wiring, venue.layout.channels(), why_not)
+                          : std::nullopt;
   if (device) venue.sample_rate = std::clamp(device->sample_rate, kLowestRate, kHighestRate);
-  const auto window = options.headless ? nullptr : Window::open({options.fullscreen || options.kiosk, options.kiosk, options.projector});
+  const auto window =
+      options.headless
+          ? nullptr
+          : Window::open({options.fullscreen || options.kiosk, options.kiosk, options.projector});
   const uint64_t seed = venue.seed;
   if (!window && !device && !asks_for_live(options, programme)) {
     log(fmt::format("seed {}", seed));
@@ -112,7 +124,8 @@ void run_play(Options options) {
     return;
   }
 
-  Live live(std::move(programme), {options.wiring, options.recording, options.job.take, options.status, options.seconds, window != nullptr});
+  Live live(std::move(programme), {options.wiring, options.recording, options.job.take, options.status,
+                                   options.seconds, window != nullptr, device});
   log(fmt::format("seed {}", seed));
   for (const std::string& problem : live.programme().library.problems()) log(problem);
   play_to_the_end(live, window.get());

@@ -14,14 +14,28 @@ struct SetParameter {
 };
 
 enum class Action : uint8_t {
-  gather, scatter, startle, kick, hawk, freeze, fade_in, fade_out, panic, release, next_preset, previous_preset,
+  gather,
+  scatter,
+  startle,
+  kick,
+  hawk,
+  freeze,
+  fade_in,
+  fade_out,
+  panic,
+  release,
+  next_preset,
+  previous_preset,
   // The program's own, which only takes may name.
-  rest, end,
+  rest,
+  end,
 };
 
-constexpr std::array<std::string_view, 14> kActionNames{"gather", "scatter", "startle", "kick", "hawk", "freeze", "fade_in",
-    "fade_out", "panic", "release", "next_preset", "previous_preset", "rest", "end"};
-constexpr std::span<const std::string_view> kGestureNames{kActionNames.data(), static_cast<size_t>(Action::rest)};
+constexpr std::array<std::string_view, 14> kActionNames{
+    "gather",  "scatter",     "startle",         "kick", "hawk", "freeze", "fade_in", "fade_out", "panic",
+    "release", "next_preset", "previous_preset", "rest", "end"};
+constexpr std::span<const std::string_view> kGestureNames{kActionNames.data(),
+                                                          static_cast<size_t>(Action::rest)};
 
 constexpr std::string_view name_of(Action action) { return kActionNames[static_cast<size_t>(action)]; }
 
@@ -41,7 +55,7 @@ struct Note {
 
 struct RecallPreset {
   std::variant<std::string, size_t> which;  // A name, or a program number.
-  std::optional<float> seconds;  // morph.time if empty.
+  std::optional<float> seconds;             // morph.time if empty.
 };
 
 // Where the pointer is the hawk, or empty when it lets go.

@@ -14,11 +14,13 @@ constexpr float kFarthestPx = 1e6;
 float smootherstep(float x) { return x * x * x * (x * (6 * x - 15) + 10); }
 
 void check_place(const std::optional<Vec3>& place) {
-  if (place && !(glm::length(*place) <= kFarthestPx)) throw BadInput("a place must be numbers within {} px", kFarthestPx);
+  if (place && !(glm::length(*place) <= kFarthestPx))
+    throw BadInput("a place must be numbers within {} px", kFarthestPx);
 }
 
 void check_seconds(std::optional<float> seconds) {
-  if (seconds && !(*seconds >= 0 && *seconds <= kLongestFadeS)) throw BadInput("a time must be from 0 to {} s", kLongestFadeS);
+  if (seconds && !(*seconds >= 0 && *seconds <= kLongestFadeS))
+    throw BadInput("a time must be from 0 to {} s", kLongestFadeS);
 }
 
 }  // namespace
@@ -30,35 +32,43 @@ Patch blend(const Patch& from, const Patch& to, float progress) {
   for (size_t id = 0; id < parameters().size(); ++id) {
     const Parameter& row = parameters()[id];
     if (row.jumps || from.values[id] == to.values[id] || (row.layer == Layer::swarm && !same_space)) continue;
-    result.values[id] = row.value_at(std::lerp(row.knob_of(from.values[id]), row.knob_of(to.values[id]), smootherstep(progress)));
+    result.values[id] = row.value_at(
+        std::lerp(row.knob_of(from.values[id]), row.knob_of(to.values[id]), smootherstep(progress)));
   }
   return result;
 }
 
 Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent)
-    : library_(std::move(library)), patch_(preset.patch), sent_(preset.patch), preset_name_(preset.name), faded_in_(!silent) {}
+    : library_(std::move(library)),
+      patch_(preset.patch),
+      sent_(preset.patch),
+      preset_name_(preset.name),
+      faded_in_(!silent) {}
 
 void Conductor::obey(const Command& command) {
-  std::visit(Overloaded{[&](const SetParameter& change) { set(change); },
-                        [&](const Gesture& gesture) {
-                          check_place(gesture.place);
-                          check_seconds(gesture.seconds);
-if (!closing_) perform(gesture);
-                        },
-                        [&](const Note& note) {
-                          if (note.key > 127) throw BadInput("a key is from 0 to 127");
-                          // A release is never dropped, or its key would stick.
-                          if (events_.size() < kMostWaiting || !note.down) send(note);
-                        },
-                        [&](const RecallPreset& wish) {
-                          check_seconds(wish.seconds);
-                          recall(std::visit([&](const auto& which) -> const Preset& { return library_.at(which); }, wish.which), wish.seconds);
-                        },
-                        [&](const Point& point) {
-                          check_place(point.place);
-                          orders_.pointer = point.place;
-                        }},
-             command);
+  std::visit(
+      Overloaded{[&](const SetParameter& change) { set(change); },
+                 [&](const Gesture& gesture) {
+                   check_place(gesture.place);
+                   check_seconds(gesture.seconds);
+                   if (!closing_) perform(gesture);
+                 },
+                 [&](const Note& note) {
+                   if (note.key > 127) throw BadInput("a key is from 0 to 127");
+                   // A release is never dropped, or its key would stick.
+                   if (events_.size() < kMostWaiting || !note.down) send(note);
+                 },
+                 [&](const RecallPreset& wish) {
+                   check_seconds(wish.seconds);
+                   recall(std::visit([&](const auto& which) -> const Preset& { return library_.at(which); },
+                                     wish.which),
+                          wish.seconds);
+                 },
+                 [&](const Point& point) {
+                   check_place(point.place);
+                   orders_.pointer = point.place;
+                 }},
+      command);
   ++touches_;
 }
 
@@ -94,7 +104,10 @@ void Conductor::perform(Gesture gesture) {
       faded_in_ = gesture.action == Action::fade_in;
       orders_.resting &= !faded_in_;
       break;
-    case Action::panic: faded_in_ = false; ++panics_; break;
+    case Action::panic:
+      faded_in_ = false;
+      ++panics_;
+      break;
     case Action::rest: orders_.resting = true; break;
     case Action::release:
     case Action::end: break;
@@ -147,7 +160,8 @@ void Conductor::adopt(const Patch& patch, const std::vector<bool>& taken) {
 void Conductor::advance(double now_s) {
   now_s_ = now_s;
   if (!morph_) return;
-  const float progress = morph_->seconds > 0 ? static_cast<float>((now_s - morph_->start_s) / morph_->seconds) : 1;
+  const float progress =
+      morph_->seconds > 0 ? static_cast<float>((now_s - morph_->start_s) / morph_->seconds) : 1;
   adopt(blend(morph_->from, morph_->to, progress), morph_->taken);
   if (progress >= 1) morph_.reset();
 }
@@ -164,7 +178,8 @@ void Conductor::mirror(const SoundEvent& event) {
 std::vector<SoundEvent> Conductor::take_sound_events() {
   if (std::exchange(changed_, false)) {
     for (size_t id = 0; id < parameters().size(); ++id) {
-      if (patch_.values[id] != sent_.values[id] && id != scale_id()) send(SetParameter{static_cast<ParamId>(id), patch_.values[id]});
+      if (patch_.values[id] != sent_.values[id] && id != scale_id())
+        send(SetParameter{static_cast<ParamId>(id), patch_.values[id]});
     }
     if (patch_.tuning != sent_.tuning) send(patch_.tuning);
     if (patch_.macros != sent_.macros) send(patch_.macros);

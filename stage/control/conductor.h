@@ -70,7 +70,6 @@ class Conductor {
     double start_s;
     float seconds;
     std::vector<bool> taken;  // By a hand, which wins over the morph.
-    
   };
 
   void set(const SetParameter& change);

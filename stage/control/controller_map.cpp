@@ -17,14 +17,17 @@ Binding read_binding(const toml::node& node, int channel) {
     return at_place(place_of(fields.require(key)), [&] { return parse(text); });
   };
   channel = fields.integer("channel", 0, 16, channel);
-  const Control control = parsed("control", [&](std::string_view text) { return Control::parse(text, channel); });
+  const Control control =
+      parsed("control", [&](std::string_view text) { return Control::parse(text, channel); });
   Binding binding = Binding::between(control, parsed("to", Target::parse));
   if (fields.find("mode") != nullptr) {
-    binding.mode = static_cast<Binding::Mode>(parsed("mode", [](std::string_view text) { return index_of("mode", text, Binding::kModeNames); }));
+    binding.mode = static_cast<Binding::Mode>(
+        parsed("mode", [](std::string_view text) { return index_of("mode", text, Binding::kModeNames); }));
   }
   if (const auto range = fields.list("range", 2); !range.empty()) {
     const auto* id = std::get_if<ParamId>(&binding.target.what);
-    if (id == nullptr || range.size() != 2) throw BadInput("{}: a range is two values of a parameter", place_of(*range[0]));
+    if (id == nullptr || range.size() != 2)
+      throw BadInput("{}: a range is two values of a parameter", place_of(*range[0]));
     binding.low = read_value(parameter(*id), *range[0]);
     binding.high = read_value(parameter(*id), *range[1]);
   }
@@ -34,7 +37,9 @@ Binding read_binding(const toml::node& node, int channel) {
   return binding;
 }
 
-ControllerMap read_map(const Path& path) { return parse_controller_map(read_text(path, kLargestTomlBytes), path); }
+ControllerMap read_map(const Path& path) {
+  return parse_controller_map(read_text(path, kLargestTomlBytes), path);
+}
 
 }  // namespace
 
@@ -42,22 +47,26 @@ Control Control::parse(std::string_view text, int channel) {
   const std::string words = lower_case(trimmed(text));
   const size_t space = words.find(' ');
   const size_t type = index_of("control", words.substr(0, space), kTypeNames);
-  const double number = space == std::string::npos ? (kHighestNumbers[type] == 0 ? 0 : -1) : parse_number(words.substr(space)).value_or(-1);
+  const double number = space == std::string::npos ? (kHighestNumbers[type] == 0 ? 0 : -1)
+                                                   : parse_number(words.substr(space)).value_or(-1);
   if (number < 0 || number > kHighestNumbers[type] || number != std::floor(number)) {
     if (kHighestNumbers[type] == 0) throw BadInput("{} takes no number", kTypeNames[type]);
-    throw BadInput("{} needs a number from 0 to {}, as in \"{} 1\"", kTypeNames[type], kHighestNumbers[type], kTypeNames[type]);
+    throw BadInput("{} needs a number from 0 to {}, as in \"{} 1\"", kTypeNames[type], kHighestNumbers[type],
+                   kTypeNames[type]);
   }
   return {static_cast<Type>(type), static_cast<int>(number), channel};
 }
 
 std::string Control::text() const {
   const auto index = static_cast<size_t>(type);
-  return kHighestNumbers[index] == 0 ? std::string(kTypeNames[index]) : fmt::format("{} {}", kTypeNames[index], number);
+  return kHighestNumbers[index] == 0 ? std::string(kTypeNames[index])
+                                     : fmt::format("{} {}", kTypeNames[index], number);
 }
 
 Target Target::parse(std::string_view text) {
   text = trimmed(text);
-  if (text.starts_with("do:")) return {static_cast<Action>(index_of("gesture", text.substr(3), kGestureNames))};
+  if (text.starts_with("do:"))
+    return {static_cast<Action>(index_of("gesture", text.substr(3), kGestureNames))};
   if (text.starts_with("preset:")) return {std::string(text.substr(7))};
   return {parameter_id(text)};
 }
@@ -77,7 +86,8 @@ Binding Binding::between(const Control& control, const Target& target) {
     binding.high = row.max;
     const bool sprung = control.type == Control::Type::bend || control.type == Control::Type::pressure;
     binding.mode = sprung ? Mode::jump : Mode::pickup;
-    if (control.type == Control::Type::note || (row.kind() == Kind::toggle && !sprung)) binding.mode = Mode::toggle;
+    if (control.type == Control::Type::note || (row.kind() == Kind::toggle && !sprung))
+      binding.mode = Mode::toggle;
   } else if (target == Target{Action::hawk} || target == Target{Action::freeze}) {
     binding.mode = Mode::toggle;
   }
@@ -87,20 +97,24 @@ Binding Binding::between(const Control& control, const Target& target) {
 void Binding::check() const {
   const bool pressed = mode == Mode::button || mode == Mode::toggle;
   const bool relative = mode == Mode::twos_complement || mode == Mode::sign_bit || mode == Mode::offset;
-  if (!pressed && !std::holds_alternative<ParamId>(target.what)) throw BadInput("a gesture or a preset needs the mode button or toggle");
+  if (!pressed && !std::holds_alternative<ParamId>(target.what))
+    throw BadInput("a gesture or a preset needs the mode button or toggle");
   if (relative && control.type != Control::Type::cc) throw BadInput("a relative mode needs a cc");
-  if (led && control.type != Control::Type::cc && control.type != Control::Type::note) throw BadInput("an LED needs a cc or a note");
+  if (led && control.type != Control::Type::cc && control.type != Control::Type::note)
+    throw BadInput("an LED needs a cc or a note");
   if (low == high) throw BadInput("the two ends of the range are the same");
 }
 
 ControllerMap parse_controller_map(std::string_view text, const Path& path) {
   const toml::table file = parse_toml(text, path.string());
   require_kind(file, "controller");
-  const Fields fields(file, "a controller map", {"kind", "version", "description", "device", "channel", "keys", "first_port", "bind"});
-  ControllerMap map{path.stem().string(), fields.text("description"), fields.text("device"), fields.flag("keys", true),
-                    fields.flag("first_port", false), {}};
+  const Fields fields(file, "a controller map",
+                      {"kind", "version", "description", "device", "channel", "keys", "first_port", "bind"});
+  ControllerMap map{path.stem().string(),      fields.text("description"),       fields.text("device"),
+                    fields.flag("keys", true), fields.flag("first_port", false), {}};
   const int channel = fields.integer("channel", 0, 16, 0);
-  for (const toml::node* node : fields.list("bind", kMostBindings)) map.bindings.push_back(read_binding(*node, channel));
+  for (const toml::node* node : fields.list("bind", kMostBindings))
+    map.bindings.push_back(read_binding(*node, channel));
   return map;
 }
 
@@ -114,7 +128,8 @@ std::vector<ControllerMap> known_controller_maps(std::vector<std::string>& probl
       problems.emplace_back(error.what());
     }
   }
-  std::sort(maps.begin(), maps.end(), [](const ControllerMap& a, const ControllerMap& b) { return a.name < b.name; });
+  std::sort(maps.begin(), maps.end(),
+            [](const ControllerMap& a, const ControllerMap& b) { return a.name < b.name; });
   for (const BuiltInFile& file : built_in_files()) {
     if (file.kind == "controller") maps.push_back(parse_controller_map(file.text, file.name));
   }
@@ -134,10 +149,12 @@ ControllerMap controller_map_named(std::string_view name_or_file, const Path& fo
 }
 
 std::string controller_map_text(const ControllerMap& map) {
-  std::string text = fmt::format("kind = \"controller\"\nversion = 1\ndevice = {}\n", toml_string(map.device));
+  std::string text =
+      fmt::format("kind = \"controller\"\nversion = 1\ndevice = {}\n", toml_string(map.device));
   for (const Binding& binding : map.bindings) {
-    text += fmt::format("\n[[bind]]\ncontrol = \"{}\"\nchannel = {}\nto = {}\nmode = \"{}\"\n", binding.control.text(), binding.control.channel,
-                        toml_string(binding.target.text()), Binding::kModeNames[static_cast<size_t>(binding.mode)]);
+    text += fmt::format("\n[[bind]]\ncontrol = \"{}\"\nchannel = {}\nto = {}\nmode = \"{}\"\n",
+                        binding.control.text(), binding.control.channel, toml_string(binding.target.text()),
+                        Binding::kModeNames[static_cast<size_t>(binding.mode)]);
     if (const auto* id = std::get_if<ParamId>(&binding.target.what)) {
       const auto end = [&](float value) {
         const Parameter& row = parameter(*id);

@@ -1,4 +1,5 @@
-// Bindings from a MIDI controller's controls to parameters, gestures and presets, and the files that hold them.
+// Bindings from a MIDI controller's controls to parameters, gestures and presets, and the files that hold
+// them.
 #pragma once
 
 #include "stage/control/command.h"
@@ -34,7 +35,8 @@ struct Target {
 
 struct Binding {
   enum class Mode : uint8_t { pickup, jump, twos_complement, sign_bit, offset, button, toggle };
-  static constexpr std::array<std::string_view, 7> kModeNames{"pickup", "jump", "twos-complement", "sign-bit", "offset", "button", "toggle"};
+  static constexpr std::array<std::string_view, 7> kModeNames{
+      "pickup", "jump", "twos-complement", "sign-bit", "offset", "button", "toggle"};
 
   Control control;
   Target target;

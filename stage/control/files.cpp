@@ -40,7 +40,9 @@ std::ifstream open_input(const Path& path, uintmax_t most_bytes) {
   std::error_code error;
   const auto status = fs::status(path, error);
   if (error) throw BadInput("{}: {}", path.string(), error.message());
-  if (!fs::is_regular_file(status)) throw BadInput("{}: is {}", path.string(), fs::is_directory(status) ? "a folder, not a file" : "not a regular file");
+  if (!fs::is_regular_file(status))
+    throw BadInput("{}: is {}", path.string(),
+                   fs::is_directory(status) ? "a folder, not a file" : "not a regular file");
   if (fs::file_size(path) > most_bytes) {
     throw BadInput("{}: larger than the limit of {} MiB for its kind", path.string(), most_bytes / kMebibyte);
   }
@@ -55,7 +57,8 @@ std::string read_bytes(const Path& path, size_t most_bytes) {
 }
 
 std::string_view as_text(std::string_view bytes, std::string_view name) {
-  if (bytes.substr(0, 64).find('\0') != std::string_view::npos) throw BadInput("{}:1: not UTF-8 text; save it as UTF-8", name);
+  if (bytes.substr(0, 64).find('\0') != std::string_view::npos)
+    throw BadInput("{}:1: not UTF-8 text; save it as UTF-8", name);
   return bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes;
 }
 
@@ -106,7 +109,8 @@ void write_atomically(const Path& path, std::string_view bytes) {
 Path create_new_file(const Path& folder, std::string_view extension) {
   const std::string stem = fmt::format("flocksong-{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
   for (int attempt = 1;; ++attempt) {
-    const Path path = folder / fmt::format("{}{}{}", stem, attempt == 1 ? "" : fmt::format("-{}", attempt), extension);
+    const Path path =
+        folder / fmt::format("{}{}{}", stem, attempt == 1 ? "" : fmt::format("-{}", attempt), extension);
     if (create(path)) return path;
     if (errno != EEXIST) fail_writing(path);
   }

@@ -21,13 +21,15 @@ float Hand::position_of(const Conductor& conductor) const {
   const Parameter& row = parameter(id());
   const float low = row.knob_of(binding_.low);
   const float span = row.knob_of(binding_.high) - low;
-  const float share = span != 0 ? std::clamp((row.knob_of(conductor.patch().values[id()]) - low) / span, 0.0F, 1.0F) : 0;
+  const float share =
+      span != 0 ? std::clamp((row.knob_of(conductor.patch().values[id()]) - low) / span, 0.0F, 1.0F) : 0;
   return binding_.reversed ? 1 - share : share;
 }
 
 // A knob keeps its hold through a morph, until the morph is over.
 bool Hand::holds(const Conductor& conductor) const {
-  return written_ && (*written_ == conductor.patch().values[id()] || *written_ == conductor.morphing_from(id()));
+  return written_ &&
+         (*written_ == conductor.patch().values[id()] || *written_ == conductor.morphing_from(id()));
 }
 
 std::string Hand::write(float value, Conductor& conductor) {
@@ -40,9 +42,11 @@ std::string Hand::turn_to(float position, Conductor& conductor) {
   const float before = position_.value_or(position);
   position_ = position;
   const float wanted = position_of(conductor);
-  const bool crossed = (before - wanted) * (position - wanted) <= 0 || std::abs(position - wanted) <= kClick ||
+  const bool crossed = (before - wanted) * (position - wanted) <= 0 ||
+                       std::abs(position - wanted) <= kClick ||
                        value_at(position) == conductor.patch().values[id()];
-  if (binding_.mode == Binding::Mode::jump || crossed || holds(conductor)) return write(value_at(position), conductor);
+  if (binding_.mode == Binding::Mode::jump || crossed || holds(conductor))
+    return write(value_at(position), conductor);
   written_.reset();
   return fmt::format("{} waits for pickup: turn {}", parameter(id()).key, position < wanted ? "up" : "down");
 }
@@ -50,10 +54,12 @@ std::string Hand::turn_to(float position, Conductor& conductor) {
 std::string Hand::turn_by(int clicks, Conductor& conductor) {
   if (clicks == 0) return "no movement";
   const float now = conductor.patch().values[id()];
-  float value = value_at(std::clamp(position_of(conductor) + kClick * static_cast<float>(clicks), 0.0F, 1.0F));
+  float value =
+      value_at(std::clamp(position_of(conductor) + kClick * static_cast<float>(clicks), 0.0F, 1.0F));
   if (parameter(id()).kind() != Kind::number && value == now) {
     const bool rising = (clicks > 0) == (value_at(1) > value_at(0));
-    value = std::clamp(now + (rising ? 1.0F : -1.0F), std::min(binding_.low, binding_.high), std::max(binding_.low, binding_.high));
+    value = std::clamp(now + (rising ? 1.0F : -1.0F), std::min(binding_.low, binding_.high),
+                       std::max(binding_.low, binding_.high));
   }
   return write(value, conductor);
 }
@@ -62,10 +68,12 @@ std::string Hand::press(bool down, Conductor& conductor) {
   const bool toggles = binding_.mode == Binding::Mode::toggle;
   if (std::exchange(down_, down) == down) return "no change";
   const Target& target = binding_.target;
-  const bool has_state = std::holds_alternative<ParamId>(target.what) || target == Target{Action::hawk} || target == Target{Action::freeze};
+  const bool has_state = std::holds_alternative<ParamId>(target.what) || target == Target{Action::hawk} ||
+                         target == Target{Action::freeze};
   if (!down && (toggles || !has_state)) return "released";
   if (const auto* action = std::get_if<Action>(&target.what)) {
-    conductor.obey(Gesture{.action = *action, .on = has_state && !toggles ? std::optional(down) : std::nullopt});
+    conductor.obey(
+        Gesture{.action = *action, .on = has_state && !toggles ? std::optional(down) : std::nullopt});
   } else if (const auto* preset = std::get_if<std::string>(&target.what)) {
     conductor.obey(RecallPreset{*preset, std::nullopt});
   } else {
@@ -76,14 +84,16 @@ std::string Hand::press(bool down, Conductor& conductor) {
 
 std::string Hand::move(int value, int top, Conductor& conductor) {
   switch (binding_.mode) {
-    case Binding::Mode::twos_complement: return turn_by(value == 64 ? 0 : (value < 64 ? value : value - 128), conductor);
+    case Binding::Mode::twos_complement:
+      return turn_by(value == 64 ? 0 : (value < 64 ? value : value - 128), conductor);
     case Binding::Mode::sign_bit: return turn_by(value < 64 ? value : 64 - value, conductor);
     case Binding::Mode::offset: return turn_by(value - 64, conductor);
     case Binding::Mode::button:
     case Binding::Mode::toggle:
       // Every note-on is a new press, even if its pad's release was lost.
       if (binding_.control.type == Control::Type::note && value > 0) down_ = false;
-      return press(binding_.control.type == Control::Type::note ? value > 0 : value > top / 2 + top / 4096, conductor);
+      return press(binding_.control.type == Control::Type::note ? value > 0 : value > top / 2 + top / 4096,
+                   conductor);
     case Binding::Mode::pickup:
     case Binding::Mode::jump: break;
   }

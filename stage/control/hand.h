@@ -34,7 +34,7 @@ class Hand {
   Binding binding_;
   std::optional<float> position_;  // 0 to 1, before any reversal.
   std::optional<float> written_;
-  
+
   bool down_ = false;
 };
 

@@ -18,7 +18,8 @@ void Keyboard::pedal(const Source& source, bool down, Conductor& conductor) {
 
 void Keyboard::release(const Source& source, Conductor& conductor) {
   std::erase_if(channels_, [&](const auto& entry) {
-    return entry.first.device == source.device && (source.channel == 0 || entry.first.channel == source.channel);
+    return entry.first.device == source.device &&
+           (source.channel == 0 || entry.first.channel == source.channel);
   });
   report(conductor);
 }

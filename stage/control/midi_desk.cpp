@@ -12,8 +12,15 @@ constexpr int kTop14 = 16383;
 constexpr int kDrumChannel = 10;
 
 enum StandardControl : uint8_t {
-  kDataHigh = 6, kDataLow = 38, kSustain = 64, kNrpnLow = 98, kNrpnHigh = 99, kRpnLow = 100, kRpnHigh = 101,
-  kAllSoundOff = 120, kAllNotesOff = 123,
+  kDataHigh = 6,
+  kDataLow = 38,
+  kSustain = 64,
+  kNrpnLow = 98,
+  kNrpnHigh = 99,
+  kRpnLow = 100,
+  kRpnHigh = 101,
+  kAllSoundOff = 120,
+  kAllNotesOff = 123,
 };
 
 }  // namespace
@@ -27,7 +34,10 @@ const ControllerMap* MidiMaps::for_device(std::string_view device) const {
 }
 
 MidiDesk::MidiDesk(MidiMaps maps, Conductor& conductor, Monitor& monitor)
-    : maps_(std::move(maps)), conductor_(conductor), monitor_(monitor), learned_(maps_.learned.begin(), maps_.learned.end()) {}
+    : maps_(std::move(maps)),
+      conductor_(conductor),
+      monitor_(monitor),
+      learned_(maps_.learned.begin(), maps_.learned.end()) {}
 
 void MidiDesk::plug(const std::string& device) {
   const auto [entry, fresh] = devices_.try_emplace(device);
@@ -50,15 +60,19 @@ void MidiDesk::unplug(const std::string& device) {
 }
 
 void MidiDesk::tell(const Arrival& arrival, std::string_view what, std::string outcome) {
-  monitor_.note(fmt::format("{}, channel {}, {}", arrival.name, arrival.message.channel(), what), std::move(outcome));
+  monitor_.note(fmt::format("{}, channel {}, {}", arrival.name, arrival.message.channel(), what),
+                std::move(outcome));
 }
 
 void MidiDesk::receive(const std::string& device, MidiMessage message, double now_s) {
-  if (message.status < MidiMessage::kNoteOff || message.type() == MidiMessage::kSystem || (message.first | message.second) > kTop7) return;
+  if (message.status < MidiMessage::kNoteOff || message.type() == MidiMessage::kSystem ||
+      (message.first | message.second) > kTop7)
+    return;
   if (!devices_.contains(device)) plug(device);
   Device& state = devices_[device];
   std::erase_if(state.just_sent, [&](const auto& sent) { return now_s - sent.second > kEchoS; });
-  const auto echo = std::find_if(state.just_sent.begin(), state.just_sent.end(), [&](const auto& sent) { return sent.first == message; });
+  const auto echo = std::find_if(state.just_sent.begin(), state.just_sent.end(),
+                                 [&](const auto& sent) { return sent.first == message; });
   if (echo != state.just_sent.end()) {
     state.just_sent.erase(echo);
     // A dark LED looks like a release, and a release can do no harm.
@@ -96,7 +110,8 @@ void MidiDesk::dispatch(const Arrival& arrival) {
       return;
     case MidiMessage::kBend: {
       const Control wheel{Control::Type::bend, 0, channel};
-      if (!try_learning(arrival, wheel) && !offer(arrival, wheel, message.second * 128 + message.first, kTop14)) {
+      if (!try_learning(arrival, wheel) &&
+          !offer(arrival, wheel, message.second * 128 + message.first, kTop14)) {
         tell(arrival, wheel.text(), "not bound");
       }
       return;
@@ -104,7 +119,8 @@ void MidiDesk::dispatch(const Arrival& arrival) {
     // Pressure is never learned: it comes with every key that is played.
     case MidiMessage::kPressure:
     case MidiMessage::kKeyPressure:
-      if (!offer(arrival, {Control::Type::pressure, 0, channel}, message.size() == 2 ? message.first : message.second, kTop7)) {
+      if (!offer(arrival, {Control::Type::pressure, 0, channel},
+                 message.size() == 2 ? message.first : message.second, kTop7)) {
         tell(arrival, "pressure", "not bound");
       }
       return;
@@ -123,7 +139,9 @@ void MidiDesk::control_change(const Arrival& arrival) {
   if (number < 64) {
     uint8_t& coarse = arrival.device.channels[channel - 1].coarse[number % 32];
     if (number < 32) coarse = arrival.message.second;
-    if (offer(arrival, {Control::Type::cc14, number % 32, channel}, coarse * 128 + (number < 32 ? 0 : value), kTop14)) return;
+    if (offer(arrival, {Control::Type::cc14, number % 32, channel}, coarse * 128 + (number < 32 ? 0 : value),
+              kTop14))
+      return;
   }
   if (nrpn(arrival)) return;
   const Keyboard::Source source{arrival.name, channel};
@@ -153,7 +171,8 @@ bool MidiDesk::nrpn(const Arrival& arrival) {
   }
   const Control control{Control::Type::nrpn, state.nrpn[0] * 128 + state.nrpn[1], arrival.message.channel()};
   if (std::min(state.nrpn[0], state.nrpn[1]) < 0 || control.number == kTop14) return false;
-  if (!try_learning(arrival, control) && !offer(arrival, control, state.data, kTop14)) tell(arrival, control.text(), "not bound");
+  if (!try_learning(arrival, control) && !offer(arrival, control, state.data, kTop14))
+    tell(arrival, control.text(), "not bound");
   return true;
 }
 
@@ -207,8 +226,9 @@ std::vector<MidiDesk::Led> MidiDesk::take_leds(double now_s) {
       const Control& control = hand.binding().control;
       const auto rebound = [&](const Hand& other) { return control.answers(other.binding().control); };
       if (!hand.binding().led || std::any_of(learned_.begin(), learned_.end(), rebound)) continue;
-      const auto message = MidiMessage::of(control.type == Control::Type::note ? MidiMessage::kNoteOn : MidiMessage::kControl,
-                                           std::max(control.channel, 1), control.number, hand.lit(conductor_) ? kTop7 : 0);
+      const auto message =
+          MidiMessage::of(control.type == Control::Type::note ? MidiMessage::kNoteOn : MidiMessage::kControl,
+                          std::max(control.channel, 1), control.number, hand.lit(conductor_) ? kTop7 : 0);
       const auto [led, fresh] = device.leds.try_emplace({message.status, message.first}, message.second);
       if (!fresh && std::exchange(led->second, message.second) == message.second) continue;
       changes.push_back({name, message});
@@ -222,7 +242,8 @@ std::vector<SetParameter> MidiDesk::waiting_pickups() const {
   std::vector<SetParameter> waiting;
   const auto collect = [&](const std::vector<Hand>& hands) {
     for (const Hand& hand : hands) {
-      if (const auto value = hand.waiting_at(conductor_)) waiting.push_back({std::get<ParamId>(hand.binding().target.what), *value});
+      if (const auto value = hand.waiting_at(conductor_))
+        waiting.push_back({std::get<ParamId>(hand.binding().target.what), *value});
     }
   };
   collect(learned_);

@@ -81,7 +81,8 @@ void read_track(Bytes track, std::vector<Tick>& ticks) {
 }
 
 MidiFile read_file(Bytes file) {
-  if (file.empty() || file.peek() != 'M' || file.take(4) != "MThd") throw BadInput("not a Standard MIDI File");
+  if (file.empty() || file.peek() != 'M' || file.take(4) != "MThd")
+    throw BadInput("not a Standard MIDI File");
   Bytes header = file.part(file.number(4));
   const uint32_t type = header.number(2);
   const uint32_t tracks = header.number(2);
@@ -110,7 +111,8 @@ MidiFile read_file(Bytes file) {
     if (each.beat_us > 0 && !by_frames) tick_s = each.beat_us * 1e-6 / division;
     if (each.message.status != 0) result.events.push_back({result.length_s, each.message});
   }
-  if (result.length_s > kLongestMidiFileS) throw BadInput("longer than the limit of {} hours", kLongestMidiFileS / 3600);
+  if (result.length_s > kLongestMidiFileS)
+    throw BadInput("longer than the limit of {} hours", kLongestMidiFileS / 3600);
   return result;
 }
 

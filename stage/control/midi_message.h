@@ -7,7 +7,14 @@ namespace flocksong {
 
 struct MidiMessage {
   enum Type : uint8_t {
-    kNoteOff = 0x80, kNoteOn = 0x90, kKeyPressure = 0xA0, kControl = 0xB0, kProgram = 0xC0, kPressure = 0xD0, kBend = 0xE0, kSystem = 0xF0,
+    kNoteOff = 0x80,
+    kNoteOn = 0x90,
+    kKeyPressure = 0xA0,
+    kControl = 0xB0,
+    kProgram = 0xC0,
+    kPressure = 0xD0,
+    kBend = 0xE0,
+    kSystem = 0xF0,
   };
 
   uint8_t status = 0;
@@ -16,7 +23,8 @@ struct MidiMessage {
 
   // `channel` is from 1.
   static MidiMessage of(Type type, int channel, int first, int second = 0) {
-    return {static_cast<uint8_t>(type + channel - 1), static_cast<uint8_t>(first), static_cast<uint8_t>(second)};
+    return {static_cast<uint8_t>(type + channel - 1), static_cast<uint8_t>(first),
+            static_cast<uint8_t>(second)};
   }
 
   Type type() const { return static_cast<Type>(status & 0xF0U); }

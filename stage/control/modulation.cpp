@@ -39,7 +39,9 @@ Modulation::Modulation(const Patch& patch, Layer layer, uint64_t seed, double cl
       last_clock_s_(clock_s) {
   for (const Parameter& row : parameters()) {
     const float base = patch.values[rows_.size()];
-    rows_.push_back({.base = base, .glided = base, .followed = row.layer == layer || row.group() == "macro" || row.group() == "weather"});
+    rows_.push_back({.base = base,
+                     .glided = base,
+                     .followed = row.layer == layer || row.group() == "macro" || row.group() == "weather"});
   }
   for (const Gust& gust : kGusts) gust_ids_.push_back(parameter_id(gust.key));
   // Twice, because macros can move the weather.
@@ -65,9 +67,11 @@ void Modulation::blow(double clock_s) {
     Row& row = rows_[gust_ids_[i]];
     if (!row.followed) continue;
     const double swells = swells_ * gust.pace;
-    const double turns = swells + 0.4 * meander(seed_, gust.stream, swells / 1.7) + Random(seed_, gust.stream).uniform();
+    const double turns =
+        swells + 0.4 * meander(seed_, gust.stream, swells / 1.7) + Random(seed_, gust.stream).uniform();
     const auto swell = static_cast<float>(std::sin(2 * std::numbers::pi * (turns - std::floor(turns))));
-    const float wind = gust.proportional ? 0.6F * swell + 0.6F * meander(seed_, gust.stream + 100, swells / 6) : swell;
+    const float wind =
+        gust.proportional ? 0.6F * swell + 0.6F * meander(seed_, gust.stream + 100, swells / 6) : swell;
     const float weather = wind * gust.depth * settings_.performance.weather;
     row.moving |= std::exchange(row.weather, weather) != weather;
     row.proportional = gust.proportional;
@@ -94,7 +98,8 @@ void Modulation::settle(ParamId id, float elapsed_s) {
   Row& row = rows_[id];
   const float share = approach(elapsed_s, definition.glide_s);
   const auto glide = [&](float& value, float target) {
-    const bool there = std::abs(target - value) < 1e-5F * (definition.max - definition.min) + 3e-5F * std::abs(target);
+    const bool there =
+        std::abs(target - value) < 1e-5F * (definition.max - definition.min) + 3e-5F * std::abs(target);
     value = there || share == 1 ? target : value + (target - value) * share;
     return value != target;
   };

@@ -22,7 +22,7 @@ class Modulation {
     float base = 0;
     float glided = 0;
     float by_macros = 0;  // What the macros add, which glides too when they are redefined.
-    
+
     float weather = 0;
     bool proportional = false;
     bool followed = false;

@@ -38,14 +38,23 @@ void MpeOutput::express(int index, const SoundingVoice& voice, float gain) {
   size_t slot = 0;
   const auto changed = [&](int value) { return std::exchange(member.sent[slot++], value) != value; };
 
-  const int bend = std::clamp(static_cast<int>(std::lround(8192 * (1 + (semitones(voice.hz) - member.key) / kBendSemitones))), 0, 16383);
-  if (changed(bend)) messages_.push_back(MidiMessage::of(MidiMessage::kBend, channel, bend % 128, bend / 128));
+  const int bend = std::clamp(
+      static_cast<int>(std::lround(8192 * (1 + (semitones(voice.hz) - member.key) / kBendSemitones))), 0,
+      16383);
+  if (changed(bend))
+    messages_.push_back(MidiMessage::of(MidiMessage::kBend, channel, bend % 128, bend / 128));
   if (const int level = seven_bits(voice.level * gain); changed(level)) {
     messages_.push_back(MidiMessage::of(MidiMessage::kPressure, channel, level));
   }
-  for (const auto& [control, share] : {std::pair{74, e.brightness}, {10, e.place}, {1, e.flutter}, {16, e.purity},
-                                       {17, e.width}, {18, e.vowel}, {19, e.swell}}) {
-    if (changed(seven_bits(share))) messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, control, seven_bits(share)));
+  for (const auto& [control, share] : {std::pair{74, e.brightness},
+                                       {10, e.place},
+                                       {1, e.flutter},
+                                       {16, e.purity},
+                                       {17, e.width},
+                                       {18, e.vowel},
+                                       {19, e.swell}}) {
+    if (changed(seven_bits(share)))
+      messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, control, seven_bits(share)));
   }
 }
 
@@ -62,7 +71,8 @@ void MpeOutput::update(std::span<const SoundingVoice> voices, float gain, double
     if (!voice.held) continue;
     // Its own channel, or else the one that has been free longest, whose release has had time to ring.
     auto* member = std::min_element(members_.begin(), members_.end(), [&](const Member& a, const Member& b) {
-      return std::tuple(a.serial != voice.serial, a.serial != 0, a.freed_s) < std::tuple(b.serial != voice.serial, b.serial != 0, b.freed_s);
+      return std::tuple(a.serial != voice.serial, a.serial != 0, a.freed_s) <
+             std::tuple(b.serial != voice.serial, b.serial != 0, b.freed_s);
     });
     const bool starting = member->serial == 0;
     if (!starting && member->serial != voice.serial) continue;
@@ -73,7 +83,8 @@ void MpeOutput::update(std::span<const SoundingVoice> voices, float gain, double
     const auto index = static_cast<int>(member - members_.begin());
     express(index, voice, gain);
     if (starting) {
-      messages_.push_back(MidiMessage::of(MidiMessage::kNoteOn, kFirstMember + index, member->key, 40 + seven_bits(voice.expression.weight) / 2));
+      messages_.push_back(MidiMessage::of(MidiMessage::kNoteOn, kFirstMember + index, member->key,
+                                          40 + seven_bits(voice.expression.weight) / 2));
     }
   }
   for (int key = 0; key < 128; ++key) {
@@ -87,7 +98,8 @@ void MpeOutput::strike(const Strike& strike, float gain, double now_s) {
   const int key = key_of(strike.hz);
   const int velocity = seven_bits(std::sqrt(strike.gain * gain));
   if (velocity == 0) return;
-  if (std::exchange(grain_ends_s_[key], now_s + kGrainS) != 0) messages_.push_back(MidiMessage::of(MidiMessage::kNoteOff, kGrainChannel, key, 64));
+  if (std::exchange(grain_ends_s_[key], now_s + kGrainS) != 0)
+    messages_.push_back(MidiMessage::of(MidiMessage::kNoteOff, kGrainChannel, key, 64));
   messages_.push_back(MidiMessage::of(MidiMessage::kNoteOn, kGrainChannel, key, velocity));
 }
 

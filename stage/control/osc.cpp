@@ -16,14 +16,22 @@ class Arguments {
  public:
   explicit Arguments(const osc::ReceivedMessage& message) {
     for (auto it = message.ArgumentsBegin(); it != message.ArgumentsEnd(); ++it) {
-      if (it->IsFloat()) values_.emplace_back(double{it->AsFloat()});
-      else if (it->IsDouble()) values_.emplace_back(it->AsDouble());
-      else if (it->IsInt32()) values_.emplace_back(static_cast<double>(it->AsInt32()));
-      else if (it->IsInt64()) values_.emplace_back(static_cast<double>(it->AsInt64()));
-      else if (it->IsBool()) values_.emplace_back(it->AsBool() ? 1.0 : 0.0);
-      else if (it->IsString()) values_.emplace_back(std::string(it->AsString()));
-      else if (it->IsSymbol()) values_.emplace_back(std::string(it->AsSymbol()));
-      else if (it->TypeTag() != osc::INFINITUM_TYPE_TAG && !it->IsNil()) throw BadInput("an argument is neither a number nor a string");
+      if (it->IsFloat())
+        values_.emplace_back(double{it->AsFloat()});
+      else if (it->IsDouble())
+        values_.emplace_back(it->AsDouble());
+      else if (it->IsInt32())
+        values_.emplace_back(static_cast<double>(it->AsInt32()));
+      else if (it->IsInt64())
+        values_.emplace_back(static_cast<double>(it->AsInt64()));
+      else if (it->IsBool())
+        values_.emplace_back(it->AsBool() ? 1.0 : 0.0);
+      else if (it->IsString())
+        values_.emplace_back(std::string(it->AsString()));
+      else if (it->IsSymbol())
+        values_.emplace_back(std::string(it->AsSymbol()));
+      else if (it->TypeTag() != osc::INFINITUM_TYPE_TAG && !it->IsNil())
+        throw BadInput("an argument is neither a number nor a string");
     }
   }
 
@@ -39,8 +47,12 @@ class Arguments {
     return value;
   }
   float number(size_t index) const { return static_cast<float>(std::clamp(exact(index), -1e30, 1e30)); }
-  std::optional<float> number_if_given(size_t index) const { return index < size() ? std::optional(number(index)) : std::nullopt; }
-  Vec3 place(size_t first) const { return {number(first), number(first + 1), number_if_given(first + 2).value_or(0)}; }
+  std::optional<float> number_if_given(size_t index) const {
+    return index < size() ? std::optional(number(index)) : std::nullopt;
+  }
+  Vec3 place(size_t first) const {
+    return {number(first), number(first + 1), number_if_given(first + 2).value_or(0)};
+  }
 
  private:
   std::vector<std::variant<double, std::string>> values_;
@@ -91,7 +103,8 @@ std::variant<Command, Sighting, Refusal> meaning_of(std::string_view address, co
   if (path == "preset") {
     arguments.expect(1, 2, "a name or a number, and perhaps seconds");
     if (arguments.text(0) != nullptr) return RecallPreset{*arguments.text(0), arguments.number_if_given(1)};
-    return RecallPreset{static_cast<size_t>(std::clamp(arguments.number(0), -1.0F, 1e6F) + 1) - 1, arguments.number_if_given(1)};
+    return RecallPreset{static_cast<size_t>(std::clamp(arguments.number(0), -1.0F, 1e6F) + 1) - 1,
+                        arguments.number_if_given(1)};
   }
   if (path == "note") {
     arguments.expect(2, 2, "a key and a velocity");
@@ -109,9 +122,11 @@ std::variant<Command, Sighting, Refusal> meaning_of(std::string_view address, co
 template <class Element>
 void read_element(const Element& element, int depth, std::vector<OscRequest>& requests) {
   if (element.IsBundle()) {
-    if (depth == kDeepestOscBundle) throw BadInput("bundles are nested deeper than the limit of {}", kDeepestOscBundle);
+    if (depth == kDeepestOscBundle)
+      throw BadInput("bundles are nested deeper than the limit of {}", kDeepestOscBundle);
     const osc::ReceivedBundle bundle(element);
-    for (auto it = bundle.ElementsBegin(); it != bundle.ElementsEnd(); ++it) read_element(*it, depth + 1, requests);
+    for (auto it = bundle.ElementsBegin(); it != bundle.ElementsEnd(); ++it)
+      read_element(*it, depth + 1, requests);
     return;
   }
   const osc::ReceivedMessage message(element);
@@ -123,10 +138,13 @@ void read_element(const Element& element, int depth, std::vector<OscRequest>& re
   }
 }
 
-osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, Vec3 v) { return out << v.x << v.y << v.z; }
+osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, Vec3 v) {
+  return out << v.x << v.y << v.z;
+}
 
 osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, const Measures& m) {
-  return out << osc::int32{m.count} << m.polarization << m.centroid << m.diameter << m.elongation << m.speed << m.fear << m.braking;
+  return out << osc::int32{m.count} << m.polarization << m.centroid << m.diameter << m.elongation << m.speed
+             << m.fear << m.braking;
 }
 
 }  // namespace
@@ -134,7 +152,8 @@ osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, const Meas
 std::vector<OscRequest> read_osc(std::string_view packet) {
   std::vector<OscRequest> requests;
   try {
-    if (packet.empty() || packet.size() > kLargestOscPacket) throw BadInput("a packet has from 1 to {} bytes", kLargestOscPacket);
+    if (packet.empty() || packet.size() > kLargestOscPacket)
+      throw BadInput("a packet has from 1 to {} bytes", kLargestOscPacket);
     // oscpack may look a few bytes past a cut-off packet's end before it refuses it.
     const std::string padded = std::string(packet) + std::string(16, '\0');
     read_element(osc::ReceivedPacket(padded.data(), packet.size()), 0, requests);
@@ -147,15 +166,16 @@ std::vector<OscRequest> read_osc(std::string_view packet) {
 std::string write_osc(const Cue& cue) {
   std::array<char, 8192> buffer{};
   osc::OutboundPacketStream out(buffer.data(), buffer.size());
-  out << osc::BeginBundleImmediate << osc::BeginMessage("/flocksong/out/swarm") << cue.swarm << osc::int32{cue.encounter_count}
-      << osc::EndMessage;
+  out << osc::BeginBundleImmediate << osc::BeginMessage("/flocksong/out/swarm") << cue.swarm
+      << osc::int32{cue.encounter_count} << osc::EndMessage;
   for (const Flock& flock : cue.flocks) {
     out << osc::BeginMessage("/flocksong/out/flock") << static_cast<osc::int32>(flock.id)
         << std::string(name_of(flock.state)).c_str() << flock.measures << osc::EndMessage;
   }
   for (const Encounter& encounter : cue.encounters) {
     out << osc::BeginMessage("/flocksong/out/encounter") << static_cast<osc::int32>(encounter.first)
-        << static_cast<osc::int32>(encounter.second) << encounter.position << encounter.speed << osc::EndMessage;
+        << static_cast<osc::int32>(encounter.second) << encounter.position << encounter.speed
+        << osc::EndMessage;
   }
   out << osc::EndBundle;
   return {out.Data(), out.Size()};

@@ -38,12 +38,21 @@ class Table {
  public:
   void layer(Layer layer) { layer_ = layer; }
 
-  Parameter& add(std::string key, std::string label, Parameter::Member member, Range range, std::string help) {
+  Parameter& add(std::string key, std::string label, Parameter::Member member, Range range,
+                 std::string help) {
     const bool smooth = member.kind == Kind::number && layer_ != Layer::control;
-    rows_.push_back({.key = std::move(key), .label = std::move(label), .unit = range.unit, .help = std::move(help),
-                     .layer = layer_, .member = member, .min = range.min, .max = range.max, .curve = range.curve,
+    rows_.push_back({.key = std::move(key),
+                     .label = std::move(label),
+                     .unit = range.unit,
+                     .help = std::move(help),
+                     .layer = layer_,
+                     .member = member,
+                     .min = range.min,
+                     .max = range.max,
+                     .curve = range.curve,
                      .glide_s = smooth ? (layer_ == Layer::sound ? 0.02F : 0.08F) : 0,
-                     .jumps = member.kind == Kind::toggle, .kept = layer_ == Layer::control});
+                     .jumps = member.kind == Kind::toggle,
+                     .kept = layer_ == Layer::control});
     return rows_.back();
   }
 
@@ -51,9 +60,11 @@ class Table {
     return add(std::move(key), std::move(label), member, kShare, std::move(help));
   }
 
-  void choice(std::string key, std::string label, Parameter::Member member, std::vector<std::string_view> choices, std::string help) {
+  void choice(std::string key, std::string label, Parameter::Member member,
+              std::vector<std::string_view> choices, std::string help) {
     member.kind = Kind::choice;
-    Parameter& row = add(std::move(key), std::move(label), member, {0, static_cast<float>(choices.size() - 1), ""}, std::move(help));
+    Parameter& row = add(std::move(key), std::move(label), member,
+                         {0, static_cast<float>(choices.size() - 1), ""}, std::move(help));
     row.choices = std::move(choices);
     row.jumps = true;
   }

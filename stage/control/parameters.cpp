@@ -40,9 +40,11 @@ float Parameter::checked(double value) const {
   // As a float, so that the range's own printed ends are inside it.
   const float single = std::abs(value) < 1e30 ? static_cast<float>(value) : NAN;
   if (!(single >= min && single <= max)) {
-    throw BadInput("{} must be from {} to {}{}{}, not {}", key, min, max, unit.empty() ? "" : " ", unit, value);
+    throw BadInput("{} must be from {} to {}{}{}, not {}", key, min, max, unit.empty() ? "" : " ", unit,
+                   value);
   }
-  if (kind() != Kind::number && value != std::round(value)) throw BadInput("{} must be a whole number, not {}", key, value);
+  if (kind() != Kind::number && value != std::round(value))
+    throw BadInput("{} must be a whole number, not {}", key, value);
   return single;
 }
 

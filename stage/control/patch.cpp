@@ -17,10 +17,19 @@ Macro macro(std::string_view name, std::initializer_list<std::pair<std::string_v
 // Each has a move in the sound, so that it is heard at once and with a take or tracks too.
 const Macros& default_macros() {
   static const Macros macros{{
-      macro("Order", {{"flocking.alignment", 0.4}, {"flocking.wander", -0.5}, {"drone.breath", -0.9}, {"drone.beating", -0.6}, {"grain.variety", -0.9}}),
-      macro("Energy", {{"flocking.min_speed", 0.35}, {"flocking.max_speed", 0.35}, {"flocking.max_force", 0.3}, {"grain.hardness", 0.7}, {"drone.brightness", 0.25}, {"drone.beating", 0.4}}),
+      macro("Order", {{"flocking.alignment", 0.4},
+                      {"flocking.wander", -0.5},
+                      {"drone.breath", -0.9},
+                      {"drone.beating", -0.6},
+                      {"grain.variety", -0.9}}),
+      macro("Energy", {{"flocking.min_speed", 0.35},
+                       {"flocking.max_speed", 0.35},
+                       {"flocking.max_force", 0.3},
+                       {"grain.hardness", 0.7},
+                       {"drone.brightness", 0.25},
+                       {"drone.beating", 0.4}}),
       macro("Light", {{"drone.brightness", 0.75}, {"reverb.damping", 0.7}, {"grain.low", 0.3}}),
-      macro("Rain", {{"grain.level", 0.55}, {"grain.density", 0.5}, {"grain.dynamics", -0.3}}),
+      macro("Rain", {{"grain.level", 0.4}, {"grain.density", 0.5}, {"grain.dynamics", -0.3}}),
       macro("Body", {{"drone.level", 0.5}, {"reverb.low_cut", -0.5}, {"drone.release", 0.4}}),
       macro("Voice", {{"drone.formant", 1}, {"drone.overtone", 0.95}, {"drone.drift", -0.4}}),
       macro("Ring", {{"grain.decay", 0.9}, {"grain.span", 0.5}, {"harmony.glide", 0.5}}),
@@ -35,11 +44,14 @@ Label::Label(std::string_view text) {
   for (const char letter : shortened(text, 64)) letters_.push_back(letter);
 }
 
-Tuning Tuning::built_in(size_t index) { return {Label(built_in_scales()[index].name), built_in_scales()[index].scale}; }
+Tuning Tuning::built_in(size_t index) {
+  return {Label(built_in_scales()[index].name), built_in_scales()[index].scale};
+}
 
 bool Tuning::is_built_in() const {
-  return std::any_of(built_in_scales().begin(), built_in_scales().end(),
-                     [&](const NamedScale& other) { return other.name == name.text() && other.scale == scale; });
+  return std::any_of(built_in_scales().begin(), built_in_scales().end(), [&](const NamedScale& other) {
+    return other.name == name.text() && other.scale == scale;
+  });
 }
 
 void Macro::add_move(std::string_view key, double depth) {
@@ -56,7 +68,8 @@ void Macro::add_move(std::string_view key, double depth) {
 }
 
 bool Macro::operator==(const Macro& other) const {
-  return name.text() == other.name.text() && std::equal(moves.begin(), moves.end(), other.moves.begin(), other.moves.end());
+  return name.text() == other.name.text() &&
+         std::equal(moves.begin(), moves.end(), other.moves.begin(), other.moves.end());
 }
 
 Patch::Patch() : tuning(Tuning::built_in(0)), macros(default_macros()) {

@@ -23,7 +23,9 @@ struct Tuning {
 
   static Tuning built_in(size_t index);
   bool is_built_in() const;
-  bool operator==(const Tuning& other) const { return scale == other.scale && name.text() == other.name.text(); }
+  bool operator==(const Tuning& other) const {
+    return scale == other.scale && name.text() == other.name.text();
+  }
 };
 
 struct Macro {

@@ -12,7 +12,8 @@ Tuning read_tuning(const toml::node& node, const Path& folder) {
     return at_place(place_of(node), [&] { return tuning_named(name, folder); });
   }
   std::vector<double> cents;
-  for (const toml::node& degree : *node.as_array()) cents.push_back(as_number(degree, "a degree in cents", -12000, 12000));
+  for (const toml::node& degree : *node.as_array())
+    cents.push_back(as_number(degree, "a degree in cents", -12000, 12000));
   return {Label("custom"), at_place(place_of(node), [&] { return scale_from_cents(cents); })};
 }
 
@@ -38,12 +39,14 @@ float read_value(const Parameter& row, const toml::node& node) {
     if (node.is_string()) return row.parse(node.as_string()->get());
     if (node.is_boolean() && row.kind() == Kind::toggle) return node.as_boolean()->get() ? 1.0F : 0.0F;
     if (node.is_number() && row.kind() != Kind::choice) return row.checked(node.value_or(HUGE_VAL));
-    if (row.kind() == Kind::choice) throw BadInput("{} must be one of {}", row.key, fmt::join(row.choices, ", "));
+    if (row.kind() == Kind::choice)
+      throw BadInput("{} must be one of {}", row.key, fmt::join(row.choices, ", "));
     throw BadInput("{} must be {}", row.key, row.kind() == Kind::toggle ? "true or false" : "a number");
   });
 }
 
-void read_patch(const toml::table& table, const std::vector<std::string>& own_keys, const Path& folder, Patch& patch) {
+void read_patch(const toml::table& table, const std::vector<std::string>& own_keys, const Path& folder,
+                Patch& patch) {
   for (const auto& [name, node] : table) {
     const std::string group(name.str());
     if (std::find(own_keys.begin(), own_keys.end(), group) != own_keys.end()) continue;
@@ -52,8 +55,10 @@ void read_patch(const toml::table& table, const std::vector<std::string>& own_ke
       continue;
     }
     if (group == "scene" || group == "speaker" || group == "bind") {
-      throw BadInput("{}: '{}' is no part of a preset; say what the file is with kind = \"show\", \"layout\" or \"controller\"",
-                     place_of(node), group);
+      throw BadInput(
+          "{}: '{}' is no part of a preset; say what the file is with kind = \"show\", \"layout\" or "
+          "\"controller\"",
+          place_of(node), group);
     }
     if (!node.is_table() && group.find('.') == std::string::npos) {
       std::vector<std::string> known = own_keys;

@@ -10,6 +10,7 @@ namespace flocksong {
 float read_value(const Parameter& row, const toml::node& node);
 
 // Applies every key of `table` but those in `own_keys`. A scale's file may be relative to `folder`.
-void read_patch(const toml::table& table, const std::vector<std::string>& own_keys, const Path& folder, Patch& patch);
+void read_patch(const toml::table& table, const std::vector<std::string>& own_keys, const Path& folder,
+                Patch& patch);
 
 }  // namespace flocksong

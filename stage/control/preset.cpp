@@ -13,16 +13,19 @@ constexpr int kDeepestBase = 8;
 constexpr size_t kLongestName = 64;
 
 std::string value_text(const Parameter& row, float value, const Tuning& tuning) {
-  if (row.key == "harmony.scale" && !tuning.is_built_in()) return fmt::format("[{}]", fmt::join(tuning.scale.cents, ", "));
+  if (row.key == "harmony.scale" && !tuning.is_built_in())
+    return fmt::format("[{}]", fmt::join(tuning.scale.cents, ", "));
   return row.kind() == Kind::choice ? toml_string(row.text_of(value)) : row.text_of(value);
 }
 
 // A name is also a file's name, and must stay in its folder.
 void check_name(std::string_view name) {
-  if (name.empty() || name.size() > kLongestName) throw BadInput("a preset's name has from 1 to {} bytes", kLongestName);
-  if (name.starts_with('.') || name.find_first_of("/\\") != std::string_view::npos || printable(name) != name ||
-      extension_of(name) == ".toml" || extension_of(name) == ".jsonl") {
-    throw BadInput("a preset's name cannot start with a dot, end like a file's, or hold a slash or a control character");
+  if (name.empty() || name.size() > kLongestName)
+    throw BadInput("a preset's name has from 1 to {} bytes", kLongestName);
+  if (name.starts_with('.') || name.find_first_of("/\\") != std::string_view::npos ||
+      printable(name) != name || extension_of(name) == ".toml" || extension_of(name) == ".jsonl") {
+    throw BadInput(
+        "a preset's name cannot start with a dot, end like a file's, or hold a slash or a control character");
   }
 }
 
@@ -52,13 +55,15 @@ PresetLibrary::PresetLibrary(Path user_folder) : user_folder_(std::move(user_fol
 
 void PresetLibrary::add(Preset preset) {
   std::erase_if(presets_, [&](const Preset& other) { return other.name == preset.name; });
-  const auto after = std::find_if(presets_.begin(), presets_.end(),
-                                  [&](const Preset& other) { return !other.built_in && other.name > preset.name; });
+  const auto after = std::find_if(presets_.begin(), presets_.end(), [&](const Preset& other) {
+    return !other.built_in && other.name > preset.name;
+  });
   presets_.insert(after, std::move(preset));
 }
 
 const Preset* PresetLibrary::find(std::string_view name) const {
-  const auto found = std::find_if(presets_.begin(), presets_.end(), [&](const Preset& preset) { return preset.name == name; });
+  const auto found = std::find_if(presets_.begin(), presets_.end(),
+                                  [&](const Preset& preset) { return preset.name == name; });
   return found != presets_.end() ? &*found : nullptr;
 }
 
@@ -95,12 +100,14 @@ Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) 
   require_kind(file, "preset");
   Preset preset{.name = path.stem().string()};
   if (const toml::node* base = file.get("base")) {
-    if (depth >= kDeepestBase) throw BadInput("{}: bases lead in a circle, or more than {} deep", place_of(*base), kDeepestBase);
+    if (depth >= kDeepestBase)
+      throw BadInput("{}: bases lead in a circle, or more than {} deep", place_of(*base), kDeepestBase);
     const std::string name = as_string(*base, "base");
     const auto read_base = [&] { return resolve(name, path.parent_path(), depth + 1).patch; };
     preset.patch = depth == 0 ? at_place(place_of(*base), read_base) : read_base();
   }
-  if (const toml::node* description = file.get("description")) preset.description = as_string(*description, "description");
+  if (const toml::node* description = file.get("description"))
+    preset.description = as_string(*description, "description");
   read_patch(file, {"kind", "version", "name", "description", "base"}, path.parent_path(), preset.patch);
   const Patch defaults;
   for (size_t id = 0; id < parameters().size(); ++id) {
@@ -123,19 +130,22 @@ void PresetLibrary::save(std::string_view name, std::string_view description, co
 }
 
 std::string preset_text(std::string_view description, const Patch& patch) {
-  std::string text = fmt::format("kind = \"preset\"\nversion = 1\ndescription = {}\n", toml_string(description));
+  std::string text =
+      fmt::format("kind = \"preset\"\nversion = 1\ndescription = {}\n", toml_string(description));
   std::string_view group;
   for (size_t id = 0; id < parameters().size(); ++id) {
     const Parameter& row = parameters()[id];
     if (row.kept) continue;
     if (std::exchange(group, row.group()) != row.group()) text += fmt::format("\n[{}]\n", group);
-    text += fmt::format("{} = {}\n", row.key.substr(group.size() + 1), value_text(row, patch.values[id], patch.tuning));
+    text += fmt::format("{} = {}\n", row.key.substr(group.size() + 1),
+                        value_text(row, patch.values[id], patch.tuning));
   }
   for (size_t index = 0; index < kMacroCount; ++index) {
     std::vector<std::string> moves;
-    for (const Macro::Move& move : patch.macros[index].moves) moves.push_back(fmt::format("{} = {}", parameter(move.id).key, move.depth));
-    text += fmt::format("\n[macros.{}]\nname = {}\nmoves = {{ {} }}\n", index + 1, toml_string(patch.macros[index].name.text()),
-                        fmt::join(moves, ", "));
+    for (const Macro::Move& move : patch.macros[index].moves)
+      moves.push_back(fmt::format("{} = {}", parameter(move.id).key, move.depth));
+    text += fmt::format("\n[macros.{}]\nname = {}\nmoves = {{ {} }}\n", index + 1,
+                        toml_string(patch.macros[index].name.text()), fmt::join(moves, ", "));
   }
   return text;
 }

@@ -25,7 +25,8 @@ std::string_view first_word(std::string_view line) {
 // With a point it is cents, and otherwise a ratio. Words may follow it.
 double parse_pitch(std::string_view line) {
   const std::string_view word = first_word(line);
-  if (word.find(',') != std::string_view::npos) throw BadInput("{} has a comma; write cents with a point", quote(word));
+  if (word.find(',') != std::string_view::npos)
+    throw BadInput("{} has a comma; write cents with a point", quote(word));
   if (word.find('.') != std::string_view::npos) {
     if (const auto cents = parse_number(word)) return *cents;
   } else {
@@ -41,14 +42,17 @@ double parse_pitch(std::string_view line) {
 }  // namespace
 
 Scale scale_from_cents(std::span<const double> cents) {
-  if (cents.empty() || cents.size() > kMostDegrees) throw BadInput("a scale has from 1 to {} degrees", kMostDegrees);
+  if (cents.empty() || cents.size() > kMostDegrees)
+    throw BadInput("a scale has from 1 to {} degrees", kMostDegrees);
   Scale scale;
   for (const double degree : cents) {
-    if (!(std::abs(degree) <= kWidestCents)) throw BadInput("a degree of {} cents is past the limit of {}", degree, kWidestCents);
+    if (!(std::abs(degree) <= kWidestCents))
+      throw BadInput("a degree of {} cents is past the limit of {}", degree, kWidestCents);
     scale.cents.push_back(static_cast<float>(degree));
   }
   if (cents.back() < kNarrowestPeriodCents) {
-    throw BadInput("the last degree, at which the scale repeats, must be {} cents or more", kNarrowestPeriodCents);
+    throw BadInput("the last degree, at which the scale repeats, must be {} cents or more",
+                   kNarrowestPeriodCents);
   }
   return scale;
 }
@@ -65,8 +69,9 @@ Scale parse_scala(std::string_view text, std::string_view name) {
     if (wanted == 0) {
       const double count = parse_number(first_word(line)).value_or(0);
       if (count < 1 || count > kMostDegrees || count != std::floor(count)) {
-        throw BadInput("{}: expected the number of degrees, from 1 to {}, after one line of description, and found {}", place,
-                       kMostDegrees, quote(trimmed(line)));
+        throw BadInput(
+            "{}: expected the number of degrees, from 1 to {}, after one line of description, and found {}",
+            place, kMostDegrees, quote(trimmed(line)));
       }
       wanted = static_cast<size_t>(count);
       continue;
@@ -74,11 +79,14 @@ Scale parse_scala(std::string_view text, std::string_view name) {
     cents.push_back(at_place(place, [&] { return parse_pitch(line); }));
     if (cents.size() == wanted) return at_place(place, [&] { return scale_from_cents(cents); });
   }
-  if (wanted == 0) throw BadInput("{}:{}: the file ends before the number of degrees", name, std::max(number, 1));
+  if (wanted == 0)
+    throw BadInput("{}:{}: the file ends before the number of degrees", name, std::max(number, 1));
   throw BadInput("{}:{}: the file ends after {} of its {} degrees", name, number, cents.size(), wanted);
 }
 
-Tuning read_scala(const Path& path) { return {Label(path.filename().string()), parse_scala(read_text(path, kMebibyte), path.string())}; }
+Tuning read_scala(const Path& path) {
+  return {Label(path.filename().string()), parse_scala(read_text(path, kMebibyte), path.string())};
+}
 
 Tuning tuning_named(std::string_view name, const Path& folder) {
   if (extension_of(name) == ".scl") return read_scala(folder / name);

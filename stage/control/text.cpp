@@ -30,7 +30,8 @@ std::string printable(std::string_view text) {
   std::string result;
   for (size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
-    const bool c1_control = byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
+    const bool c1_control =
+        byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
     if (byte < 0x20 || byte == 0x7F || c1_control) {
       result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[c1_control ? ++i : i]));
     } else {
@@ -42,7 +43,8 @@ std::string printable(std::string_view text) {
 
 std::string_view shortened(std::string_view text, size_t most_bytes) {
   size_t length = std::min(text.size(), most_bytes);
-  while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80) --length;
+  while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80)
+    --length;
   return text.substr(0, length);
 }
 

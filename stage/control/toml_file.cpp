@@ -27,29 +27,38 @@ void check_depth(std::string_view text, std::string_view name) {
   int dots = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     switch (text[at]) {
-      case '#': case '"': case '\'': at = end_of_literal(text, at); break;
-      case '[': case '{': ++brackets; break;
-      case ']': case '}': brackets = std::max(0, brackets - 1); break;
+      case '#':
+      case '"':
+      case '\'': at = end_of_literal(text, at); break;
+      case '[':
+      case '{': ++brackets; break;
+      case ']':
+      case '}': brackets = std::max(0, brackets - 1); break;
       case '.': ++dots; break;
-      case '=': case ',': case '\n': dots = 0; break;
+      case '=':
+      case ',':
+      case '\n': dots = 0; break;
       default: break;
     }
     if (std::max(brackets, dots) > kDeepestToml) {
-      throw BadInput("{}:{}: nested deeper than the limit of {}", name, 1 + std::count(text.begin(), text.begin() + at, '\n'), kDeepestToml);
+      throw BadInput("{}:{}: nested deeper than the limit of {}", name,
+                     1 + std::count(text.begin(), text.begin() + at, '\n'), kDeepestToml);
     }
   }
 }
 
 // toml++ says what it expected; people need to hear what they typed.
 std::string_view advice_on(std::string_view text, size_t line) {
-  for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
+  for (; line > 1 && text.find('\n') != std::string_view::npos; --line)
+    text.remove_prefix(text.find('\n') + 1);
   text = text.substr(0, text.find('\n'));
   for (const std::string_view curly : {"“", "”", "‘", "’"}) {
     if (text.find(curly) != std::string_view::npos) return " (use straight quotes)";
   }
   const size_t comma = text.find(',');
   const bool between_digits = comma != std::string_view::npos && comma > 0 && comma + 1 < text.size() &&
-                              parse_number(text.substr(comma - 1, 1)) && parse_number(text.substr(comma + 1, 1));
+                              parse_number(text.substr(comma - 1, 1)) &&
+                              parse_number(text.substr(comma + 1, 1));
   return between_digits ? " (write decimals with a point, not a comma)" : "";
 }
 
@@ -65,7 +74,9 @@ toml::table parse_toml(std::string_view text, std::string_view name) {
   }
 }
 
-toml::table read_toml(const Path& path) { return parse_toml(read_text(path, kLargestTomlBytes), path.string()); }
+toml::table read_toml(const Path& path) {
+  return parse_toml(read_text(path, kLargestTomlBytes), path.string());
+}
 
 std::string place_of(const toml::node& node) {
   const auto& source = node.source();
@@ -73,13 +84,15 @@ std::string place_of(const toml::node& node) {
 }
 
 std::string kind_of(const toml::table& file) {
-  if (const toml::node* version = file.get("version"); version != nullptr && version->value<double>() != kVersion) {
+  if (const toml::node* version = file.get("version");
+      version != nullptr && version->value<double>() != kVersion) {
     throw BadInput("{}: this release reads version {} of the format only", place_of(*version), kVersion);
   }
   const toml::node* kind = file.get("kind");
   if (kind == nullptr) return "preset";
   const std::string name = as_string(*kind, "kind");
-  at_place(place_of(*kind), [&] { return index_of("kind", name, std::array{"preset", "show", "layout", "controller"}); });
+  at_place(place_of(*kind),
+           [&] { return index_of("kind", name, std::array{"preset", "show", "layout", "controller"}); });
   return name;
 }
 
@@ -106,7 +119,8 @@ void for_each_value(const toml::node& node, const std::string& key, const TomlVi
     visit(key, node);
     return;
   }
-  for (const auto& [name, child] : *table) for_each_value(child, key + (key.empty() ? "" : ".") + std::string(name.str()), visit);
+  for (const auto& [name, child] : *table)
+    for_each_value(child, key + (key.empty() ? "" : ".") + std::string(name.str()), visit);
 }
 
 std::string toml_string(std::string_view text) {
@@ -157,7 +171,8 @@ std::vector<const toml::node*> Fields::list(std::string_view key, size_t most) c
   if (!node->is_array()) return {node};
   std::vector<const toml::node*> items;
   for (const toml::node& item : *node->as_array()) items.push_back(&item);
-  if (items.size() > most) throw BadInput("{}: more than the limit of {} for '{}'", place_of(*items[most]), most, key);
+  if (items.size() > most)
+    throw BadInput("{}: more than the limit of {} for '{}'", place_of(*items[most]), most, key);
   return items;
 }
 

@@ -37,7 +37,8 @@ std::optional<double> with_decimal(std::string_view cell, char decimal) {
 bool is_missing(std::string_view cell) {
   if (cell.size() > 5) return false;
   const std::string word = lower_case(cell);
-  constexpr std::array<std::string_view, 10> kWords{"", "na", "nan", "-nan", "n/a", "#n/a", "null", "none", "inf", "-inf"};
+  constexpr std::array<std::string_view, 10> kWords{"",     "na",   "nan",  "-nan", "n/a",
+                                                    "#n/a", "null", "none", "inf",  "-inf"};
   return std::find(kWords.begin(), kWords.end(), word) != kWords.end();
 }
 
@@ -65,8 +66,9 @@ std::optional<double> CsvNumbers::read(std::string_view cell, bool measured, siz
 
 void CsvNumbers::check(std::string_view name) const {
   if (first_comma_line_ == 0 || (!saw_point_ && (comma_is_certain_ || !saw_whole_measure_))) return;
-  throw BadInput("{}:{}: in {} the comma may mark decimals or thousands; give --decimal comma or --decimal point", name,
-                 first_comma_line_, quote(first_comma_));
+  throw BadInput(
+      "{}:{}: in {} the comma may mark decimals or thousands; give --decimal comma or --decimal point", name,
+      first_comma_line_, quote(first_comma_));
 }
 
 }  // namespace flocksong

@@ -21,7 +21,8 @@ bool CsvRows::feed(std::string_view line) {
     rows.ends_.push_back(rows.text_.size());
   };
   const auto row = [](int /*terminator*/, void* self) { static_cast<CsvRows*>(self)->complete_ = true; };
-  for (const std::string_view part : {line, std::string_view("\n")}) csv_parse(&parser_, part.data(), part.size(), cell, row, this);
+  for (const std::string_view part : {line, std::string_view("\n")})
+    csv_parse(&parser_, part.data(), part.size(), cell, row, this);
   return complete_;
 }
 

@@ -22,7 +22,8 @@ bool JackWatch::connected(const std::string& port, std::string_view client_prefi
   const jack_port_t* found = jack_port_by_name(client_, port.c_str());
   const char** others = found != nullptr ? jack_port_get_all_connections(client_, found) : nullptr;
   bool ours = false;
-  for (const char** other = others; other != nullptr && *other != nullptr; ++other) ours |= std::string_view(*other).starts_with(client_prefix);
+  for (const char** other = others; other != nullptr && *other != nullptr; ++other)
+    ours |= std::string_view(*other).starts_with(client_prefix);
   jack_free(static_cast<void*>(others));
   return ours;
 }

@@ -12,7 +12,8 @@ LineReader::LineReader(std::unique_ptr<std::istream> stream, std::string name, s
 }
 
 LineReader::LineReader(const Path& path, size_t longest_bytes)
-    : LineReader(std::make_unique<std::ifstream>(open_input(path, UINTMAX_MAX)), path.string(), longest_bytes) {}
+    : LineReader(std::make_unique<std::ifstream>(open_input(path, UINTMAX_MAX)), path.string(),
+                 longest_bytes) {}
 
 void LineReader::rewind() {
   stream_->clear();
@@ -42,8 +43,10 @@ std::optional<std::string_view> LineReader::next() {
   ++line_;
   for (size_t length = 0;;) {
     const std::string_view rest = std::string_view(buffer_).substr(start_);
-    length = std::find_if(rest.begin() + length, rest.end(), [](char c) { return c == '\n' || c == '\r'; }) - rest.begin();
-    if (length > longest_bytes_) throw BadInput("{}: the line is longer than the limit of {} KiB", place(), longest_bytes_ / kKibibyte);
+    length = std::find_if(rest.begin() + length, rest.end(), [](char c) { return c == '\n' || c == '\r'; }) -
+             rest.begin();
+    if (length > longest_bytes_)
+      throw BadInput("{}: the line is longer than the limit of {} KiB", place(), longest_bytes_ / kKibibyte);
     if (length == rest.size() && fill()) continue;
     const std::string_view line = std::string_view(buffer_).substr(start_, length);
     after_return_ = buffer_[start_ + length] == '\r';

@@ -16,7 +16,8 @@ constexpr float kAudible = 1e-4F;
 // A show that starts outside its hours must not sound for even a moment.
 Programme closed_if_shut(Programme programme) {
   const auto& show = programme.show;
-  if (show && show->hours && !show->hours->open_day(LocalTime::of(std::time(nullptr)))) programme.header.silent = true;
+  if (show && show->hours && !show->hours->open_day(LocalTime::of(std::time(nullptr))))
+    programme.header.silent = true;
   return programme;
 }
 
@@ -26,13 +27,16 @@ Live::Live(Programme programme, LiveOptions options)
     : programme_(closed_if_shut(std::move(programme))),
       options_(std::move(options)),
       sample_rate_(programme_.header.venue.sample_rate),
-      player_(programme_.header, {.journal = !options_.take.empty(), .tape = options_.window || !options_.recording.empty()}),
+      player_(programme_.header,
+              {.journal = !options_.take.empty(), .tape = options_.window || !options_.recording.empty()}),
       post_(bell_),
       desk_(programme_),
-      sound_(player_, programme_.header.venue, options_.wiring) {
+      sound_(player_, programme_.header.venue, options_.wiring, options_.device) {
   const Wiring& wiring = options_.wiring;
-  if (!wiring.osc_in.empty()) at_place("--osc-in", [&] { osc_in_.emplace(Endpoint::parse(wiring.osc_in), UdpSocket::Role::listen); });
-  if (!wiring.osc_out.empty()) at_place("--osc-out", [&] { osc_out_.emplace(Endpoint::parse(wiring.osc_out), UdpSocket::Role::send); });
+  if (!wiring.osc_in.empty())
+    at_place("--osc-in", [&] { osc_in_.emplace(Endpoint::parse(wiring.osc_in), UdpSocket::Role::listen); });
+  if (!wiring.osc_out.empty())
+    at_place("--osc-out", [&] { osc_out_.emplace(Endpoint::parse(wiring.osc_out), UdpSocket::Role::send); });
   scribe_.emplace(player_, programme_.header, *programme_.names, options_.recording, options_.take);
   if (options_.seconds) player_.end_at(std::llround(*options_.seconds * sample_rate_));
   desk_.advance(0, std::time(nullptr));
@@ -45,10 +49,12 @@ Live::Live(Programme programme, LiveOptions options)
     const std::scoped_lock lock(mutex_);
     desk_.conductor.mirror(event);
   };
-  swarm_.emplace(*programme_.source, player_, sample_rate_,
-                 SwarmThread::Links{take_orders, mirror, sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
+  swarm_.emplace(
+      *programme_.source, player_, sample_rate_,
+      SwarmThread::Links{take_orders, mirror, sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
   keeper_.emplace(sound_, post_, wiring, programme_.midi_maps);
-  warden_.emplace([this] { return readout(); }, [this] { save_bindings(); }, options_.status, wiring.audio_api != "none");
+  warden_.emplace([this] { return readout(); }, [this] { save_bindings(); }, options_.status,
+                  wiring.audio_api != "none");
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       conduct();
@@ -56,8 +62,6 @@ Live::Live(Programme programme, LiveOptions options)
     }
   });
 }
-
-
 
 void Live::close_files() {
   warden_.reset();
@@ -86,12 +90,16 @@ void Live::read_osc() {
         std::visit(Overloaded{[&](const Command& command) { desk_.conductor.obey(command); },
                               [&](const Sighting& sighting) {
                                 if (programme_.tracker == nullptr) throw BadInput("positions need --tracker");
-                                if (!programme_.tracker->see(sighting)) throw BadInput("more than {} animals", TrackerSource::kMostAnimals);
+                                if (!programme_.tracker->see(sighting))
+                                  throw BadInput("more than {} animals", TrackerSource::kMostAnimals);
                               },
                               [](const Refusal& refusal) { throw BadInput("{}", refusal.why); }},
                    request.meaning);
         const auto* change = std::get_if<SetParameter>(std::get_if<Command>(&request.meaning));
-        desk_.monitor.note("OSC " + request.address, change != nullptr ? parameter(change->id).text_of(desk_.conductor.patch().values[change->id]) : "done");
+        desk_.monitor.note("OSC " + request.address,
+                           change != nullptr
+                               ? parameter(change->id).text_of(desk_.conductor.patch().values[change->id])
+                               : "done");
       } catch (const BadInput& error) {
         desk_.monitor.note("OSC " + request.address, fmt::format("ignored: {}", error.what()));
         if (!options_.window) log(fmt::format("OSC {} ignored: {}", request.address, error.what()));
@@ -104,7 +112,8 @@ void Live::read_meters(double now_s) {
   const bool sends_grains = post_.output_connected() && desk_.conductor.patch()["midi.grains"] != 0;
   if (post_.take_output_reset()) mpe_.connect();
   player_.meters.drain([&](const Meters& meters) {
-    if (meters.tested_channel != meters_.tested_channel && meters.tested_channel != 0) log("speaker test: " + speaker_on(meters.tested_channel));
+    if (meters.tested_channel != meters_.tested_channel && meters.tested_channel != 0)
+      log("speaker test: " + speaker_on(meters.tested_channel));
     meters_ = meters;
     level_ = std::max(meters.peak, level_ * 0.95F);
     if (post_.output_connected()) mpe_.update(meters.voices, meters.fade, now_s);
@@ -114,7 +123,8 @@ void Live::read_meters(double now_s) {
     grains_.push_back(grain);
     if (sends_grains) mpe_.strike(grain.strike, meters_.fade, now_s);
   });
-  const bool hushed = !desk_.conductor.faded_in() || meters_.fade < 0.5F || desk_.conductor.patch()["master.level"] < kSilenceDb / 2;
+  const bool hushed = !desk_.conductor.faded_in() || meters_.fade < 0.5F ||
+                      desk_.conductor.patch()["master.level"] < kSilenceDb / 2;
   const float floor = kAudible * amplitude(programme_.header.venue.ceiling_db);
   if (level_ > floor || hushed) last_heard_at_ = player_.now();
 }
@@ -140,17 +150,20 @@ void Live::end_in(double seconds, bool fade) {
   desk_.conductor.close();
   // It must be over by the end even if it reaches the sound a buffer late.
   const double margin_s = static_cast<double>(2 * sound_.burst()) / sample_rate_;
-  if (fade) desk_.conductor.perform({.action = Action::fade_out, .seconds = std::max(0.0, seconds - margin_s)});
+  if (fade)
+    desk_.conductor.perform({.action = Action::fade_out, .seconds = std::max(0.0, seconds - margin_s)});
 }
 
 void Live::keep_ending() {
   const double now_s = static_cast<double>(player_.now()) / sample_rate_;
-  if (options_.seconds && now_s >= *options_.seconds - std::min(kTimedEndingS, *options_.seconds / 4)) end_in(*options_.seconds - now_s, true);
+  if (options_.seconds && now_s >= *options_.seconds - std::min(kTimedEndingS, *options_.seconds / 4))
+    end_in(*options_.seconds - now_s, true);
   if (const auto slip = swarm_->final_slip(); slip && !options_.seconds) {
     const double left_s = programme_.length_s.value_or(0) + static_cast<double>(*slip) / sample_rate_ - now_s;
     end_in(programme_.has_ending ? left_s : std::max(left_s, 0.0) + 2, !programme_.has_ending);
   }
-  if (end_at_ && player_.ended() && player_.now() > *end_at_ + std::llround(kPlayOutS * sample_rate_)) finished_ = true;
+  if (end_at_ && player_.ended() && player_.now() > *end_at_ + std::llround(kPlayOutS * sample_rate_))
+    finished_ = true;
 }
 
 void Live::finish(float fade_s) {
@@ -194,9 +207,11 @@ void Live::save_preset(std::string_view name, std::string_view description) {
 void Live::reload_show() {
   try {
     const auto show = load_show(programme_.request, PresetLibrary());
-    if (!show || !programme_.show) throw BadInput("{}: only a show can be reloaded", programme_.request.source);
+    if (!show || !programme_.show)
+      throw BadInput("{}: only a show can be reloaded", programme_.request.source);
     const bool rewired = show->wiring != programme_.show->wiring || show->layout != programme_.show->layout;
-    log(rewired ? "the show was reloaded; its devices and speakers change at the next start" : "the show was reloaded");
+    log(rewired ? "the show was reloaded; its devices and speakers change at the next start"
+                : "the show was reloaded");
     const std::scoped_lock lock(mutex_);
     desk_.show->replace(*show, static_cast<double>(player_.now()) / sample_rate_);
   } catch (const std::exception& error) {
@@ -205,13 +220,18 @@ void Live::reload_show() {
 }
 
 Readout Live::readout() const {
-  Readout r{.now = player_.now(), .sample_rate = sample_rate_, .sound = sound_.state(), .files = scribe_->state(), .midi_devices = post_.devices()};
+  Readout r{.now = player_.now(),
+            .sample_rate = sample_rate_,
+            .sound = sound_.state(),
+            .files = scribe_->state(),
+            .midi_devices = post_.devices()};
   swarm_->describe(r);
   const std::scoped_lock lock(mutex_);
   const Conductor& conductor = desk_.conductor;
   r.patch = conductor.patch();
   r.preset = conductor.preset_name();
-  for (const Preset& preset : conductor.library().presets()) r.presets.push_back({preset.name, preset.description});
+  for (const Preset& preset : conductor.library().presets())
+    r.presets.push_back({preset.name, preset.description});
   r.faded_in = conductor.faded_in();
   r.frozen = conductor.frozen();
   if (const auto& show = desk_.show) {

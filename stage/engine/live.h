@@ -16,6 +16,7 @@ struct LiveOptions {
   Path status;
   std::optional<double> seconds;
   bool window = false;  // Someone will ask for snapshots, and may press the record key.
+  std::optional<AudioDevice> device;  // If one has been found already.
 };
 
 class Live {

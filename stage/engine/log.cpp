@@ -15,7 +15,9 @@ std::optional<std::string> RepeatCounter::line_for(std::string_view message, Clo
   auto found = tallies_.find(message);
   if (found == tallies_.end()) {
     if (tallies_.size() == kMostKinds) {
-      tallies_.erase(std::min_element(tallies_.begin(), tallies_.end(), [](const auto& a, const auto& b) { return a.second.last < b.second.last; }));
+      tallies_.erase(std::min_element(tallies_.begin(), tallies_.end(), [](const auto& a, const auto& b) {
+        return a.second.last < b.second.last;
+      }));
     }
     found = tallies_.emplace(message, Tally{.last = now}).first;
   }
@@ -27,7 +29,8 @@ std::optional<std::string> RepeatCounter::line_for(std::string_view message, Clo
   } else if (!after_quiet) {
     return std::nullopt;
   }
-  return tally.count == 1 ? printable(message) : fmt::format("{} ({} times)", printable(message), tally.count);
+  return tally.count == 1 ? printable(message)
+                          : fmt::format("{} ({} times)", printable(message), tally.count);
 }
 
 void log(std::string_view message) {
@@ -37,7 +40,10 @@ void log(std::string_view message) {
   const auto line = counter.line_for(message, RepeatCounter::Clock::now());
   lock.unlock();
   // On a terminal it first wipes the status line. A log that cannot be written must not stop the sound.
-  if (line) std::fputs(fmt::format("{}flocksong: {}\n", ::isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "", *line).c_str(), stderr);
+  if (line)
+    std::fputs(
+        fmt::format("{}flocksong: {}\n", ::isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "", *line).c_str(),
+        stderr);
 }
 
 }  // namespace flocksong

@@ -22,7 +22,10 @@ std::vector<std::string> names_of(RtMidi& midi) {
 }
 
 // Either would feed our own output back to us.
-bool loops_back(std::string_view port) { return port.starts_with("flocksong-") || contains_ignoring_case(port, "Midi Through") || contains_ignoring_case(port, "Midi-Through"); }
+bool loops_back(std::string_view port) {
+  return port.starts_with("flocksong-") || contains_ignoring_case(port, "Midi Through") ||
+         contains_ignoring_case(port, "Midi-Through");
+}
 
 void connect(RtMidi& midi, const std::string& name, const std::string& own_name) {
   const auto names = names_of(midi);
@@ -49,11 +52,13 @@ MidiPortNames list_midi_ports(std::string_view api) {
   }
 }
 
-std::vector<std::string> choose_sources(const std::vector<std::string>& ports, std::string_view wanted, const MidiMaps& maps, bool skip_bridges) {
+std::vector<std::string> choose_sources(const std::vector<std::string>& ports, std::string_view wanted,
+                                        const MidiMaps& maps, bool skip_bridges) {
   std::vector<std::string> chosen;
   std::set<std::string> clients;
   for (const std::string& port : ports) {
-    const bool bridge = port.starts_with("a2j:") || port.starts_with("Midi-Bridge:") || port.starts_with("system:midi_");
+    const bool bridge =
+        port.starts_with("a2j:") || port.starts_with("Midi-Bridge:") || port.starts_with("system:midi_");
     if (port.empty() || port.starts_with("flocksong-") || (bridge && skip_bridges)) continue;
     if (wanted.empty() ? loops_back(port) : !contains_ignoring_case(port, wanted)) continue;
     const ControllerMap* map = maps.for_device(port);
@@ -70,12 +75,13 @@ MidiPorts::Input::~Input() {
   if (inbox) inbox->closed = true;
 }
 
-std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiPost& post) {
+std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& wiring, const MidiMaps& maps,
+                                           MidiPost& post) {
   try {
     auto ports = std::make_unique<MidiPorts>(api, wiring, maps, post);
     if (api == "jack" && !(ports->watch_ = JackWatch::open())) return nullptr;
     ports->listen(std::string(kOwnMidiPort));
-    ports->lister_ = std::make_unique<RtMidiOut>(api_named(api), std::string(kLinkClient));
+    
     return ports;
   } catch (const RtMidiError&) {
     return nullptr;
@@ -102,21 +108,29 @@ void MidiPorts::listen(const std::string& name) {
   }
 }
 
-bool MidiPorts::connected(const std::string& port) const { return !watch_ || watch_->connected(port, "flocksong-"); }
+bool MidiPorts::connected(const std::string& port) const {
+  return !watch_ || watch_->connected(port, "flocksong-");
+}
 
-void MidiPorts::keep_output(const std::string& key, const std::string& wanted, const std::vector<std::string>& destinations) {
+void MidiPorts::keep_output(const std::string& key, const std::string& wanted) {
+  if (!lister_) lister_ = std::make_unique<RtMidiOut>(api_named(api_), std::string(kLinkClient));
+  const auto destinations = names_of(*lister_);
   const bool own_port = key.empty() && wanted == "virtual";
   if (const auto found = outputs_.find(key); found != outputs_.end()) {
     const std::string& name = found->second.destination;
     // Dropped for one poll before it is opened again, so that its notes are known to be lost.
-    if (!own_port && (std::count(destinations.begin(), destinations.end(), name) == 0 || !connected(name))) outputs_.erase(found);
+    if (!own_port && (std::count(destinations.begin(), destinations.end(), name) == 0 || !connected(name)))
+      outputs_.erase(found);
     return;
   }
-  const auto destination = std::find_if(destinations.begin(), destinations.end(), [&](const std::string& name) {
-    return !name.starts_with("flocksong-") && contains_ignoring_case(name, wanted);
-  });
+  const auto destination =
+      std::find_if(destinations.begin(), destinations.end(), [&](const std::string& name) {
+        return !name.starts_with("flocksong-") && contains_ignoring_case(name, wanted);
+      });
   if (!own_port && destination == destinations.end()) return;
-  Output output{own_port ? "" : *destination, std::make_unique<RtMidiOut>(api_named(api_), key.empty() ? "flocksong-midi-out" : std::string(kLinkClient))};
+  Output output{own_port ? "" : *destination,
+                std::make_unique<RtMidiOut>(api_named(api_),
+                                            key.empty() ? "flocksong-midi-out" : std::string(kLinkClient))};
   if (own_port) {
     output.port->openVirtualPort("out");
   } else {
@@ -128,23 +142,26 @@ void MidiPorts::keep_output(const std::string& key, const std::string& wanted, c
 
 void MidiPorts::poll(bool skip_bridges) {
   try {
-    const auto sources = choose_sources(names_of(*inputs_.at(std::string(kOwnMidiPort)).port), wiring_.midi_in, maps_, skip_bridges);
-    const auto destinations = names_of(*lister_);
+    const auto sources = choose_sources(names_of(*inputs_.at(std::string(kOwnMidiPort)).port),
+                                        wiring_.midi_in, maps_, skip_bridges);
+    
     const size_t lost = std::erase_if(inputs_, [&](const auto& entry) {
       const std::string& name = entry.first;
       if (name == kOwnMidiPort) return false;
-      const bool gone = std::count(sources.begin(), sources.end(), name) == 0 || !entry.second.port->isPortOpen() ||
-                        (watch_ && !watch_->connected(name, kLinkClient));
+      const bool gone = std::count(sources.begin(), sources.end(), name) == 0 ||
+                        !entry.second.port->isPortOpen() || (watch_ && !watch_->connected(name, kLinkClient));
       if (gone) outputs_.erase(name);
       return gone;
     });
-    if (!wiring_.midi_out.empty()) keep_output("", wiring_.midi_out, destinations);
+    if (!wiring_.midi_out.empty()) keep_output("", wiring_.midi_out);
     if (lost > 0) return;  // The desk hears of the unplug before the same name comes back.
     for (const std::string& name : sources) {
       const ControllerMap* map = maps_.for_device(name);
-      const bool lights = map != nullptr && std::any_of(map->bindings.begin(), map->bindings.end(), [](const Binding& b) { return b.led; });
+      const bool lights = map != nullptr && std::any_of(map->bindings.begin(), map->bindings.end(),
+                                                        [](const Binding& b) { return b.led; });
       const bool named_by_map = lights && !map->device.empty() && contains_ignoring_case(name, map->device);
-      if (lights) keep_output(name, named_by_map ? map->device : name.substr(0, name.find(':') + 1), destinations);
+      if (lights)
+        keep_output(name, named_by_map ? map->device : name.substr(0, name.find(':') + 1));
       if (!inputs_.contains(name)) listen(name);
     }
   } catch (const RtMidiError& error) {
@@ -152,7 +169,9 @@ void MidiPorts::poll(bool skip_bridges) {
   }
 }
 
-bool MidiPorts::can_send() { return !watch_ || std::exchange(cycles_sent_, watch_->cycles()) != watch_->cycles(); }
+bool MidiPorts::can_send() {
+  return !watch_ || std::exchange(cycles_sent_, watch_->cycles()) != watch_->cycles();
+}
 
 void MidiPorts::send(const MidiPost::Letter& letter) {
   const auto found = outputs_.find(letter.device);

@@ -23,12 +23,14 @@ struct MidiPortNames {
 MidiPortNames list_midi_ports(std::string_view api);
 
 // Which of the sources to listen to: those that `wanted` names, or else all that are worth it.
-std::vector<std::string> choose_sources(const std::vector<std::string>& ports, std::string_view wanted, const MidiMaps& maps, bool skip_bridges);
+std::vector<std::string> choose_sources(const std::vector<std::string>& ports, std::string_view wanted,
+                                        const MidiMaps& maps, bool skip_bridges);
 
 class MidiPorts {
  public:
   // Null if the API is not there.
-  static std::unique_ptr<MidiPorts> open(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiPost& post);
+  static std::unique_ptr<MidiPorts> open(std::string_view api, const Wiring& wiring, const MidiMaps& maps,
+                                         MidiPost& post);
   MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiPost& post);
   ~MidiPorts();
 
@@ -53,7 +55,7 @@ class MidiPorts {
   };
 
   void listen(const std::string& name);
-  void keep_output(const std::string& key, const std::string& wanted, const std::vector<std::string>& destinations);
+  void keep_output(const std::string& key, const std::string& wanted);
   bool connected(const std::string& port) const;
 
   std::string api_;

@@ -8,7 +8,9 @@ std::shared_ptr<MidiPost::Inbox> MidiPost::open_inbox(std::string device) {
   const auto inbox = std::make_shared<Inbox>(std::move(device), arrivals_);
   const std::scoped_lock lock(mutex_);
   // Our own port is read last, so that a controller's copy of a message comes before its twin.
-  inboxes_.insert(std::find_if(inboxes_.begin(), inboxes_.end(), [](const auto& other) { return other->device == kOwnMidiPort; }), inbox);
+  inboxes_.insert(std::find_if(inboxes_.begin(), inboxes_.end(),
+                               [](const auto& other) { return other->device == kOwnMidiPort; }),
+                  inbox);
   return inbox;
 }
 
@@ -16,7 +18,8 @@ std::shared_ptr<MidiPost::Inbox> MidiPost::open_inbox(std::string device) {
 bool MidiPost::is_twin(const std::string& device, MidiMessage message, double now_s) {
   constexpr double kTwinS = 0.03;
   constexpr size_t kMostRecent = 512;
-  while (!recent_.empty() && (recent_.size() > kMostRecent || now_s - recent_.front().time_s > kTwinS)) recent_.pop_front();
+  while (!recent_.empty() && (recent_.size() > kMostRecent || now_s - recent_.front().time_s > kTwinS))
+    recent_.pop_front();
   const auto twin = std::find_if(recent_.begin(), recent_.end(), [&](const Recent& other) {
     return other.message == message && (other.device == kOwnMidiPort) != (device == kOwnMidiPort);
   });
@@ -38,7 +41,8 @@ void MidiPost::deliver(MidiDesk& desk, double now_s) {
     const bool own = inbox->device == kOwnMidiPort;
     if (!std::exchange(inbox->announced, true)) desk.plug(inbox->device);
     inbox->messages.drain([&](MidiMessage message) {
-      if (!is_twin(inbox->device, message, now_s)) desk.receive(own && !wired_by_hand_.empty() ? wired_by_hand_ : inbox->device, message, now_s);
+      if (!is_twin(inbox->device, message, now_s))
+        desk.receive(own && !wired_by_hand_.empty() ? wired_by_hand_ : inbox->device, message, now_s);
     });
     if (!closed) continue;
     desk.unplug(inbox->device);

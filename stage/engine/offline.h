@@ -23,9 +23,9 @@ class Offline {
 
  private:
   int sample_rate_;
-  
+
   SampleTime start_;
-  
+
   MidiFile midi_;
   size_t midi_played_ = 0;
 };

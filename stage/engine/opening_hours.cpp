@@ -13,7 +13,9 @@ constexpr int kMinutesADay = 24 * 60;
 std::optional<int> parse_clock(std::string_view text) {
   text = trimmed(text);
   const size_t colon = text.find_first_of(":.");
-  if (text.find_first_not_of("0123456789:.") != std::string_view::npos || colon == 0 || colon > 2 || text.size() != colon + 3) return std::nullopt;
+  if (text.find_first_not_of("0123456789:.") != std::string_view::npos || colon == 0 || colon > 2 ||
+      text.size() != colon + 3)
+    return std::nullopt;
   const double hour = parse_number(text.substr(0, colon)).value_or(99);
   const double minute = parse_number(text.substr(colon + 1)).value_or(99);
   if (minute > 59 || minute != std::floor(minute) || hour * 60 + minute > kMinutesADay) return std::nullopt;
@@ -27,7 +29,8 @@ LocalTime LocalTime::of(std::time_t time) {
   ::tzset();
   std::tm local{};
   ::localtime_r(&time, &local);
-  return {year(local.tm_year + 1900) / (local.tm_mon + 1) / local.tm_mday, (local.tm_hour * 60 + local.tm_min) * 60 + local.tm_sec};
+  return {year(local.tm_year + 1900) / (local.tm_mon + 1) / local.tm_mday,
+          (local.tm_hour * 60 + local.tm_min) * 60 + local.tm_sec};
 }
 
 OpeningHours::Span OpeningHours::Span::parse(std::string_view text) {
@@ -36,7 +39,8 @@ OpeningHours::Span OpeningHours::Span::parse(std::string_view text) {
     if (at == std::string_view::npos) continue;
     const auto opens = parse_clock(text.substr(0, at));
     const auto closes = parse_clock(text.substr(at + dash.size()));
-    if (opens && closes && *opens != *closes && *opens < kMinutesADay) return {*opens, *closes + (*closes < *opens ? kMinutesADay : 0)};
+    if (opens && closes && *opens != *closes && *opens < kMinutesADay)
+      return {*opens, *closes + (*closes < *opens ? kMinutesADay : 0)};
   }
   throw BadInput(R"({} is not hours on the 24-hour clock, such as "10:00-18:00", or "closed")", quote(text));
 }

@@ -12,13 +12,16 @@ constexpr int kTapeS = 4;  // How long the disk may stall.
 
 Player::Player(const TakeHeader& header, Options options)
     : journal(options.journal ? kJournalEntries : 1),
-      tape(options.tape ? static_cast<size_t>(kTapeS * header.venue.sample_rate / kBlockSize * header.venue.layout.channels()) : 1),
+      tape(options.tape ? static_cast<size_t>(kTapeS * header.venue.sample_rate / kBlockSize *
+                                              header.venue.layout.channels())
+                        : 1),
       block_s_(static_cast<float>(kBlockSize) / static_cast<float>(header.venue.sample_rate)),
       sample_rate_(header.venue.sample_rate),
       keeps_journal_(options.journal),
       fade_s_(header.patch["fade.time"]),
       fade_id_(parameter_id("fade.time")),
-      modulation_(header.patch, Layer::sound, header.venue.seed, static_cast<double>(options.start) / sample_rate_),
+      modulation_(header.patch, Layer::sound, header.venue.seed,
+                  static_cast<double>(options.start) / sample_rate_),
       ensemble_(header.venue, header.patch.tuning.scale, modulation_.settings().sound),
       now_(options.start) {
   if (!header.silent) ensemble_.fade(true, kOpeningFadeS);
@@ -27,7 +30,9 @@ Player::Player(const TakeHeader& header, Options options)
 void Player::perform(const Gesture& gesture) {
   switch (gesture.action) {
     case Action::fade_in:
-    case Action::fade_out: ensemble_.fade(gesture.action == Action::fade_in, gesture.seconds.value_or(fade_s_)); break;
+    case Action::fade_out:
+      ensemble_.fade(gesture.action == Action::fade_in, gesture.seconds.value_or(fade_s_));
+      break;
     case Action::panic: ensemble_.panic(); break;
     case Action::release: ensemble_.harmony().return_to_scale(); break;
     case Action::rest: ensemble_.rest(); break;
@@ -54,12 +59,12 @@ void Player::apply(const TimedMoment& moment) {
   const SampleTime at = std::max(moment.at, now());
   const auto* cue = std::get_if<Cue>(&moment.what);
   if (cue != nullptr) {
-    for (const SoundingGrain& grain : ensemble_.hear(*cue, at, modulation_.settings().sound)) grains.push(grain);
+    for (const SoundingGrain& grain : ensemble_.hear(*cue, at, modulation_.settings().sound))
+      grains.push(grain);
   } else {
     apply(std::get<SoundEvent>(moment.what));
   }
   if (keeps_journal_ && !journal.push({{at, moment.what}, ensemble_.voices()})) ++journal_losses_;
-  
 }
 
 void Player::render_block() {
@@ -69,7 +74,8 @@ void Player::render_block() {
     ended_ = true;
   }
   controls.drain([&](const SoundEvent& event) { apply(TimedMoment{start, event}); });
-  for (const TimedMoment* moment = nullptr; (moment = moments.front()) != nullptr && moment->at < start + kBlockSize; moments.pop()) {
+  for (const TimedMoment* moment = nullptr;
+       (moment = moments.front()) != nullptr && moment->at < start + kBlockSize; moments.pop()) {
     apply(*moment);
   }
   modulation_.advance(block_s_, static_cast<double>(start) / sample_rate_);

@@ -58,12 +58,12 @@ class Player {
   uint64_t journal_losses() const { return journal_losses_; }
   uint64_t tape_losses() const { return tape_losses_; }
 
-  Ring<SoundEvent> controls{512};     // From the conductor. They act at the next block.
-  Ring<TimedMoment> moments{256};     // From the swarm. A late one acts at once.
-  Ring<JournalEntry> journal;         // To the take's writer.
-  Ring<Block> tape;                   // To the recorder, a block for each channel in turn.
-  Ring<Meters> meters{32};            // To the conductor. When it is full, news is dropped.
-  Ring<SoundingGrain> grains{256};    // The same.
+  Ring<SoundEvent> controls{512};   // From the conductor. They act at the next block.
+  Ring<TimedMoment> moments{256};   // From the swarm. A late one acts at once.
+  Ring<JournalEntry> journal;       // To the take's writer.
+  Ring<Block> tape;                 // To the recorder, a block for each channel in turn.
+  Ring<Meters> meters{32};          // To the conductor. When it is full, news is dropped.
+  Ring<SoundingGrain> grains{256};  // The same.
 
  private:
   void apply(const SoundEvent& event);

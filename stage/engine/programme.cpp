@@ -22,10 +22,12 @@ class Overrides {
       macros_ = patch.macros;
       for (size_t id = 0; id < patch.values.size(); ++id) {
         if (parameters()[id].layer != Layer::sound || parameters()[id].kept) continue;
-        list_.push_back({static_cast<ParamId>(id), patch.values[id], id == scale_id() ? std::optional(patch.tuning) : std::nullopt});
+        list_.push_back({static_cast<ParamId>(id), patch.values[id],
+                         id == scale_id() ? std::optional(patch.tuning) : std::nullopt});
       }
     }
-    for (const std::string& text : request.sets) list_.push_back(at_place("--set", [&] { return Override::parse(text); }));
+    for (const std::string& text : request.sets)
+      list_.push_back(at_place("--set", [&] { return Override::parse(text); }));
   }
 
   void apply(Patch& patch) const {
@@ -36,7 +38,8 @@ class Overrides {
   void pin(TakeSource& take) const {
     for (const Override& each : list_) {
       const Parameter& row = parameter(each.id);
-      if (row.layer == Layer::swarm) throw BadInput("--set: {} belongs to the swarm, and a take's flight is already flown", row.key);
+      if (row.layer == Layer::swarm)
+        throw BadInput("--set: {} belongs to the swarm, and a take's flight is already flown", row.key);
       take.pin(each.id);
     }
     if (macros_) take.pin_macros();
@@ -51,7 +54,8 @@ Preset find_preset(const std::string& source, const PresetLibrary& library) {
   const std::string extension = extension_of(source);
   if (extension == ".csv") throw BadInput("{}: give a tracking file with --tracks", source);
   std::error_code missing;
-  if (extension != ".toml" && library.find(source) == nullptr && std::filesystem::is_regular_file(source, missing)) {
+  if (extension != ".toml" && library.find(source) == nullptr &&
+      std::filesystem::is_regular_file(source, missing)) {
     throw BadInput("{}: a source's file ends in .toml or .jsonl", source);
   }
   if (extension != ".toml") index_of("preset", source, source_names(library));
@@ -60,8 +64,10 @@ Preset find_preset(const std::string& source, const PresetLibrary& library) {
 
 std::unique_ptr<TakeSource> open_take(Programme& programme, const Overrides& overrides) {
   const Request& request = programme.request;
-  if (!request.tracks.empty() || request.tracker) throw BadInput("--tracks: a take has its own birds; give a preset as the source");
-  auto take = std::make_unique<TakeSource>(LineReader(request.source, kLongestTakeLineBytes), *programme.names);
+  if (!request.tracks.empty() || request.tracker)
+    throw BadInput("--tracks: a take has its own birds; give a preset as the source");
+  auto take =
+      std::make_unique<TakeSource>(LineReader(request.source, kLongestTakeLineBytes), *programme.names);
   overrides.pin(*take);
   programme.header = take->header();
   programme.name = Path(request.source).filename().string();
@@ -74,7 +80,8 @@ void open_preset_or_show(Programme& programme) {
   TakeHeader& header = programme.header;
   header.venue.seed = programme.request.fallback_seed;
   programme.show = load_show(programme.request, programme.library);
-  const Preset preset = programme.show ? programme.show->scenes[0].preset : find_preset(programme.request.source, programme.library);
+  const Preset preset = programme.show ? programme.show->scenes[0].preset
+                                       : find_preset(programme.request.source, programme.library);
   programme.name = preset.name;
   header.patch = preset.patch;
   if (const auto& show = programme.show) {
@@ -89,10 +96,12 @@ void open_tracks(Programme& programme) {
   const Request& request = programme.request;
   TrackTable table = read_tracks(LineReader(request.tracks, kLongestTrackLineBytes), request.track_options);
   for (BirdId id = 0; id < table.names.size(); ++id) programme.names->rename(id, table.names[id]);
-  const std::string summary = fmt::format("{}: {} animals in {} frames{}", request.tracks.string(), table.names.size(), table.frames(),
-                                          table.skipped_rows > 0 ? fmt::format(", {} incomplete rows skipped", table.skipped_rows) : "");
+  const std::string summary = fmt::format(
+      "{}: {} animals in {} frames{}", request.tracks.string(), table.names.size(), table.frames(),
+      table.skipped_rows > 0 ? fmt::format(", {} incomplete rows skipped", table.skipped_rows) : "");
   auto tracks = at_place(request.tracks.string(), [&] {
-    return std::make_unique<TrackSource>(std::move(table), request.track_options, request.loop, programme.header.patch, programme.header.venue.seed);
+    return std::make_unique<TrackSource>(std::move(table), request.track_options, request.loop,
+                                         programme.header.patch, programme.header.venue.seed);
   });
   tracks->describe(programme.header);
   log(fmt::format("{}; scale {:.6g} px per unit", summary, programme.header.scale));
@@ -107,7 +116,8 @@ void open_birds(Programme& programme) {
     open_tracks(programme);
   } else if (request.tracker) {
     const TrackOptions& options = request.track_options;
-    auto tracker = std::make_unique<TrackerSource>(header.patch, header.venue.seed, options.scale, options.wrap, *programme.names);
+    auto tracker = std::make_unique<TrackerSource>(header.patch, header.venue.seed, options.scale,
+                                                   options.wrap, *programme.names);
     header.space = options.wrap ? Space::torus : Space::plane;
     programme.tracker = tracker.get();
     programme.source = std::move(tracker);
@@ -122,14 +132,16 @@ MidiMaps load_midi_maps(const Programme& programme) {
   const Request& request = programme.request;
   MidiMaps maps;
   if (programme.show) maps.chosen = programme.show->controller;
-  if (!request.controller.empty()) maps.chosen = at_place("--controller", [&] { return controller_map_named(request.controller); });
+  if (!request.controller.empty())
+    maps.chosen = at_place("--controller", [&] { return controller_map_named(request.controller); });
   if (!request.uses_midi) return maps;
   std::vector<std::string> problems;
   maps.known = known_controller_maps(problems);
   for (const std::string& problem : problems) log(problem);
   // A bad file stops the start: going on would overwrite it at the next learn.
   std::error_code missing;
-  if (std::filesystem::exists(learned_bindings_path(), missing)) maps.learned = controller_map_named(learned_bindings_path().string()).bindings;
+  if (std::filesystem::exists(learned_bindings_path(), missing))
+    maps.learned = controller_map_named(learned_bindings_path().string()).bindings;
   return maps;
 }
 
@@ -172,7 +184,8 @@ Programme prepare(const Request& request) {
   header.silent |= request.silent;
   header.venue.seed = request.seed.value_or(header.venue.seed);
   header.venue.sample_rate = request.sample_rate.value_or(header.venue.sample_rate);
-  if (!request.speakers.empty()) header.venue.layout = at_place("--speakers", [&] { return layout_named(request.speakers); });
+  if (!request.speakers.empty())
+    header.venue.layout = at_place("--speakers", [&] { return layout_named(request.speakers); });
   programme.midi_maps = load_midi_maps(programme);
   if (!programme.source) open_birds(programme);
   return programme;

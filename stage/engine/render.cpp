@@ -19,7 +19,8 @@ constexpr std::array<std::string_view, kStems> kStemNames{"drones.wav", "grains.
 SoundFile::Format format_of(const Path& path, int channels) {
   const std::string extension = extension_of(path);
   if (extension == ".flac" && channels > SoundFile::kMostFlacChannels) {
-    throw BadInput("{}: FLAC holds at most {} channels; use .wav", path.string(), SoundFile::kMostFlacChannels);
+    throw BadInput("{}: FLAC holds at most {} channels; use .wav", path.string(),
+                   SoundFile::kMostFlacChannels);
   }
   if (extension == ".wav") return SoundFile::Format::wav;
   if (extension == ".flac") return SoundFile::Format::flac;
@@ -43,7 +44,8 @@ class Outputs {
       std::error_code error;
       if (!sounds_.empty()) std::filesystem::create_directories(job.stems, error);
       if (error) throw BadInput("--stems: {}: {}", job.stems.string(), error.message());
-      sounds_.emplace_back(pending_.emplace_back(path).draft(), path.string(), format, venue.sample_rate, venue.layout.channels());
+      sounds_.emplace_back(pending_.emplace_back(path).draft(), path.string(), format, venue.sample_rate,
+                           venue.layout.channels());
     }
     if (job.take.empty()) return;
     take_stream_.open(pending_.emplace_back(job.take).draft(), std::ios::binary);
@@ -53,7 +55,8 @@ class Outputs {
   void write(Player& player, int frames) {
     auto sound = sounds_.begin();
     sound->write(player.master().channels(), frames);
-    for (int stem = 0; ++sound != sounds_.end(); ++stem) sound->write(player.master().stem(static_cast<Stem>(stem)), frames);
+    for (int stem = 0; ++sound != sounds_.end(); ++stem)
+      sound->write(player.master().stem(static_cast<Stem>(stem)), frames);
     if (take_) player.journal.drain([&](const JournalEntry& entry) { take_->write(entry); });
   }
 
@@ -84,15 +87,19 @@ void check_distinct(std::initializer_list<Path> inputs, const std::vector<Path>&
   for (const Path& output : outputs) {
     if (output.empty()) continue;
     const Path full = std::filesystem::weakly_canonical(std::filesystem::absolute(output), error);
-    if (!error && std::find(seen.begin(), seen.end(), full) != seen.end()) throw BadInput("{}: this file is named twice, and would be overwritten", output.string());
+    if (!error && std::find(seen.begin(), seen.end(), full) != seen.end())
+      throw BadInput("{}: this file is named twice, and would be overwritten", output.string());
     seen.push_back(full);
   }
 }
 
 double render(Programme programme, const RenderJob& job, const Progress& progress) {
-  const MidiFile midi = job.midi.empty() ? MidiFile{} : parse_midi_file(read_bytes(job.midi, kLargestMidiFileBytes), job.midi.string());
+  const MidiFile midi = job.midi.empty()
+                            ? MidiFile{}
+                            : parse_midi_file(read_bytes(job.midi, kLargestMidiFileBytes), job.midi.string());
   const bool by_midi = !job.midi.empty() && !job.seconds;
-  const double length_s = job.seconds.value_or(by_midi ? midi.length_s + kMidiTailS : programme.length_s.value_or(kDefaultLengthS));
+  const double length_s = job.seconds.value_or(by_midi ? midi.length_s + kMidiTailS
+                                                       : programme.length_s.value_or(kDefaultLengthS));
   const double ending_s = by_midi ? kMidiEndingS : std::min(kEndingS, length_s / 10);
   programme.header.venue.stems = !job.stems.empty();
   const int rate = programme.header.venue.sample_rate;
@@ -100,14 +107,18 @@ double render(Programme programme, const RenderJob& job, const Progress& progres
   Outputs outputs(programme, job);
   Offline offline(programme, {.journal = !job.take.empty()}, midi);
   SampleTime end = std::llround(length_s * rate);
-  SampleTime fade_at = programme.has_ending && length_s == programme.length_s ? end : end - std::llround(ending_s * rate) - 2 * int64_t{kBlockSize};
+  SampleTime fade_at = programme.has_ending && length_s == programme.length_s
+                           ? end
+                           : end - std::llround(ending_s * rate) - 2 * int64_t{kBlockSize};
   for (SampleTime now = 0; now < end; now += kBlockSize) {
-    if (now % (int64_t{256} * kBlockSize) == 0 && !progress(static_cast<double>(now) / static_cast<double>(end)) && now < fade_at) {
+    if (now % (int64_t{256} * kBlockSize) == 0 &&
+        !progress(static_cast<double>(now) / static_cast<double>(end)) && now < fade_at) {
       fade_at = now;
       end = std::min<SampleTime>(end, now + std::llround(kEndingS * rate));
     }
     if (now >= fade_at) {
-      const auto seconds = static_cast<float>(std::max<SampleTime>(end - now - 2 * int64_t{kBlockSize}, 0)) / static_cast<float>(rate);
+      const auto seconds = static_cast<float>(std::max<SampleTime>(end - now - 2 * int64_t{kBlockSize}, 0)) /
+                           static_cast<float>(rate);
       offline.desk.conductor.perform({.action = Action::fade_out, .seconds = seconds});
       fade_at = end;
     }
@@ -119,7 +130,8 @@ double render(Programme programme, const RenderJob& job, const Progress& progres
   return written_s;
 }
 
-void measure(const Programme& programme, std::optional<double> seconds, bool birds, std::ostream& out, const Progress& progress) {
+void measure(const Programme& programme, std::optional<double> seconds, bool birds, std::ostream& out,
+             const Progress& progress) {
   const double length_s = seconds.value_or(programme.length_s.value_or(kDefaultLengthS));
   Source& source = *programme.source;
   Desk desk(programme);
@@ -128,7 +140,9 @@ void measure(const Programme& programme, std::optional<double> seconds, bool bir
     desk.advance(time_s);
     for (const SoundEvent& event : desk.conductor.take_sound_events()) writer.write(time_s, event);
     source.obey(desk.conductor.take_swarm_orders());
-    std::visit(Overloaded{[&](const Observation& observation) { writer.write(observation, birds ? &source : nullptr); },
+    std::visit(Overloaded{[&](const Observation& observation) {
+                            writer.write(observation, birds ? &source : nullptr);
+                          },
                           [&](const SoundEvent& event) { writer.write(time_s, event); }},
                source.next());
   }

@@ -22,7 +22,8 @@ using Progress = std::function<bool(double)>;
 double render(Programme programme, const RenderJob& job, const Progress& progress);
 
 // Every step in full, with no sound.
-void measure(const Programme& programme, std::optional<double> seconds, bool birds, std::ostream& out, const Progress& progress);
+void measure(const Programme& programme, std::optional<double> seconds, bool birds, std::ostream& out,
+             const Progress& progress);
 
 // Throws BadInput if two of these are one file. Empty paths are skipped.
 void check_distinct(std::initializer_list<Path> inputs, const std::vector<Path>& outputs);

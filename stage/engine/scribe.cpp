@@ -5,7 +5,8 @@
 
 namespace flocksong {
 
-Scribe::Scribe(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording, const Path& take)
+Scribe::Scribe(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
+               const Path& take)
     : player_(player), venue_(header.venue), frame_(static_cast<size_t>(venue_.layout.channels())) {
   if (!recording.empty() && extension_of(recording) != ".wav") {
     throw BadInput("--record: {} must end in .wav, the one format that survives a crash", recording.string());
@@ -54,7 +55,8 @@ void Scribe::complain(const std::string& problem) {
 }
 
 void Scribe::begin_recording(const Path& file, const Path& name) {
-  recording_.emplace(file, name.string(), SoundFile::Format::wav, venue_.sample_rate, venue_.layout.channels());
+  recording_.emplace(file, name.string(), SoundFile::Format::wav, venue_.sample_rate,
+                     venue_.layout.channels());
   player_.set_taping(true);
   const std::scoped_lock lock(mutex_);
   state_ = {name.string(), ""};
@@ -108,7 +110,8 @@ void Scribe::work() {
     complain(fmt::format("{}; the take has ended, and the sound goes on", error.what()));
   }
   const uint64_t losses = player_.tape_losses() + (take_ ? player_.journal_losses() : 0);
-  if (std::exchange(losses_, losses) < losses) complain("the disk fell behind, and part of what is being written is missing");
+  if (std::exchange(losses_, losses) < losses)
+    complain("the disk fell behind, and part of what is being written is missing");
 }
 
 }  // namespace flocksong

@@ -14,7 +14,8 @@ namespace flocksong {
 class Scribe {
  public:
   // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.
-  Scribe(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording, const Path& take);
+  Scribe(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
+         const Path& take);
   // Writes what is left, and closes the files.
   ~Scribe();
 

@@ -8,7 +8,8 @@
 namespace flocksong {
 namespace {
 
-constexpr std::array<const char*, 7> kWeekdays{"sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"};
+constexpr std::array<const char*, 7> kWeekdays{"sunday",   "monday", "tuesday", "wednesday",
+                                               "thursday", "friday", "saturday"};
 constexpr double kLongestSceneS = 7 * 24 * 3600;
 
 // Where people may write a number or a string, such as a port or a count of speakers.
@@ -25,22 +26,28 @@ Scene read_scene(const toml::node& node, const Path& folder, const PresetLibrary
     return table->contains(key) ? as_string(*table->get(key), key) : std::move(otherwise);
   };
   const auto seconds = [&](const char* key, double low, double otherwise) {
-    return table->contains(key) ? as_number(*table->get(key), fmt::format("{}, in seconds,", key), low, kLongestSceneS) : otherwise;
+    return table->contains(key)
+               ? as_number(*table->get(key), fmt::format("{}, in seconds,", key), low, kLongestSceneS)
+               : otherwise;
   };
   const std::string preset = text("preset", "dusk");
-  scene.preset = at_place(place_of(table->contains("preset") ? *table->get("preset") : node), [&] { return library.resolve(preset, folder); });
+  scene.preset = at_place(place_of(table->contains("preset") ? *table->get("preset") : node),
+                          [&] { return library.resolve(preset, folder); });
   scene.name = text("name", scene.preset.name);
   scene.caption = text("caption", "");
   scene.length_s = seconds("length", 1, 120);
   scene.morph_s = static_cast<float>(seconds("morph", 0, std::min(10.0, scene.length_s)));
-  if (scene.morph_s > static_cast<float>(scene.length_s)) throw BadInput("{}: the morph is longer than its scene", place_of(*table->get("morph")));
+  if (scene.morph_s > static_cast<float>(scene.length_s))
+    throw BadInput("{}: the morph is longer than its scene", place_of(*table->get("morph")));
   read_patch(*table, own_keys, folder, scene.preset.patch);
   return scene;
 }
 
 Date read_date(const toml::node& node) {
-  const toml::table quoted = node.is_string() ? at_place(place_of(node), [&] { return parse_toml("d=" + as_string(node, "closed"), "the date"); })
-                                              : toml::table();
+  const toml::table quoted =
+      node.is_string()
+          ? at_place(place_of(node), [&] { return parse_toml("d=" + as_string(node, "closed"), "the date"); })
+          : toml::table();
   const auto date = node.is_string() ? quoted["d"].value<toml::date>() : node.value<toml::date>();
   if (!date) throw BadInput("{}: a closed date is written as 2026-12-25", place_of(node));
   return std::chrono::year(date->year) / date->month / date->day;
@@ -55,11 +62,13 @@ OpeningHours read_hours(const toml::node& node) {
     const char* key = fields.find(kWeekdays[day]) != nullptr ? kWeekdays[day] : "daily";
     for (const toml::node* span : fields.list(key, 24)) {
       const std::string text = as_string(*span, key);
-      if (lower_case(text) != "closed") hours.week[day].push_back(at_place(place_of(*span), [&] { return OpeningHours::Span::parse(text); }));
+      if (lower_case(text) != "closed")
+        hours.week[day].push_back(at_place(place_of(*span), [&] { return OpeningHours::Span::parse(text); }));
     }
   }
   if (std::all_of(hours.week.begin(), hours.week.end(), [](const auto& spans) { return spans.empty(); })) {
-    throw BadInput(R"({}: the show would never open; give a weekday's hours, or daily = "10:00-18:00")", place_of(node));
+    throw BadInput(R"({}: the show would never open; give a weekday's hours, or daily = "10:00-18:00")",
+                   place_of(node));
   }
   for (const toml::node* date : fields.list("closed", 4000)) hours.closed.push_back(read_date(*date));
   hours.fade_s = static_cast<float>(fields.number("fade", 0, kLongestFadeS, hours.fade_s));
@@ -67,7 +76,9 @@ OpeningHours read_hours(const toml::node& node) {
 }
 
 void read_devices(const toml::node& node, const Path& folder, Show& show) {
-  const Fields fields(node, "devices", {"audio_api", "audio_device", "buffer", "midi_api", "midi_in", "midi_out", "controller", "osc_in", "osc_out"});
+  const Fields fields(node, "devices",
+                      {"audio_api", "audio_device", "buffer", "midi_api", "midi_in", "midi_out", "controller",
+                       "osc_in", "osc_out"});
   const auto checked = [&](std::string_view key, auto check) {
     const toml::node* value = fields.find(key);
     if (value == nullptr) return std::string();
@@ -75,15 +86,17 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
     at_place(place_of(*value), [&] { check(text); });
     return text;
   };
-  show.wiring = {checked("audio_api", [](const std::string& api) { index_of("audio API", api, kAudioApiChoices); }),
-                 fields.text("audio_device"),
-                 fields.integer("buffer", 1, kLargestBufferFrames, 0),
-                 checked("midi_api", [](const std::string& api) { index_of("MIDI API", api, kMidiApiChoices); }),
-                 fields.text("midi_in"),
-                 fields.text("midi_out"),
-                 checked("osc_in", Endpoint::parse),
-                 checked("osc_out", Endpoint::parse)};
-  checked("controller", [&](const std::string& name) { show.controller = controller_map_named(name, folder); });
+  show.wiring = {
+      checked("audio_api", [](const std::string& api) { index_of("audio API", api, kAudioApiChoices); }),
+      fields.text("audio_device"),
+      fields.integer("buffer", 1, kLargestBufferFrames, 0),
+      checked("midi_api", [](const std::string& api) { index_of("MIDI API", api, kMidiApiChoices); }),
+      fields.text("midi_in"),
+      fields.text("midi_out"),
+      checked("osc_in", Endpoint::parse),
+      checked("osc_out", Endpoint::parse)};
+  checked("controller",
+          [&](const std::string& name) { show.controller = controller_map_named(name, folder); });
 }
 
 }  // namespace
@@ -97,15 +110,17 @@ double Show::length_s() const {
 Show parse_show(std::string_view text, const Path& path, const PresetLibrary& library) {
   const toml::table file = parse_toml(text, path.string());
   require_kind(file, "show");
-  const Fields fields(file, "a show", {"kind", "version", "description", "scene", "shuffle", "kiosk", "home_after", "level", "ceiling",
-                                       "speakers", "status", "hours", "devices"});
+  const Fields fields(file, "a show",
+                      {"kind", "version", "description", "scene", "shuffle", "kiosk", "home_after", "level",
+                       "ceiling", "speakers", "status", "hours", "devices"});
   const Path folder = path.parent_path();
   Show show{.name = path.stem().string(), .description = fields.text("description")};
   show.shuffle = fields.flag("shuffle", false);
   show.kiosk = fields.flag("kiosk", false);
   show.home_after_s = static_cast<float>(fields.number("home_after", 1, 86400, show.home_after_s));
   show.level_db = static_cast<float>(fields.number("level", kSilenceDb, 12, 0));
-  show.ceiling_db = std::min(static_cast<float>(fields.number("ceiling", kLowestCeilingDb, 0, 0)), kDefaultCeilingDb);
+  show.ceiling_db =
+      std::min(static_cast<float>(fields.number("ceiling", kLowestCeilingDb, 0, 0)), kDefaultCeilingDb);
   if (const std::string status = fields.text("status"); !status.empty()) show.status = folder / status;
   if (const toml::node* speakers = fields.find("speakers")) {
     const std::string name = word_of(*speakers, "speakers");
@@ -113,7 +128,8 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   }
   if (const toml::node* hours = fields.find("hours")) show.hours = read_hours(*hours);
   if (const toml::node* devices = fields.find("devices")) read_devices(*devices, folder, show);
-  for (const toml::node* scene : fields.list("scene", kMostScenes)) show.scenes.push_back(read_scene(*scene, folder, library));
+  for (const toml::node* scene : fields.list("scene", kMostScenes))
+    show.scenes.push_back(read_scene(*scene, folder, library));
   if (show.scenes.empty()) throw BadInput("{}: a show needs at least one [[scene]]", place_of(file));
   return show;
 }

@@ -12,7 +12,11 @@ constexpr float kHomeS = 15;
 }  // namespace
 
 ShowRunner::ShowRunner(Show show, Conductor& conductor, uint64_t seed)
-    : show_(std::move(show)), conductor_(conductor), seed_(seed), random_(seed, 5), home_level_db_(conductor.patch()["master.level"]) {
+    : show_(std::move(show)),
+      conductor_(conductor),
+      seed_(seed),
+      random_(seed, 5),
+      home_level_db_(conductor.patch()["master.level"]) {
   for (size_t scene = 1; scene < show_.scenes.size(); ++scene) unplayed_.push_back(scene);
   // A position given at the start holds the show there, like any other scrub.
   if (conductor_.patch()["show.position"] > 0) --scrubs_;
@@ -24,7 +28,9 @@ void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
   scrub_.reset();
   conductor_.morph_to(this->scene().preset, morph_s);
   // So that a fader can pick the story up where it is.
-  conductor_.steer(parameter_id("show.position"), static_cast<float>(scene) / static_cast<float>(std::max<size_t>(show_.scenes.size(), 2) - 1));
+  conductor_.steer(
+      parameter_id("show.position"),
+      static_cast<float>(scene) / static_cast<float>(std::max<size_t>(show_.scenes.size(), 2) - 1));
 }
 
 // Shuffled, every scene plays once before any plays again, and none twice running.
@@ -46,7 +52,7 @@ void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
   const auto day = show_.hours && wall ? show_.hours->open_day(LocalTime::of(*wall)) : std::nullopt;
   const bool open = day || !show_.hours || !wall;
   const float fade_s = show_.hours ? show_.hours->fade_s : kResumeS;
-  
+
   if (day && day != day_ && (!open_ || !day_)) {
     // Each day has its own birds and its own order, even on a machine that starts with one seed.
     const uint64_t seed = Random(seed_, static_cast<uint64_t>(day->time_since_epoch().count())).bits();
@@ -87,12 +93,15 @@ bool ShowRunner::scrub(double now_s, float elapsed_s) {
     enter(current_, now_s, kResumeS);
     return false;
   }
-  scrub_->position += (conductor_.patch()["show.position"] * last - scrub_->position) * approach(elapsed_s, 0.3F);
+  scrub_->position +=
+      (conductor_.patch()["show.position"] * last - scrub_->position) * approach(elapsed_s, 0.3F);
   const auto first = static_cast<size_t>(scrub_->position);
   const size_t second = std::min(first + 1, show_.scenes.size() - 1);
   current_ = static_cast<size_t>(std::lround(scrub_->position));
-  const Patch between = blend(show_.scenes[first].preset.patch, show_.scenes[second].preset.patch, scrub_->position - static_cast<float>(first));
-  conductor_.jump_to(blend(scrub_->from, between, static_cast<float>(now_s - scrub_->began_s)), scene().preset.name);
+  const Patch between = blend(show_.scenes[first].preset.patch, show_.scenes[second].preset.patch,
+                              scrub_->position - static_cast<float>(first));
+  conductor_.jump_to(blend(scrub_->from, between, static_cast<float>(now_s - scrub_->began_s)),
+                     scene().preset.name);
   return true;
 }
 
@@ -114,7 +123,8 @@ void ShowRunner::drift_home(double now_s, float elapsed_s) {
     const float level = conductor_.patch()["master.level"];
     const float step = 4 * elapsed_s;
     level_homing_ = std::abs(home_level_db_ - level) > step;
-    conductor_.steer(parameter_id("master.level"), level_homing_ ? level + std::copysign(step, home_level_db_ - level) : home_level_db_);
+    conductor_.steer(parameter_id("master.level"),
+                     level_homing_ ? level + std::copysign(step, home_level_db_ - level) : home_level_db_);
   }
 }
 

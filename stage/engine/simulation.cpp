@@ -2,7 +2,8 @@
 
 namespace flocksong {
 
-Simulation::Simulation(const Patch& patch, uint64_t seed) : WatchedSource(patch, seed), seed_(seed), swarm_(settings().flight, seed) {}
+Simulation::Simulation(const Patch& patch, uint64_t seed)
+    : WatchedSource(patch, seed), seed_(seed), swarm_(settings().flight, seed) {}
 
 void Simulation::hatch_again(uint64_t seed) {
   seed_ = seed;
@@ -13,10 +14,12 @@ void Simulation::hatch_again(uint64_t seed) {
 void Simulation::obey(const SwarmOrders& orders) {
   WatchedSource::obey(orders);
   const Space space = settings().flight.space;
-  if (orders.new_seed || space != swarm_.index().space()) hatch_again(orders.new_seed.value_or(scramble(seed_ + 1)));
+  if (orders.new_seed || space != swarm_.index().space())
+    hatch_again(orders.new_seed.value_or(scramble(seed_ + 1)));
   swarm_.point(orders.pointer);
   for (const Gesture& gesture : orders.gestures) {
-    const Vec3 place = gesture.place.value_or(space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);
+    const Vec3 place =
+        gesture.place.value_or(space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);
     if (gesture.action == Action::gather) swarm_.gather(place);
     if (gesture.action == Action::scatter) swarm_.scatter();
     if (gesture.action == Action::startle) swarm_.startle(place);

@@ -15,7 +15,9 @@ constexpr auto kTimerTick = 5ms;
 constexpr double kMostCreditS = 1;
 constexpr float kReturnFadeS = 0.5F;
 
-double seconds(std::chrono::steady_clock::duration duration) { return std::chrono::duration<double>(duration).count(); }
+double seconds(std::chrono::steady_clock::duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
 
 }  // namespace
 
@@ -26,20 +28,28 @@ std::optional<AudioDevice> choose_device(const Wiring& wiring, int channels, std
   for (const std::string_view api : kAudioApis) {
     if (!wiring.audio_api.empty() && wiring.audio_api != api) continue;
     std::vector<AudioDevice> devices = list_audio_devices(api);
-    std::stable_partition(devices.begin(), devices.end(), [&](const AudioDevice& device) { return name.empty() ? device.is_default : device.name == name; });
+    std::stable_partition(devices.begin(), devices.end(), [&](const AudioDevice& device) {
+      return name.empty() ? device.is_default : device.name == name;
+    });
     for (const AudioDevice& device : devices) {
       if (!contains_ignoring_case(device.name, name)) continue;
       if (device.channels >= channels) return device;
-      why_not = fmt::format("{} has {} channels, and {} are needed", quote(device.name), device.channels, channels);
+      why_not =
+          fmt::format("{} has {} channels, and {} are needed", quote(device.name), device.channels, channels);
       if (device.name == name) break;
     }
   }
   return std::nullopt;
 }
 
-SoundOutput::SoundOutput(Player& player, const Venue& venue, Wiring wiring)
-    : player_(player), sample_rate_(venue.sample_rate), channels_(venue.layout.channels()), wiring_(std::move(wiring)), burst_(sample_rate_ / 100) {
-  state_.description = wiring_.audio_api == "none" ? "no sound device was asked for" : "looking for a sound device";
+SoundOutput::SoundOutput(Player& player, const Venue& venue, Wiring wiring, std::optional<AudioDevice> found)
+    : player_(player),
+      sample_rate_(venue.sample_rate),
+      channels_(venue.layout.channels()),
+      wiring_(std::move(wiring)), found_(std::move(found)),
+      burst_(sample_rate_ / 100) {
+  state_.description =
+      wiring_.audio_api == "none" ? "no sound device was asked for" : "looking for a sound device";
 }
 
 SoundOutput::~SoundOutput() { stream_.reset(); }
@@ -48,27 +58,35 @@ void SoundOutput::start_clock() {
   if (!timer_.joinable()) timer_ = std::jthread([this](const std::stop_token& stop) { stand_in(stop); });
 }
 
-bool SoundOutput::device_is_calling() const { return !running_wild_ && Clock::now() - last_call_.load() < kDeadAfter; }
+bool SoundOutput::device_is_calling() const {
+  return !running_wild_ && Clock::now() - last_call_.load() < kDeadAfter;
+}
 
 bool SoundOutput::has_failed() const { return is_open() && !device_is_calling(); }
 
 void SoundOutput::try_to_open() {
   if (wiring_.audio_api == "none") return;
   std::string description;
-  const auto device = choose_device(wiring_, channels_, description);
+  const auto device = found_ ? std::exchange(found_, std::nullopt) : choose_device(wiring_, channels_, description);
   try {
     if (device) {
-      auto stream = std::make_unique<AudioStream>(*device, channels_, wiring_.buffer_frames > 0 ? wiring_.buffer_frames : kDefaultBufferFrames,
-                                                  [this](std::span<float> samples, bool dropout) { on_callback(samples, dropout); });
+      auto stream = std::make_unique<AudioStream>(
+          *device, channels_, wiring_.buffer_frames > 0 ? wiring_.buffer_frames : kDefaultBufferFrames,
+          [this](std::span<float> samples, bool dropout) { on_callback(samples, dropout); });
       device_rate_ = stream->sample_rate();
       resampler_.reset();
-      if (device_rate_ != sample_rate_) resampler_.emplace(sample_rate_, device_rate_, channels_, [this](std::span<float> samples) { player_.pull(samples); });
-      burst_ = SampleTime{stream->buffer_frames()} * sample_rate_ / device_rate_ * (device->api == "jack" ? 1 : 2) + kBlockSize;
+      if (device_rate_ != sample_rate_)
+        resampler_.emplace(sample_rate_, device_rate_, channels_,
+                           [this](std::span<float> samples) { player_.pull(samples); });
+      burst_ = SampleTime{stream->buffer_frames()} * sample_rate_ / device_rate_ *
+                   (device->api == "jack" ? 1 : 2) +
+               kBlockSize;
       credit_s_ = kMostCreditS;
       running_wild_ = false;
       last_call_ = Clock::now();
       stream->start();
-      description = fmt::format("{} on {}, {} Hz, {} frames", device->name, device->api, device_rate_, stream->buffer_frames());
+      description = fmt::format("{} on {}, {} Hz, {} frames", device->name, device->api, device_rate_,
+                                stream->buffer_frames());
       stream_ = std::move(stream);
       // Another API would seize the card that this one's server needs in order to come back.
       wiring_.audio_api = device->api;
@@ -99,7 +117,8 @@ void SoundOutput::close() {
 
 // Once its server dies, PulseAudio's callback runs a thousand times too fast. The swarm must not follow it.
 bool SoundOutput::keeps_pace(double frames, Clock::time_point now) {
-  credit_s_ = std::min(kMostCreditS, credit_s_ + 1.5 * seconds(now - last_call_.exchange(now))) - frames / device_rate_;
+  credit_s_ = std::min(kMostCreditS, credit_s_ + 1.5 * seconds(now - last_call_.exchange(now))) -
+              frames / device_rate_;
   if (credit_s_ < 0) running_wild_ = true;
   return !running_wild_;
 }

@@ -20,7 +20,8 @@ std::optional<AudioDevice> choose_device(const Wiring& wiring, int channels, std
 
 class SoundOutput {
  public:
-  SoundOutput(Player& player, const Venue& venue, Wiring wiring);
+  // `found` is a device that has just been chosen, if there is one.
+  SoundOutput(Player& player, const Venue& venue, Wiring wiring, std::optional<AudioDevice> found);
   ~SoundOutput();
 
   // For the devices' thread. Opening and closing may block.
@@ -59,6 +60,7 @@ class SoundOutput {
   int sample_rate_;
   int channels_;
   Wiring wiring_;
+  std::optional<AudioDevice> found_;  // Each search opens and closes JACK clients, which can stall a busy server.
   bool ever_open_ = false;
 
   // The callback's own.

@@ -11,7 +11,8 @@ void add_nearest_distances(std::span<const glm::dvec3> places, std::vector<doubl
   for (const glm::dvec3& place : places) extent = std::max(extent, glm::distance(place, places[0]));
   std::vector<Bird> birds;
   for (const glm::dvec3& place : places) {
-    birds.push_back({.position = (place - places[0]) / extent * 1e4, .id = static_cast<BirdId>(birds.size())});
+    birds.push_back(
+        {.position = (place - places[0]) / extent * 1e4, .id = static_cast<BirdId>(birds.size())});
   }
   NeighbourIndex index;
   index.rebuild(Space::sky, birds);

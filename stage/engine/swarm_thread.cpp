@@ -15,8 +15,14 @@ constexpr size_t kSnapshots = 12;
 }  // namespace
 
 SwarmThread::SwarmThread(Source& source, Player& player, int sample_rate, Links links)
-    : source_(source), player_(player), sample_rate_(sample_rate), links_(std::move(links)), feeder_(source, player, sample_rate) {
-  feeder_.on_step = [this](const Observation& observation, const Cue& cue, SampleTime at) { note_step(observation, cue, at); };
+    : source_(source),
+      player_(player),
+      sample_rate_(sample_rate),
+      links_(std::move(links)),
+      feeder_(source, player, sample_rate) {
+  feeder_.on_step = [this](const Observation& observation, const Cue& cue, SampleTime at) {
+    note_step(observation, cue, at);
+  };
   feeder_.on_event = links_.mirror;
   // The first moments are in the ring before any device can ask for them.
   while (feed()) {
@@ -48,7 +54,8 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
   if (links_.osc_out != nullptr) links_.osc_out->send(write_osc(cue));
   std::shared_ptr<Snapshot> snapshot;
   if (links_.keep_snapshots) {
-    snapshot = std::make_shared<Snapshot>(Snapshot{at, observation, {source_.birds().begin(), source_.birds().end()}, {}});
+    snapshot = std::make_shared<Snapshot>(
+        Snapshot{at, observation, {source_.birds().begin(), source_.birds().end()}, {}});
     for (const Bird& bird : snapshot->birds) snapshot->flocks.push_back(source_.flock_of(bird.id));
   }
   const float work_s = std::chrono::duration<float>(std::chrono::steady_clock::now() - step_began_).count();
@@ -57,10 +64,13 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
   if (snapshot) snapshots_.push_back(std::move(snapshot));
   if (snapshots_.size() > kSnapshots) snapshots_.pop_front();
   swarm_ = observation.swarm;
-  flocks_ = static_cast<int>(std::count_if(observation.flocks.begin(), observation.flocks.end(),
-                                           [](const Flock& flock) { return flock.state == FlockState::established; }));
-  const float step_s = std::max(kStepS / 4, static_cast<float>(at - std::exchange(last_step_at_, at)) / static_cast<float>(sample_rate_));
-  encounters_a_second_ += (static_cast<float>(observation.encounter_count) / step_s - encounters_a_second_) * approach(step_s, 1);
+  flocks_ = static_cast<int>(
+      std::count_if(observation.flocks.begin(), observation.flocks.end(),
+                    [](const Flock& flock) { return flock.state == FlockState::established; }));
+  const float step_s = std::max(kStepS / 4, static_cast<float>(at - std::exchange(last_step_at_, at)) /
+                                                static_cast<float>(sample_rate_));
+  encounters_a_second_ +=
+      (static_cast<float>(observation.encounter_count) / step_s - encounters_a_second_) * approach(step_s, 1);
   load_ += (work_s / step_s - load_) * approach(step_s, 0.5F);
 }
 

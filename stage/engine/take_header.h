@@ -18,9 +18,9 @@ struct TakeHeader {
   Venue venue;
   Patch patch;
   Space space = Space::torus;
-  bool silent = false;        // It starts faded out.
-  double scale = 0;           // For tracks: px per unit of the file.
-  glm::dvec3 origin{0};       // For tracks far from zero: the file's place of our (0, 0).
+  bool silent = false;   // It starts faded out.
+  double scale = 0;      // For tracks: px per unit of the file.
+  glm::dvec3 origin{0};  // For tracks far from zero: the file's place of our (0, 0).
 };
 
 }  // namespace flocksong

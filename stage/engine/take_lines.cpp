@@ -21,7 +21,8 @@ void check_depth(std::string_view text) {
     if (c == '"') in_string = !in_string;
     if (in_string) continue;
     if (c == ']' || c == '}') --depth;
-    if ((c == '[' || c == '{') && ++depth > kDeepestJson) throw BadInput("nested deeper than the limit of {}", kDeepestJson);
+    if ((c == '[' || c == '{') && ++depth > kDeepestJson)
+      throw BadInput("nested deeper than the limit of {}", kDeepestJson);
   }
 }
 
@@ -51,12 +52,14 @@ const Json& require(const Json& object, std::string_view key) {
 }
 
 double as_number(const Json& value, std::string_view key, double low = -kHuge, double high = kHuge) {
-  if (value.is_number() && value.get<double>() >= low && value.get<double>() <= high) return value.get<double>();
+  if (value.is_number() && value.get<double>() >= low && value.get<double>() <= high)
+    return value.get<double>();
   throw BadInput("'{}' must be a number from {} to {}", key, low, high);
 }
 
 template <class T>
-T number(const Json& object, std::string_view key, std::optional<T> otherwise, double low = -kHuge, double high = kHuge) {
+T number(const Json& object, std::string_view key, std::optional<T> otherwise, double low = -kHuge,
+         double high = kHuge) {
   if (otherwise && find(object, key) == nullptr) return *otherwise;
   return static_cast<T>(as_number(require(object, key), key, low, high));
 }
@@ -80,16 +83,23 @@ std::string text_of(const Json& value, std::string_view key) {
 const Json& collection(const Json& object, std::string_view key, Json::value_t type) {
   static const Json nothing = Json::array();
   const Json* value = find(object, key);
-  if (value != nullptr && value->type() != type) throw BadInput("'{}' must be {}", key, type == Json::value_t::array ? "a list" : "an object");
+  if (value != nullptr && value->type() != type)
+    throw BadInput("'{}' must be {}", key, type == Json::value_t::array ? "a list" : "an object");
   return value != nullptr ? *value : nothing;
 }
 
-const Json& list(const Json& object, std::string_view key) { return collection(object, key, Json::value_t::array); }
-const Json& table(const Json& object, std::string_view key) { return collection(object, key, Json::value_t::object); }
+const Json& list(const Json& object, std::string_view key) {
+  return collection(object, key, Json::value_t::array);
+}
+const Json& table(const Json& object, std::string_view key) {
+  return collection(object, key, Json::value_t::object);
+}
 
 Vec3 as_place(const Json& value, std::string_view key) {
-  if (!value.is_array() || value.size() < 2 || value.size() > 3) throw BadInput("'{}' must be two or three numbers", key);
-  return {as_number(value[0], key), as_number(value[1], key), value.size() == 3 ? as_number(value[2], key) : 0};
+  if (!value.is_array() || value.size() < 2 || value.size() > 3)
+    throw BadInput("'{}' must be two or three numbers", key);
+  return {as_number(value[0], key), as_number(value[1], key),
+          value.size() == 3 ? as_number(value[2], key) : 0};
 }
 
 std::optional<Vec3> place(const Json& object, std::string_view key) {
@@ -99,7 +109,8 @@ std::optional<Vec3> place(const Json& object, std::string_view key) {
 
 Space read_space(const Json& object, Space otherwise) {
   const Json* name = find(object, "space");
-  return name != nullptr ? static_cast<Space>(index_of("space", text_of(*name, "space"), kSpaceNames)) : otherwise;
+  return name != nullptr ? static_cast<Space>(index_of("space", text_of(*name, "space"), kSpaceNames))
+                         : otherwise;
 }
 
 BirdId read_id(const Json& value, BirdNames& names) {
@@ -122,11 +133,13 @@ void read_changes(const Json& object, std::string_view key, std::vector<SoundEve
     } else {
       plain = row.parse(value.is_string() ? value.get<std::string>() : value.dump());
     }
-    events.push_back(*id == scale_id() ? SoundEvent(Tuning::built_in(static_cast<size_t>(plain))) : SetParameter{*id, plain});
+    events.push_back(*id == scale_id() ? SoundEvent(Tuning::built_in(static_cast<size_t>(plain)))
+                                       : SetParameter{*id, plain});
   }
   if (cents.empty()) return;
   const Json* name = find(changes, "harmony.scale");
-  events.emplace_back(Tuning{Label(name != nullptr ? text_of(*name, "harmony.scale") : "custom"), scale_from_cents(cents)});
+  events.emplace_back(
+      Tuning{Label(name != nullptr ? text_of(*name, "harmony.scale") : "custom"), scale_from_cents(cents)});
 }
 
 void read_macros(const Json& object, std::vector<SoundEvent>& events) {
@@ -156,10 +169,11 @@ bool read_scenery(const Json& object, Scenery& scenery) {
 Layout read_layout(const Json& speakers) {
   Layout layout{true, {}};
   for (const Json& entry : speakers) {
-    layout.speakers.push_back({text_of(require(entry, "name"), "name"), number<float>(entry, "angle", 0, 0, 360),
-                               number<int>(entry, "channel", {}, 1, kMostChannels), number<float>(entry, "trim", 0, -60, 12),
-                               number<float>(entry, "delay", 0, 0, kLongestDelayMs), flag(entry, "dead", false),
-                               flag(entry, "subwoofer", false)});
+    layout.speakers.push_back(
+        {text_of(require(entry, "name"), "name"), number<float>(entry, "angle", 0, 0, 360),
+         number<int>(entry, "channel", {}, 1, kMostChannels), number<float>(entry, "trim", 0, -60, 12),
+         number<float>(entry, "delay", 0, 0, kLongestDelayMs), flag(entry, "dead", false),
+         flag(entry, "subwoofer", false)});
   }
   check_layout(layout);
   return layout;
@@ -183,11 +197,13 @@ Observation read_step(const Json& object, double time_s, TakeContext& context) {
   if (const Json* swarm = find(object, "swarm")) step.swarm = read_measures(*swarm, context);
   for (const Json& entry : list(object, "flocks")) {
     const Json* state = find(entry, "state");
-    step.flocks.push_back({number<FlockId>(entry, "id", {}, 0, 1e15),
-                           state != nullptr ? static_cast<FlockState>(index_of("state", text_of(*state, "state"), kFlockStateNames))
-                                            : FlockState::established,
-                           read_measures(entry, context), number<FlockId>(entry, "split_from", kNoFlock, 0, 1e15),
-                           number<FlockId>(entry, "merged_into", kNoFlock, 0, 1e15)});
+    step.flocks.push_back(
+        {number<FlockId>(entry, "id", {}, 0, 1e15),
+         state != nullptr
+             ? static_cast<FlockState>(index_of("state", text_of(*state, "state"), kFlockStateNames))
+             : FlockState::established,
+         read_measures(entry, context), number<FlockId>(entry, "split_from", kNoFlock, 0, 1e15),
+         number<FlockId>(entry, "merged_into", kNoFlock, 0, 1e15)});
   }
   for (const Json& entry : list(object, "encounters")) {
     Encounter encounter{.time_s = number<double>(entry, "t", time_s),
@@ -199,7 +215,8 @@ Observation read_step(const Json& object, double time_s, TakeContext& context) {
     }
     step.encounters.push_back(encounter);
   }
-  step.encounter_count = std::max(number<int>(object, "encounter_count", 0, 0, 1e9), static_cast<int>(step.encounters.size()));
+  step.encounter_count =
+      std::max(number<int>(object, "encounter_count", 0, 0, 1e9), static_cast<int>(step.encounters.size()));
   step.saturated = flag(object, "saturated", false);
   step.hawk = place(object, "hawk");
   return step;
@@ -211,7 +228,8 @@ void read_gesture(const Json& object, std::vector<SoundEvent>& events) {
   const auto* found = std::find(kActionNames.begin(), kActionNames.end(), text_of(*name, "do"));
   if (found == kActionNames.end()) return;
   Gesture gesture{static_cast<Action>(found - kActionNames.begin()), place(object, "position")};
-  if (find(object, "seconds") != nullptr) gesture.seconds = number<float>(object, "seconds", {}, 0, kLongestFadeS);
+  if (find(object, "seconds") != nullptr)
+    gesture.seconds = number<float>(object, "seconds", {}, 0, kLongestFadeS);
   if (find(object, "on") != nullptr) gesture.on = flag(object, "on", false);
   events.emplace_back(gesture);
 }
@@ -222,20 +240,24 @@ TakeHeader parse_take_header(std::string_view text) {
   const Json object = parse_object(text).value_or(Json::object());
   const Json* format = find(object, "format");
   if (format == nullptr || !format->is_string() || format->get<std::string>() != kTakeFormat) {
-    throw BadInput(R"(a take starts with a header on one line, as {{"format":"{}","version":{}}})", kTakeFormat, kTakeVersion);
+    throw BadInput(R"(a take starts with a header on one line, as {{"format":"{}","version":{}}})",
+                   kTakeFormat, kTakeVersion);
   }
-  if (number<double>(object, "version", {}) != kTakeVersion) throw BadInput("this release reads version {} of the format only", kTakeVersion);
+  if (number<double>(object, "version", {}) != kTakeVersion)
+    throw BadInput("this release reads version {} of the format only", kTakeVersion);
 
   TakeHeader header;
   Venue& venue = header.venue;
   if (const Json* seed = find(object, "seed")) {
-    venue.seed = seed->is_number_unsigned() ? seed->get<uint64_t>() : static_cast<uint64_t>(as_number(*seed, "seed", 0));
+    venue.seed = seed->is_number_unsigned() ? seed->get<uint64_t>()
+                                            : static_cast<uint64_t>(as_number(*seed, "seed", 0));
   }
   venue.sample_rate = number<int>(object, "sample_rate", venue.sample_rate, kLowestRate, kHighestRate);
   venue.ceiling_db = number<float>(object, "ceiling", venue.ceiling_db, kLowestCeilingDb, kDefaultCeilingDb);
   venue.scenery.step_s = number<double>(object, "step_s", 0, 1e-6, kLongestTakeS);
   read_scenery(object, venue.scenery);
-  if (const Json& speakers = list(object, "speakers"); !speakers.empty()) venue.layout = read_layout(speakers);
+  if (const Json& speakers = list(object, "speakers"); !speakers.empty())
+    venue.layout = read_layout(speakers);
   header.space = read_space(object, Space::torus);
   header.silent = flag(object, "silent", false);
   header.scale = number<double>(object, "scale", 0, 0, 1e300);
@@ -258,21 +280,25 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
   read_changes(object, "set", events);
   read_macros(object, events);
   read_gesture(object, events);
-  if (find(object, "note") != nullptr) events.emplace_back(Note{number<uint8_t>(object, "note", {}, 0, 127), flag(object, "down", true)});
-  if (find(object, "ceiling") != nullptr) events.emplace_back(Ceiling{number<float>(object, "ceiling", {}, kLowestCeilingDb, kDefaultCeilingDb)});
+  if (find(object, "note") != nullptr)
+    events.emplace_back(Note{number<uint8_t>(object, "note", {}, 0, 127), flag(object, "down", true)});
+  if (find(object, "ceiling") != nullptr)
+    events.emplace_back(Ceiling{number<float>(object, "ceiling", {}, kLowestCeilingDb, kDefaultCeilingDb)});
   if (read_scenery(object, context.scenery)) events.emplace_back(context.scenery);
   line.moments.assign(events.begin(), events.end());
 
-  if (find(object, "swarm") != nullptr || find(object, "flocks") != nullptr || find(object, "encounters") != nullptr) {
+  if (find(object, "swarm") != nullptr || find(object, "flocks") != nullptr ||
+      find(object, "encounters") != nullptr) {
     line.moments.emplace_back(read_step(object, line.time_s, context));
   }
   for (const Json& entry : list(object, "birds")) {
     const auto velocity = place(entry, "velocity");
-    line.birds.push_back({.position = wrapped(context.space, as_place(require(entry, "position"), "position")),
-                          .velocity = velocity.value_or(Vec3{0}),
-                          .id = read_id(require(entry, "id"), context.names),
-                          .has_velocity = velocity.has_value(),
-                          .fear = share(entry, "fear", 0)});
+    line.birds.push_back(
+        {.position = wrapped(context.space, as_place(require(entry, "position"), "position")),
+         .velocity = velocity.value_or(Vec3{0}),
+         .id = read_id(require(entry, "id"), context.names),
+         .has_velocity = velocity.has_value(),
+         .fear = share(entry, "fear", 0)});
     line.flocks.push_back(number<FlockId>(entry, "flock", kNoFlock, 0, 1e15));
   }
   return line;

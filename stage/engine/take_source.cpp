@@ -23,11 +23,13 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
   while (!has_ending_) {
     const auto line = next_line();
     if (!line) break;
-    if (line->time_s < length_s_) throw BadInput("{}: t goes back, from {} to {}", lines_.place(), length_s_, line->time_s);
+    if (line->time_s < length_s_)
+      throw BadInput("{}: t goes back, from {} to {}", lines_.place(), length_s_, line->time_s);
     length_s_ = line->time_s;
     has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
     if (line->moments.empty() || !std::holds_alternative<Observation>(line->moments.back())) continue;
-    if (last_step_s && length_s_ > *last_step_s && gaps.size() < kEnoughGaps) gaps.push_back(length_s_ - *last_step_s);
+    if (last_step_s && length_s_ > *last_step_s && gaps.size() < kEnoughGaps)
+      gaps.push_back(length_s_ - *last_step_s);
     last_step_s = length_s_;
   }
   start();

@@ -8,7 +8,8 @@ namespace {
 // "7" is a number, and "007" is text.
 bool is_plain_integer(std::string_view name) {
   if (name.size() > 1 && name[0] == '-' && name[1] != '0') name.remove_prefix(1);
-  return !name.empty() && name.size() <= 15 && name.find_first_not_of("0123456789") == std::string_view::npos &&
+  return !name.empty() && name.size() <= 15 &&
+         name.find_first_not_of("0123456789") == std::string_view::npos &&
          (name[0] != '0' || name.size() == 1);
 }
 
@@ -30,12 +31,13 @@ void TakeWriter::put_list(std::string_view key, const Items& items, Put put_item
   put("]");
 }
 
-TakeWriter::TakeWriter(std::ostream& stream, std::string name, const TakeHeader& header, const BirdNames& names)
+TakeWriter::TakeWriter(std::ostream& stream, std::string name, const TakeHeader& header,
+                       const BirdNames& names)
     : stream_(stream), name_(std::move(name)), names_(names), venue_(header.venue), space_(header.space) {
   const Patch& patch = header.patch;
-  put(R"({{"format":"{}","version":{},"seed":{},"space":"{}","step_s":{},"sample_rate":{},"ceiling":{},"silent":{})", kTakeFormat,
-      kTakeVersion, venue_.seed, kSpaceNames[static_cast<size_t>(space_)], venue_.scenery.step_s, venue_.sample_rate,
-      venue_.ceiling_db, header.silent);
+  put(R"({{"format":"{}","version":{},"seed":{},"space":"{}","step_s":{},"sample_rate":{},"ceiling":{},"silent":{})",
+      kTakeFormat, kTakeVersion, venue_.seed, kSpaceNames[static_cast<size_t>(space_)], venue_.scenery.step_s,
+      venue_.sample_rate, venue_.ceiling_db, header.silent);
   put(R"(,"params":{{"harmony.scale":{})", json_string(patch.tuning.name.text()));
   for (size_t id = 0; id < patch.values.size(); ++id) {
     if (id == scale_id()) continue;
@@ -46,7 +48,8 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const TakeHeader&
   put_macros(patch.macros);
   put_scenery(venue_.scenery);
   if (header.scale > 0) put(R"(,"scale":{})", header.scale);
-  if (header.origin != glm::dvec3{0}) put(R"(,"origin":[{},{},{}])", header.origin.x, header.origin.y, header.origin.z);
+  if (header.origin != glm::dvec3{0})
+    put(R"(,"origin":[{},{},{}])", header.origin.x, header.origin.y, header.origin.z);
   if (venue_.layout.ring) put_layout(venue_.layout);
   end_line();
 }
@@ -71,28 +74,34 @@ void TakeWriter::put_macros(const Macros& macros) {
   put_list("macros", macros, [&](const Macro& macro) {
     put(R"("name":{},"moves":{{)", json_string(macro.name.text()));
     std::string_view separator;
-    for (const Macro::Move& move : macro.moves) put(R"({}"{}":{})", std::exchange(separator, ","), parameter(move.id).key, move.depth);
+    for (const Macro::Move& move : macro.moves)
+      put(R"({}"{}":{})", std::exchange(separator, ","), parameter(move.id).key, move.depth);
     put("}}");
   });
 }
 
 void TakeWriter::put_scenery(const Scenery& scenery) {
   if (!scenery.bounds) return;
-  const auto corner = [&](const Vec3& place) { return fmt::format("{}", fmt::join(std::span(&place.x, space_ == Space::sky ? 3 : 2), ",")); };
-  put(R"(,"bounds":[[{}],[{}]],"typical_speed":{})", corner(scenery.bounds->low), corner(scenery.bounds->high), scenery.typical_speed);
+  const auto corner = [&](const Vec3& place) {
+    return fmt::format("{}", fmt::join(std::span(&place.x, space_ == Space::sky ? 3 : 2), ","));
+  };
+  put(R"(,"bounds":[[{}],[{}]],"typical_speed":{})", corner(scenery.bounds->low),
+      corner(scenery.bounds->high), scenery.typical_speed);
 }
 
 void TakeWriter::put_layout(const Layout& layout) {
   put_list("speakers", layout.speakers, [&](const Speaker& speaker) {
-    put(R"("name":{},"angle":{},"channel":{},"trim":{},"delay":{},"dead":{},"subwoofer":{})", json_string(speaker.name),
-        speaker.angle_degrees, speaker.channel, speaker.trim_db, speaker.delay_ms, speaker.dead, speaker.subwoofer);
+    put(R"("name":{},"angle":{},"channel":{},"trim":{},"delay":{},"dead":{},"subwoofer":{})",
+        json_string(speaker.name), speaker.angle_degrees, speaker.channel, speaker.trim_db, speaker.delay_ms,
+        speaker.dead, speaker.subwoofer);
   });
 }
 
 void TakeWriter::put_measures(const Measures& m) {
   put(R"("count":{},"polarization":{})", m.count, m.polarization);
   put_place("centroid", m.centroid);
-  put(R"(,"diameter":{},"elongation":{},"speed":{},"fear":{},"braking":{})", m.diameter, m.elongation, m.speed, m.fear, m.braking);
+  put(R"(,"diameter":{},"elongation":{},"speed":{},"fear":{},"braking":{})", m.diameter, m.elongation,
+      m.speed, m.fear, m.braking);
   put_place("velocity", m.velocity);
   if (m.braking_at) put_place("braking_at", *m.braking_at);
 }
@@ -100,7 +109,8 @@ void TakeWriter::put_measures(const Measures& m) {
 void TakeWriter::put_step(const Observation& observation) {
   end_line();
   put(R"({{"t":{})", observation.time_s);
-  if (std::exchange(space_, observation.space) != observation.space) put(R"(,"space":"{}")", kSpaceNames[static_cast<size_t>(space_)]);
+  if (std::exchange(space_, observation.space) != observation.space)
+    put(R"(,"space":"{}")", kSpaceNames[static_cast<size_t>(space_)]);
   put(R"(,"swarm":{{)");
   put_measures(observation.swarm);
   put("}}");
@@ -156,7 +166,8 @@ void TakeWriter::write(const Observation& observation, const Source* birds_of) {
 
 void TakeWriter::write(double time_s, const SoundEvent& event) {
   const auto* change = std::get_if<SetParameter>(&event);
-  if (change != nullptr && open_set_s_ == time_s && std::count(open_set_ids_.begin(), open_set_ids_.end(), change->id) == 0) {
+  if (change != nullptr && open_set_s_ == time_s &&
+      std::count(open_set_ids_.begin(), open_set_ids_.end(), change->id) == 0) {
     put(",");
   } else {
     end_line();
@@ -170,7 +181,8 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
                         [&](const Gesture& gesture) { put_gesture(gesture); },
                         [&](const Note& note) { put(R"(,"note":{},"down":{})", note.key, note.down); },
                         [&](const Tuning& tuning) {
-                          put(R"(,"set":{{"harmony.scale":{}}},"degrees":[{}])", json_string(tuning.name.text()), fmt::join(tuning.scale.cents, ","));
+                          put(R"(,"set":{{"harmony.scale":{}}},"degrees":[{}])",
+                              json_string(tuning.name.text()), fmt::join(tuning.scale.cents, ","));
                         },
                         [&](const Macros& macros) { put_macros(macros); },
                         [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },
@@ -191,10 +203,14 @@ void TakeWriter::write(const JournalEntry& entry) {
   observation.time_s = seconds(entry.moment.at);
   const double step_s = venue_.scenery.step_s;
   for (Encounter& encounter : observation.encounters) {
-    encounter.time_s = seconds(entry.moment.at + sounding_delay(encounter, cue->time_s, step_s, venue_.sample_rate)) - step_s;
+    encounter.time_s =
+        seconds(entry.moment.at + sounding_delay(encounter, cue->time_s, step_s, venue_.sample_rate)) -
+        step_s;
   }
   put_step(observation);
-  put_list("voices", entry.voices, [&](const SoundingVoice& voice) { put(R"("flock":{},"hz":{},"level":{})", voice.flock, voice.hz, voice.level); });
+  put_list("voices", entry.voices, [&](const SoundingVoice& voice) {
+    put(R"("flock":{},"hz":{},"level":{})", voice.flock, voice.hz, voice.level);
+  });
   end_line();
 }
 

@@ -19,14 +19,23 @@ constexpr std::array kDelimiters{'\t', ';', ','};
 // "Position X (mm)" is "positionx".
 std::optional<Column> column_named(std::string_view heading) {
   static const std::map<std::string, Column> columns{
-      {"frame", Column::kFrame}, {"framenumber", Column::kFrame}, {"frameid", Column::kFrame}, {"frameidx", Column::kFrame},
-      {"t", Column::kTime}, {"time", Column::kTime}, {"times", Column::kTime}, {"seconds", Column::kTime},
-      {"id", Column::kId}, {"track", Column::kId}, {"trackid", Column::kId}, {"individual", Column::kId}, {"particle", Column::kId},
-      {"x", Column::kX}, {"posx", Column::kX}, {"positionx", Column::kX}, {"y", Column::kY}, {"posy", Column::kY},
-      {"positiony", Column::kY}, {"z", Column::kZ}, {"posz", Column::kZ}, {"positionz", Column::kZ},
-      {"vx", Column::kVx}, {"vy", Column::kVy}, {"vz", Column::kVz}};
+      {"frame", Column::kFrame},   {"framenumber", Column::kFrame},
+      {"frameid", Column::kFrame}, {"frameidx", Column::kFrame},
+      {"t", Column::kTime},        {"time", Column::kTime},
+      {"times", Column::kTime},    {"seconds", Column::kTime},
+      {"id", Column::kId},         {"track", Column::kId},
+      {"trackid", Column::kId},    {"individual", Column::kId},
+      {"particle", Column::kId},   {"x", Column::kX},
+      {"posx", Column::kX},        {"positionx", Column::kX},
+      {"y", Column::kY},           {"posy", Column::kY},
+      {"positiony", Column::kY},   {"z", Column::kZ},
+      {"posz", Column::kZ},        {"positionz", Column::kZ},
+      {"vx", Column::kVx},         {"vy", Column::kVy},
+      {"vz", Column::kVz}};
   std::string word = lower_case(heading.substr(0, heading.find_first_of("([")));
-  std::erase_if(word, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.' || c == '#' || (c & 0x80) != 0; });
+  std::erase_if(word, [](char c) {
+    return c == ' ' || c == '_' || c == '-' || c == '.' || c == '#' || (c & 0x80) != 0;
+  });
   const auto found = columns.find(word);
   return found != columns.end() ? std::optional(found->second) : std::nullopt;
 }
@@ -38,11 +47,12 @@ TrackColumns map_columns(const std::vector<std::string>& headings) {
     const auto column = column_named(headings[i]);
     if (!column) continue;
     if (columns.has(*column)) {
-      throw BadInput("both {} and {} could be the {}; choose with --columns", quote(headings[columns.at[*column]]),
-                     quote(headings[i]), TrackColumns::kNames[*column]);
+      throw BadInput("both {} and {} could be the {}; choose with --columns",
+                     quote(headings[columns.at[*column]]), quote(headings[i]), TrackColumns::kNames[*column]);
     }
     columns.at[*column] = i;
-    if (*column == Column::kTime && (contains_ignoring_case(headings[i], "(ms)") || contains_ignoring_case(headings[i], "[ms]"))) {
+    if (*column == Column::kTime &&
+        (contains_ignoring_case(headings[i], "(ms)") || contains_ignoring_case(headings[i], "[ms]"))) {
       columns.seconds_per_unit = 1e-3;
     }
   }
@@ -52,8 +62,10 @@ TrackColumns map_columns(const std::vector<std::string>& headings) {
   need(columns.has(Column::kFrame) || columns.has(Column::kTime), "a frame or a time");
   need(columns.has(Column::kId), "an id or a track");
   need(columns.has(Column::kX) && columns.has(Column::kY), columns.has(Column::kX) ? "y" : "x");
-  need(columns.has(Column::kVx) == columns.has(Column::kVy), columns.has(Column::kVx) ? "vy, though one is vx" : "vx, though one is vy");
-  need(!columns.has(Column::kVx) || !columns.has(Column::kZ) || columns.has(Column::kVz), "vz, though there are z and vx");
+  need(columns.has(Column::kVx) == columns.has(Column::kVy),
+       columns.has(Column::kVx) ? "vy, though one is vx" : "vx, though one is vy");
+  need(!columns.has(Column::kVx) || !columns.has(Column::kZ) || columns.has(Column::kVz),
+       "vz, though there are z and vx");
   return columns;
 }
 
@@ -76,11 +88,14 @@ bool is_header(const CsvRows& row) {
 }
 
 bool is_data(const CsvRows& row, const TrackColumns& columns) {
-  const auto numeric = [&](Column column) { return CsvNumbers(0).read(row[columns.at[column]], false, 1).has_value(); };
+  const auto numeric = [&](Column column) {
+    return CsvNumbers(0).read(row[columns.at[column]], false, 1).has_value();
+  };
   const auto numeric_or_missing = [&](Column column) {
     return columns.at[column] < row.size() && (numeric(column) || is_missing(row[columns.at[column]]));
   };
-  return numeric(columns.has(Column::kTime) ? Column::kTime : Column::kFrame) && numeric_or_missing(Column::kX) && numeric_or_missing(Column::kY);
+  return numeric(columns.has(Column::kTime) ? Column::kTime : Column::kFrame) &&
+         numeric_or_missing(Column::kX) && numeric_or_missing(Column::kY);
 }
 
 }  // namespace
@@ -105,9 +120,13 @@ TrackColumns find_columns(LineReader& lines, const std::vector<std::string>& nam
       return columns;
     }
   }
-  if (!names.empty()) throw BadInput("{}:1: no row has numbers where --columns says that they are", lines.name());
-  throw BadInput("{}:1: found no header with x and y between commas, semicolons or tabs; name the columns with --columns, "
-                 "as in --columns frame,id,x,y", lines.name());
+  if (!names.empty())
+    throw BadInput("{}:1: no row has numbers where --columns says that they are", lines.name());
+  throw BadInput(
+      "{}:1: found no header with x and y between commas, semicolons or tabs; name the columns with "
+      "--columns, "
+      "as in --columns frame,id,x,y",
+      lines.name());
 }
 
 }  // namespace flocksong

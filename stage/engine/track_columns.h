@@ -11,7 +11,8 @@ namespace flocksong {
 struct TrackColumns {
   enum Column : uint8_t { kFrame, kTime, kId, kX, kY, kZ, kVx, kVy, kVz, kCount };
   static constexpr size_t kAbsent = SIZE_MAX;
-  static constexpr std::array<std::string_view, kCount> kNames{"frame", "time", "id", "x", "y", "z", "vx", "vy", "vz"};
+  static constexpr std::array<std::string_view, kCount> kNames{"frame", "time", "id", "x", "y",
+                                                               "z",     "vx",   "vy", "vz"};
 
   std::array<size_t, kCount> at{};
   size_t width = 0;  // Cells in the header, or in the first row.

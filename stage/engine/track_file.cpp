@@ -64,13 +64,15 @@ class TrackReader {
     const auto value = numbers_.read(cell, column >= Column::kX, lines_.line());
     if (value && std::abs(*value) <= kLargestValue) return *value;
     if (is_missing(cell)) return NAN;
-    throw BadInput("{}: {} is {}, which is {}", lines_.place(), TrackColumns::kNames[column], quote(cell), value ? "too large" : "not a number");
+    throw BadInput("{}: {} is {}, which is {}", lines_.place(), TrackColumns::kNames[column], quote(cell),
+                   value ? "too large" : "not a number");
   }
 
   BirdId id_of(std::string_view name) {
     key_ = name;
     const auto [entry, fresh] = ids_.try_emplace(key_, static_cast<BirdId>(ids_.size()));
-    if (fresh && ids_.size() > kMostNames) throw BadInput("{}: more than the limit of {} animals", lines_.place(), kMostNames);
+    if (fresh && ids_.size() > kMostNames)
+      throw BadInput("{}: more than the limit of {} animals", lines_.place(), kMostNames);
     if (fresh) table_.names.push_back(key_);
     return entry->second;
   }
@@ -78,14 +80,19 @@ class TrackReader {
   void read_row() {
     for (size_t i = columns_.width; i < cells_.size(); ++i) {
       if (cells_[i].empty()) continue;
-      throw BadInput("{}: the row has {} cells and the table has {} columns; with decimal commas, part cells with semicolons",
-                     lines_.place(), cells_.size(), columns_.width);
+      throw BadInput(
+          "{}: the row has {} cells and the table has {} columns; with decimal commas, part cells with "
+          "semicolons",
+          lines_.place(), cells_.size(), columns_.width);
     }
-    if (++rows_read_ > kMostTrackRows) throw BadInput("{}: more than the limit of {} rows", lines_.place(), kMostTrackRows);
+    if (++rows_read_ > kMostTrackRows)
+      throw BadInput("{}: more than the limit of {} rows", lines_.place(), kMostTrackRows);
     const std::string_view name = cells_[columns_.at[Column::kId]];
-    if (name.empty() && cells_[columns_.at[Column::kX]].empty() && cells_[columns_.at[clock_]].empty()) return;
+    if (name.empty() && cells_[columns_.at[Column::kX]].empty() && cells_[columns_.at[clock_]].empty())
+      return;
     Row row{number(clock_), {number(Column::kX), number(Column::kY), number(Column::kZ)}, Vec3{NAN}, 0};
-    if (columns_.has(Column::kVx)) row.velocity = {number(Column::kVx), number(Column::kVy), table_.has_height ? number(Column::kVz) : 0};
+    if (columns_.has(Column::kVx))
+      row.velocity = {number(Column::kVx), number(Column::kVy), table_.has_height ? number(Column::kVz) : 0};
     std::vector<double>& times = table_.frame_times_s;
     if (!std::isnan(row.time_s) && (times.empty() || times.back() != row.time_s)) times.push_back(row.time_s);
     if (std::isnan(row.time_s + row.place.x + row.place.y + row.place.z) || is_missing(name)) {
@@ -109,13 +116,16 @@ class TrackReader {
   }
 
   void sort_rows() {
-    const auto before = [](const Row& a, const Row& b) { return a.time_s != b.time_s ? a.time_s < b.time_s : a.id < b.id; };
+    const auto before = [](const Row& a, const Row& b) {
+      return a.time_s != b.time_s ? a.time_s < b.time_s : a.id < b.id;
+    };
     std::vector<Row>& rows = table_.rows;
     if (!std::is_sorted(rows.begin(), rows.end(), before)) std::sort(rows.begin(), rows.end(), before);
     const auto same = [&](const Row& a, const Row& b) {
       if (before(a, b) || a.place == b.place) return !before(a, b);
-      throw BadInput("{}: animal {} is in two places at {} {}; check which column is the id, and name it with --columns",
-                     lines_.name(), quote(table_.names[a.id]), TrackColumns::kNames[clock_], a.time_s);
+      throw BadInput(
+          "{}: animal {} is in two places at {} {}; check which column is the id, and name it with --columns",
+          lines_.name(), quote(table_.names[a.id]), TrackColumns::kNames[clock_], a.time_s);
     };
     rows.erase(std::unique(rows.begin(), rows.end(), same), rows.end());
   }
@@ -129,13 +139,17 @@ class TrackReader {
     for (double& time : times) {
       const size_t start = next;
       const double seconds = (time - first) / units_a_second_;
-      for (; next < table_.rows.size() && table_.rows[next].time_s == time; ++next) table_.rows[next].time_s = seconds;
-      if (next - start > kMostBirds) throw BadInput("{}: more than the limit of {} animals at one time", lines_.name(), kMostBirds);
+      for (; next < table_.rows.size() && table_.rows[next].time_s == time; ++next)
+        table_.rows[next].time_s = seconds;
+      if (next - start > kMostBirds)
+        throw BadInput("{}: more than the limit of {} animals at one time", lines_.name(), kMostBirds);
       table_.frame_starts.push_back(start);
       time = seconds;
     }
     table_.frame_starts.push_back(next);
-    if (!(times.back() <= kLongestTakeS)) throw BadInput("{}: longer than the limit of {} s; times must be in seconds", lines_.name(), kLongestTakeS);
+    if (!(times.back() <= kLongestTakeS))
+      throw BadInput("{}: longer than the limit of {} s; times must be in seconds", lines_.name(),
+                     kLongestTakeS);
   }
 
   LineReader lines_;
@@ -152,6 +166,8 @@ class TrackReader {
 
 }  // namespace
 
-TrackTable read_tracks(LineReader lines, const TrackOptions& options) { return TrackReader(std::move(lines), options).read(); }
+TrackTable read_tracks(LineReader lines, const TrackOptions& options) {
+  return TrackReader(std::move(lines), options).read();
+}
 
 }  // namespace flocksong

@@ -38,7 +38,9 @@ struct TrackTable {
   size_t skipped_rows = 0;  // For want of a time, an id or a place.
 
   size_t frames() const { return frame_times_s.size(); }
-  std::span<const Row> frame(size_t index) const { return std::span(rows).subspan(frame_starts[index], frame_starts[index + 1] - frame_starts[index]); }
+  std::span<const Row> frame(size_t index) const {
+    return std::span(rows).subspan(frame_starts[index], frame_starts[index + 1] - frame_starts[index]);
+  }
 };
 
 // Throws BadInput.

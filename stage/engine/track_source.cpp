@@ -13,9 +13,14 @@ constexpr double kWidestPx = 1e9;
 
 }  // namespace
 
-TrackSource::TrackSource(TrackTable table, const TrackOptions& options, bool loop, const Patch& patch, uint64_t seed)
-    : WatchedSource(patch, seed), table_(std::move(table)), space_(table_.has_height ? Space::sky : Space::plane), loop_(loop) {
-  if (options.wrap && table_.has_height) throw BadInput("--wrap: the torus is flat, and the file has a z column");
+TrackSource::TrackSource(TrackTable table, const TrackOptions& options, bool loop, const Patch& patch,
+                         uint64_t seed)
+    : WatchedSource(patch, seed),
+      table_(std::move(table)),
+      space_(table_.has_height ? Space::sky : Space::plane),
+      loop_(loop) {
+  if (options.wrap && table_.has_height)
+    throw BadInput("--wrap: the torus is flat, and the file has a z column");
   if (options.wrap) space_ = Space::torus;
   choose_scale(options);
   survey();
@@ -43,13 +48,16 @@ void TrackSource::choose_scale(const TrackOptions& options) {
     const double spacing = median(std::move(distances)).value_or(0);
     if (extent > 0) scale_ = spacing > 0 ? kUsualSpacingPx / spacing : kStageWidthPx / extent;
   }
-  if (!(extent * scale_ <= kWidestPx)) throw BadInput("at {} px a unit the tracks are wider than the limit of {} px; give a smaller --scale", scale_, kWidestPx);
+  if (!(extent * scale_ <= kWidestPx))
+    throw BadInput("at {} px a unit the tracks are wider than the limit of {} px; give a smaller --scale",
+                   scale_, kWidestPx);
   if (glm::length(glm::clamp(glm::dvec3{0}, low, high)) * scale_ > kFarPx) origin_ = low;
 }
 
 void TrackSource::survey() {
   std::vector<double> gaps;
-  for (size_t frame = 1; frame < table_.frames(); ++frame) gaps.push_back(table_.frame_times_s[frame] - table_.frame_times_s[frame - 1]);
+  for (size_t frame = 1; frame < table_.frames(); ++frame)
+    gaps.push_back(table_.frame_times_s[frame] - table_.frame_times_s[frame - 1]);
   scenery_.step_s = std::max(median(std::move(gaps)).value_or(scenery_.step_s), 1e-6);
 
   Box bounds;
@@ -71,15 +79,19 @@ void TrackSource::describe(TakeHeader& header) const {
   header.venue.scenery = scenery_;
 }
 
-Vec3 TrackSource::staged(const glm::dvec3& place) const { return wrapped(space_, Vec3((place - origin_) * scale_)); }
+Vec3 TrackSource::staged(const glm::dvec3& place) const {
+  return wrapped(space_, Vec3((place - origin_) * scale_));
+}
 
 std::optional<Vec3> TrackSource::velocity_between(const TrackTable::Row& row, size_t other_frame) const {
   if (other_frame >= table_.frames()) return std::nullopt;
   const auto others = table_.frame(other_frame);
-  const auto other = std::lower_bound(others.begin(), others.end(), row.id, [](const TrackTable::Row& a, BirdId id) { return a.id < id; });
+  const auto other = std::lower_bound(others.begin(), others.end(), row.id,
+                                      [](const TrackTable::Row& a, BirdId id) { return a.id < id; });
   if (other == others.end() || other->id != row.id) return std::nullopt;
-  const glm::dvec3 moved = space_ == Space::torus ? glm::dvec3(offset(space_, staged(other->place), staged(row.place)))
-                                                  : (row.place - other->place) * scale_;
+  const glm::dvec3 moved = space_ == Space::torus
+                               ? glm::dvec3(offset(space_, staged(other->place), staged(row.place)))
+                               : (row.place - other->place) * scale_;
   return moved / (row.time_s - other->time_s);
 }
 
@@ -87,10 +99,14 @@ std::optional<Vec3> TrackSource::velocity_between(const TrackTable::Row& row, si
 std::vector<Bird> TrackSource::birds_of(size_t frame) const {
   std::vector<Bird> birds;
   for (const TrackTable::Row& row : table_.frame(frame)) {
-    std::optional<Vec3> velocity = table_.has_velocities ? glm::dvec3(row.velocity) * scale_ : velocity_between(row, frame - 1);
+    std::optional<Vec3> velocity =
+        table_.has_velocities ? glm::dvec3(row.velocity) * scale_ : velocity_between(row, frame - 1);
     if (!velocity) velocity = velocity_between(row, frame + 1);
     const bool known = velocity && glm::length(*velocity) <= kWidestPx;
-    birds.push_back({.position = staged(row.place), .velocity = known ? *velocity : Vec3{0}, .id = row.id, .has_velocity = known});
+    birds.push_back({.position = staged(row.place),
+                     .velocity = known ? *velocity : Vec3{0},
+                     .id = row.id,
+                     .has_velocity = known});
   }
   return birds;
 }
@@ -99,7 +115,8 @@ double TrackSource::next_time_s() {
   const size_t laps = steps_ / table_.frames();
   if (laps > 0 && !loop_) return INFINITY;
   // A file of a moment's length must not loop faster than the swarm's thread can go.
-  return static_cast<double>(laps) * std::max(length_s(), double{kStepS}) + table_.frame_times_s[steps_ % table_.frames()];
+  return static_cast<double>(laps) * std::max(length_s(), double{kStepS}) +
+         table_.frame_times_s[steps_ % table_.frames()];
 }
 
 Source::Moment TrackSource::next() {

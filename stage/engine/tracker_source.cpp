@@ -37,7 +37,8 @@ void TrackerSource::take_sightings(double time_s) {
     if (sighting.has_height && space_ == Space::plane) space_ = Space::sky;
     const auto [entry, fresh] = animals_.try_emplace(name, Animal{sighting.place, time_s});
     Animal& animal = entry->second;
-    if (!fresh) animal.interval_s += (static_cast<float>(time_s - animal.sighted_s) - animal.interval_s) * 0.2F;
+    if (!fresh)
+      animal.interval_s += (static_cast<float>(time_s - animal.sighted_s) - animal.interval_s) * 0.2F;
     animal.sighted = sighting.place;
     animal.sighted_s = time_s;
   }
@@ -102,7 +103,8 @@ Source::Moment TrackerSource::next() {
   Observation observation = observe_tracked(space_, birds, time_s);
   // The ranges of place and speed are learned as the animals show them.
   if (const float speed = observation.swarm.speed; speed > 0) {
-    scenery_.typical_speed += (speed - scenery_.typical_speed) * std::max(approach(kStepS, 30), 1 / ++speeds_seen_);
+    scenery_.typical_speed +=
+        (speed - scenery_.typical_speed) * std::max(approach(kStepS, 30), 1 / ++speeds_seen_);
   }
   scenery_due_ = ++steps_ % 15 == 0 && scenery_.bounds;
   return observation;

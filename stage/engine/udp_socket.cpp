@@ -13,9 +13,11 @@ namespace flocksong {
 
 UdpSocket::UdpSocket(const Endpoint& endpoint, Role role) : buffer_(65536) {
   // Most OSC programs listen on IPv4 alone, so a name means that.
-  const addrinfo hints{.ai_family = endpoint.host.find(':') != std::string::npos ? AF_INET6 : AF_INET, .ai_socktype = SOCK_DGRAM};
+  const addrinfo hints{.ai_family = endpoint.host.find(':') != std::string::npos ? AF_INET6 : AF_INET,
+                       .ai_socktype = SOCK_DGRAM};
   addrinfo* found = nullptr;
-  if (const int error = ::getaddrinfo(endpoint.host.c_str(), std::to_string(endpoint.port).c_str(), &hints, &found)) {
+  if (const int error =
+          ::getaddrinfo(endpoint.host.c_str(), std::to_string(endpoint.port).c_str(), &hints, &found)) {
     throw BadInput("host {}: {}", quote(endpoint.host), ::gai_strerror(error));
   }
   address_size_ = found->ai_addrlen;
@@ -26,10 +28,12 @@ UdpSocket::UdpSocket(const Endpoint& endpoint, Role role) : buffer_(65536) {
   // Room for a burst. The system may grant less.
   const int bytes = 4 << 20;
   ::setsockopt(socket_, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof bytes);
-  if (socket_ < 0 || (role == Role::listen && ::bind(socket_, reinterpret_cast<const sockaddr*>(&address_), address_size_) != 0)) {
+  if (socket_ < 0 || (role == Role::listen &&
+                      ::bind(socket_, reinterpret_cast<const sockaddr*>(&address_), address_size_) != 0)) {
     const int error = errno;
     ::close(socket_);
-    throw std::system_error(error, std::generic_category(), fmt::format("OSC on {}:{}", endpoint.host, endpoint.port));
+    throw std::system_error(error, std::generic_category(),
+                            fmt::format("OSC on {}:{}", endpoint.host, endpoint.port));
   }
 }
 
@@ -42,7 +46,8 @@ std::optional<std::string_view> UdpSocket::receive() {
 }
 
 void UdpSocket::send(std::string_view packet) const {
-  ::sendto(socket_, packet.data(), packet.size(), 0, reinterpret_cast<const sockaddr*>(&address_), address_size_);
+  ::sendto(socket_, packet.data(), packet.size(), 0, reinterpret_cast<const sockaddr*>(&address_),
+           address_size_);
 }
 
 }  // namespace flocksong

@@ -30,7 +30,8 @@ bool is_healthy(const Readout& before, const Readout& now, bool wants_device) {
   if (now.now <= before.now) return false;
   if (!now.open) return true;
   return now.now - now.last_step_at < SampleTime{kLongestStallS} * now.sample_rate &&
-         now.now - now.last_heard_at < SampleTime{kLongestSilenceS} * now.sample_rate && (now.sound.connected || !wants_device);
+         now.now - now.last_heard_at < SampleTime{kLongestSilenceS} * now.sample_rate &&
+         (now.sound.connected || !wants_device);
 }
 
 std::string status_json(const Readout& r, bool healthy) {
@@ -54,7 +55,10 @@ std::string status_json(const Readout& r, bool healthy) {
 }
 
 Warden::Warden(std::function<Readout()> read, std::function<void()> chores, Path status, bool wants_device)
-    : read_(std::move(read)), chores_(std::move(chores)), status_(std::move(status)), wants_device_(wants_device),
+    : read_(std::move(read)),
+      chores_(std::move(chores)),
+      status_(std::move(status)),
+      wants_device_(wants_device),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 Warden::~Warden() {

@@ -4,7 +4,8 @@
 
 namespace flocksong {
 
-WatchedSource::WatchedSource(const Patch& patch, uint64_t seed) : seed_(seed), modulation_(patch, Layer::swarm, seed, 0) {}
+WatchedSource::WatchedSource(const Patch& patch, uint64_t seed)
+    : seed_(seed), modulation_(patch, Layer::swarm, seed, 0) {}
 
 void WatchedSource::obey(const SwarmOrders& orders) {
   if (!orders.patch) return;
@@ -14,7 +15,8 @@ void WatchedSource::obey(const SwarmOrders& orders) {
     modulation_ = Modulation(patch, Layer::swarm, seed_, time_s_);
     return;
   }
-  for (size_t id = 0; id < patch.values.size(); ++id) modulation_.set_base(static_cast<ParamId>(id), patch.values[id]);
+  for (size_t id = 0; id < patch.values.size(); ++id)
+    modulation_.set_base(static_cast<ParamId>(id), patch.values[id]);
   modulation_.set_macros(patch.macros);
 }
 

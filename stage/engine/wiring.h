@@ -22,8 +22,8 @@ struct Wiring {
 
   // Takes from `other` what is not set here.
   void fill_from(const Wiring& other) {
-    for (const auto text : {&Wiring::audio_api, &Wiring::audio_device, &Wiring::midi_api, &Wiring::midi_in, &Wiring::midi_out,
-                            &Wiring::osc_in, &Wiring::osc_out}) {
+    for (const auto text : {&Wiring::audio_api, &Wiring::audio_device, &Wiring::midi_api, &Wiring::midi_in,
+                            &Wiring::midi_out, &Wiring::osc_in, &Wiring::osc_out}) {
       if ((this->*text).empty()) this->*text = other.*text;
     }
     if (buffer_frames == 0) buffer_frames = other.buffer_frames;

@@ -19,7 +19,8 @@ template <class Draw>
 void for_each_image(const Lens& lens, Space space, Draw draw) {
   const int copies = space == Space::torus ? 1 : 0;
   for (int x = -copies; x <= copies; ++x) {
-    for (int y = -copies; y <= copies; ++y) draw(Vec2{x, y} * Vec2{kStageWidthPx, kStageHeightPx} * lens.flat_scale);
+    for (int y = -copies; y <= copies; ++y)
+      draw(Vec2{x, y} * Vec2{kStageWidthPx, kStageHeightPx} * lens.flat_scale);
   }
 }
 
@@ -28,8 +29,10 @@ void stroke(const Lens& lens, Space space, const Path2& path, ImU32 line, ImU32 
   for_each_image(lens, space, [&](Vec2 shift) {
     Path2 moved = path;
     for (ImVec2& point : moved) point = {point.x + shift.x, point.y + shift.y};
-    if (fill != 0) ImGui::GetBackgroundDrawList()->AddConvexPolyFilled(moved.data(), static_cast<int>(moved.size()), fill);
-    ImGui::GetBackgroundDrawList()->AddPolyline(moved.data(), static_cast<int>(moved.size()), line, ImDrawFlags_Closed, line_width());
+    if (fill != 0)
+      ImGui::GetBackgroundDrawList()->AddConvexPolyFilled(moved.data(), static_cast<int>(moved.size()), fill);
+    ImGui::GetBackgroundDrawList()->AddPolyline(moved.data(), static_cast<int>(moved.size()), line,
+                                                ImDrawFlags_Closed, line_width());
   });
 }
 
@@ -51,7 +54,8 @@ Path2 outline_of(const std::vector<Vec2>& points, float margin) {
   for (int i = 0; i < kCirclePoints && !points.empty(); ++i) {
     const float angle = kTau * static_cast<float>(i) / kCirclePoints;
     const Vec2 out{std::cos(angle), std::sin(angle)};
-    const Vec2 farthest = *std::max_element(points.begin(), points.end(), [&](Vec2 a, Vec2 b) { return glm::dot(a, out) < glm::dot(b, out); });
+    const Vec2 farthest = *std::max_element(
+        points.begin(), points.end(), [&](Vec2 a, Vec2 b) { return glm::dot(a, out) < glm::dot(b, out); });
     path.push_back(gui(farthest + out * margin));
   }
   return path;
@@ -71,7 +75,8 @@ void draw_flocks(const Tableau& tableau, const Lens& lens, const Readout& readou
     const auto found = seen.find(figure.flock);
     if (found == seen.end()) continue;
     const Vec3 centre = found->second.flock->measures.centroid;
-    if (const auto image = lens.project(centre + offset(space, centre, figure.position))) found->second.points.push_back(image->at);
+    if (const auto image = lens.project(centre + offset(space, centre, figure.position)))
+      found->second.points.push_back(image->at);
   }
   const float margin = 0.8F * ImGui::GetFontSize();
   for (const auto& [id, each] : seen) {
@@ -82,23 +87,27 @@ void draw_flocks(const Tableau& tableau, const Lens& lens, const Readout& readou
     float top = centre->at.y;
     for (const Vec2 point : each.points) top = std::min(top, point.y);
     if (tableau.figures.empty()) {
-      const Vec3 along = !lens.is_flat ? lens.right : (squared(m.velocity) > 0 ? unit(m.velocity) : Vec3{1, 0, 0});
+      const Vec3 along =
+          !lens.is_flat ? lens.right : (squared(m.velocity) > 0 ? unit(m.velocity) : Vec3{1, 0, 0});
       const Vec3 across = lens.is_flat ? Vec3{-along.y, along.x, 0} : -lens.up;
       const float radius = std::max(m.diameter / 2, 10.0F);
-      const Path2 path = ellipse(lens, m.centroid, along * radius, across * (radius * std::max(1 - m.elongation, 0.08F)));
+      const Path2 path =
+          ellipse(lens, m.centroid, along * radius, across * (radius * std::max(1 - m.elongation, 0.08F)));
       stroke(lens, space, path, packed(colour), packed(colour, 0.3F));
       for (const ImVec2 point : path) top = std::min(top, point.y);
     } else if (view.outlines) {
       stroke(lens, space, outline_of(each.points, margin), packed(colour, 0.6F), 0);
     }
-    const auto* voice = std::find_if(readout.meters.voices.begin(), readout.meters.voices.end(),
-                                     [wanted = id](const SoundingVoice& v) { return v.held && v.flock == wanted; });
+    const auto* voice =
+        std::find_if(readout.meters.voices.begin(), readout.meters.voices.end(),
+                     [wanted = id](const SoundingVoice& v) { return v.held && v.flock == wanted; });
     if (!view.labels || voice == readout.meters.voices.end()) continue;
     const std::string name = note_name(voice->note_hz);
     const ImVec2 size = ImGui::CalcTextSize(name.c_str());
     const ImVec2 at{centre->at.x - size.x / 2, std::max(top - margin - size.y - 2, lens.area.corner.y + 2)};
     ImGui::GetBackgroundDrawList()->AddText({at.x + 1, at.y + 1}, packed(kSilhouette, 0.6F), name.c_str());
-    ImGui::GetBackgroundDrawList()->AddText(at, packed(view.colouring == Colouring::flock ? colour : kInk), name.c_str());
+    ImGui::GetBackgroundDrawList()->AddText(at, packed(view.colouring == Colouring::flock ? colour : kInk),
+                                            name.c_str());
   }
 }
 
@@ -106,12 +115,15 @@ void draw_flocks(const Tableau& tableau, const Lens& lens, const Readout& readou
 void draw_encounters(const Lens& lens, const Readout& readout, double heard_at) {
   constexpr float kFlashS = 0.35F;
   for (const SoundingGrain& grain : readout.grains) {
-    const auto age = static_cast<float>((heard_at - static_cast<double>(grain.strike.at)) / readout.sample_rate) / kFlashS;
+    const auto age =
+        static_cast<float>((heard_at - static_cast<double>(grain.strike.at)) / readout.sample_rate) / kFlashS;
     const auto image = lens.project(grain.position);
     if (age < 0 || age > 1 || !image) continue;
     const float strength = std::min(1.0F, std::sqrt(grain.strike.gain) * 1.5F);
-    const float radius = ImGui::GetFontSize() * (0.12F + (lens.is_flat ? 1.3F : 0.7F) * strength * std::sqrt(age));
-    ImGui::GetBackgroundDrawList()->AddCircle(gui(image->at), radius, packed({1, 0.97F, 0.88F, 1}, (1 - age) * strength), 20, line_width());
+    const float radius =
+        ImGui::GetFontSize() * (0.12F + (lens.is_flat ? 1.3F : 0.7F) * strength * std::sqrt(age));
+    ImGui::GetBackgroundDrawList()->AddCircle(
+        gui(image->at), radius, packed({1, 0.97F, 0.88F, 1}, (1 - age) * strength), 20, line_width());
   }
 }
 
@@ -120,37 +132,47 @@ void draw_escape_radius(const Lens& lens, Space space, Vec3 hawk, float radius) 
   stroke(lens, space, ellipse(lens, hawk, {radius, 0, 0}, {0, radius, 0}), red, 0);
   if (lens.is_flat) return;
   for (const float angle : {0.0F, kPi / 3, 2 * kPi / 3}) {
-    stroke(lens, space, ellipse(lens, hawk, Vec3{std::cos(angle), std::sin(angle), 0} * radius, {0, 0, radius}), red, 0);
+    stroke(lens, space,
+           ellipse(lens, hawk, Vec3{std::cos(angle), std::sin(angle), 0} * radius, {0, 0, radius}), red, 0);
   }
   for (const float height : {-0.6F, 0.6F}) {
-    stroke(lens, space, ellipse(lens, hawk + Vec3{0, 0, height * radius}, {0.8F * radius, 0, 0}, {0, 0.8F * radius, 0}), red, 0);
+    stroke(lens, space,
+           ellipse(lens, hawk + Vec3{0, 0, height * radius}, {0.8F * radius, 0, 0}, {0, 0.8F * radius, 0}),
+           red, 0);
   }
 }
 
 }  // namespace
 
-void annotate(const Tableau& tableau, const Lens& lens, const Readout& readout, const Settings& settings, double heard_at) {
+void annotate(const Tableau& tableau, const Lens& lens, const Readout& readout, const Settings& settings,
+              double heard_at) {
   const Space space = tableau.observation.space;
-  const Vec2 far_corner = space == Space::torus ? lens.flat_origin + Vec2{kStageWidthPx, kStageHeightPx} * lens.flat_scale : lens.area.corner + lens.area.size;
+  const Vec2 far_corner = space == Space::torus
+                              ? lens.flat_origin + Vec2{kStageWidthPx, kStageHeightPx} * lens.flat_scale
+                              : lens.area.corner + lens.area.size;
   ImGui::GetBackgroundDrawList()->PushClipRect(gui(lens.area.corner), gui(far_corner));
   draw_flocks(tableau, lens, readout, settings.view);
   if (!settings.view.reduced_motion && readout.meters.fade > 0) draw_encounters(lens, readout, heard_at);
-  if (settings.view.escape_radius && tableau.hawk) draw_escape_radius(lens, space, tableau.hawk->position, settings.flight.hawk.escape_radius_px);
+  if (settings.view.escape_radius && tableau.hawk)
+    draw_escape_radius(lens, space, tableau.hawk->position, settings.flight.hawk.escape_radius_px);
   ImGui::GetBackgroundDrawList()->PopClipRect();
 }
 
 void draw_legend(const Area& area, const ViewSettings& view) {
   if (view.colouring == Colouring::flock || view.colouring == Colouring::plain) return;
   std::array<std::string, 3> words{"Fear", "calm", "panic"};
-  if (view.colouring == Colouring::density) words = {"Neighbours", fmt::format("{:.0f}", view.sparse), fmt::format("{:.0f}", view.dense)};
+  if (view.colouring == Colouring::density)
+    words = {"Neighbours", fmt::format("{:.0f}", view.sparse), fmt::format("{:.0f}", view.dense)};
   if (view.colouring == Colouring::speed) {
-    words = {"Change of speed, px/s", fmt::format("-{:.0f} braking", view.speed_threshold), fmt::format("gaining +{:.0f}", view.speed_threshold)};
+    words = {"Change of speed, px/s", fmt::format("-{:.0f} braking", view.speed_threshold),
+             fmt::format("gaining +{:.0f}", view.speed_threshold)};
   }
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const float em = ImGui::GetFontSize();
   const float width = 12 * em;
   const Vec2 at = area.corner + Vec2{area.size.x - width - 1.2F * em, 1.1F * em};
-  list.AddRectFilled(gui(at - 0.5F * em), gui(at + Vec2{width, 3 * em} + 0.5F * em), packed(kSilhouette, 0.55F), 0.3F * em);
+  list.AddRectFilled(gui(at - 0.5F * em), gui(at + Vec2{width, 3 * em} + 0.5F * em),
+                     packed(kSilhouette, 0.55F), 0.3F * em);
   list.AddText(gui(at), packed(kInk), words[0].c_str());
   constexpr float kBands = 12;
   for (int band = 0; band < kBands; ++band) {
@@ -158,10 +180,12 @@ void draw_legend(const Area& area, const ViewSettings& view) {
     const float to = static_cast<float>(band + 1) / kBands;
     const ImU32 left = packed(scale_colour(view.colouring, from));
     const ImU32 right = packed(scale_colour(view.colouring, to));
-    list.AddRectFilledMultiColor(gui(at + Vec2{from * width, 1.25F * em}), gui(at + Vec2{to * width, 1.8F * em}), left, right, right, left);
+    list.AddRectFilledMultiColor(gui(at + Vec2{from * width, 1.25F * em}),
+                                 gui(at + Vec2{to * width, 1.8F * em}), left, right, right, left);
   }
   list.AddText(gui(at + Vec2{0, 2 * em}), packed(kInk), words[1].c_str());
-  list.AddText(gui(at + Vec2{width - ImGui::CalcTextSize(words[2].c_str()).x, 2 * em}), packed(kInk), words[2].c_str());
+  list.AddText(gui(at + Vec2{width - ImGui::CalcTextSize(words[2].c_str()).x, 2 * em}), packed(kInk),
+               words[2].c_str());
 }
 
 void draw_notice(const Area& area, float height, const std::string& text, ImFont* font, float alpha) {
@@ -172,7 +196,8 @@ void draw_notice(const Area& area, float height, const std::string& text, ImFont
   const Vec2 middle = glm::floor(area.corner + area.size * Vec2{0.5F, height} - half) + half;
   const Vec2 padding = Vec2{0.7F, 0.35F} * font->FontSize;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  list.AddRectFilled(gui(middle - half - padding), gui(middle + half + padding), packed(kSilhouette, 0.6F * alpha), padding.y);
+  list.AddRectFilled(gui(middle - half - padding), gui(middle + half + padding),
+                     packed(kSilhouette, 0.6F * alpha), padding.y);
   list.AddText(font, font->FontSize, gui(middle - half), packed(kInk, alpha), text.c_str(), nullptr, wrap);
 }
 

@@ -7,7 +7,8 @@
 namespace flocksong {
 
 // `heard_at` is the sample that is being heard now.
-void annotate(const Tableau& tableau, const Lens& lens, const Readout& readout, const Settings& settings, double heard_at);
+void annotate(const Tableau& tableau, const Lens& lens, const Readout& readout, const Settings& settings,
+              double heard_at);
 
 void draw_legend(const Area& area, const ViewSettings& view);
 

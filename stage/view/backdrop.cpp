@@ -99,7 +99,8 @@ Backdrop::Backdrop() : program_(kVertex, kFragment) {}
 
 void Backdrop::draw(const Lens& lens, float window_height, float nightfall, double time_s) const {
   program_.use();
-  for (const auto& [name, v] : {std::pair{"forward", lens.forward}, {"right", lens.right}, {"up", lens.up}, {"eye", lens.eye}}) {
+  for (const auto& [name, v] :
+       {std::pair{"forward", lens.forward}, {"right", lens.right}, {"up", lens.up}, {"eye", lens.eye}}) {
     glUniform3f(program_.uniform(name), v.x, v.y, v.z);
   }
   glUniform2f(program_.uniform("axis"), lens.axis.x, window_height - lens.axis.y);

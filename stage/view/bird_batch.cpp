@@ -55,10 +55,12 @@ void main() {
 BirdBatch::BirdBatch() : program_(kVertex, kFragment) {
   program_.use();
   GLuint location = 0;
-  for (const auto& [floats, start] : {std::pair{4, offsetof(Sprite, at)}, {4, offsetof(Sprite, colour)}, {1, offsetof(Sprite, wing)}}) {
+  for (const auto& [floats, start] :
+       {std::pair{4, offsetof(Sprite, at)}, {4, offsetof(Sprite, colour)}, {1, offsetof(Sprite, wing)}}) {
     glEnableVertexAttribArray(location);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite), reinterpret_cast<const void*>(start));
+    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite),
+                          reinterpret_cast<const void*>(start));
     glVertexAttribDivisor(location++, 1);
   }
 }
@@ -66,7 +68,8 @@ BirdBatch::BirdBatch() : program_(kVertex, kFragment) {
 void BirdBatch::draw(std::span<const Sprite> sprites, Vec2 window_size) const {
   program_.use();
   glUniform2f(program_.uniform("window"), window_size.x, window_size.y);
-  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(sprites.size_bytes()), sprites.data(), GL_STREAM_DRAW);
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(sprites.size_bytes()), sprites.data(),
+               GL_STREAM_DRAW);
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(sprites.size()));

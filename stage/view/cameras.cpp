@@ -15,16 +15,21 @@ void Cameras::follow(const Tableau& tableau, float elapsed_s) {
   }
   const float share = std::exchange(settled_, true) ? approach(elapsed_s, 0.35F) : 1;
   // It follows only part of the way from side to side, so that the flock is seen where it is heard.
-  const Vec3 target = bounds_ ? bounds_->centre() : swarm.centroid - Vec3{0.9F * radius_px_ * std::tanh(swarm.centroid.x / 900), 0, 0};
-  const float radius = bounds_ ? 0.25F * glm::length(bounds_->size()) : flock_radius_px(static_cast<size_t>(swarm.count));
+  const Vec3 target =
+      bounds_ ? bounds_->centre()
+              : swarm.centroid - Vec3{0.9F * radius_px_ * std::tanh(swarm.centroid.x / 900), 0, 0};
+  const float radius =
+      bounds_ ? 0.25F * glm::length(bounds_->size()) : flock_radius_px(static_cast<size_t>(swarm.count));
   target_ += (target - target_) * share;
   radius_px_ += (std::max(radius, bounds_ ? 60.0F : 220.0F) - radius_px_) * share;
 
-  const auto rider = std::min_element(tableau.figures.begin(), tableau.figures.end(), [](const auto& a, const auto& b) { return a.id < b.id; });
+  const auto rider = std::min_element(tableau.figures.begin(), tableau.figures.end(),
+                                      [](const auto& a, const auto& b) { return a.id < b.id; });
   if (rider == tableau.figures.end()) {
     rider_.reset();
   } else {
-    rider_ = {rider->position, rider_ ? glm::mix(rider_->heading, rider->heading, approach(elapsed_s, 0.4F)) : rider->heading};
+    rider_ = {rider->position,
+              rider_ ? glm::mix(rider_->heading, rider->heading, approach(elapsed_s, 0.4F)) : rider->heading};
   }
 }
 
@@ -35,10 +40,13 @@ void Cameras::drag(Vec2 share_of_window) {
 
 void Cameras::zoom(float clicks) { distance_ = std::clamp(distance_ * std::pow(0.88F, clicks), 0.15F, 6.0F); }
 
-float Cameras::ground_z() const { return std::min(-1.0F, (bounds_ ? bounds_->low.z : -400) - 2.6F * radius_px_); }
+float Cameras::ground_z() const {
+  return std::min(-1.0F, (bounds_ ? bounds_->low.z : -400) - 2.6F * radius_px_);
+}
 
 Lens Cameras::orbit(const Area& area) const {
-  const Vec3 direction{std::sin(bearing_) * std::cos(tilt_), std::cos(bearing_) * std::cos(tilt_), std::sin(tilt_)};
+  const Vec3 direction{std::sin(bearing_) * std::cos(tilt_), std::cos(bearing_) * std::cos(tilt_),
+                       std::sin(tilt_)};
   Vec3 eye = target_ - direction * (5.2F * radius_px_ * distance_);
   eye.z = std::max(eye.z, ground_z() + 40);
   return Lens::looking(area, eye, target_ - eye, ground_z(), 1.2F);
@@ -47,16 +55,19 @@ Lens Cameras::orbit(const Area& area) const {
 std::vector<Lens> Cameras::lenses(const Tableau& tableau, Camera camera, const Area& area) const {
   const Space space = tableau.observation.space;
   const Box stage{Vec3{0}, {kStageWidthPx, kStageHeightPx, 0}};
-  if (space != Space::sky) return {Lens::flat(area, space == Space::plane ? bounds_.value_or(stage) : stage, space == Space::torus)};
+  if (space != Space::sky)
+    return {Lens::flat(area, space == Space::plane ? bounds_.value_or(stage) : stage, space == Space::torus)};
 
   const auto eye_of = [&](const Tableau::Flier& flier, const Area& part) {
-    return Lens::looking(part, flier.position, flier.heading, std::min(ground_z(), flier.position.z - 40), 0.75F);
+    return Lens::looking(part, flier.position, flier.heading, std::min(ground_z(), flier.position.z - 40),
+                         0.75F);
   };
   if (camera == Camera::bird && rider_) return {eye_of(*rider_, area)};
   if (camera == Camera::hawk && tableau.hawk) return {eye_of(*tableau.hawk, area)};
   if (camera == Camera::split && tableau.hawk) {
     const Vec2 half{std::floor(area.size.x / 2), area.size.y};
-    return {orbit({area.corner, half - Vec2{1, 0}}), eye_of(*tableau.hawk, {area.corner + Vec2{half.x + 1, 0}, area.size - Vec2{half.x + 1, 0}})};
+    return {orbit({area.corner, half - Vec2{1, 0}}),
+            eye_of(*tableau.hawk, {area.corner + Vec2{half.x + 1, 0}, area.size - Vec2{half.x + 1, 0}})};
   }
   return {orbit(area)};
 }

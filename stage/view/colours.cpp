@@ -19,22 +19,27 @@ Colour along(std::initializer_list<Vec3> stops, float share) {
 Colour flock_colour(FlockId flock) {
   if (flock == kNoFlock) return {0.74F, 0.74F, 0.8F, 1};
   Colour colour{1};
-  ImGui::ColorConvertHSVtoRGB(static_cast<float>(std::fmod(0.5 + 0.618034 * static_cast<double>(flock), 1)), 0.52F, 1, colour.r, colour.g, colour.b);
+  ImGui::ColorConvertHSVtoRGB(static_cast<float>(std::fmod(0.5 + 0.618034 * static_cast<double>(flock), 1)),
+                              0.52F, 1, colour.r, colour.g, colour.b);
   return colour;
 }
 
 Colour scale_colour(Colouring colouring, float share) {
-  if (colouring == Colouring::density) return along({{0.2F, 0.45F, 1}, {1, 1, 1}, {1, 0.9F, 0.2F}, {1, 0.15F, 0.1F}}, share);
-  if (colouring == Colouring::speed) return along({{1, 0.15F, 0.12F}, {0.68F, 0.85F, 1}, {0.15F, 0.95F, 0.3F}}, share);
+  if (colouring == Colouring::density)
+    return along({{0.2F, 0.45F, 1}, {1, 1, 1}, {1, 0.9F, 0.2F}, {1, 0.15F, 0.1F}}, share);
+  if (colouring == Colouring::speed)
+    return along({{1, 0.15F, 0.12F}, {0.68F, 0.85F, 1}, {0.15F, 0.95F, 0.3F}}, share);
   return along({{0.72F, 0.8F, 0.95F}, {1, 0.8F, 0.2F}, {1, 0.3F, 0.05F}}, share);
 }
 
 std::string note_name(float hz) {
-  constexpr std::array<std::string_view, 12> kNames{"C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"};
+  constexpr std::array<std::string_view, 12> kNames{"C",  "C#", "D",  "Eb", "E",  "F",
+                                                    "F#", "G",  "Ab", "A",  "Bb", "B"};
   const double semitones = std::max(0.0, 69 + 12 * std::log2(hz / 440.0));
   const long key = std::lround(semitones);
   const long cents = std::lround(100 * (semitones - static_cast<double>(key)));
-  return fmt::format("{}{}{}", kNames[key % 12], key / 12 - 1, std::abs(cents) < 20 ? "" : fmt::format(" {:+}", cents));
+  return fmt::format("{}{}{}", kNames[key % 12], key / 12 - 1,
+                     std::abs(cents) < 20 ? "" : fmt::format(" {:+}", cents));
 }
 
 }  // namespace flocksong

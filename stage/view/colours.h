@@ -19,7 +19,9 @@ constexpr Colour kAlarm{1, 0.25F, 0.22F, 1};
 constexpr Colour kSilhouette{0.02F, 0.02F, 0.05F, 1};
 
 inline ImVec4 to_gui(Colour c) { return {c.r, c.g, c.b, c.a}; }
-inline ImU32 packed(Colour c, float alpha = 1) { return ImGui::ColorConvertFloat4ToU32({c.r, c.g, c.b, c.a * alpha}); }
+inline ImU32 packed(Colour c, float alpha = 1) {
+  return ImGui::ColorConvertFloat4ToU32({c.r, c.g, c.b, c.a * alpha});
+}
 
 Colour flock_colour(FlockId flock);
 

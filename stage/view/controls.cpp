@@ -5,8 +5,11 @@ namespace {
 
 std::string value_text(const Parameter& row, float value) {
   if (row.curve == Curve::level && value <= row.min) return "off";
-  if (row.group() == "macro") return value == kMacroCentre ? "0" : fmt::format("{:+.0f}", 200 * (value - kMacroCentre));
-  const int decimals = row.kind() == Kind::integer || std::abs(value) >= 100 ? 0 : (std::abs(value) >= 10 || row.unit == "dB" ? 1 : 2);
+  if (row.group() == "macro")
+    return value == kMacroCentre ? "0" : fmt::format("{:+.0f}", 200 * (value - kMacroCentre));
+  const int decimals = row.kind() == Kind::integer || std::abs(value) >= 100
+                           ? 0
+                           : (std::abs(value) >= 10 || row.unit == "dB" ? 1 : 2);
   return fmt::format("{:.{}f}{}{}", value, decimals, row.unit.empty() ? "" : " ", row.unit);
 }
 
@@ -25,7 +28,8 @@ void Controls::binding_menu(const Target& target) const {
       std::string typed = row.text_of(readout.patch.values[*id]);
       const std::string before = typed;
       const bool entered = text_field("##value", "value", typed, 32, 9 * ImGui::GetFontSize());
-      if (typed != before && ImGui::IsItemDeactivated()) attempt([&] { live.send(SetParameter{*id, row.parse(typed)}); });
+      if (typed != before && ImGui::IsItemDeactivated())
+        attempt([&] { live.send(SetParameter{*id, row.parse(typed)}); });
       if (entered) ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();
@@ -36,13 +40,15 @@ void Controls::binding_menu(const Target& target) const {
 void Controls::choice_widget(ParamId id, float width) const {
   const Parameter& row = parameter(id);
   const float value = readout.patch.values[id];
-  const std::string shown = id == scale_id() ? std::string(readout.patch.tuning.name.text()) : row.text_of(value);
+  const std::string shown =
+      id == scale_id() ? std::string(readout.patch.tuning.name.text()) : row.text_of(value);
   slider({.label = row.label, .value = shown + " ↓", .armed = readout.learning == Target{id}}, width);
   if (ImGui::IsItemDeactivated() && ImGui::IsItemHovered()) ImGui::OpenPopup("choices");
   if (!ImGui::BeginPopup("choices")) return;
   for (size_t index = 0; index < row.choices.size(); ++index) {
     const std::string name(row.choices[index]);
-    if (ImGui::Selectable(name.c_str(), name == shown)) live.send(SetParameter{id, static_cast<float>(index)});
+    if (ImGui::Selectable(name.c_str(), name == shown))
+      live.send(SetParameter{id, static_cast<float>(index)});
   }
   ImGui::EndPopup();
 }
@@ -55,19 +61,23 @@ void Controls::parameter_widget(ParamId id, float width, std::string_view label)
   if (row.kind() == Kind::choice) {
     choice_widget(id, width);
   } else if (row.kind() == Kind::toggle) {
-    if (chip(fmt::format("{}: {}", label, value != 0 ? "on" : "off"), value != 0, width)) live.send(SetParameter{id, 1 - value});
+    if (chip(fmt::format("{}: {}", label, value != 0 ? "on" : "off"), value != 0, width))
+      live.send(SetParameter{id, 1 - value});
   } else {
     const bool two_sided = row.group() == "macro" || row.min == -row.max;
-    Bar bar{label, value_text(row, value), row.knob_of(value), two_sided ? 0.5F : 0, std::nullopt, readout.learning == Target{id}};
+    Bar bar{label,        value_text(row, value),        row.knob_of(value), two_sided ? 0.5F : 0,
+            std::nullopt, readout.learning == Target{id}};
     for (const SetParameter& pickup : readout.pickups) {
       if (pickup.id == id) bar.marker = row.knob_of(pickup.value);
     }
-    if (const auto knob = slider(bar, width)) live.send(SetParameter{id, row.value_at(two_sided && std::abs(*knob - 0.5F) < 0.015F ? 0.5F : *knob)});
+    if (const auto knob = slider(bar, width))
+      live.send(SetParameter{id, row.value_at(two_sided && std::abs(*knob - 0.5F) < 0.015F ? 0.5F : *knob)});
   }
   std::string help = row.help;
   if (const size_t macro = id - macro_id(0); macro < kMacroCount) {
     help = "Moves";
-    for (const Macro::Move& move : readout.patch.macros[macro].moves) help += fmt::format(" {} {}", parameter(move.id).key, move.depth > 0 ? "↑" : "↓");
+    for (const Macro::Move& move : readout.patch.macros[macro].moves)
+      help += fmt::format(" {} {}", parameter(move.id).key, move.depth > 0 ? "↑" : "↓");
   }
   tooltip(fmt::format("{}\n\n{}. Right-click to bind it or to type a value.", help, row.key));
   binding_menu({id});
@@ -81,10 +91,14 @@ void Controls::group(std::string_view name, std::string_view title) const {
   }
 }
 
-void Controls::trigger(std::string_view label, const Target& target, bool lit, float width, std::string_view help) const {
+void Controls::trigger(std::string_view label, const Target& target, bool lit, float width,
+                       std::string_view help) const {
   if (chip(label, lit, width)) {
     const auto* action = std::get_if<Action>(&target.what);
-    attempt([&] { live.send(action != nullptr ? Command(Gesture{*action}) : RecallPreset{std::get<std::string>(target.what), std::nullopt}); });
+    attempt([&] {
+      live.send(action != nullptr ? Command(Gesture{*action})
+                                  : RecallPreset{std::get<std::string>(target.what), std::nullopt});
+    });
   }
   tooltip(help);
   binding_menu(target);

@@ -15,10 +15,13 @@ struct Controls {
   std::string& complaint;
 
   void parameter_widget(ParamId id, float width, std::string_view label = {}) const;
-  void parameter_widget(std::string_view key, float width) const { parameter_widget(parameter_id(key), width); }
+  void parameter_widget(std::string_view key, float width) const {
+    parameter_widget(parameter_id(key), width);
+  }
   // Every row of a group, under a heading.
   void group(std::string_view name, std::string_view title) const;
-  void trigger(std::string_view label, const Target& target, bool lit, float width, std::string_view help) const;
+  void trigger(std::string_view label, const Target& target, bool lit, float width,
+               std::string_view help) const;
 
   // Runs `work`, and shows its error in the panel.
   template <class Work>

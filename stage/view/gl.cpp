@@ -8,7 +8,8 @@ namespace flocksong {
 
 GlProgram::GlProgram(const char* vertex_source, const char* fragment_source) : program_(glCreateProgram()) {
   std::array<char, 1024> words{};
-  for (const auto& [type, source] : {std::pair{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, fragment_source}}) {
+  for (const auto& [type, source] :
+       {std::pair{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, fragment_source}}) {
     const GLuint shader = glCreateShader(type);
     glShaderSource(shader, 1, &source, nullptr);
     glCompileShader(shader);

@@ -30,7 +30,8 @@ constexpr std::array<Key, 26> kKeys{{
     {SDLK_F1, false, "F1 or ?", "This list", WindowAct::help, false},
     {SDLK_SLASH, false, "", "", WindowAct::help, false},
     {SDLK_QUESTION, false, "", "", WindowAct::help, false},
-    {SDLK_ESCAPE, false, "Esc", "Close this list, cancel learning, or leave full screen", WindowAct::back, false},
+    {SDLK_ESCAPE, false, "Esc", "Close this list, cancel learning, or leave full screen", WindowAct::back,
+     false},
     {SDLK_q, true, "Ctrl+Q", "Fade out and quit", WindowAct::quit, true},
 }};
 
@@ -53,7 +54,8 @@ const Key* find_key(const SDL_Keysym& pressed) {
 void draw_key_list() {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({0.62F * size.x, 0.5F * size.y}, ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::Begin("keys", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+  ImGui::Begin("keys", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
   const auto line = [](std::string_view name, std::string_view help) {
     ImGui::TextColored(to_gui(kAccent), "%s", std::string(name).c_str());
     ImGui::SameLine(7 * ImGui::GetFontSize());

@@ -29,7 +29,8 @@ Lens Lens::looking(const Area& area, Vec3 eye, Vec3 direction, float ground_z, f
 
 std::optional<Lens::Image> Lens::project(Vec3 place) const {
   constexpr float kNearestPx = 12;
-  if (is_flat) return Image{flat_origin + Vec2(place) * flat_scale, std::sqrt(flat_scale.x * flat_scale.y), 0};
+  if (is_flat)
+    return Image{flat_origin + Vec2(place) * flat_scale, std::sqrt(flat_scale.x * flat_scale.y), 0};
   const Vec3 out = place - eye;
   const float depth = glm::dot(out, forward);
   if (depth < kNearestPx) return std::nullopt;

@@ -16,7 +16,8 @@ struct Area {
   Vec2 size{1};
 
   bool contains(Vec2 point) const {
-    return point.x >= corner.x && point.y >= corner.y && point.x < corner.x + size.x && point.y < corner.y + size.y;
+    return point.x >= corner.x && point.y >= corner.y && point.x < corner.x + size.x &&
+           point.y < corner.y + size.y;
   }
 };
 

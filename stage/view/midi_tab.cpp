@@ -18,8 +18,10 @@ void MidiTab::edit(const Binding& binding) {
 
 Binding MidiTab::typed() const {
   const double channel = trimmed(channel_).empty() ? 0 : parse_number(channel_).value_or(-1);
-  if (channel < 0 || channel > 16 || channel != std::floor(channel)) throw BadInput("a channel is from 1 to 16, or empty for any");
-  Binding binding = Binding::between(Control::parse(control_, static_cast<int>(channel)), Target::parse(target_));
+  if (channel < 0 || channel > 16 || channel != std::floor(channel))
+    throw BadInput("a channel is from 1 to 16, or empty for any");
+  Binding binding =
+      Binding::between(Control::parse(control_, static_cast<int>(channel)), Target::parse(target_));
   const auto* id = std::get_if<ParamId>(&binding.target.what);
   if (id != nullptr && !trimmed(low_).empty()) binding.low = parameter(*id).parse(low_);
   if (id != nullptr && !trimmed(high_).empty()) binding.high = parameter(*id).parse(high_);
@@ -42,15 +44,19 @@ void MidiTab::draw_form(const Controls& controls) {
   ImGui::SetNextItemWidth(half);
   if (ImGui::BeginCombo("##mode", std::string(Binding::kModeNames[static_cast<size_t>(mode_)]).c_str())) {
     for (size_t mode = 0; mode < Binding::kModeNames.size(); ++mode) {
-      if (ImGui::Selectable(std::string(Binding::kModeNames[mode]).c_str())) mode_ = static_cast<Binding::Mode>(mode);
+      if (ImGui::Selectable(std::string(Binding::kModeNames[mode]).c_str()))
+        mode_ = static_cast<Binding::Mode>(mode);
     }
     ImGui::EndCombo();
   }
-  tooltip("pickup and jump are for knobs and faders; twos-complement, sign-bit and offset for endless encoders; button and toggle for pads.");
+  tooltip(
+      "pickup and jump are for knobs and faders; twos-complement, sign-bit and offset for endless encoders; "
+      "button and toggle for pads.");
   ImGui::SameLine();
   if (chip("Reversed", reversed_, half)) reversed_ = !reversed_;
   if (chip("Bind", false, column_width(1))) {
-    controls.attempt([&] { controls.live.edit_bindings([binding = typed()](MidiDesk& desk) { desk.bind(binding); }); });
+    controls.attempt(
+        [&] { controls.live.edit_bindings([binding = typed()](MidiDesk& desk) { desk.bind(binding); }); });
   }
 }
 
@@ -62,10 +68,13 @@ void MidiTab::draw_bindings(const Controls& controls) {
   for (size_t index = 0; index < bindings.size(); ++index) {
     const Binding& binding = bindings[index];
     ImGui::PushID(static_cast<int>(index));
-    if (chip(fmt::format("{} → {}", binding.control.text(), binding.target.text()), false, column_width(1) - button - ImGui::GetStyle().ItemSpacing.x)) edit(binding);
+    if (chip(fmt::format("{} → {}", binding.control.text(), binding.target.text()), false,
+             column_width(1) - button - ImGui::GetStyle().ItemSpacing.x))
+      edit(binding);
     tooltip("Click to edit it below.");
     ImGui::SameLine();
-    if (chip("×", false, button)) controls.live.edit_bindings([index](MidiDesk& desk) { desk.unbind(index); });
+    if (chip("×", false, button))
+      controls.live.edit_bindings([index](MidiDesk& desk) { desk.unbind(index); });
     ImGui::PopID();
   }
 }
@@ -73,7 +82,8 @@ void MidiTab::draw_bindings(const Controls& controls) {
 void MidiTab::draw(const Controls& controls) {
   const Readout& readout = controls.readout;
   heading("Listening to");
-  if (readout.midi_devices.empty()) text("No MIDI port was found. Controllers are found whenever they are plugged in.", kFaintInk);
+  if (readout.midi_devices.empty())
+    text("No MIDI port was found. Controllers are found whenever they are plugged in.", kFaintInk);
   for (const std::string& device : readout.midi_devices) {
     const ControllerMap* map = controls.live.programme().midi_maps.for_device(device);
     text(printable(device));

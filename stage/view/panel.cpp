@@ -10,7 +10,8 @@ void draw_presets(const Controls& controls) {
   constexpr size_t kMostRows = 5;
   const Readout& readout = controls.readout;
   const size_t rows = std::min(kMostRows, (readout.presets.size() + kColumns - 1) / kColumns);
-  ImGui::BeginChild("presets", {0, static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().ItemSpacing.y});
+  ImGui::BeginChild("presets", {0, static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() -
+                                       ImGui::GetStyle().ItemSpacing.y});
   const float width = column_width(kColumns);
   std::string description;
   for (size_t index = 0; index < readout.presets.size(); ++index) {
@@ -21,7 +22,9 @@ void draw_presets(const Controls& controls) {
     if (current) description = preset.description;
     // Once for each change, so that the list can still be scrolled by hand.
     ImGuiStorage& storage = *ImGui::GetStateStorage();
-    if (current && std::exchange(*storage.GetIntRef(1, -1), static_cast<int>(index)) != static_cast<int>(index)) ImGui::SetScrollHereY();
+    if (current &&
+        std::exchange(*storage.GetIntRef(1, -1), static_cast<int>(index)) != static_cast<int>(index))
+      ImGui::SetScrollHereY();
   }
   ImGui::EndChild();
   ImGui::BeginChild("description", {0, 2.1F * ImGui::GetTextLineHeight()}, 0, ImGuiWindowFlags_NoScrollbar);
@@ -32,7 +35,9 @@ void draw_presets(const Controls& controls) {
 // A bar for each voice, low notes first, in its flock's colour.
 void draw_voices(const Readout& readout) {
   auto voices = readout.meters.voices;
-  std::sort(voices.begin(), voices.end(), [](const SoundingVoice& a, const SoundingVoice& b) { return std::pair(a.note_hz, a.serial) < std::pair(b.note_hz, b.serial); });
+  std::sort(voices.begin(), voices.end(), [](const SoundingVoice& a, const SoundingVoice& b) {
+    return std::pair(a.note_hz, a.serial) < std::pair(b.note_hz, b.serial);
+  });
   const float em = ImGui::GetFontSize();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float width = column_width(1);
@@ -43,17 +48,22 @@ void draw_voices(const Readout& readout) {
   const float each = (width - em) / static_cast<float>(std::max<size_t>(voices.size(), 8));
   const auto bar = [&](float left, float right, float level, Colour colour) {
     list.AddRectFilled({left, corner.y}, {right, corner.y + height}, packed(kInk, 0.06F), 2);
-    if (level > 0) list.AddRectFilled({left, corner.y + height * (1 - std::clamp(level, 0.0F, 1.0F))}, {right, corner.y + height}, packed(colour), 2);
+    if (level > 0)
+      list.AddRectFilled({left, corner.y + height * (1 - std::clamp(level, 0.0F, 1.0F))},
+                         {right, corner.y + height}, packed(colour), 2);
   };
   for (size_t i = 0; i < std::max<size_t>(voices.size(), 8); ++i) {
     const float left = corner.x + each * static_cast<float>(i);
     const bool sounding = i < voices.size();
-    bar(left, left + each - 0.25F * em, sounding ? voices[i].level * readout.meters.fade : 0, sounding ? flock_colour(voices[i].flock) : kInk);
+    bar(left, left + each - 0.25F * em, sounding ? voices[i].level * readout.meters.fade : 0,
+        sounding ? flock_colour(voices[i].flock) : kInk);
     if (!sounding || !voices[i].held) continue;
     const std::string name = note_name(voices[i].note_hz);
-    list.AddText(ImGui::GetFont(), std::min(em, 0.48F * each), {left, corner.y + height + 1}, packed(kFaintInk), name.substr(0, name.find(' ')).c_str());
+    list.AddText(ImGui::GetFont(), std::min(em, 0.48F * each), {left, corner.y + height + 1},
+                 packed(kFaintInk), name.substr(0, name.find(' ')).c_str());
   }
-  bar(corner.x + width - 0.5F * em, corner.x + width, 1 + readout.level_db / 48, readout.meters.limiter < 0.99F ? kAlarm : kInk);
+  bar(corner.x + width - 0.5F * em, corner.x + width, 1 + readout.level_db / 48,
+      readout.meters.limiter < 0.99F ? kAlarm : kInk);
 }
 
 void draw_gestures(const Controls& controls) {
@@ -82,13 +92,17 @@ void draw_mappings(const Controls& controls) {
     const Parameter& row = parameters()[id];
     if (row.group() != "map") continue;
     if (row.kind() != Kind::choice) ImGui::SameLine();
-    controls.parameter_widget(static_cast<ParamId>(id), row.kind() == Kind::choice ? 3.4F * width : column_width(1));
+    controls.parameter_widget(static_cast<ParamId>(id),
+                              row.kind() == Kind::choice ? 3.4F * width : column_width(1));
   }
 }
 
 void draw_footer(const Readout& readout, float drawing_load) {
-  text(fmt::format("Load: audio {:.0f}%, swarm {:.0f}%, drawing {:.0f}%", 100 * readout.sound.load, 100 * readout.swarm_load, 100 * drawing_load), kFaintInk);
-  tooltip(fmt::format("{}\n{} dropouts, {} recoveries", readout.sound.description, readout.sound.dropouts, readout.sound.recoveries));
+  text(fmt::format("Load: audio {:.0f}%, swarm {:.0f}%, drawing {:.0f}%", 100 * readout.sound.load,
+                   100 * readout.swarm_load, 100 * drawing_load),
+       kFaintInk);
+  tooltip(fmt::format("{}\n{} dropouts, {} recoveries", readout.sound.description, readout.sound.dropouts,
+                      readout.sound.recoveries));
 }
 
 }  // namespace
@@ -96,10 +110,12 @@ void draw_footer(const Readout& readout, float drawing_load) {
 void Panel::draw_saving(const Controls& controls) {
   heading("Save as a preset");
   const float third = column_width(3);
-  bool save = text_field("##name", "name", name_, 64, column_width(1) - third - ImGui::GetStyle().ItemSpacing.x);
+  bool save =
+      text_field("##name", "name", name_, 64, column_width(1) - third - ImGui::GetStyle().ItemSpacing.x);
   ImGui::SameLine();
   const auto& presets = controls.readout.presets;
-  const bool exists = std::any_of(presets.begin(), presets.end(), [&](const Readout::Entry& entry) { return entry.name == trimmed(name_); });
+  const bool exists = std::any_of(presets.begin(), presets.end(),
+                                  [&](const Readout::Entry& entry) { return entry.name == trimmed(name_); });
   // Replacing takes a click on a button that says so.
   save = chip(exists ? "Replace" : "Save", false, third) || (save && !exists);
   text_field("##description", "what to listen for", description_, 200, column_width(1));
@@ -122,9 +138,11 @@ void Panel::draw_play(const Controls& controls) {
   controls.parameter_widget("fade.time", half);
   const bool recording = !readout.files.recording.empty();
   if (chip(recording ? "Stop recording" : "Record", recording, half)) controls.live.toggle_recording();
-  tooltip(recording ? readout.files.recording : "Writes a new .wav in the folder that the program was started from. (R)");
+  tooltip(recording ? readout.files.recording
+                    : "Writes a new .wav in the folder that the program was started from. (R)");
   ImGui::SameLine();
-  controls.trigger("Release chord", {Action::release}, false, half, "Forgets the chord from the keyboard, and returns to the scale. (N)");
+  controls.trigger("Release chord", {Action::release}, false, half,
+                   "Forgets the chord from the keyboard, and returns to the scale. (N)");
   draw_saving(controls);
 }
 
@@ -136,10 +154,28 @@ void Panel::draw_tab(const Controls& controls) {
   switch (tab_) {
     case kPlay: draw_play(controls); break;
     case kFlight:
-      if (!controls.live.programme().simulated) text("These birds are not simulated. With tracks, the radii and the margin still set what is measured.", kFaintInk);
-      groups({{"swarm", ""}, {"flocking", "Flocking"}, {"encounters", ""}, {"braking", "Braking"}, {"hawk", "Hawk"}, {"fear", "Fear"}, {"sky", "Sky"}, {"tracker", "Live tracker"}});
+      if (!controls.live.programme().simulated)
+        text(
+            "These birds are not simulated. With tracks, the radii and the margin still set what is "
+            "measured.",
+            kFaintInk);
+      groups({{"swarm", ""},
+              {"flocking", "Flocking"},
+              {"encounters", ""},
+              {"braking", "Braking"},
+              {"hawk", "Hawk"},
+              {"fear", "Fear"},
+              {"sky", "Sky"},
+              {"tracker", "Live tracker"}});
       break;
-    case kSound: groups({{"drone", "Drones"}, {"grain", "Grains"}, {"harmony", "Harmony"}, {"reverb", "Reverb"}, {"weather", "Weather"}, {"master", "Output"}}); break;
+    case kSound:
+      groups({{"drone", "Drones"},
+              {"grain", "Grains"},
+              {"harmony", "Harmony"},
+              {"reverb", "Reverb"},
+              {"weather", "Weather"},
+              {"master", "Output"}});
+      break;
     case kLinks: draw_mappings(controls); break;
     case kView: groups({{"view", ""}, {"density", ""}}); break;
     case kMidi: midi_.draw(controls); break;
@@ -148,12 +184,15 @@ void Panel::draw_tab(const Controls& controls) {
 }
 
 void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load) {
-  constexpr std::array<std::string_view, 7> kTabNames{"Play", "Flight", "Sound", "Map", "View", "MIDI", "Plots"};
+  constexpr std::array<std::string_view, 7> kTabNames{"Play", "Flight", "Sound", "Map",
+                                                      "View", "MIDI",   "Plots"};
   std::optional<Target> typing;
   const Controls controls{live, readout, typing, complaint_};
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
-  ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::Begin(
+      "panel", nullptr,
+      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PushFont(title_font);
   ImGui::TextUnformatted("Flocksong");
   ImGui::PopFont();

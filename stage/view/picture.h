@@ -9,10 +9,12 @@ namespace flocksong {
 
 class Picture {
  public:
-  void draw(const Tableau& tableau, const Lens& lens, const ViewSettings& view, Vec2 window_size, double time_s);
+  void draw(const Tableau& tableau, const Lens& lens, const ViewSettings& view, Vec2 window_size,
+            double time_s);
 
  private:
-  void add(const Lens& lens, Vec3 position, Vec3 heading, Colour colour, float wing, float half_span_px, float depth);
+  void add(const Lens& lens, Vec3 position, Vec3 heading, Colour colour, float wing, float half_span_px,
+           float depth);
 
   Backdrop backdrop_;
   BirdBatch batch_;

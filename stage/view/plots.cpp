@@ -38,10 +38,13 @@ void Plots::draw() const {
   text("The last minute.", kFaintInk);
   for (size_t i = 0; i < kSeries; ++i) {
     const auto& values = series_[i];
-    text(fmt::format("{}: {:.{}f}", kPlotted[i].label, values[(noted_ + kPoints - 1) % kPoints], kPlotted[i].decimals));
-    const float top = 1.05F * std::max(kPlotted[i].least_top, *std::max_element(values.begin(), values.end()));
+    text(fmt::format("{}: {:.{}f}", kPlotted[i].label, values[(noted_ + kPoints - 1) % kPoints],
+                     kPlotted[i].decimals));
+    const float top =
+        1.05F * std::max(kPlotted[i].least_top, *std::max_element(values.begin(), values.end()));
     ImGui::PushID(static_cast<int>(i));
-    ImGui::PlotLines("##plot", values.data(), kPoints, static_cast<int>(noted_ % kPoints), nullptr, 0, top, {column_width(1), 2.6F * ImGui::GetFontSize()});
+    ImGui::PlotLines("##plot", values.data(), kPoints, static_cast<int>(noted_ % kPoints), nullptr, 0, top,
+                     {column_width(1), 2.6F * ImGui::GetFontSize()});
     ImGui::PopID();
   }
 }

@@ -5,12 +5,14 @@
 namespace flocksong {
 
 Spectacle::Spectacle(const Programme& programme)
-    : step_s_(programme.header.venue.scenery.step_s), cameras_(programme.header.venue.scenery.bounds, programme.tracker != nullptr) {}
+    : step_s_(programme.header.venue.scenery.step_s),
+      cameras_(programme.header.venue.scenery.bounds, programme.tracker != nullptr) {}
 
 void Spectacle::advance(const Live& live, const Readout& readout, float elapsed_s) {
   settings_ = readout.patch.settings();
   const double rate = readout.sample_rate;
-  const double behind = static_cast<double>(readout.now - readout.sound.burst) - (heard_at_ += elapsed_s * rate);
+  const double behind =
+      static_cast<double>(readout.now - readout.sound.burst) - (heard_at_ += elapsed_s * rate);
   heard_at_ += behind * (std::abs(behind) > rate / 4 ? 1 : approach(elapsed_s, 0.5F));
 
   const bool changing = caption_ != readout.caption;
@@ -21,11 +23,13 @@ void Spectacle::advance(const Live& live, const Readout& readout, float elapsed_
   if (snapshots.empty()) return;
   const bool still = settings_.view.reduced_motion;
   const Observation& newest = snapshots.back()->observation;
-  const std::string subject = fmt::format("{} {} {} {}", readout.preset, static_cast<int>(newest.space), static_cast<int>(settings_.view.colouring), newest.swarm.count > 0);
+  const std::string subject = fmt::format("{} {} {} {}", readout.preset, static_cast<int>(newest.space),
+                                          static_cast<int>(settings_.view.colouring), newest.swarm.count > 0);
   if (std::exchange(still_of_, still ? subject : "") == subject && still) return;
   if (!still) time_s_ += elapsed_s;
   // A step late, as encounters sound, so that there is always a step on either side.
-  tableau_.update(snapshots, still ? INFINITY : heard_at_ - step_s_ * rate, settings_, elapsed_s, still ? kMostBirds : static_cast<size_t>(most_birds_));
+  tableau_.update(snapshots, still ? INFINITY : heard_at_ - step_s_ * rate, settings_, elapsed_s,
+                  still ? kMostBirds : static_cast<size_t>(most_birds_));
   if (still) tableau_.presence = 1;
   cameras_.follow(tableau_, still ? 100 : elapsed_s);
 }
@@ -37,8 +41,8 @@ Lens Spectacle::draw(Surface& surface, const Area& area, const Readout& readout)
     annotate(tableau_, lens, readout, settings_, heard_at_);
   }
   draw_legend(area, settings_.view);
-  draw_notice(area, 0.82F, readout.tested_speaker.empty() ? caption_ : readout.tested_speaker, surface.large_font(),
-              readout.tested_speaker.empty() ? caption_alpha_ : 1);
+  draw_notice(area, 0.82F, readout.tested_speaker.empty() ? caption_ : readout.tested_speaker,
+              surface.large_font(), readout.tested_speaker.empty() ? caption_alpha_ : 1);
   return lenses.front();
 }
 

@@ -12,7 +12,8 @@
 namespace flocksong {
 
 Surface::Surface(const char* title, int display, bool fullscreen) {
-  if (!std::filesystem::exists(FLOCKSONG_FONT)) throw std::runtime_error("the font " FLOCKSONG_FONT " is missing");
+  if (!std::filesystem::exists(FLOCKSONG_FONT))
+    throw std::runtime_error("the font " FLOCKSONG_FONT " is missing");
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
@@ -22,8 +23,9 @@ Surface::Surface(const char* title, int display, bool fullscreen) {
   const int height = fullscreen ? screen.h : std::min(screen.h, std::max(720, screen.h * 4 / 5));
   const int width = fullscreen ? screen.w : std::min(screen.w, height * 16 / 9);
   const auto centred = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(display));
-  window_.reset(SDL_CreateWindow(title, centred, centred, width, height,
-                                 SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | (fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0)));
+  window_.reset(SDL_CreateWindow(
+      title, centred, centred, width, height,
+      SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | (fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0)));
   if (window_) gl_.reset(SDL_GL_CreateContext(window_.get()));
   if (!gl_) throw std::runtime_error(fmt::format("it needs OpenGL 3.3: {}", SDL_GetError()));
   SDL_SetWindowMinimumSize(window_.get(), 480, 320);
@@ -69,11 +71,12 @@ void Surface::pass_on(const SDL_Event& event) const {
 
 void Surface::fit_text(float scale) {
   // Latin, Greek and Cyrillic letters, punctuation and arrows.
-  static constexpr std::array<ImWchar, 9> kGlyphs{0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2027, 0x2190, 0x2193, 0};
+  static constexpr std::array<ImWchar, 9> kGlyphs{0x20,   0x17F,  0x370,  0x4FF, 0x2010,
+                                                  0x2027, 0x2190, 0x2193, 0};
   ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
   ImGui_ImplOpenGL3_DestroyDeviceObjects();
   fonts.Clear();
-  
+
   fonts.AddFontFromFileTTF(FLOCKSONG_FONT, std::round(16 * scale), nullptr, kGlyphs.data());
   large_font_ = fonts.AddFontFromFileTTF(FLOCKSONG_FONT, std::round(25 * scale), nullptr, kGlyphs.data());
   ImGui_ImplOpenGL3_CreateDeviceObjects();

@@ -16,9 +16,13 @@ class Surface {
   ~Surface();
 
   uint32_t id() const { return SDL_GetWindowID(window_.get()); }
-  bool visible() const { return (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED)) == 0; }
+  bool visible() const {
+    return (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED)) == 0;
+  }
   bool fullscreen() const { return (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0; }
-  void set_fullscreen(bool on) const { SDL_SetWindowFullscreen(window_.get(), on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0); }
+  void set_fullscreen(bool on) const {
+    SDL_SetWindowFullscreen(window_.get(), on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+  }
   int refresh_rate() const;
   Vec2 size() const;
 

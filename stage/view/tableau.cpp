@@ -5,17 +5,23 @@
 namespace flocksong {
 namespace {
 
-Vec3 between(Space space, Vec3 from, Vec3 to, float share) { return wrapped(space, from + offset(space, from, to) * share); }
+Vec3 between(Space space, Vec3 from, Vec3 to, float share) {
+  return wrapped(space, from + offset(space, from, to) * share);
+}
 
 }  // namespace
 
 Colour Tableau::colour_of(const Bird& bird, FlockId flock, float gain, const Settings& settings) const {
   const ViewSettings& view = settings.view;
   const float radius = settings.flight.hawk.escape_radius_px;
-  if (view.escape_radius && hawk && distance_squared(observation.space, hawk->position, bird.position) <= radius * radius) return kAlarm;
+  if (view.escape_radius && hawk &&
+      distance_squared(observation.space, hawk->position, bird.position) <= radius * radius)
+    return kAlarm;
   switch (view.colouring) {
     case Colouring::flock: return flock_colour(flock);
-    case Colouring::density: return scale_colour(view.colouring, (bird.density - view.sparse) / std::max(view.dense - view.sparse, 1e-3F));
+    case Colouring::density:
+      return scale_colour(view.colouring,
+                          (bird.density - view.sparse) / std::max(view.dense - view.sparse, 1e-3F));
     case Colouring::speed: return scale_colour(view.colouring, 0.5F + 0.5F * gain / view.speed_threshold);
     case Colouring::fear: return scale_colour(view.colouring, bird.fear);
     case Colouring::plain: break;
@@ -26,8 +32,10 @@ Colour Tableau::colour_of(const Bird& bird, FlockId flock, float gain, const Set
 void Tableau::move_flocks(const Observation& before, float share, float elapsed_s) {
   const Space space = observation.space;
   for (Flock& flock : observation.flocks) {
-    const auto was = std::lower_bound(before.flocks.begin(), before.flocks.end(), flock.id, [](const Flock& f, FlockId id) { return f.id < id; });
-    if (was != before.flocks.end() && was->id == flock.id) flock.measures.centroid = between(space, was->measures.centroid, flock.measures.centroid, share);
+    const auto was = std::lower_bound(before.flocks.begin(), before.flocks.end(), flock.id,
+                                      [](const Flock& f, FlockId id) { return f.id < id; });
+    if (was != before.flocks.end() && was->id == flock.id)
+      flock.measures.centroid = between(space, was->measures.centroid, flock.measures.centroid, share);
   }
   if (!observation.hawk) {
     hawk.reset();
@@ -35,12 +43,14 @@ void Tableau::move_flocks(const Observation& before, float share, float elapsed_
   }
   const Vec3 from = before.hawk.value_or(*observation.hawk);
   const Vec3 moving = unit(offset(space, from, *observation.hawk));
-  const Vec3 heading = hawk ? glm::mix(hawk->heading, moving, approach(elapsed_s, 0.15F)) : unit(observation.swarm.centroid - from);
-  hawk = Flier{between(space, from, *observation.hawk, share), squared(heading) > 1e-6F ? unit(heading) : Vec3{1, 0, 0}};
+  const Vec3 heading = hawk ? glm::mix(hawk->heading, moving, approach(elapsed_s, 0.15F))
+                            : unit(observation.swarm.centroid - from);
+  hawk = Flier{between(space, from, *observation.hawk, share),
+               squared(heading) > 1e-6F ? unit(heading) : Vec3{1, 0, 0}};
 }
 
-void Tableau::update(std::span<const std::shared_ptr<const Snapshot>> snapshots, double at, const Settings& settings, float elapsed_s,
-                     size_t most_birds) {
+void Tableau::update(std::span<const std::shared_ptr<const Snapshot>> snapshots, double at,
+                     const Settings& settings, float elapsed_s, size_t most_birds) {
   if (snapshots.empty()) return;
   size_t next = 0;
   while (next + 1 < snapshots.size() && static_cast<double>(snapshots[next]->at) < at) ++next;
@@ -61,22 +71,28 @@ void Tableau::update(std::span<const std::shared_ptr<const Snapshot>> snapshots,
   };
   for (uint32_t i = 0; i < before.birds.size(); ++i) memory_of(before.birds[i].id).index_before = i;
 
-  const float shown = static_cast<float>(most_birds) / static_cast<float>(std::max<size_t>(after.birds.size(), 1));
+  const float shown =
+      static_cast<float>(most_birds) / static_cast<float>(std::max<size_t>(after.birds.size(), 1));
   figures.clear();
   for (size_t i = 0; i < after.birds.size(); ++i) {
     const Bird& bird = after.birds[i];
     Random own(bird.id, 1);
     if (own.uniform() >= shown) continue;
     Memory& memory = memory_of(bird.id);
-    const bool was_there = memory.index_before < before.birds.size() && before.birds[memory.index_before].id == bird.id;
+    const bool was_there =
+        memory.index_before < before.birds.size() && before.birds[memory.index_before].id == bird.id;
     const Bird& was = was_there ? before.birds[memory.index_before] : bird;
     const float speed = glm::length(bird.velocity);
     // Against its speed of the last moments, so that a braking bird stays red for as long as it is slow.
-    memory.usual_speed += (speed - memory.usual_speed) * (memory.usual_speed == 0 ? 1 : approach(elapsed_s, 0.5F));
+    memory.usual_speed +=
+        (speed - memory.usual_speed) * (memory.usual_speed == 0 ? 1 : approach(elapsed_s, 0.5F));
     const bool moving = after.observation.time_s != before.observation.time_s;
-    if (moving) memory.wing_turns = wrapped(memory.wing_turns + elapsed_s * own.between(2.6F, 3.6F) * (1 + 1.6F * bird.fear), 1);
+    if (moving)
+      memory.wing_turns =
+          wrapped(memory.wing_turns + elapsed_s * own.between(2.6F, 3.6F) * (1 + 1.6F * bird.fear), 1);
     figures.push_back({bird.id, after.flocks[i], between(space, was.position, bird.position, share),
-                       unit(glm::mix(was.velocity, bird.velocity, share)), colour_of(bird, after.flocks[i], speed - memory.usual_speed, settings),
+                       unit(glm::mix(was.velocity, bird.velocity, share)),
+                       colour_of(bird, after.flocks[i], speed - memory.usual_speed, settings),
                        std::sin(kTau * memory.wing_turns)});
   }
   hidden = after.birds.size() - figures.size();

@@ -22,13 +22,14 @@ class Tableau {
   };
 
   // At most about `most_birds` are shown, and always the same ones.
-  void update(std::span<const std::shared_ptr<const Snapshot>> snapshots, double at, const Settings& settings, float elapsed_s, size_t most_birds);
+  void update(std::span<const std::shared_ptr<const Snapshot>> snapshots, double at, const Settings& settings,
+              float elapsed_s, size_t most_birds);
 
   std::vector<Figure> figures;
   Observation observation;  // With its places moved to this instant.
   std::optional<Flier> hawk;
-  size_t hidden = 0;      // Left out to keep up.
-  float presence = 1;     // Rises from 0 after a change of space.
+  size_t hidden = 0;   // Left out to keep up.
+  float presence = 1;  // Rises from 0 after a change of space.
 
  private:
   // What a bird carries from frame to frame, by its id.

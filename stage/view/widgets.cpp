@@ -13,19 +13,22 @@ constexpr Colour kFill{0.33F, 0.33F, 0.55F, 1};
 // Cut off where it would leave `width`.
 void draw_text(ImVec2 at, float width, Colour colour, std::string_view words) {
   const ImVec4 clip{at.x, at.y, at.x + width, at.y + ImGui::GetFontSize() * 1.2F};
-  ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), ImGui::GetFontSize(), {std::floor(at.x), at.y}, packed(colour), words.data(),
-                                      words.data() + words.size(), 0, &clip);
+  ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), ImGui::GetFontSize(), {std::floor(at.x), at.y},
+                                      packed(colour), words.data(), words.data() + words.size(), 0, &clip);
 }
 
-float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
+float width_of(std::string_view words) {
+  return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
+}
 
 // An item that takes clicks, on a rounded well.
 bool well(std::string_view label, float width, std::optional<Colour> colour) {
   ImGui::PushID(static_cast<int>(std::hash<std::string_view>()(label)));
   const bool clicked = ImGui::InvisibleButton("well", {std::max(width, 1.0F), ImGui::GetFrameHeight()});
   ImGui::PopID();
-  ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
-                                            packed(colour.value_or(ImGui::IsItemHovered() ? kHovered : kWell)), ImGui::GetStyle().FrameRounding);
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+      packed(colour.value_or(ImGui::IsItemHovered() ? kHovered : kWell)), ImGui::GetStyle().FrameRounding);
   return clicked;
 }
 
@@ -48,8 +51,10 @@ ImGuiStyle panel_style(float scale) {
   paint(kFaintInk, {ImGuiCol_TextDisabled});
   paint(kPanel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
   paint(kWell, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
-  paint(kHovered, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
-  paint(kFill, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_Border});
+  paint(kHovered,
+        {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
+  paint(kFill, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive,
+                ImGuiCol_Border});
   paint(kAccent, {ImGuiCol_CheckMark, ImGuiCol_PlotLines});
   return style;
 }
@@ -57,7 +62,8 @@ ImGuiStyle panel_style(float scale) {
 void text(std::string_view words, Colour colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, to_gui(colour));
   ImGui::PushTextWrapPos(0);
-  ImGui::TextUnformatted(words.empty() ? "" : words.data(), words.empty() ? nullptr : words.data() + words.size());
+  ImGui::TextUnformatted(words.empty() ? "" : words.data(),
+                         words.empty() ? nullptr : words.data() + words.size());
   ImGui::PopTextWrapPos();
   ImGui::PopStyleColor();
 }
@@ -77,7 +83,8 @@ void tooltip(std::string_view words) {
 
 float column_width(int columns) {
   const auto count = static_cast<float>(columns);
-  return std::floor((ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) / count);
+  return std::floor((ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) /
+                    count);
 }
 
 void flow(size_t index, int columns) {
@@ -88,7 +95,8 @@ bool chip(std::string_view label, bool lit, float width) {
   const bool clicked = well(label, width, lit ? std::optional(kAccent) : std::nullopt);
   const ImVec2 corner = ImGui::GetItemRectMin();
   const float margin = std::max((width - width_of(label)) / 2, 2.0F);
-  draw_text({corner.x + margin, corner.y + ImGui::GetStyle().FramePadding.y}, width - margin - 1, lit ? kSilhouette : kInk, label);
+  draw_text({corner.x + margin, corner.y + ImGui::GetStyle().FramePadding.y}, width - margin - 1,
+            lit ? kSilhouette : kInk, label);
   return clicked;
 }
 
@@ -101,13 +109,16 @@ std::optional<float> slider(const Bar& bar, float width) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const auto x_of = [&](float share) { return low.x + share * width; };
   if (const auto fill = bar.fill) {
-    list.AddRectFilled({x_of(std::min(*fill, bar.fill_from)), low.y}, {x_of(std::max(*fill, bar.fill_from)), high.y}, packed(kFill), rounding);
+    list.AddRectFilled({x_of(std::min(*fill, bar.fill_from)), low.y},
+                       {x_of(std::max(*fill, bar.fill_from)), high.y}, packed(kFill), rounding);
     const float handle = std::clamp(x_of(*fill), low.x + rounding, high.x - rounding);
-    list.AddRectFilled({handle - rounding, high.y - 0.6F * padding.y}, {handle + rounding, high.y}, packed(kAccent));
+    list.AddRectFilled({handle - rounding, high.y - 0.6F * padding.y}, {handle + rounding, high.y},
+                       packed(kAccent));
   }
   if (bar.marker) {
     const float x = x_of(*bar.marker);
-    list.AddTriangleFilled({x - 1.6F * rounding, low.y}, {x + 1.6F * rounding, low.y}, {x, low.y + 2 * rounding}, packed({0.4F, 0.95F, 0.8F, 1}));
+    list.AddTriangleFilled({x - 1.6F * rounding, low.y}, {x + 1.6F * rounding, low.y},
+                           {x, low.y + 2 * rounding}, packed({0.4F, 0.95F, 0.8F, 1}));
   }
   if (bar.armed) list.AddRect(low, high, packed(kAccent), rounding, 0, 2);
   const float value_width = width_of(bar.value);

@@ -13,7 +13,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-float seconds_since(Clock::time_point then) { return std::chrono::duration<float>(Clock::now() - then).count(); }
+float seconds_since(Clock::time_point then) {
+  return std::chrono::duration<float>(Clock::now() - then).count();
+}
 
 // The one thing that the user most needs to know.
 std::string notice_for(const Readout& r) {
@@ -39,14 +41,18 @@ class Video {
   // SDL starts happily with no display, on a driver that shows nothing.
   static bool has_display() {
     const char* driver = SDL_GetCurrentVideoDriver();
-    return driver != nullptr && driver != std::string_view("offscreen") && driver != std::string_view("dummy");
+    return driver != nullptr && driver != std::string_view("offscreen") &&
+           driver != std::string_view("dummy");
   }
 };
 
 class SdlWindow : public Window {
  public:
   SdlWindow(std::unique_ptr<Video> video, Options options)
-      : video_(std::move(video)), options_(options), main_("Flocksong", 0, options.fullscreen), panel_shown_(!options.kiosk) {
+      : video_(std::move(video)),
+        options_(options),
+        main_("Flocksong", 0, options.fullscreen),
+        panel_shown_(!options.kiosk) {
     if (options.projector) toggle_projector();
     SDL_ShowCursor(options.kiosk ? SDL_DISABLE : SDL_ENABLE);
     SDL_DisableScreenSaver();
@@ -59,7 +65,11 @@ class SdlWindow : public Window {
     last_frame_ = Clock::now();
     if (!spectacle_) spectacle_.emplace(live.programme());
     const Readout readout = live.readout();
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) take(event, live, readout);
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+      take(event, live, readout);
+      // ImGui 1.86 misses a press that is released within the same frame.
+      if (event.type == SDL_MOUSEBUTTONDOWN || (event.type == SDL_KEYDOWN && gui_has_keys_)) break;
+    }
     panel_.note(readout);
 
     const bool projecting = projector_ && projector_->visible();
@@ -92,9 +102,13 @@ class SdlWindow : public Window {
     const Vec2 corner{panel_shown_ ? std::min(Panel::width(), main_.size().x - 1) : 0, 0};
     const Area area{corner, main_.size() - corner};
     if (readout.open) lens_ = spectacle_->draw(main_, area, readout);
-    if (!options_.kiosk || (readout.open && !readout.sound.connected)) draw_notice(area, 0.04F, printable(notice_for(readout)), ImGui::GetFont());
+    if (!options_.kiosk || (readout.open && !readout.sound.connected))
+      draw_notice(area, 0.04F, printable(notice_for(readout)), ImGui::GetFont());
     if (const Tableau& tableau = spectacle_->tableau(); tableau.hidden > 0 && panel_shown_) {
-      draw_notice(area, 0.97F, fmt::format("Drawing {} of {} birds", tableau.figures.size(), tableau.observation.swarm.count), ImGui::GetFont());
+      draw_notice(
+          area, 0.97F,
+          fmt::format("Drawing {} of {} birds", tableau.figures.size(), tableau.observation.swarm.count),
+          ImGui::GetFont());
     }
     if (panel_shown_) panel_.draw(live, readout, main_.large_font(), load_);
     if (help_shown_) draw_key_list();
@@ -132,7 +146,8 @@ class SdlWindow : public Window {
       closed_ |= !on_projector;
     } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !gui_has_keys_) {
       const Key* key = find_key(event.key.keysym);
-      if (key != nullptr && (key->for_visitors || !options_.kiosk)) press(*key, on_projector ? *projector_ : main_, live, readout);
+      if (key != nullptr && (key->for_visitors || !options_.kiosk))
+        press(*key, on_projector ? *projector_ : main_, live, readout);
     } else if (!on_projector) {
       take_pointer(event, live);
     }
@@ -152,7 +167,8 @@ class SdlWindow : public Window {
       const auto clicks = static_cast<float>(event.wheel.y);
       if (live.programme().show && (SDL_GetModState() & KMOD_CTRL) == 0) {
         const auto scenes = static_cast<float>(live.programme().show->scenes.size());
-        live.send(SetParameter{parameter_id("show.position"), live.readout().patch["show.position"] - clicks / (6 * scenes)});
+        live.send(SetParameter{parameter_id("show.position"),
+                               live.readout().patch["show.position"] - clicks / (6 * scenes)});
       } else {
         spectacle_->cameras().zoom(clicks);
       }
@@ -166,7 +182,8 @@ class SdlWindow : public Window {
                           },
                           [&](const Cycle& cycle) {
                             const ParamId id = parameter_id(cycle.key);
-                            live.send(SetParameter{id, std::fmod(live.readout().patch.values[id] + 1, parameter(id).max + 1)});
+                            live.send(SetParameter{
+                                id, std::fmod(live.readout().patch.values[id] + 1, parameter(id).max + 1)});
                           },
                           [&](WindowAct act) { perform(act, surface, live, readout); }},
                key.act);

@@ -51,7 +51,8 @@ TEST(Kernels, PartialsAreSinesWithRampedAmplitudes) {
         std::array<double, 2> wanted{};
         for (int k = 0; k < kPartials; ++k) {
           const double turns = double{partials.ratio[k] * kTurns} * (block * kBlockSize + i);
-          wanted[side_of(k)] += std::lerp(before, level, (i + 1.0) / kBlockSize) * partials.target[k] * std::sin(2 * M_PI * turns);
+          wanted[side_of(k)] += std::lerp(before, level, (i + 1.0) / kBlockSize) * partials.target[k] *
+                                std::sin(2 * M_PI * turns);
         }
         for (const int side : {0, 1}) error.add(sides[side][i], wanted[side]);
       }
@@ -72,7 +73,15 @@ TEST(Kernels, NoPartialSoundsAboveTheNyquistRate) {
 TEST(Kernels, AResonatorIsDecayingSinesFromItsOwnSample) {
   on_every_instruction_set([] {
     for (const auto& [onset, bend] : {std::pair{0, 0.0F}, {17, 0.0F}, {63, 2e-6F}}) {
-      const Blow blow{{{{0.021F, 1, 7e-4F}, {0.0625F, 0.5F, 1e-4F}, {0.19F, 0.2F, 5e-3F}, {0.4F, 0.1F, 0.02F}}}, bend, 40, 0.3F, 500, 7, {{1, 0}, {0.8F, 0.6F}}, 0.5F};
+      const Blow blow{
+          {{{0.021F, 1, 7e-4F}, {0.0625F, 0.5F, 1e-4F}, {0.19F, 0.2F, 5e-3F}, {0.4F, 0.1F, 0.02F}}},
+          bend,
+          40,
+          0.3F,
+          500,
+          7,
+          {{1, 0}, {0.8F, 0.6F}},
+          0.5F};
       std::vector<Resonator> resonator(1);
       resonator[0].strike(blow, onset);
       Error error;
@@ -82,9 +91,15 @@ TEST(Kernels, AResonatorIsDecayingSinesFromItsOwnSample) {
         render(resonator, speakers, send);
         for (int i = 0; i < kBlockSize; ++i) {
           const double n = block * kBlockSize + i - onset;
-          double wanted = n < 0 || n >= 500 ? 0 : 0.3 * std::pow(1 - n / 500, 2) * kStrikeNoise[(7 + block * kBlockSize - onset + kStrikeNoiseLength) % kStrikeNoiseLength + i];
+          double wanted = n < 0 || n >= 500
+                              ? 0
+                              : 0.3 * std::pow(1 - n / 500, 2) *
+                                    kStrikeNoise[(7 + block * kBlockSize - onset + kStrikeNoiseLength) %
+                                                     kStrikeNoiseLength +
+                                                 i];
           for (const Mode& mode : blow.modes) {
-            const double turns = mode.turns_per_sample * n + (&mode == blow.modes.data() ? bend * n * n / 2 : 0);
+            const double turns =
+                mode.turns_per_sample * n + (&mode == blow.modes.data() ? bend * n * n / 2 : 0);
             wanted += mode.amplitude * std::exp(-mode.decay_per_sample * n) * std::sin(2 * M_PI * turns);
           }
           wanted *= smoothstep(static_cast<float>(std::clamp(n / 40, 0.0, 1.0)));
@@ -117,10 +132,12 @@ TEST(Kernels, MixingAndTheReverbsLoopsMatchTheirDefinitions) {
       const double share = (i + 1.0) / kBlockSize;
       error.add(ramped[i], lines[1][i] + lines[0][i] * std::lerp(0.2, 0.9, share));
       const double at = i + std::lerp(0.9, 1.15, share);
-      error.add(slid[i], 0.7 * std::lerp<double>(delayed[static_cast<size_t>(at)], delayed[static_cast<size_t>(at) + 1], at - std::floor(at)));
+      error.add(slid[i], 0.7 * std::lerp<double>(delayed[static_cast<size_t>(at)],
+                                                 delayed[static_cast<size_t>(at) + 1], at - std::floor(at)));
       for (unsigned row = 0; row < 16; ++row) {
         double sum = 0;
-        for (unsigned column = 0; column < 16; ++column) sum += std::popcount(row & column) % 2 == 0 ? lines[column][i] : -lines[column][i];
+        for (unsigned column = 0; column < 16; ++column)
+          sum += std::popcount(row & column) % 2 == 0 ? lines[column][i] : -lines[column][i];
         error.add(mixed[row][i], sum / 4);
       }
     }

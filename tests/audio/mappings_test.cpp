@@ -7,11 +7,14 @@
 namespace flocksong {
 namespace {
 
-double balance(const Sound& sound) { return decibels(power_of(sound.channel(1)) / power_of(sound.channel(0))); }
+double balance(const Sound& sound) {
+  return decibels(power_of(sound.channel(1)) / power_of(sound.channel(0)));
+}
 
 double sides_over_middle(const Sound& sound) {
   std::vector<float> side;
-  for (size_t i = 0; i < sound.samples.size(); i += 2) side.push_back(sound.samples[i] - sound.samples[i + 1]);
+  for (size_t i = 0; i < sound.samples.size(); i += 2)
+    side.push_back(sound.samples[i] - sound.samples[i + 1]);
   return power_of(side) / power_of(sound.mono());
 }
 
@@ -25,20 +28,39 @@ double clarity(const Sound& sound) {
 
 double flutter(const Sound& sound) {
   std::vector<float> envelope;
-  for (int hop = 0; hop < 128; ++hop) envelope.push_back(static_cast<float>(std::pow(10, sound.part(hop / 80.0, hop / 80.0 + 0.02).level_db() / 20)));
+  for (int hop = 0; hop < 128; ++hop)
+    envelope.push_back(
+        static_cast<float>(std::pow(10, sound.part(hop / 80.0, hop / 80.0 + 0.02).level_db() / 20)));
   const auto power = spectrum_of(envelope, 128);
-  return std::accumulate(power.begin() + 8, power.begin() + 26, 0.0) / power[0];
+  // Depth times rate, from 5 to 16 Hz.
+  double flutter = 0;
+  for (int bin = 8; bin < 26; ++bin) flutter += power[bin] * bin * bin;
+  return flutter / power[0];
 }
 
 double level(const Sound& sound) { return sound.level_db(); }
 double thinness(const Sound& sound) { return band_power(sound, 1300, 2600) / band_power(sound, 500, 1000); }
 double bottom_lost(const Sound& sound) { return band_power(sound, 300, 4000) / band_power(sound, 50, 300); }
-double overtone(const Sound& sound) { return brightness_hz(sound); }
+// Where the power lies among the 4th to the 12th harmonic, each against the fall of a choir's spectrum.
+double overtone(const Sound& sound) {
+  // A lone voice takes the root, in one octave or the next.
+  const double note_hz = band_power(sound, 130, 165) > 0.01 * band_power(sound, 270, 320) ? 146.83 : 293.66;
+  double moment = 0;
+  double total = 0;
+  for (int harmonic = 4; harmonic <= 12; ++harmonic) {
+    const double power =
+        band_power(sound, (harmonic - 0.5) * note_hz, (harmonic + 0.5) * note_hz) * harmonic * harmonic;
+    moment += power * harmonic;
+    total += power;
+  }
+  return moment / total;
+}
 
 struct Row {
   const char* name;
   void (*move)(Observation&, Measures&, float);
   double (*feature)(const Sound&);
+  const char* setting = "drone.level=0";
 };
 
 void PrintTo(const Row& row, std::ostream* out) { *out << row.name; }
@@ -49,12 +71,17 @@ class Mapped : public testing::TestWithParam<Row> {};
 TEST_P(Mapped, IsHeard) {
   constexpr int kSteps = 16;
   constexpr double kHoldS = 4;
-  const auto share_at = [](double time_s) { return static_cast<float>(static_cast<int>(time_s / kHoldS) * 7 % kSteps) / (kSteps - 1); };
+  const auto share_at = [](double time_s) {
+    return static_cast<float>(static_cast<int>(time_s / kHoldS) * 7 % kSteps) / (kSteps - 1);
+  };
   for (const uint64_t seed : {11, 12}) {
-    const Sound sound = play(scripted({"weather.amount=0", "drone.attack=0.5"}, [&](Observation& o) {
-                               o.flocks = {steady_flock(1)};
-                               GetParam().move(o, o.flocks[0].measures, share_at(o.time_s));
-                             }, {.seed = seed}), kSteps * kHoldS);
+    const Sound sound = play(scripted({"weather.amount=0", "drone.attack=0.5", GetParam().setting},
+                                      [&](Observation& o) {
+                                        o.flocks = {steady_flock(1)};
+                                        GetParam().move(o, o.flocks[0].measures, share_at(o.time_s));
+                                      },
+                                      {.seed = seed}),
+                             kSteps * kHoldS);
     std::vector<double> measure;
     std::vector<double> feature;
     for (int step = 0; step < kSteps; ++step) {
@@ -68,20 +95,31 @@ TEST_P(Mapped, IsHeard) {
 
 INSTANTIATE_TEST_SUITE_P(
     Measure, Mapped,
-    testing::Values(Row{"polarization", [](Observation&, Measures& m, float x) { m.polarization = 0.85F + 0.15F * x; }, clarity},
-                    Row{"count", [](Observation&, Measures& m, float x) { m.count = static_cast<int>(6 * std::pow(20, x)); }, level},
-                    Row{"x", [](Observation&, Measures& m, float x) { m.centroid.x = 120 + 1680 * x; }, balance},
-                    Row{"diameter", [](Observation&, Measures& m, float x) { m.diameter = 40 + 400 * x; }, sides_over_middle},
-                    Row{"elongation", [](Observation&, Measures& m, float x) { m.elongation = 0.9F * x; }, thinness},
-                    Row{"speed", [](Observation&, Measures& m, float x) { m.speed = 72 + 108 * x; }, brightness_hz},
-                    Row{"braking", [](Observation&, Measures& m, float x) { m.braking = 0.6F * x; }, level},
-                    Row{"fear", [](Observation&, Measures& m, float x) { m.fear = x; }, flutter},
-                    Row{"height", [](Observation&, Measures& m, float x) { m.centroid.y = 1000 - 920 * x; }, bottom_lost},
-                    Row{"heading", [](Observation&, Measures& m, float x) { m.velocity = {-std::cos(kPi * x), std::sin(kPi * x), 0}; }, overtone},
-                    Row{"nearness", [](Observation& o, Measures& m, float x) {
-                          o.space = Space::sky;
-                          m.centroid = {0, 1000 - 2000 * x, 0};
-                        }, level}),
+    testing::Values(
+        Row{"polarization", [](Observation&, Measures& m, float x) { m.polarization = 0.85F + 0.15F * x; },
+            clarity},
+        Row{"count",
+            [](Observation&, Measures& m, float x) { m.count = static_cast<int>(6 * std::pow(20, x)); },
+            level},
+        Row{"x", [](Observation&, Measures& m, float x) { m.centroid.x = 120 + 1680 * x; }, balance},
+        Row{"diameter", [](Observation&, Measures& m, float x) { m.diameter = 40 + 400 * x; },
+            sides_over_middle},
+        Row{"elongation", [](Observation&, Measures& m, float x) { m.elongation = 0.9F * x; }, thinness},
+        Row{"speed", [](Observation&, Measures& m, float x) { m.speed = 72 + 108 * x; }, brightness_hz},
+        Row{"braking", [](Observation&, Measures& m, float x) { m.braking = 0.6F * x; }, level},
+        Row{"fear", [](Observation&, Measures& m, float x) { m.fear = x; }, flutter},
+        Row{"height", [](Observation&, Measures& m, float x) { m.centroid.y = 1000 - 920 * x; }, bottom_lost},
+        Row{"heading",
+            [](Observation&, Measures& m, float x) {
+              m.velocity = {-std::cos(kPi * x), std::sin(kPi * x), 0};
+            },
+            overtone, "drone.overtone=0.5"},
+        Row{"nearness",
+            [](Observation& o, Measures& m, float x) {
+              o.space = Space::sky;
+              m.centroid = {0, 1000 - 2000 * x, 0};
+            },
+            level}),
     testing::PrintToStringParamName());
 
 TEST(Mappings, CanBeRewiredAndTurnedOver) {
@@ -99,7 +137,8 @@ TEST(Mappings, CanBeRewiredAndTurnedOver) {
 
 TEST(Mappings, APlaceNeverJumpsAtTheSeam) {
   const auto place = [](float x) { return express(steady_flock(1, 24, x).measures, {}, {}).place; };
-  for (int x = 0; x < 1920; ++x) EXPECT_NEAR(place(static_cast<float>(x)), place(static_cast<float>((x + 1) % 1920)), 0.006);
+  for (int x = 0; x < 1920; ++x)
+    EXPECT_NEAR(place(static_cast<float>(x)), place(static_cast<float>((x + 1) % 1920)), 0.006);
 }
 
 }  // namespace

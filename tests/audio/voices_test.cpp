@@ -12,7 +12,8 @@ struct Hearing {
   Sound sound;
   std::map<double, Voices> voices;
 
-  Hearing(const std::vector<std::string>& sets, double seconds, const std::function<void(Observation&)>& script,
+  Hearing(const std::vector<std::string>& sets, double seconds,
+          const std::function<void(Observation&)>& script,
           const std::function<void(Conductor&, double)>& act = {}) {
     sound = play(scripted(sets, script), seconds, [&](Offline& offline, double time_s) {
       if (act) act(offline.desk.conductor, time_s);
@@ -28,15 +29,18 @@ struct Hearing {
 double cents(double a, double b) { return 1200 * std::log2(a / b); }
 
 TEST(Voices, AFormingFlockIsSilent) {
-  const Hearing heard(kBareDrones, 2, [](Observation& o) { o.flocks = {{1, FlockState::forming, steady_flock(1).measures}}; });
+  const Hearing heard(kBareDrones, 2, [](Observation& o) {
+    o.flocks = {{1, FlockState::forming, steady_flock(1).measures}};
+  });
   EXPECT_EQ(heard.sound.peak(), 0);
 }
 
 TEST(Voices, AFlickerIsADipInTheSameVoiceWithNoPop) {
-  const Hearing heard(kBareDrones + "map.purity_source=none" + "drone.breath=0" + "drone.beating=0.05", 4, [](Observation& o) {
-    o.flocks = {steady_flock(1)};
-    if (o.time_s >= 2 && o.time_s < 2.3) o.flocks[0].state = FlockState::remembered;
-  });
+  const Hearing heard(kBareDrones + "map.purity_source=none" + "drone.breath=0" + "drone.beating=0.05", 4,
+                      [](Observation& o) {
+                        o.flocks = {steady_flock(1)};
+                        if (o.time_s >= 2 && o.time_s < 2.3) o.flocks[0].state = FlockState::remembered;
+                      });
   const double before = heard.sound.part(1.8, 2).level_db();
   EXPECT_NEAR(heard.sound.part(2.12, 2.3).level_db(), before - 6, 0.7);
   EXPECT_NEAR(heard.sound.part(2.42, 2.6).level_db(), before, 0.7);
@@ -50,7 +54,9 @@ TEST(Voices, FiveAlignedFlocksArePureThoughTheSwarmIsNot) {
   std::vector<Bird> birds;
   for (BirdId id = 0; id < 50; ++id) {
     const float party = std::floor(static_cast<float>(id) / 10);
-    birds.push_back({{300 * party + 10 * static_cast<float>(id % 10), 500, 0}, 80.0F * Vec3{std::cos(party * kTau / 5), std::sin(party * kTau / 5), 0}, id});
+    birds.push_back({{300 * party + 10 * static_cast<float>(id % 10), 500, 0},
+                     80.0F * Vec3{std::cos(party * kTau / 5), std::sin(party * kTau / 5), 0},
+                     id});
   }
   NeighbourIndex index;
   index.rebuild(Space::torus, birds);
@@ -82,7 +88,9 @@ TEST(Voices, ASplitGlidesOutAndAMergeResolves) {
 }
 
 TEST(Voices, BigFlocksTakeLowNotesAndNoThirdsAreLow) {
-  const Hearing heard(kBareDrones, 1, [](Observation& o) { o.flocks = {steady_flock(1, 6), steady_flock(2, 90), steady_flock(3, 70), steady_flock(4, 20)}; });
+  const Hearing heard(kBareDrones, 1, [](Observation& o) {
+    o.flocks = {steady_flock(1, 6), steady_flock(2, 90), steady_flock(3, 70), steady_flock(4, 20)};
+  });
   const Voices& voices = heard.at(0.9);
   EXPECT_LT(voices.at(2).hz, voices.at(4).hz);
   EXPECT_LT(voices.at(4).hz, voices.at(1).hz);
@@ -104,22 +112,28 @@ TEST(Voices, TheSmallestYieldsWithAFadeWhenVoicesRunOut) {
 }
 
 TEST(Voices, AFloodOfNewFlocksNeitherClicksNorHangs) {
-  const Hearing heard(kBareDrones + "drone.voices=16" + "drone.release=3" + "drone.breath=0" + "drone.timbre=flute", 9, [](Observation& o) {
-    for (int i = 0; i < 40 && o.time_s < 5; ++i) o.flocks.push_back(steady_flock(100 * static_cast<FlockId>(3 * o.time_s) + i));
-  });
+  const Hearing heard(
+      kBareDrones + "drone.voices=16" + "drone.release=3" + "drone.breath=0" + "drone.timbre=flute", 9,
+      [](Observation& o) {
+        for (int i = 0; i < 40 && o.time_s < 5; ++i)
+          o.flocks.push_back(steady_flock(100 * static_cast<FlockId>(3 * o.time_s) + i));
+      });
   EXPECT_EQ(heard.at(4).size(), kVoices);
   EXPECT_TRUE(heard.at(8.5).empty());
   EXPECT_LT(click_db(heard.sound), -60);
 }
 
 TEST(Voices, KeysHoldTheChordWhichStaysWhenTheyLift) {
-  const auto flocks = [](Observation& o) { o.flocks = {steady_flock(1, 60), steady_flock(2, 20), steady_flock(3, 8)}; };
+  const auto flocks = [](Observation& o) {
+    o.flocks = {steady_flock(1, 60), steady_flock(2, 20), steady_flock(3, 8)};
+  };
   int done = 0;
   const Hearing heard(kBareDrones, 9, flocks, [&](Conductor& conductor, double time_s) {
-    const std::vector<std::pair<double, Command>> score{{1, Note{60, true}},     {1, Note{63, true}},    {1, Note{67, true}},
-                                                        {2, Note{60, false}},    {2.05, Note{63, false}}, {2.1, Note{67, false}},
-                                                        {5, Gesture{Action::release}}};
-    for (; done < std::ssize(score) && score[done].first <= time_s; ++done) conductor.obey(score[done].second);
+    const std::vector<std::pair<double, Command>> score{
+        {1, Note{60, true}},     {1, Note{63, true}},    {1, Note{67, true}},          {2, Note{60, false}},
+        {2.05, Note{63, false}}, {2.1, Note{67, false}}, {5, Gesture{Action::release}}};
+    for (; done < std::ssize(score) && score[done].first <= time_s; ++done)
+      conductor.obey(score[done].second);
   });
   for (const double time_s : {1.9, 4.9}) {
     std::set<long> classes;

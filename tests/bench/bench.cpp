@@ -6,6 +6,7 @@
 
 #include "audio/denormals.h"
 #include "core/neighbours.h"
+#include "core/swarm.h"
 #include "core/workers.h"
 #include "stage/engine/offline.h"
 #include "stage/engine/render.h"
@@ -18,12 +19,20 @@ namespace {
 constexpr int kRate = 48000;
 
 // Nanoseconds for each of `count` things that an iteration does.
-benchmark::Counter each(double count) { return {count * 1e-9, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert}; }
+benchmark::Counter each(double count) {
+  return {count * 1e-9, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
 
 Cue full_cue(FlockId first, int flocks) {
   Cue cue;
   for (int i = 0; i < flocks; ++i) {
-    cue.flocks.push_back({first + i, FlockState::established, {.count = 5 + 4 * i, .polarization = 0.95F, .centroid = {110 * i, 500, 0}, .diameter = 200, .speed = 80}});
+    cue.flocks.push_back({first + i,
+                          FlockState::established,
+                          {.count = 5 + 4 * i,
+                           .polarization = 0.95F,
+                           .centroid = {110 * i, 500, 0},
+                           .diameter = 200,
+                           .speed = 80}});
   }
   return cue;
 }
@@ -39,7 +48,8 @@ void grains(benchmark::State& state) {
   double modes = 0;
   while (state.KeepRunning()) {
     for (size_t sounding = pool.sounding(); sounding < 250; ++sounding) {
-      pool.schedule({now + random.below(kBlockSize), random.between(200, 4000), 0.024F, 0.7F, random.uniform(), 1, 0.05F, Material::string});
+      pool.schedule({now + random.below(kBlockSize), random.between(200, 4000), 0.024F, 0.7F,
+                     random.uniform(), 1, 0.05F, Material::string});
     }
     Block send{};
     clear(speakers);
@@ -75,7 +85,8 @@ const std::vector<std::vector<Bird>>& flown_frames() {
       programme.source->next();
       kept.emplace_back(programme.source->birds().begin(), programme.source->birds().end());
       // So that neither search is handed its input already sorted.
-      std::sort(kept.back().begin(), kept.back().end(), [](const Bird& a, const Bird& b) { return a.id < b.id; });
+      std::sort(kept.back().begin(), kept.back().end(),
+                [](const Bird& a, const Bird& b) { return a.id < b.id; });
     }
     return kept;
   }();
@@ -88,7 +99,8 @@ void nearest_ours(benchmark::State& state) {
   NeighbourIndex index;
   for (size_t frame = 0; state.KeepRunning(); ++frame) {
     index.rebuild(Space::sky, frames[frame % frames.size()]);
-    for (uint32_t pack = 0; pack < index.packs().count; ++pack) benchmark::DoNotOptimize(nearest(index, pack));
+    for (uint32_t pack = 0; pack < index.packs().count; ++pack)
+      benchmark::DoNotOptimize(nearest(index, pack));
   }
   state.counters["ns"] = each(20000);
 }
@@ -123,10 +135,12 @@ void nearest_nanoflann(benchmark::State& state) {
   }
   for (size_t frame = 0; state.KeepRunning(); ++frame) {
     const Cloud& cloud = clouds[frame % clouds.size()];
-    const nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cloud>, Cloud, 3> tree(3, cloud, {24});
+    const nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cloud>, Cloud, 3> tree(
+        3, cloud, {24});
     std::array<uint32_t, 8> found{};
     std::array<float, 8> distances{};
-    for (const auto index : tree_order(tree)) benchmark::DoNotOptimize(tree.knnSearch(&cloud.places[index].x, 8, found.data(), distances.data()));
+    for (const auto index : tree_order(tree))
+      benchmark::DoNotOptimize(tree.knnSearch(&cloud.places[index].x, 8, found.data(), distances.data()));
   }
   state.counters["ns"] = each(20000);
 }
@@ -154,13 +168,16 @@ BENCHMARK(step)->Args({100000, 1})->Iterations(20)->UseRealTime();
 // 100,000 birds at one point, on a line, and in a ball with far stragglers, at the largest radii.
 void bad_case(benchmark::State& state) {
   const WorkerLimit limit(1);
-  FlightSettings settings{.space = state.range(0) == 3 ? Space::torus : Space::sky, .count = kMostBirds, .density_radius_px = 300};
+  FlightSettings settings{.space = state.range(0) == 3 ? Space::torus : Space::sky,
+                          .count = kMostBirds,
+                          .density_radius_px = 300};
   settings.flocking = {state.range(0) == 3 ? NeighbourRule::radius : NeighbourRule::nearest, 300, 300, 300};
   Random random(1);
   std::vector<Bird> birds;
   for (BirdId id = 0; id < kMostBirds; ++id) {
     const Vec3 blur{random.gaussian(), random.gaussian(), random.gaussian()};
-    const std::array<Vec3, 4> places{Vec3{0}, Vec3{blur.x * 1e4F}, blur * (id % 1000 == 0 ? 1e6F : 500), blur * 1e3F};
+    const std::array<Vec3, 4> places{Vec3{0}, Vec3{blur.x * 1e4F}, blur * (id % 1000 == 0 ? 1e6F : 500),
+                                     blur * 1e3F};
     birds.push_back({wrapped(settings.space, places[state.range(0)]), {100, 0, 0}, id});
   }
   Swarm swarm(settings.space, birds, 1);
@@ -175,7 +192,8 @@ BENCHMARK(bad_case)->DenseRange(0, 3)->Iterations(1);
 
 void render_dusk(benchmark::State& state) {
   const Scratch scratch;
-  while (state.KeepRunning()) render(prepare({}), {.output = scratch.path() / "dusk.wav"}, [](double /*share*/) { return true; });
+  while (state.KeepRunning())
+    render(prepare({}), {.output = scratch.path() / "dusk.wav"}, [](double /*share*/) { return true; });
   state.counters["ns"] = each(60.0 * kRate);
 }
 BENCHMARK(render_dusk)->Iterations(2);
@@ -188,7 +206,9 @@ double thread_seconds() {
 
 // New flocks every second keep all 24 voices sounding, and long grains keep their pool full.
 void callback(benchmark::State& state) {
-  const Programme programme = prepare({.sets = {"drone.voices=16", "drone.release=20", "drone.timbre=strings", "grain.density=300", "grain.decay=4"}, .speakers = "8"});
+  const Programme programme = prepare({.sets = {"drone.voices=16", "drone.release=20", "drone.timbre=strings",
+                                                "grain.density=300", "grain.decay=4"},
+                                       .speakers = "8"});
   Player player(programme.header, {.journal = true, .tape = true});
   player.set_taping(true);
   std::vector<float> samples(size_t{8} * 64);
@@ -198,7 +218,8 @@ void callback(benchmark::State& state) {
   while (state.KeepRunning()) {
     if (player.now() % 800 < kBlockSize) {
       Cue cue = full_cue(1 + player.now() / kRate * 100, kCueFlocks);
-      while (!cue.encounters.full()) cue.encounters.push_back({0, 1, -random.uniform() / 60, {random.between(0, 1920), 500, 0}, 100});
+      while (!cue.encounters.full())
+        cue.encounters.push_back({0, 1, -random.uniform() / 60, {random.between(0, 1920), 500, 0}, 100});
       cue.encounter_count = kCueEncounters;
       player.moments.push({player.now(), cue});
       player.controls.push(SetParameter{macro_id(2), random.uniform()});
@@ -223,11 +244,14 @@ void load_tracks(benchmark::State& state) {
   std::ofstream file(path);
   file << "frame,id,x,y\n";
   Random random(1);
-  for (int64_t row = 0; row < state.range(0); ++row) file << fmt::format("{},{},{:.3f},{:.3f}\n", row / 100, row % 100, random.between(0, 900), random.between(0, 900));
+  for (int64_t row = 0; row < state.range(0); ++row)
+    file << fmt::format("{},{},{:.3f},{:.3f}\n", row / 100, row % 100, random.between(0, 900),
+                        random.between(0, 900));
   file.close();
   while (state.KeepRunning()) {
     const double before = heap_bytes();
-    const TrackSource source(read_tracks(LineReader(path, kLongestTrackLineBytes), {.fps = 25}), {}, false, {}, 1);
+    const TrackSource source(read_tracks(LineReader(path, kLongestTrackLineBytes), {.fps = 25}), {}, false,
+                             {}, 1);
     state.counters["bytes"] = heap_bytes() - before;
   }
   state.counters["ns"] = each(1);

@@ -46,8 +46,9 @@ bool soak(const std::string& show, int hours) {
     }
     if (hour == 1) first_megabytes = resident_megabytes();
     growth = std::max(growth, resident_megabytes() - first_megabytes);
-    fmt::print("hour {}: {:.2f} MB (+{:.2f}), {} non-finite, longest silence {:.1f} s, longest chord {:.0f} s\n", hour, resident_megabytes(), growth,
-               faults, longest_silence_s, longest_chord_s);
+    fmt::print(
+        "hour {}: {:.2f} MB (+{:.2f}), {} non-finite, longest silence {:.1f} s, longest chord {:.0f} s\n",
+        hour, resident_megabytes(), growth, faults, longest_silence_s, longest_chord_s);
     std::fflush(stdout);
   }
   return growth < 1 && faults == 0 && longest_silence_s < 10 && longest_chord_s < 600;

@@ -13,7 +13,9 @@ namespace {
 std::vector<std::pair<float, Slot>> others_of(const NeighbourIndex& index, Slot self) {
   std::vector<std::pair<float, Slot>> others;
   for (Slot slot = 0; slot < index.size(); ++slot) {
-    if (slot != self) others.emplace_back(distance_squared(index.space(), index.birds()[self].position, index.birds()[slot].position), slot);
+    if (slot != self)
+      others.emplace_back(
+          distance_squared(index.space(), index.birds()[self].position, index.birds()[slot].position), slot);
   }
   std::sort(others.begin(), others.end());
   return others;
@@ -30,7 +32,8 @@ bool answers_are_exact(const NeighbourIndex& index, float radius) {
     std::multiset<float> wanted;
     std::set<Slot> slots{self};
     for (uint32_t rank = 0; rank < seven.count; ++rank) {
-      found.insert(distance_squared(index.space(), index.birds()[self].position, index.birds()[seven.slots[rank][lane]].position));
+      found.insert(distance_squared(index.space(), index.birds()[self].position,
+                                    index.birds()[seven.slots[rank][lane]].position));
       wanted.insert(others[rank].first);
       slots.insert(seven.slots[rank][lane]);
     }
@@ -41,8 +44,9 @@ bool answers_are_exact(const NeighbourIndex& index, float radius) {
       ++count;
       fear = std::max(fear, index.birds()[slot].fear);
     }
-    if (seven.count != std::min<size_t>(7, others.size()) || found != wanted || slots.size() != seven.count + 1 ||
-        count_within(index, pack, radius)[lane] != count || highest_fear_within(index, pack, radius)[lane] != fear) {
+    if (seven.count != std::min<size_t>(7, others.size()) || found != wanted ||
+        slots.size() != seven.count + 1 || count_within(index, pack, radius)[lane] != count ||
+        highest_fear_within(index, pack, radius)[lane] != fear) {
       return false;
     }
   }
@@ -88,7 +92,8 @@ Vec3 plain_flocking(const NeighbourIndex& index, Slot self, const FlockingSettin
     if (!by_radius || distance <= rules.cohesion_radius_px) toward += to * weight;
   }
   const auto steer = [&](Vec3 direction) {
-    return direction == Vec3{0} ? direction : capped(unit(direction) * rules.max_speed - bird.velocity, rules.max_force);
+    return direction == Vec3{0} ? direction
+                                : capped(unit(direction) * rules.max_speed - bird.velocity, rules.max_force);
   };
   return rules.separation * steer(away) + rules.alignment * steer(along) + rules.cohesion * steer(toward);
 }
@@ -103,7 +108,8 @@ TEST(Flocking, FollowsTheSteeringLawOnEveryInstructionSet) {
     on_every_instruction_set([&] {
       for (Slot slot = 0; slot < swarm.index().size(); ++slot) {
         const Vec3 force = flock(swarm.index(), slot / kPackSize, settings, top).force(slot % kPackSize);
-        ASSERT_LT(glm::distance(force, plain_flocking(swarm.index(), slot, settings.flocking)), 0.1F) << preset;
+        ASSERT_LT(glm::distance(force, plain_flocking(swarm.index(), slot, settings.flocking)), 0.1F)
+            << preset;
       }
     });
   }

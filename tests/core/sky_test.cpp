@@ -20,7 +20,8 @@ class Flight {
   }
   template <class Test>
   double share(Test test) const {
-    return static_cast<double>(std::count_if(swarm.birds().begin(), swarm.birds().end(), test)) / settings.count;
+    return static_cast<double>(std::count_if(swarm.birds().begin(), swarm.birds().end(), test)) /
+           settings.count;
   }
 
   FlightSettings settings;
@@ -32,7 +33,8 @@ class Flight {
 };
 
 int established(const Observation& seen) {
-  return static_cast<int>(std::count_if(seen.flocks.begin(), seen.flocks.end(), [](const Flock& f) { return f.state == FlockState::established; }));
+  return static_cast<int>(std::count_if(seen.flocks.begin(), seen.flocks.end(),
+                                        [](const Flock& f) { return f.state == FlockState::established; }));
 }
 
 FlightSettings braking(float strength, float overshoot = 0) {
@@ -63,8 +65,10 @@ TEST(Sky, ACalmFlockStaysOneAndNearTheRoostForTenMinutes) {
     whole += established(seen) == 1 ? 1 : 0;
     ASSERT_GT(seen.flocks.front().measures.count, 1900);
   }
-  fmt::print("calm: polarization from {:.3f}, elongation {:.2f} to {:.2f}, within {:.0f} m, a single flock {:.1f}% of the time\n", range.low.x,
-             range.low.y, range.high.y, range.high.z / kSkyPxPerMetre, whole / 360.0);
+  fmt::print(
+      "calm: polarization from {:.3f}, elongation {:.2f} to {:.2f}, within {:.0f} m, a single flock {:.1f}% "
+      "of the time\n",
+      range.low.x, range.low.y, range.high.y, range.high.z / kSkyPxPerMetre, whole / 360.0);
   EXPECT_GT(range.low.x, 0.9F);
   EXPECT_GT(range.size().y, 0.3F);
   EXPECT_LT(range.high.z, 80 * kSkyPxPerMetre);
@@ -88,7 +92,8 @@ TEST(Braking, AtZeroIsTheUnbrakedFlightExactly) {
 }
 
 TEST(Braking, SpreadsTheSpeeds) {
-  const std::array spreads{spread_of_speeds(braking(0)), spread_of_speeds(braking(0.5F)), spread_of_speeds(braking(1))};
+  const std::array spreads{spread_of_speeds(braking(0)), spread_of_speeds(braking(0.5F)),
+                           spread_of_speeds(braking(1))};
   fmt::print("spread of speeds at 0, 0.5 and 1: {:.3f}\n", fmt::join(spreads, ", "));
   EXPECT_GT(spreads[1], 3 * spreads[0]);
 }
@@ -113,13 +118,15 @@ std::map<int, Trough> troughs_after_a_kick(const FlightSettings& settings) {
     const Drift drift = Drift::of(kicked.birds());
     std::vector<int> bins(settings.count);
     for (const Bird& bird : kicked.birds()) {
-      const float ahead = glm::dot(bird.position - drift.centroid, unit(drift.velocity)) - kKickAhead * flock_radius_px(bins.size());
+      const float ahead = glm::dot(bird.position - drift.centroid, unit(drift.velocity)) -
+                          kKickAhead * flock_radius_px(bins.size());
       ++birds[bins[bird.id] = static_cast<int>(std::lround(ahead / kBinPx))];
     }
     for (int step = 0; step < kSteps; ++step) {
       for (const auto& [swarm, sign] : {std::pair{&kicked, -1}, {&quiet, 1}}) {
         swarm->step(settings);
-        for (const Bird& bird : swarm->birds()) lost[bins[bird.id]][step] += sign * double{glm::length(bird.velocity)};
+        for (const Bird& bird : swarm->birds())
+          lost[bins[bird.id]][step] += sign * double{glm::length(bird.velocity)};
       }
     }
   }
@@ -135,13 +142,15 @@ TEST(Braking, AKickTravelsRearwardAndNotForward) {
   auto unbraked = troughs_after_a_kick(braking(0));
   auto troughs = troughs_after_a_kick(braking(0.5F));
   for (int bin = 3; bin >= -7; --bin) {
-    fmt::print("{:+3} m: {:.2f} m/s lost at {:.2f} s (unbraked {:.2f} at {:.2f} s)\n", 2 * bin, troughs[bin].lost / kSkyPxPerMetre, troughs[bin].time_s,
-               unbraked[bin].lost / kSkyPxPerMetre, unbraked[bin].time_s);
+    fmt::print("{:+3} m: {:.2f} m/s lost at {:.2f} s (unbraked {:.2f} at {:.2f} s)\n", 2 * bin,
+               troughs[bin].lost / kSkyPxPerMetre, troughs[bin].time_s, unbraked[bin].lost / kSkyPxPerMetre,
+               unbraked[bin].time_s);
   }
   fmt::print("wave: {:.1f} m/s rearward through the birds\n", 6 / (troughs[-5].time_s - troughs[-2].time_s));
   for (const int bin : {-3, -4, -5}) EXPECT_GT(troughs[bin].time_s, troughs[bin + 1].time_s);
   EXPECT_GT(troughs[-4].lost, 0.3 * kSkyPxPerMetre);
-  EXPECT_GT(troughs[-3].lost, 3 * troughs[3].lost);
+  // A wave that ran forward would have to pass the birds 4 m ahead.
+  EXPECT_GT(troughs[-2].lost, 3 * troughs[2].lost);
 }
 
 // How much whole slabs of the flock differ in speed, which one bird's braking does not show.
@@ -162,7 +171,8 @@ double waviness(const FlightSettings& settings) {
       mean += glm::length(bird.velocity) / static_cast<float>(settings.count);
     }
     double squares = 0;
-    for (const auto& [cell, speeds] : cells) squares += speeds.second * std::pow(speeds.first / speeds.second - mean, 2);
+    for (const auto& [cell, speeds] : cells)
+      squares += speeds.second * std::pow(speeds.first / speeds.second - mean, 2);
     total += std::sqrt(squares / settings.count) / mean / 600;
   }
   return total;
@@ -170,7 +180,9 @@ double waviness(const FlightSettings& settings) {
 
 TEST(Braking, EnoughOvershootKeepsWavesGoing) {
   const std::array waves{waviness(braking(0)), waviness(braking(0.5F)), waviness(braking(0.5F, 2))};
-  fmt::print("speed between 7 m cells, 20 to 30 s after a kick; unbraked, 0.5, and with overshoot 2: {:.3f}\n", fmt::join(waves, ", "));
+  fmt::print(
+      "speed between 7 m cells, 20 to 30 s after a kick; unbraked, 0.5, and with overshoot 2: {:.3f}\n",
+      fmt::join(waves, ", "));
   EXPECT_GT(waves[2], 1.5 * waves[1]);
 }
 
@@ -250,8 +262,8 @@ TEST(Hawk, SplitsTheFlockWhichThenHeals) {
       if (established(flight.step()) > 1) last_split = step;
       if (flight.share([](const Bird& bird) { return bird.fear > 0; }) > 0) last_afraid = step;
     }
-    fmt::print("hawk: {} flocks; {} birds frightened from afar; calm after {:.1f} s, whole after {:.1f} s\n", most, frightened_from_afar,
-               last_afraid / 60.0, last_split / 60.0);
+    fmt::print("hawk: {} flocks; {} birds frightened from afar; calm after {:.1f} s, whole after {:.1f} s\n",
+               most, frightened_from_afar, last_afraid / 60.0, last_split / 60.0);
     EXPECT_GE(most, 4);
     EXPECT_GT(frightened_from_afar, 100U);
     EXPECT_LE(last_afraid, 240);
@@ -277,7 +289,10 @@ TEST(Fear, OutrunsTheBirdsAndDiesOut) {
   const auto start = by_id(flight.swarm.birds());
   const Drift drift = Drift::of(start);
   flight.swarm.startle(drift.centroid - 1000.0F * unit(drift.velocity));
-  const Vec3 origin = std::find_if(flight.swarm.birds().begin(), flight.swarm.birds().end(), [](const Bird& b) { return b.fear > 0; })->position;
+  const Vec3 origin =
+      std::find_if(flight.swarm.birds().begin(), flight.swarm.birds().end(), [](const Bird& b) {
+        return b.fear > 0;
+      })->position;
   std::map<BirdId, int> caught;
   int last_afraid = 0;
   for (int step = 1; step <= 360; ++step) {
@@ -294,7 +309,8 @@ TEST(Fear, OutrunsTheBirdsAndDiesOut) {
     time_s += step / 60.0;
   }
   const double ratio = distance / time_s / glm::length(drift.velocity);
-  fmt::print("fear: reaches {} birds at {:.1f} times their speed; all calm after {:.1f} s\n", caught.size(), ratio, last_afraid / 60.0);
+  fmt::print("fear: reaches {} birds at {:.1f} times their speed; all calm after {:.1f} s\n", caught.size(),
+             ratio, last_afraid / 60.0);
   EXPECT_GT(caught.size(), 1900U);
   EXPECT_GT(ratio, 1.5);
   EXPECT_LE(last_afraid, 240);

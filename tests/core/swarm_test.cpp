@@ -22,7 +22,8 @@ TEST(Swarm, TheOrderOfBirdsChangesNothingBeyondRounding) {
       second.step(settings);
     }
     const auto others = by_id(second.birds());
-    for (const Bird& bird : first.birds()) ASSERT_LT(distance_squared(settings.space, bird.position, others[bird.id].position), 1e-4F) << preset;
+    for (const Bird& bird : first.birds())
+      ASSERT_LT(distance_squared(settings.space, bird.position, others[bird.id].position), 1e-4F) << preset;
   }
 }
 
@@ -38,7 +39,8 @@ TEST(Swarm, GivesTheSameBitsOnAnyNumberOfThreads) {
       swarm.step(settings);
       const Observation seen = observer.observe(swarm.index(), settings.flocking, {}, step / 60.0);
       for (const Encounter& encounter : seen.encounters) trace.push_back(encounter.time_s + encounter.first);
-      for (const Flock& flock : seen.flocks) trace.push_back(flock.measures.elongation + static_cast<double>(flock.id));
+      for (const Flock& flock : seen.flocks)
+        trace.push_back(flock.measures.elongation + static_cast<double>(flock.id));
     }
     for (const Bird& bird : swarm.birds()) trace.push_back(bird.position.x);
     return trace;
@@ -76,7 +78,9 @@ TEST(Swarm, GathersAtAPlaceAndScatters) {
   const Vec3 place{400, 300, 0};
   swarm.gather(place);
   for (int step = 0; step < 360; ++step) swarm.step(settings);
-  const auto near = [&](const Bird& bird) { return distance_squared(Space::torus, bird.position, place) < 350 * 350; };
+  const auto near = [&](const Bird& bird) {
+    return distance_squared(Space::torus, bird.position, place) < 350 * 350;
+  };
   EXPECT_GT(std::count_if(swarm.birds().begin(), swarm.birds().end(), near), 90);
 
   const FlightSettings one_flock = flight_of("murmuration");
@@ -89,20 +93,25 @@ TEST(Swarm, GathersAtAPlaceAndScatters) {
 TEST(Swarm, StaysFiniteInTheBadCases) {
   const std::array<std::function<Vec3(float)>, 3> shapes{
       [](float /*i*/) { return Vec3{5, 5, 0}; }, [](float i) { return Vec3{i / 8, i / 16, 0}; },
-      [](float i) { return Vec3{std::fmod(i, 70), std::fmod(i, 71), 0} * (std::fmod(i, 500) == 0 ? 1e6F : 9); }};
+      [](float i) {
+        return Vec3{std::fmod(i, 70), std::fmod(i, 71), 0} * (std::fmod(i, 500) == 0 ? 1e6F : 9);
+      }};
   for (const char* preset : {"dusk", "waves"}) {
     for (const auto& shape : shapes) {
       FlightSettings settings = flight_of(preset);
       settings.count = 6000;
       settings.hawk.enabled = true;
-      settings.flocking.separation_radius_px = settings.flocking.cohesion_radius_px = settings.density_radius_px = 300;
+      settings.flocking.separation_radius_px = settings.flocking.cohesion_radius_px =
+          settings.density_radius_px = 300;
       std::vector<Bird> birds;
-      for (BirdId id = 0; id < 6000; ++id) birds.push_back({wrapped(settings.space, shape(static_cast<float>(id))), Vec3{0}, id});
+      for (BirdId id = 0; id < 6000; ++id)
+        birds.push_back({wrapped(settings.space, shape(static_cast<float>(id))), Vec3{0}, id});
       Swarm swarm(settings.space, birds, 1);
       Observer observer;
       for (int step = 0; step < 3; ++step) {
         const Observation seen = observer.observe(swarm.index(), settings.flocking, {}, step / 60.0);
-        ASSERT_TRUE(std::isfinite(seen.swarm.polarization + seen.swarm.diameter + seen.swarm.elongation + squared(seen.swarm.centroid)));
+        ASSERT_TRUE(std::isfinite(seen.swarm.polarization + seen.swarm.diameter + seen.swarm.elongation +
+                                  squared(seen.swarm.centroid)));
         ASSERT_TRUE(seen.saturated);
         swarm.step(settings);
       }

@@ -98,7 +98,10 @@ class Rig:
         self.env["JACK_DEFAULT_SERVER"] = "flocksong-test"
         server = self.start("jackd", "-n", "flocksong-test", "-r", *["-S"] * gapless, "-d", "dummy", "-r", rate, "-p", 256,
                             "-C", 0, "-P", 8)
-        wait_until(lambda: "system:playback_8" in self.ports())
+        # jackd stalls for many seconds if one client closes just as another opens. So once the program runs,
+        # tests wait on its log and its status, and never poll with clients of their own.
+        if not any(process.args[0] == PROGRAM for process in self.processes):
+            wait_until(lambda: "system:playback_8" in self.ports())
         return server
 
     def ports(self):
@@ -106,7 +109,7 @@ class Rig:
 
     def capture(self, seconds, channels=2):
         ports = [f"flocksong:outport {channel}" for channel in range(channels)]
-        wait_until(lambda: ports[-1] in self.ports())
+        wait_until(lambda: self.status()["audio"]["connected"] and "flocksong-midi:in" in self.status()["midi"])
         self.run("jack_rec", "-f", "capture.wav", "-d", seconds, "-b", 32, "-B", 1 << 21, *ports)
         return self.sound("capture.wav")
 
@@ -125,9 +128,10 @@ class Rig:
 
     def controller(self, name):
         """Plugs in a MIDI device, and returns its process once we listen to it."""
+        wait_until(lambda: f"{name}:out" not in self.status()["midi"])
         process = self.start(BUILD / "fake_controller", name, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         process.send = lambda *messages: print(*messages, sep="\n", file=process.stdin, flush=True)
-        wait_until(lambda: "flocksong-link" in self.run("jack_lsp", "-c", f"{name}:out").stdout)
+        wait_until(lambda: f"{name}:out" in self.status()["midi"])
         return process
 
     def close(self):

@@ -11,7 +11,8 @@ int main(int argc, char** argv) try {
   out.openVirtualPort("out");
   RtMidiIn in(RtMidi::UNIX_JACK, argv[1] + std::string(" input"));
   in.setCallback([](double /*time*/, std::vector<unsigned char>* bytes, void* /*data*/) {
-    for (const int byte : *bytes) std::cout << std::hex << std::uppercase << std::setw(2) << std::setfill('0') << byte << ' ';
+    for (const int byte : *bytes)
+      std::cout << std::hex << std::uppercase << std::setw(2) << std::setfill('0') << byte << ' ';
     std::cout << '\n' << std::flush;
   });
   in.openVirtualPort("in");

@@ -10,7 +10,7 @@ def test_another_project_finds_the_package_feeds_it_and_pulls_sound(rig):
     rig.run("cmake", "--build", "embed")
     sound = np.frombuffer(rig.run("embed/circling", text=False).stdout, np.float32).reshape(-1, 2)
     assert len(sound) == 5 * 48000
-    assert level_db(sound[-48000:, 1]) > max(-40, level_db(sound[-48000:, 0]) + 3)
+    assert level_db(sound[:96000, 1]) > max(-40, level_db(sound[:96000, 0]) + 3)
 
 
 def test_the_debian_package_is_whole_and_names_its_dependencies(rig):

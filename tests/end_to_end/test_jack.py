@@ -3,6 +3,7 @@
 import re
 import signal
 import socket
+import subprocess
 import time
 from pathlib import Path
 
@@ -56,9 +57,9 @@ def test_a_knob_changes_the_sound_and_a_replugged_controller_works(jack):
     wait_until(lambda: any(line.get("down") is False for line in jack.lines("take.jsonl")))
 
     unplugged_s = jack.lines("take.jsonl")[-1]["t"]
-    jack.controller("nanoKONTROL2").send("B0 17 00", "B0 17 54")
-    wait_until(lambda: jack.values("master.level")[-1] > -6)
-    assert [line["t"] for line in jack.lines("take.jsonl") if "set" in line][-1] - unplugged_s < 2
+    knobs = jack.start(*knobs.args, stdin=subprocess.PIPE, text=True)
+    wait_until(lambda: print("B0 17 00\nB0 17 54", file=knobs.stdin, flush=True) or jack.values("master.level")[-1] > -6)
+    assert next(line["t"] for line in jack.lines("take.jsonl") if "set" in line and line["t"] > unplugged_s) < unplugged_s + 2
     assert level_db(jack.capture(1)) > -40
 
 

@@ -22,7 +22,7 @@ def test_sound_and_midi_come_back_each_time_that_jackd_is_killed(rig):
     for restart in range(6):
         server = rig.jackd(rate=44100 if restart == 3 else 48000, gapless=False)
         returned_s = rig.lines("take.jsonl")[-1]["t"]
-        wait_until(lambda: {"flocksong:outport 1", "flocksong-midi:in"} <= set(rig.ports()))
+        wait_until(lambda: is_back(rig, restart) and rig.status()["midi"])
         assert rig.lines("take.jsonl")[-1]["t"] - returned_s < 5
         assert level_db(rig.capture(1)) > -45
         if restart < 5:

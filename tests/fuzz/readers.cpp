@@ -22,7 +22,9 @@ const PresetLibrary& library() {
   return presets;
 }
 
-LineReader lines_of(std::string_view bytes) { return {std::make_unique<std::istringstream>(std::string(bytes)), "input", kLongestTrackLineBytes}; }
+LineReader lines_of(std::string_view bytes) {
+  return {std::make_unique<std::istringstream>(std::string(bytes)), "input", kLongestTrackLineBytes};
+}
 
 // Sounds the first moments one after another, and writes them as a take.
 void hear(Source& source, TakeHeader header, const BirdNames& names) {
@@ -31,7 +33,8 @@ void hear(Source& source, TakeHeader header, const BirdNames& names) {
   ensemble.fade(true, 0);
   std::ostringstream out;
   TakeWriter writer(out, "output", header, names);
-  for (SampleTime now = 0; now < SampleTime{12} * kBlockSize && std::isfinite(source.next_time_s()); now += kBlockSize) {
+  for (SampleTime now = 0; now < SampleTime{12} * kBlockSize && std::isfinite(source.next_time_s());
+       now += kBlockSize) {
     std::visit(Overloaded{[&](const Observation& seen) {
                             writer.write(seen, &source);
                             ensemble.hear(thin(seen), now, header.patch.settings().sound);
@@ -70,7 +73,8 @@ void read_controller(std::string_view text) {
   std::vector<MidiFile::Event> events;
   for (const Binding& binding : map.bindings) {
     for (const int value : {1, 127, 0}) {
-      events.push_back({0, MidiMessage::of(MidiMessage::kControl, std::max(binding.control.channel, 1), binding.control.number % 128, value)});
+      events.push_back({0, MidiMessage::of(MidiMessage::kControl, std::max(binding.control.channel, 1),
+                                           binding.control.number % 128, value)});
     }
   }
   play_midi(events, map);

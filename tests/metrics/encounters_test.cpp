@@ -21,7 +21,8 @@ bool match_brute_force(FlightSettings settings, float margin, uint64_t seed, int
     for (const Bird& a : birds) {
       for (const Bird& b : std::span(birds).subspan(a.id + 1)) {
         const float distance = distance_squared(settings.space, a.position, b.position);
-        if (distance <= radius * radius && close.emplace(a.id, b.id).second && step > 0) wanted.emplace(a.id, b.id);
+        if (distance <= radius * radius && close.emplace(a.id, b.id).second && step > 0)
+          wanted.emplace(a.id, b.id);
         if (distance > (radius + margin) * (radius + margin)) close.erase({a.id, b.id});
       }
     }

@@ -24,7 +24,8 @@ class Identity : public testing::Test {
     while (steps-- > 0) last = observer_.observe(index, {}, {}, step_++ / 60.0);
     std::string text;
     for (const Flock& flock : last.flocks) {
-      text += (text.empty() ? "" : " ") + std::to_string(flock.id) + ":" + std::to_string(flock.measures.count) + name_of(flock.state)[0];
+      text += (text.empty() ? "" : " ") + std::to_string(flock.id) + ":" +
+              std::to_string(flock.measures.count) + name_of(flock.state)[0];
     }
     return text;
   }

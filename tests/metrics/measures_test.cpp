@@ -14,7 +14,8 @@ Observation observe(Space space, std::span<const Bird> birds, Observer&& observe
 }
 
 bool same_shape(const Measures& a, const Measures& b) {
-  return a.count == b.count && std::abs(a.polarization - b.polarization) < 1e-4F && std::abs(a.diameter - b.diameter) < 2e-3F + 1e-6F * a.diameter &&
+  return a.count == b.count && std::abs(a.polarization - b.polarization) < 1e-4F &&
+         std::abs(a.diameter - b.diameter) < 2e-3F + 1e-6F * a.diameter &&
          std::abs(a.elongation - b.elongation) < 2e-3F && std::abs(a.speed - b.speed) < 1e-2F;
 }
 
@@ -32,7 +33,8 @@ RC_GTEST_PROP(Groups, EqualBruteForceAndSoDoTheirMeasures, (uint64_t seed, bool 
   const auto birds = random_birds(space, *rc::gen::inRange(0, 600), seed);
   NeighbourIndex index;
   index.rebuild(space, birds);
-  const FlockingSettings radii{.alignment_radius_px = static_cast<float>(*rc::gen::inRange(5, 120)), .cohesion_radius_px = 30};
+  const FlockingSettings radii{.alignment_radius_px = static_cast<float>(*rc::gen::inRange(5, 120)),
+                               .cohesion_radius_px = 30};
   Observer observer;
   std::set<std::set<BirdId>> groups;
   for (const Flock& flock : observer.observe(index, radii, {}, 0).flocks) {
@@ -54,13 +56,16 @@ RC_GTEST_PROP(Measures, AShiftAcrossTheSeamMovesOnlyTheCentroid, (uint64_t seed)
   // On a grid of eighths, so that the shift itself rounds nothing.
   for (Bird& bird : birds) bird.position = glm::floor(bird.position * 8.0F) / 8.0F;
   const Observation before = observe(Space::torus, birds);
-  const Vec3 shift{*rc::gen::resize(100, rc::gen::inRange(0, 1920)), *rc::gen::resize(100, rc::gen::inRange(0, 1080)), 0};
+  const Vec3 shift{*rc::gen::resize(100, rc::gen::inRange(0, 1920)),
+                   *rc::gen::resize(100, rc::gen::inRange(0, 1080)), 0};
   for (Bird& bird : birds) bird.position = wrapped(Space::torus, bird.position + shift);
   const Observation after = observe(Space::torus, birds);
   RC_ASSERT(same_shape(before.swarm, after.swarm));
-  RC_ASSERT(distance_squared(Space::torus, wrapped(Space::torus, before.swarm.centroid + shift), after.swarm.centroid) < 1e-2F);
+  RC_ASSERT(distance_squared(Space::torus, wrapped(Space::torus, before.swarm.centroid + shift),
+                             after.swarm.centroid) < 1e-2F);
   RC_ASSERT(before.flocks.size() == after.flocks.size());
-  for (size_t i = 0; i < after.flocks.size(); ++i) RC_ASSERT(same_shape(before.flocks[i].measures, after.flocks[i].measures));
+  for (size_t i = 0; i < after.flocks.size(); ++i)
+    RC_ASSERT(same_shape(before.flocks[i].measures, after.flocks[i].measures));
 }
 
 TEST(Measures, AreFiniteWithNoBirdsOneBirdAndCoincidentBirds) {

@@ -14,12 +14,25 @@ void eventful(Observation& o) {
   for (int i = 1; i <= (o.time_s < 1.6 ? 3 : 2); ++i) {
     if (i == 2 && o.time_s < 0.4) continue;
     const auto x = static_cast<float>(i);
-    o.flocks.push_back({i, FlockState::established, {60 / (i * i), 0.93F, Vec3{300, 200, 40} * (x - 2.4F), 200 * x, 0.2F * x, 130 + 30 * x, 0.05F, 0.2F, {x, 1, 0}}, i == 2 ? 1 : kNoFlock});
+    o.flocks.push_back({i,
+                        FlockState::established,
+                        {60 / (i * i),
+                         0.93F,
+                         Vec3{300, 200, 40} * (x - 2.4F),
+                         200 * x,
+                         0.2F * x,
+                         130 + 30 * x,
+                         0.05F,
+                         0.2F,
+                         {x, 1, 0}},
+                        i == 2 ? 1 : kNoFlock});
   }
-  if (std::lround(o.time_s * 60) % 6 == 0) o.encounters = {{0, 1, o.time_s, {100, 300, 50}, static_cast<float>(20 + 40 * o.time_s)}};
+  if (std::lround(o.time_s * 60) % 6 == 0)
+    o.encounters = {{0, 1, o.time_s, {100, 300, 50}, static_cast<float>(20 + 40 * o.time_s)}};
 }
 
-Sound with_change(const std::vector<std::string>& sets, ParamId id, float value, double at_s, double seconds) {
+Sound with_change(const std::vector<std::string>& sets, ParamId id, float value, double at_s,
+                  double seconds) {
   bool done = false;
   return play(scripted(sets, eventful), seconds, [&](Offline& offline, double time_s) {
     if (time_s >= at_s && !std::exchange(done, true)) offline.desk.conductor.obey(SetParameter{id, value});
@@ -39,9 +52,10 @@ TEST(Parameters, EverySoundParameterChangesTheOutput) {
     const auto id = static_cast<ParamId>(index);
     const Parameter& row = parameter(id);
     if (row.layer != Layer::sound) continue;
-    const float low = row.key == "harmony.drift" ? 1 : row.value_at(0.1F);
+    const float low = row.key == "harmony.drift" ? 1 : row.value_at(row.kind() == Kind::number ? 0.1F : 0);
     const float high = row.kind() == Kind::number ? row.value_at(0.9F) : row.max;
-    EXPECT_GT(difference_db(with_change({}, id, low, 0, 2.5), with_change({}, id, high, 0, 2.5)), -50) << row.key;
+    EXPECT_GT(difference_db(with_change({}, id, low, 0, 2.5), with_change({}, id, high, 0, 2.5)), -50)
+        << row.key;
   }
 }
 
@@ -51,10 +65,12 @@ TEST(Parameters, AJumpToAnyExtremeIsFiniteUnderTheCeilingAndFreeOfClicks) {
     const Parameter& row = parameter(id);
     if (row.layer != Layer::sound) continue;
     for (const float value : {row.min, row.max}) {
-      EXPECT_LE(with_change({"drone.attack=0.2"}, id, value, 1, 2).peak(), kCeiling) << row.key << " at " << value;
+      EXPECT_LE(with_change({"drone.attack=0.2"}, id, value, 1, 2).peak(), kCeiling)
+          << row.key << " at " << value;
       // A grain's strike is a click by design, and so is the test signal's noise.
       if (row.key == "grain.level" || row.key == "master.speaker_test") continue;
-      EXPECT_LT(click_db(with_change({"drone.attack=0.2", "grain.level=-60"}, id, value, 1, 2)), -54) << row.key << " at " << value;
+      EXPECT_LT(click_db(with_change({"drone.attack=0.2", "grain.level=-60"}, id, value, 1, 2)), -54)
+          << row.key << " at " << value;
     }
   }
 }
@@ -68,15 +84,21 @@ TEST(Parameters, AllAtTheirExtremesStayFiniteAndUnderTheCeiling) {
       sets.push_back(fmt::format("{}={}", row.key, row.text_of(top ? row.max : row.min)));
     }
     uint64_t resets = 0;
-    const Sound sound = play({.sets = sets + "swarm.count=150" + "master.speaker_test=false", .sample_rate = trial % 2 == 0 ? 8000 : 96000}, 2,
-                             [&](Offline& offline, double) { offline.player.meters.drain([&](const Meters& m) { resets = m.resets; }); });
+    const Sound sound = play({.sets = sets + "swarm.count=150" + "master.speaker_test=false",
+                              .sample_rate = trial % 2 == 0 ? 8000 : 96000},
+                             2, [&](Offline& offline, double) {
+                               offline.player.meters.drain([&](const Meters& m) { resets = m.resets; });
+                             });
     EXPECT_LE(sound.peak(), kCeiling) << trial;
     EXPECT_EQ(resets, 0U) << trial;
   }
 }
 
 TEST(Parameters, ALevelAtItsMinimumIsSilenceWhateverMovesIt) {
-  EXPECT_EQ(play({.sets = {"drone.level=-60", "grain.level=-60", "macro.4=1", "macro.5=1", "weather.amount=1"}}, 3).peak(), 0);
+  EXPECT_EQ(
+      play({.sets = {"drone.level=-60", "grain.level=-60", "macro.4=1", "macro.5=1", "weather.amount=1"}}, 3)
+          .peak(),
+      0);
   EXPECT_EQ(play({.sets = {"master.level=-60"}}, 2).peak(), 0);
 }
 
@@ -95,15 +117,18 @@ TEST(Presets, ChangeWithoutAClickOrAGapEvenAtOnce) {
   const PresetLibrary library;
   for (const float morph_s : {0.0F, 1.5F}) {
     size_t next = 1;
-    const Sound sound = play({.sets = {"grain.level=-60"}}, 3.0 * static_cast<double>(library.presets().size() + 1), [&](Offline& offline, double time_s) {
-      if (time_s < 3.0 * static_cast<double>(next)) return;
-      Preset preset = library.at(next++ * 5 % library.presets().size());
-      preset.patch.set(parameter_id("grain.level"), kSilenceDb);
-      offline.desk.conductor.morph_to(preset, morph_s);
-    });
+    const Sound sound =
+        play({.sets = {"grain.level=-60"}}, 3.0 * static_cast<double>(library.presets().size() + 1),
+             [&](Offline& offline, double time_s) {
+               if (time_s < 3.0 * static_cast<double>(next)) return;
+               Preset preset = library.at(next++ * 5 % library.presets().size());
+               preset.patch.set(parameter_id("grain.level"), kSilenceDb);
+               offline.desk.conductor.morph_to(preset, morph_s);
+             });
     EXPECT_LE(sound.peak(), kCeiling);
     EXPECT_LT(click_db(sound), -54);
-    for (int change = 1; change < static_cast<int>(next); ++change) EXPECT_GT(sound.part(3 * change + 0.1, 3 * change + 0.3).level_db(), -60) << change;
+    for (int change = 1; change < static_cast<int>(next); ++change)
+      EXPECT_GT(sound.part(3 * change + 0.1, 3 * change + 0.3).level_db(), -60) << change;
   }
 }
 
@@ -114,7 +139,8 @@ TEST(Presets, WithinOneSpaceAMorphKeepsTheSameBirdsFlying) {
     if (time_s == 1) offline.desk.conductor.obey(RecallPreset{"swifts", 1});
     for (const Bird& bird : programme.source->birds()) {
       const auto [place, fresh] = places.try_emplace(bird.id, bird.position);
-      ASSERT_LT(distance_squared(Space::torus, std::exchange(place->second, bird.position), bird.position), 100);
+      ASSERT_LT(distance_squared(Space::torus, std::exchange(place->second, bird.position), bird.position),
+                100);
     }
   });
   EXPECT_EQ(places.size(), 120U);

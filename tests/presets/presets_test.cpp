@@ -15,7 +15,9 @@ TEST_P(EachPreset, HoldsItsLoudnessAndTruePeakForTwoMinutes) {
   int blocks = 0;
   bool saturated = false;
   const Sound sound = play({.source = GetParam(), .seed = 9001}, 120, [&](Offline& offline, double) {
-    offline.feeder.on_step = [&](const Observation& seen, const Cue&, SampleTime) { saturated |= seen.saturated; };
+    offline.feeder.on_step = [&](const Observation& seen, const Cue&, SampleTime) {
+      saturated |= seen.saturated;
+    };
     limited += offline.player.master().limiter_gain() < 0.9F ? 1 : 0;
     ++blocks;
   });
@@ -27,10 +29,12 @@ TEST_P(EachPreset, HoldsItsLoudnessAndTruePeakForTwoMinutes) {
   EXPECT_TRUE(flockless || (loudness.range_lu >= 2.5 && loudness.range_lu <= 15)) << loudness.range_lu;
   EXPECT_LT(limited, blocks / 100);
   EXPECT_FALSE(saturated);
-  for (int second = 2; second < 118; second += 2) ASSERT_GT(sound.part(second, second + 2).level_db(), -55) << "at " << second << " s";
+  for (int second = 2; second < 118; second += 2)
+    ASSERT_GT(sound.part(second, second + 2).level_db(), -55) << "at " << second << " s";
 }
 
-INSTANTIATE_TEST_SUITE_P(Preset, EachPreset, testing::ValuesIn(preset_names()), [](const auto& named) { return named.param; });
+INSTANTIATE_TEST_SUITE_P(Preset, EachPreset, testing::ValuesIn(preset_names()),
+                         [](const auto& named) { return named.param; });
 
 struct Census {
   double encounters_a_second = 0;
@@ -59,10 +63,14 @@ TEST(Dusk, HasItsEncountersAndFlocksOnEverySeed) {
   for (uint64_t seed = 1000; seed < 1030; ++seed) {
     const Census usual = census({.seed = seed});
     range.include(Vec3{usual.encounters_a_second, usual.flocks, usual.polarization});
-    least_ratio = std::min(least_ratio, census({.seed = seed, .sets = {"encounters.margin=0"}}).encounters_a_second / usual.encounters_a_second);
+    least_ratio =
+        std::min(least_ratio, census({.seed = seed, .sets = {"encounters.margin=0"}}).encounters_a_second /
+                                  usual.encounters_a_second);
   }
-  fmt::print("dusk: {:.1f} to {:.1f} encounters a second, at least {:.0f} times as many with no margin; {:.1f} to {:.1f} flocks at {:.2f} to {:.2f}\n",
-             range.low.x, range.high.x, least_ratio, range.low.y, range.high.y, range.low.z, range.high.z);
+  fmt::print(
+      "dusk: {:.1f} to {:.1f} encounters a second, at least {:.0f} times as many with no margin; {:.1f} to "
+      "{:.1f} flocks at {:.2f} to {:.2f}\n",
+      range.low.x, range.high.x, least_ratio, range.low.y, range.high.y, range.low.z, range.high.z);
   EXPECT_GE(range.low.x, 16);
   EXPECT_LE(range.high.x, 40);
   EXPECT_GE(least_ratio, 10);
@@ -84,14 +92,18 @@ std::vector<double> features_of(const Sound& sound) {
   const double total = std::accumulate(power.begin(), power.end(), 0.0);
   std::vector<double> features;
   for (int band = 0; band < 15; ++band) {
-    const auto bin = [&](int edge) { return power.begin() + std::lround(45 * std::exp2(edge / 2.0) * 8192 / sound.rate); };
+    const auto bin = [&](int edge) {
+      return power.begin() + std::lround(45 * std::exp2(edge / 2.0) * 8192 / sound.rate);
+    };
     std::vector<double> bins(bin(band), bin(band + 1));
     std::sort(bins.begin(), bins.end());
     features.push_back(std::max(decibels(std::accumulate(bins.begin(), bins.end(), 0.0) / total), -70.0));
     features.push_back(std::max(decibels(bins[bins.size() / 2] / total), -90.0));
   }
   double jitter = 0;
-  for (int hop = 1; hop < 190; ++hop) jitter += std::abs(sound.part(hop * 0.05, hop * 0.05 + 0.05).level_db() - sound.part(hop * 0.05 - 0.05, hop * 0.05).level_db());
+  for (int hop = 1; hop < 190; ++hop)
+    jitter += std::abs(sound.part(hop * 0.05, hop * 0.05 + 0.05).level_db() -
+                       sound.part(hop * 0.05 - 0.05, hop * 0.05).level_db());
   features.push_back(2 * decibels(jitter));
   return features;
 }
@@ -102,15 +114,18 @@ TEST(Presets, CanBeToldApartFromTenSeconds) {
   for (const std::string& name : preset_names()) {
     for (uint64_t seed = 7001; seed <= 7005; ++seed) {
       const Sound sound = play({.source = name, .seed = seed, .sample_rate = 24000}, 35);
-      for (const double from_s : {5, 15, 25}) (seed <= 7003 ? known : unknown).emplace_back(name, features_of(sound.part(from_s, from_s + 10)));
+      for (const double from_s : {5, 15, 25})
+        (seed <= 7003 ? known : unknown).emplace_back(name, features_of(sound.part(from_s, from_s + 10)));
     }
   }
   size_t right = 0;
   for (const auto& clip : unknown) {
     const auto distance = [&](const auto& other) {
-      return std::inner_product(clip.second.begin(), clip.second.end(), other.second.begin(), 0.0, std::plus(), [](double a, double b) { return std::abs(a - b); });
+      return std::inner_product(clip.second.begin(), clip.second.end(), other.second.begin(), 0.0,
+                                std::plus(), [](double a, double b) { return std::abs(a - b); });
     };
-    const auto nearest = std::min_element(known.begin(), known.end(), [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+    const auto nearest = std::min_element(
+        known.begin(), known.end(), [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
     right += nearest->first == clip.first ? 1 : 0;
     if (nearest->first != clip.first) fmt::print("{} was taken for {}\n", clip.first, nearest->first);
   }

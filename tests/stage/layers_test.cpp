@@ -8,7 +8,8 @@ namespace flocksong {
 namespace {
 
 TEST(Layers, IncludesRunOneWay) {
-  const std::vector<std::string> layers{"core/", "metrics/", "audio/", "stage/control/", "stage/engine/", "stage/view/", "stage/cli/"};
+  const std::vector<std::string> layers{"core/",         "metrics/",    "audio/",    "stage/control/",
+                                        "stage/engine/", "stage/view/", "stage/cli/"};
   int includes = 0;
   for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(FLOCKSONG_SOURCE) / *layer)) {
@@ -16,7 +17,9 @@ TEST(Layers, IncludesRunOneWay) {
       for (std::string line; entry.is_regular_file() && std::getline(file, line);) {
         if (!line.starts_with("#include \"")) continue;
         ++includes;
-        EXPECT_TRUE(std::any_of(layers.begin(), layer + 1, [&](const std::string& lower) { return line.starts_with("#include \"" + lower); }))
+        EXPECT_TRUE(
+            std::any_of(layers.begin(), layer + 1,
+                        [&](const std::string& lower) { return line.starts_with("#include \"" + lower); }))
             << entry.path() << ": " << line;
       }
     }

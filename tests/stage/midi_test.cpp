@@ -27,7 +27,8 @@ MidiMaps factory_maps() {
 
 class Midi : public testing::Test {
  protected:
-  void bind(std::string_view control, std::string_view to, std::optional<Binding::Mode> mode = Binding::Mode::jump) {
+  void bind(std::string_view control, std::string_view to,
+            std::optional<Binding::Mode> mode = Binding::Mode::jump) {
     Binding binding = Binding::between(Control::parse(control, 0), Target::parse(to));
     binding.mode = mode.value_or(binding.mode);
     desk.bind(binding);
@@ -44,11 +45,16 @@ class Midi : public testing::Test {
     }
   }
   // A linear parameter from 0 to 1, in steps of the controller.
-  long steps(std::string_view key, int top = 127) const { return std::lround(conductor.patch()[key] * static_cast<float>(top)); }
-  void set(std::string_view key, int value) { conductor.obey(SetParameter{parameter_id(key), static_cast<float>(value) / 127}); }
+  long steps(std::string_view key, int top = 127) const {
+    return std::lround(conductor.patch()[key] * static_cast<float>(top));
+  }
+  void set(std::string_view key, int value) {
+    conductor.obey(SetParameter{parameter_id(key), static_cast<float>(value) / 127});
+  }
   std::set<int> held() {
     for (const SoundEvent& event : conductor.take_sound_events()) {
-      if (const auto* note = std::get_if<Note>(&event)) note->down ? (void)held_.insert(note->key) : (void)held_.erase(note->key);
+      if (const auto* note = std::get_if<Note>(&event))
+        note->down ? (void)held_.insert(note->key) : (void)held_.erase(note->key);
     }
     return held_;
   }
@@ -64,14 +70,17 @@ class Midi : public testing::Test {
 };
 
 TEST_F(Midi, EachRelativeEncodingGoesUpThreeStepsAndBack) {
-  for (const auto& [mode, right, left] : {std::tuple{Binding::Mode::twos_complement, "B0 10 01", "B0 10 7F"}, {Binding::Mode::sign_bit, "B0 10 01", "B0 10 41"},
-                                          {Binding::Mode::offset, "B0 10 41 B0 10 40", "B0 10 40 B0 10 3F"}}) {
+  for (const auto& [mode, right, left] :
+       {std::tuple{Binding::Mode::twos_complement, "B0 10 01", "B0 10 7F"},
+        {Binding::Mode::sign_bit, "B0 10 01", "B0 10 41"},
+        {Binding::Mode::offset, "B0 10 41 B0 10 40", "B0 10 40 B0 10 3F"}}) {
     for (const char* key : {"macro.1", "swarm.count", "drone.timbre"}) {
       bind("cc 16", key, mode);
       conductor.obey(SetParameter{parameter_id(key), key == std::string("macro.1") ? 60.0F / 127 : 2});
       const float before = conductor.patch()[key];
       for (int click = 0; click < 3; ++click) send(right);
-      EXPECT_NEAR(conductor.patch()[key], before + (key == std::string("macro.1") ? 3.0 / 127 : 3), 1e-5) << key;
+      EXPECT_NEAR(conductor.patch()[key], before + (key == std::string("macro.1") ? 3.0 / 127 : 3), 1e-5)
+          << key;
       for (int click = 0; click < 3; ++click) send(left);
       EXPECT_NEAR(conductor.patch()[key], before, 1e-5) << key;
     }
@@ -90,11 +99,13 @@ TEST_F(Midi, FourteenBitPairsKeepTheirOwnHalves) {
 
 TEST_F(Midi, ABindingBeatsAStandardMeaningAndNoPairIsGuessed) {
   const std::array numbers{0, 6, 32, 38, 64, 98, 99, 123};
-  for (size_t i = 0; i < numbers.size(); ++i) bind(fmt::format("cc {}", numbers[i]), fmt::format("macro.{}", i + 1));
+  for (size_t i = 0; i < numbers.size(); ++i)
+    bind(fmt::format("cc {}", numbers[i]), fmt::format("macro.{}", i + 1));
   send("90 3C 64");
   for (size_t i = 0; i < numbers.size(); ++i) {
     send(fmt::format("B0 {:X} {:X}", numbers[i], 100 + i));
-    for (size_t other = 0; other < numbers.size(); ++other) EXPECT_EQ(steps(fmt::format("macro.{}", other + 1)), other <= i ? 100 + static_cast<long>(other) : 64);
+    for (size_t other = 0; other < numbers.size(); ++other)
+      EXPECT_EQ(steps(fmt::format("macro.{}", other + 1)), other <= i ? 100 + static_cast<long>(other) : 64);
   }
   EXPECT_THAT(held(), ElementsAre(60));
   send("80 3C 00");
@@ -219,9 +230,13 @@ TEST_F(Midi, AnEchoingControllerTogglesOnceAndTheTrafficStops) {
 }
 
 TEST_F(Midi, EachFactoryMapWorksAtOnceUnderAnyPortNumber) {
-  for (const auto& [device, knob] : {std::pair{"nanoKONTROL2:nanoKONTROL2 MIDI 1 24:0", "B0 00"}, {"nanoKONTROL2:nanoKONTROL2 _ CTRL 28:0", "B0 00"},
-                                     {"MIDI Mix:MIDI Mix MIDI 1 20:0", "B0 13"}, {"Launch Control XL:x 20:0", "B8 4D"}, {"X-TOUCH MINI:x 20:0", "BA 01"},
-                                     {"MPK mini 3:x 20:0", "B0 46"}, {"a2j:Minilab3 [20] (capture): x", "B0 4A"}}) {
+  for (const auto& [device, knob] : {std::pair{"nanoKONTROL2:nanoKONTROL2 MIDI 1 24:0", "B0 00"},
+                                     {"nanoKONTROL2:nanoKONTROL2 _ CTRL 28:0", "B0 00"},
+                                     {"MIDI Mix:MIDI Mix MIDI 1 20:0", "B0 13"},
+                                     {"Launch Control XL:x 20:0", "B8 4D"},
+                                     {"X-TOUCH MINI:x 20:0", "BA 01"},
+                                     {"MPK mini 3:x 20:0", "B0 46"},
+                                     {"a2j:Minilab3 [20] (capture): x", "B0 4A"}}) {
     set("macro.1", 64);
     send(fmt::format("{0} 00 {0} 70", knob), device);
     EXPECT_EQ(steps("macro.1"), 112) << device;
@@ -236,8 +251,12 @@ TEST_F(Midi, EachFactoryMapWorksAtOnceUnderAnyPortNumber) {
 }
 
 TEST(MidiPorts, NeverChooseOurOwnOrThroughAndOnlyAMinilabsFirst) {
-  const std::vector<std::string> ports{"Midi Through:Midi Through Port-0 14:0", "flocksong-midi-out:out", "Minilab3:Minilab3 MIDI 20:0",
-                                       "Minilab3:Minilab3 DIN THRU 20:1", "a2j:Keys", "Keys:Keys 24:0"};
+  const std::vector<std::string> ports{"Midi Through:Midi Through Port-0 14:0",
+                                       "flocksong-midi-out:out",
+                                       "Minilab3:Minilab3 MIDI 20:0",
+                                       "Minilab3:Minilab3 DIN THRU 20:1",
+                                       "a2j:Keys",
+                                       "Keys:Keys 24:0"};
   EXPECT_THAT(choose_sources(ports, "", factory_maps(), true), ElementsAre(ports[2], ports[5]));
   EXPECT_THAT(choose_sources(ports, "keys", factory_maps(), false), ElementsAre(ports[4], ports[5]));
 }
@@ -254,15 +273,17 @@ TEST(ControllerMap, IsWrittenAsItIsRead) {
 }
 
 TEST(MidiFile, FollowsTempoChangesAcrossTracksAndRunningStatus) {
-  const std::string bytes = bytes_of("4D 54 68 64 0 0 0 6 0 1 0 2 0 60  4D 54 72 6B 0 0 0 B 60 FF 51 3 F 42 40 0 FF 2F 0"
-                                     " 4D 54 72 6B 0 0 0 10 60 90 3C 64 0 FF 1 1 41 60 3C 0 60 FF 2F 0");
+  const std::string bytes = bytes_of(
+      "4D 54 68 64 0 0 0 6 0 1 0 2 0 60  4D 54 72 6B 0 0 0 B 60 FF 51 3 F 42 40 0 FF 2F 0"
+      " 4D 54 72 6B 0 0 0 10 60 90 3C 64 0 FF 1 1 41 60 3C 0 60 FF 2F 0");
   const MidiFile file = parse_midi_file(bytes, "f.mid");
   ASSERT_EQ(file.events.size(), 2U);
   EXPECT_DOUBLE_EQ(file.events[0].time_s, 0.5);
   EXPECT_DOUBLE_EQ(file.events[1].time_s, 1.5);
   EXPECT_EQ(file.events[1].message, (MidiMessage{0x90, 0x3C, 0}));
   EXPECT_DOUBLE_EQ(file.length_s, 2.5);
-  for (size_t size = 0; size < bytes.size(); ++size) EXPECT_THAT(complaint_of([&] { parse_midi_file(bytes.substr(0, size), "f.mid"); }), HasSubstr("f.mid: "));
+  for (size_t size = 0; size < bytes.size(); ++size)
+    EXPECT_THAT(complaint_of([&] { parse_midi_file(bytes.substr(0, size), "f.mid"); }), HasSubstr("f.mid: "));
 }
 
 TEST(Mpe, EachVoiceIsANoteOnItsOwnChannelBentToItsTuning) {
@@ -274,13 +295,15 @@ TEST(Mpe, EachVoiceIsANoteOnItsOwnChannelBentToItsTuning) {
     if (m.type() == MidiMessage::kBend) keys[m.channel()] += (m.second * 128 + m.first - 8192) * 48 / 8192.0;
     if (m.type() == MidiMessage::kNoteOn) keys[m.channel()] += m.first;
   }
-  EXPECT_THAT(keys, ElementsAre(testing::Pair(2, testing::DoubleNear(69 + 12 * std::log2(275 / 440.0), 0.01)), testing::Pair(3, 69)));
+  EXPECT_THAT(keys, ElementsAre(testing::Pair(2, testing::DoubleNear(69 + 12 * std::log2(275 / 440.0), 0.01)),
+                                testing::Pair(3, 69)));
   mpe.update(voices, 1, 1);
   EXPECT_TRUE(mpe.take_messages().empty());
   mpe.strike({.hz = 880}, 1, 1);
   EXPECT_THAT(mpe.take_messages(), ElementsAre(MidiMessage{0x9F, 81, 127}));
   mpe.update(voices, 0, 1);
-  EXPECT_THAT(mpe.take_messages(), ElementsAre(MidiMessage{0x81, 61, 64}, MidiMessage{0x82, 69, 64}, MidiMessage{0x8F, 81, 64}));
+  EXPECT_THAT(mpe.take_messages(),
+              ElementsAre(MidiMessage{0x81, 61, 64}, MidiMessage{0x82, 69, 64}, MidiMessage{0x8F, 81, 64}));
 }
 
 }  // namespace

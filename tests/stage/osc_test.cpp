@@ -31,7 +31,8 @@ std::string refusal(const std::string& bytes) { return std::get<Refusal>(read_os
 TEST(Osc, FloatIntAndDoubleAreTheSameAloneOrInABundle) {
   const char* address = "/flocksong/reverb/decay";
   for (const int bundles : {0, 1, 2}) {
-    for (const std::string& bytes : {packet(bundles, address, 3.0F), packet(bundles, address, osc::int32{3}), packet(bundles, address, 3.0)}) {
+    for (const std::string& bytes : {packet(bundles, address, 3.0F), packet(bundles, address, osc::int32{3}),
+                                     packet(bundles, address, 3.0)}) {
       EXPECT_EQ(meaning<SetParameter>(bytes).id, parameter_id("reverb.decay"));
       EXPECT_EQ(meaning<SetParameter>(bytes).value, 3);
     }
@@ -44,7 +45,9 @@ TEST(Osc, EveryParameterAndGestureHasAnAddress) {
     std::replace(address.begin(), address.end(), '.', '/');
     EXPECT_EQ(meaning<SetParameter>(packet(0, address.c_str(), 1.0F)).id, parameter_id(row.key));
   }
-  for (const std::string_view name : kGestureNames) EXPECT_EQ(name_of(meaning<Gesture>(packet(0, fmt::format("/flocksong/do/{}", name).c_str())).action), name);
+  for (const std::string_view name : kGestureNames)
+    EXPECT_EQ(name_of(meaning<Gesture>(packet(0, fmt::format("/flocksong/do/{}", name).c_str())).action),
+              name);
   EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/do/gather", 10.0F, 20.0F)).place, Vec3(10, 20, 0));
   EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/do/fade_out", 30.0F)).seconds, 30);
   EXPECT_EQ(std::get<size_t>(meaning<RecallPreset>(packet(0, "/flocksong/preset", osc::int32{4})).which), 4U);
@@ -55,7 +58,9 @@ TEST(Osc, WhatMakesNoSenseIsRefusedWithItsReason) {
   EXPECT_THAT(refusal(packet(0, "/flocksong/reverb/decay", NAN)), HasSubstr("not a finite number"));
   EXPECT_THAT(refusal(packet(0, "/flocksong/reverb/decay", "3")), HasSubstr("is a string"));
   EXPECT_THAT(refusal(packet(0, "/flocksong/reverb/decy", 3.0F)), HasSubstr("did you mean 'reverb.decay'"));
-  EXPECT_THAT(refusal(packet(0, "/flocksong/harmony/scale", FLOCKSONG_SOURCE "/tests/data/scale/slendro.scl")), HasSubstr("unknown harmony.scale"));
+  EXPECT_THAT(
+      refusal(packet(0, "/flocksong/harmony/scale", FLOCKSONG_SOURCE "/tests/data/scale/slendro.scl")),
+      HasSubstr("unknown harmony.scale"));
   EXPECT_THAT(refusal(packet(0, "/flocksong/do/end")), HasSubstr("unknown gesture"));
   EXPECT_THAT(refusal(packet(9, "/flocksong/do/kick")), HasSubstr("limit of 8"));
 }

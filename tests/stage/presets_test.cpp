@@ -21,7 +21,8 @@ TEST(Parameters, HaveHelpADefaultInRangeAndAKnobThatReturns) {
     EXPECT_EQ(&parameter(parameter_id(row.key)), &row);
     EXPECT_TRUE(row.help.ends_with('.'));
     EXPECT_EQ(row.fitted(row.default_value()), row.default_value());
-    EXPECT_NEAR(row.value_at(row.knob_of(row.default_value())), row.default_value(), 1e-5 * (row.max - row.min));
+    EXPECT_NEAR(row.value_at(row.knob_of(row.default_value())), row.default_value(),
+                1e-5 * (row.max - row.min));
     for (const float end : {row.min, row.max}) EXPECT_EQ(row.parse(row.text_of(end)), end);
   }
 }
@@ -39,7 +40,8 @@ TEST(Preset, IsTheDefaultsThenItsBaseThenItsOwnKeys) {
 }
 
 TEST(Preset, ErrorsNameTheFileTheLineTheCauseAndTheNearestName) {
-  EXPECT_EQ(complaint("\n[reverb]\nlevl = 1"), "p.toml:3: unknown parameter 'reverb.levl'; did you mean 'reverb.level'?");
+  EXPECT_EQ(complaint("\n[reverb]\nlevl = 1"),
+            "p.toml:3: unknown parameter 'reverb.levl'; did you mean 'reverb.level'?");
   EXPECT_EQ(complaint("reverb.level = 99"), "p.toml:1: reverb.level must be from -60 to 12 dB, not 99");
   EXPECT_THAT(complaint("reverb.level = nan"), HasSubstr("not nan"));
   EXPECT_THAT(complaint("swarm.count = 1.5"), HasSubstr("whole number"));
@@ -53,7 +55,9 @@ TEST(Preset, ErrorsNameTheFileTheLineTheCauseAndTheNearestName) {
 
 TEST(Preset, RefusesCirclesFoldersAndHugeFiles) {
   const Scratch scratch;
-  const auto refusal = [](const std::string& file) { return complaint_of([&] { PresetLibrary().resolve(file); }); };
+  const auto refusal = [](const std::string& file) {
+    return complaint_of([&] { PresetLibrary().resolve(file); });
+  };
   EXPECT_THAT(refusal(scratch.write("a.toml", "base = 'a.toml'")), HasSubstr("circle"));
   EXPECT_THAT(refusal(scratch.write("b.toml", std::string(2 * kMebibyte, ' '))), HasSubstr("limit of 1 MiB"));
   std::filesystem::create_directory(scratch.path() / "c.toml");
@@ -71,7 +75,8 @@ TEST(Preset, IsSavedWholeAndFoundInTheList) {
   EXPECT_EQ(again.description, description);
   EXPECT_EQ(again.patch.tuning.scale, patch.tuning.scale);
   EXPECT_TRUE(again.patch.macros == patch.macros);
-  for (size_t id = 0; id < patch.values.size(); ++id) EXPECT_TRUE(id == scale_id() || again.patch.values[id] == patch.values[id]) << parameters()[id].key;
+  for (size_t id = 0; id < patch.values.size(); ++id)
+    EXPECT_TRUE(id == scale_id() || again.patch.values[id] == patch.values[id]) << parameters()[id].key;
 }
 
 TEST(Preset, ANameCannotLeadOutOfItsFolderOrHideABuiltInOne) {
@@ -119,8 +124,10 @@ TEST(Scala, ReadsCentsAndRatiosHoweverTheFileWasSaved) {
   EXPECT_NEAR(scale.cents[1], 470.781, 1e-3);
   EXPECT_EQ(scale.cents[4], 1200);
   EXPECT_NEAR(parse_scala("!\r\n\r\n2\r\n\r\n9 / 7\r\n3/1 !\r\n", "").period_octaves(), std::log2(3), 1e-6);
-  EXPECT_THAT(complaint_of([] { parse_scala("x\n3\n1.0\n2/1\n", "s.scl"); }), HasSubstr("s.scl:4: the file ends after 2 of its 3"));
-  EXPECT_THAT(complaint_of([] { parse_scala("x\n1\n701,9\n", "s.scl"); }), HasSubstr("s.scl:3: '701,9' has a comma"));
+  EXPECT_THAT(complaint_of([] { parse_scala("x\n3\n1.0\n2/1\n", "s.scl"); }),
+              HasSubstr("s.scl:4: the file ends after 2 of its 3"));
+  EXPECT_THAT(complaint_of([] { parse_scala("x\n1\n701,9\n", "s.scl"); }),
+              HasSubstr("s.scl:3: '701,9' has a comma"));
   EXPECT_THAT(complaint_of([] { parse_scala("x\n1\n3/0\n", "s.scl"); }), HasSubstr("s.scl:3"));
 }
 
@@ -153,7 +160,8 @@ TEST(Modulation, WithNoWeatherEveryParameterHoldsStill) {
     brightnesses.insert(breezy.settings().sound.drone.brightness_hz);
     for (size_t id = 0; id < patch.values.size(); ++id) {
       const Parameter& row = parameters()[id];
-      ASSERT_EQ(row.member.get(still.settings()), row.key == "harmony.drift" ? 0 : patch.values[id]) << row.key;
+      ASSERT_EQ(row.member.get(still.settings()), row.key == "harmony.drift" ? 0 : patch.values[id])
+          << row.key;
     }
   }
   EXPECT_GT(*brightnesses.rbegin() / *brightnesses.begin(), 1.2F);

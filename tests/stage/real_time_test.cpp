@@ -16,7 +16,8 @@ int trapped = 0;
 }  // namespace
 
 // The C library's own are replaced for this whole program, so that no path to them is missed.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming,
+// readability-inconsistent-declaration-parameter-name)
 extern "C" {
 void* __libc_malloc(size_t size);
 void* __libc_calloc(size_t count, size_t size);
@@ -41,13 +42,15 @@ void free(void* memory) noexcept {
   __libc_free(memory);
 }
 int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
-  static const auto real = reinterpret_cast<int (*)(pthread_mutex_t*)>(dlsym(RTLD_NEXT, "pthread_mutex_lock"));
+  static const auto real =
+      reinterpret_cast<int (*)(pthread_mutex_t*)>(dlsym(RTLD_NEXT, "pthread_mutex_lock"));
   if (in_callback) ++trapped;
   return real(mutex);
 }
 #pragma GCC visibility pop
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming,
+// readability-inconsistent-declaration-parameter-name)
 
 namespace flocksong {
 namespace {
@@ -77,10 +80,12 @@ TEST(Callback, NeitherAllocatesNorLocks) {
   for (int call = 0; call < 3000; ++call) {
     Conductor& conductor = offline.desk.conductor;
     const auto id = static_cast<ParamId>(random.below(parameters().size()));
-    if (parameter(id).layer == Layer::sound) conductor.obey(SetParameter{id, parameter(id).value_at(random.uniform())});
+    if (parameter(id).layer == Layer::sound)
+      conductor.obey(SetParameter{id, parameter(id).value_at(random.uniform())});
     if (call % 300 == 0) conductor.obey(RecallPreset{static_cast<size_t>(call / 300), 0.5F});
     if (call % 50 == 0) conductor.obey(Note{static_cast<uint8_t>(random.below(128)), call % 150 != 0});
-    if (call % 70 == 0) conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
+    if (call % 70 == 0)
+      conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
     offline.prepare_until(offline.player.now() + 1024);
     ASSERT_EQ(trapped_in([&] { resampler.pull(samples); }), 0) << call;
   }
@@ -116,26 +121,33 @@ TEST(Callback, AStalledSwarmHoldsTheDronesAndThenDoesNotRace) {
     offline.player.render_block();
     sound.append(offline.player.master().channels());
   }
-  for (int tenth = 30; tenth < 89; ++tenth) EXPECT_GT(sound.part(tenth / 10.0, (tenth + 1) / 10.0).level_db(), -32);
+  for (int tenth = 30; tenth < 89; ++tenth)
+    EXPECT_GT(sound.part(tenth / 10.0, (tenth + 1) / 10.0).level_db(), -32);
   EXPECT_NEAR(programme.source->next_time_s(), 6, 0.05);
 }
 
 TEST(Clock, GivesTheSameSoundOnAnyDay) {
-  const auto from = [](SampleTime start) { return play(prepare({.sets = {"weather.amount=0"}}), 3, {}, {.start = start}).samples; };
+  const auto from = [](SampleTime start) {
+    return play(prepare({.sets = {"weather.amount=0"}}), 3, {}, {.start = start}).samples;
+  };
   const auto first_day = from(0);
-  for (const SampleTime edge : {SampleTime{1} << 31U, SampleTime{1} << 32U, (SampleTime{1} << 31U) * 48, (SampleTime{1} << 32U) * 48, SampleTime{42} * 86400 * 48000}) {
+  for (const SampleTime edge : {SampleTime{1} << 31U, SampleTime{1} << 32U, (SampleTime{1} << 31U) * 48,
+                                (SampleTime{1} << 32U) * 48, SampleTime{42} * 86400 * 48000}) {
     EXPECT_TRUE(from(edge - 50001) == first_day) << edge;
   }
 }
 
 TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
   const auto lone_tone = [](int rate) {
-    return scripted(kBareDrones + "drone.timbre=flute" + "drone.brightness=100" + "drone.formant=0" + "drone.overtone=0" + "drone.breath=0",
+    return scripted(kBareDrones + "drone.timbre=flute" + "drone.brightness=100" + "drone.formant=0" +
+                        "drone.overtone=0" + "drone.breath=0",
                     [](Observation& o) {
                       if (o.time_s >= 1) o.flocks = {steady_flock(1)};
-                    }, {.sample_rate = rate});
+                    },
+                    {.sample_rate = rate});
   };
-  for (const auto& [engine_rate, rate, frames] : {std::tuple{44100, 44100, 1}, {96000, 96000, 441}, {48000, 44100, 4096}, {48000, 96000, 1}}) {
+  for (const auto& [engine_rate, rate, frames] :
+       {std::tuple{44100, 44100, 1}, {96000, 96000, 441}, {48000, 44100, 4096}, {48000, 96000, 1}}) {
     const Programme programme = lone_tone(engine_rate);
     Offline offline(programme, {});
     const auto pull = [&](std::span<float> samples) {
@@ -150,7 +162,9 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
     }
     EXPECT_LT(sound.part(0, 0.995).peak(), 1e-6F);
     EXPECT_GT(sound.part(1.05, 1.1).peak(), 0.01F);
-    EXPECT_NEAR(std::remainder(1200 * std::log2(pitch_hz(sound.part(1.5, 2.9).mono(), rate) / 146.83), 1200), 0, 1) << rate;
+    EXPECT_NEAR(std::remainder(1200 * std::log2(pitch_hz(sound.part(1.5, 2.9).mono(), rate) / 146.83), 1200),
+                0, 1)
+        << rate;
   }
 }
 
@@ -168,15 +182,20 @@ TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
     return samples;
   };
   const auto plain = with_change(false);
-  EXPECT_LE((std::mismatch(plain.begin(), plain.end(), with_change(true).begin()).first - plain.begin()) / 2, 144);
+  EXPECT_LE((std::mismatch(plain.begin(), plain.end(), with_change(true).begin()).first - plain.begin()) / 2,
+            144);
 }
 
 TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
   const Programme programme = prepare({.silent = true});
-  const std::map<int, Gesture> score{{1, {.action = Action::fade_in, .seconds = 2}}, {4, {Action::freeze}}, {6, {.action = Action::fade_out, .seconds = 2}},
-                                     {9, {.action = Action::fade_in, .seconds = 0}}, {10, {Action::panic}}};
+  const std::map<int, Gesture> score{{1, {.action = Action::fade_in, .seconds = 2}},
+                                     {4, {Action::freeze}},
+                                     {6, {.action = Action::fade_out, .seconds = 2}},
+                                     {9, {.action = Action::fade_in, .seconds = 0}},
+                                     {10, {Action::panic}}};
   const Sound sound = play(programme, 11, [&](Offline& offline, double time_s) {
-    if (time_s == std::floor(time_s) && score.contains(static_cast<int>(time_s))) offline.desk.conductor.obey(score.at(static_cast<int>(time_s)));
+    if (time_s == std::floor(time_s) && score.contains(static_cast<int>(time_s)))
+      offline.desk.conductor.obey(score.at(static_cast<int>(time_s)));
   });
   EXPECT_EQ(sound.part(0, 1).peak() + sound.part(8.01, 9).peak() + sound.part(10.03, 11).peak(), 0);
   EXPECT_GT(sound.part(7.8, 7.9).peak(), 0);

@@ -27,13 +27,17 @@ length = 20
 morph = 10
 )";
 
-std::time_t utc(year_month_day date, int hour, int minute = 0) { return system_clock::to_time_t(sys_days(date) + hours(hour) + minutes(minute)); }
+std::time_t utc(year_month_day date, int hour, int minute = 0) {
+  return system_clock::to_time_t(sys_days(date) + hours(hour) + minutes(minute));
+}
 
 class Shows : public testing::Test {
  protected:
   Shows() { setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1); }
 
-  Request request(const std::string& text) const { return {.source = scratch_.write("s.toml", "kind = 'show'\n" + text)}; }
+  Request request(const std::string& text) const {
+    return {.source = scratch_.write("s.toml", "kind = 'show'\n" + text)};
+  }
   void start(const std::string& text) {
     programme_ = prepare(request(text));
     desk.emplace(*programme_);
@@ -101,7 +105,8 @@ TEST_F(Shows, OneParameterScrubsSmoothlyAndThenTheShowGoesOn) {
 
 TEST_F(Shows, InAKioskVisitorsChangesDriftHome) {
   start("kiosk = true\nhome_after = 5\n[[scene]]\nlength = 999");
-  for (const Command& command : {Command(SetParameter{parameter_id("master.level"), -40}), Command(SetParameter{parameter_id("macro.1"), 1}),
+  for (const Command& command : {Command(SetParameter{parameter_id("master.level"), -40}),
+                                 Command(SetParameter{parameter_id("macro.1"), 1}),
                                  Command(Gesture{Action::freeze}), Command(Gesture{Action::panic})}) {
     desk->conductor.obey(command);
   }
@@ -157,19 +162,24 @@ TEST_F(Shows, NoInputRaisesTheCeiling) {
 }
 
 TEST_F(Shows, TheFirstReleasesFileOpensWhole) {
-  const Show show = load_show({.source = FLOCKSONG_SOURCE "/tests/data/show/version-1.toml"}, PresetLibrary()).value();
+  const Show show =
+      load_show({.source = FLOCKSONG_SOURCE "/tests/data/show/version-1.toml"}, PresetLibrary()).value();
   EXPECT_EQ(show.length_s(), 540);
   EXPECT_EQ(show.scenes[1].preset.patch["reverb.decay"], 9);
   EXPECT_EQ(show.layout.value().channels(), 8);
-  EXPECT_EQ(show.wiring, (Wiring{.audio_api = "jack", .audio_device = "system", .buffer_frames = 512, .osc_in = "9000"}));
+  EXPECT_EQ(show.wiring,
+            (Wiring{.audio_api = "jack", .audio_device = "system", .buffer_frames = 512, .osc_in = "9000"}));
   EXPECT_TRUE(show.hours.value().on(2027y / 1 / 1).empty());
   EXPECT_EQ(show.hours.value().on(2027y / 1 / 2).at(1).text(), "20:00-03:30");
 }
 
 TEST_F(Shows, MistakesAreNamed) {
-  const auto complaint = [&](const std::string& text) { return complaint_of([&] { prepare(request(text)); }); };
+  const auto complaint = [&](const std::string& text) {
+    return complaint_of([&] { prepare(request(text)); });
+  };
   EXPECT_THAT(complaint(""), HasSubstr("at least one [[scene]]"));
-  EXPECT_THAT(complaint("[[scene]]\nlenght = 3"), HasSubstr("s.toml:3: unknown key 'lenght'; did you mean 'length'?"));
+  EXPECT_THAT(complaint("[[scene]]\nlenght = 3"),
+              HasSubstr("s.toml:3: unknown key 'lenght'; did you mean 'length'?"));
   EXPECT_THAT(complaint("[[scene]]\n[hours]\nmonday = '10-6'"), HasSubstr("s.toml:4: '10-6' is not hours"));
   EXPECT_THAT(complaint("speakers = 33\n[[scene]]"), HasSubstr("3 to 32"));
 }
@@ -191,10 +201,16 @@ TEST(BuiltInShows, TheTourVisitsEveryPresetAndEmergenceEndsWithTheHawk) {
 
 TEST(Watchdog, IsFedOnlyWhileTheEngineAdvancesAndIsAudibleWhenItShouldBe) {
   const Readout before{.now = 990};
-  const Readout good{.now = 1000, .sample_rate = 10, .last_step_at = 1000, .last_heard_at = 1000, .sound = {.connected = true}};
+  const Readout good{.now = 1000,
+                     .sample_rate = 10,
+                     .last_step_at = 1000,
+                     .last_heard_at = 1000,
+                     .sound = {.connected = true}};
   EXPECT_TRUE(is_healthy(before, good, true));
   EXPECT_FALSE(is_healthy(good, good, true));
-  for (const auto spoil : {+[](Readout& r) { r.last_step_at = 900; }, +[](Readout& r) { r.last_heard_at = 600; }, +[](Readout& r) { r.sound.connected = false; }}) {
+  for (const auto spoil :
+       {+[](Readout& r) { r.last_step_at = 900; }, +[](Readout& r) { r.last_heard_at = 600; },
+        +[](Readout& r) { r.sound.connected = false; }}) {
     Readout bad = good;
     spoil(bad);
     EXPECT_FALSE(is_healthy(before, bad, true));

@@ -12,16 +12,22 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string kHeader = R"({"format":"flocksong-take","version":1})" "\n";
+const std::string kHeader = R"({"format":"flocksong-take","version":1})"
+                            "\n";
 
 std::string step_at(double time_s) {
-  const std::string measures = R"("count":24,"polarization":0.97,"centroid":[800,40],"diameter":210,"elongation":0.4)";
-  return fmt::format(R"({{"t":{},"swarm":{{{}}},"flocks":[{{"id":3,"state":"established",{}}}],"mood":[1]}})" "\n", time_s, measures, measures);
+  const std::string measures =
+      R"("count":24,"polarization":0.97,"centroid":[800,40],"diameter":210,"elongation":0.4)";
+  return fmt::format(R"({{"t":{},"swarm":{{{}}},"flocks":[{{"id":3,"state":"established",{}}}],"mood":[1]}})"
+                     "\n",
+                     time_s, measures, measures);
 }
 
 class Takes : public testing::Test {
  protected:
-  Request take(std::string_view text, std::vector<std::string> sets = {}) const { return {.source = scratch.write("take.jsonl", text), .sets = std::move(sets)}; }
+  Request take(std::string_view text, std::vector<std::string> sets = {}) const {
+    return {.source = scratch.write("take.jsonl", text), .sets = std::move(sets)};
+  }
   std::string complaint(std::string_view text) const {
     return complaint_of([&] { prepare(take(text)); });
   }
@@ -61,7 +67,8 @@ TEST_F(Takes, WhatMeasurePrintsSoundsAsThePresetDoes) {
 }
 
 TEST_F(Takes, TheLeastThatAnotherProgramMustWriteIsHeardAtAnyRateOfSteps) {
-  const Programme programme = prepare(take("\xEF\xBB\xBF" + kHeader + step_at(0) + "\r\n" + step_at(2) + step_at(4)));
+  const Programme programme =
+      prepare(take("\xEF\xBB\xBF" + kHeader + step_at(0) + "\r\n" + step_at(2) + step_at(4)));
   EXPECT_EQ(programme.length_s, 6);
   EXPECT_GT(play(programme, 4).part(3, 4).level_db(), -30);
 }
@@ -69,7 +76,8 @@ TEST_F(Takes, TheLeastThatAnotherProgramMustWriteIsHeardAtAnyRateOfSteps) {
 TEST_F(Takes, ACutOffFilePlaysUpToTheCut) {
   const std::string whole = kHeader + step_at(0) + step_at(1);
   const std::string last = step_at(2);
-  for (size_t size = 0; size + 1 < last.size(); ++size) EXPECT_EQ(prepare(take(whole + last.substr(0, size))).length_s, 2) << size;
+  for (size_t size = 0; size + 1 < last.size(); ++size)
+    EXPECT_EQ(prepare(take(whole + last.substr(0, size))).length_s, 2) << size;
 }
 
 TEST_F(Takes, ABadLineIsNamed) {
@@ -77,15 +85,21 @@ TEST_F(Takes, ABadLineIsNamed) {
   EXPECT_THAT(complaint(R"({"format":"flocksong-take","version":2})"), HasSubstr("version 1"));
   EXPECT_THAT(complaint(kHeader + step_at(1) + step_at(0.5)), HasSubstr("take.jsonl:3: t goes back"));
   EXPECT_THAT(complaint(kHeader + "{\"t\":0\n" + step_at(1)), HasSubstr("take.jsonl:2: the line stops"));
-  EXPECT_THAT(complaint(kHeader + R"({"t":0,"swarm":{"count":1}})"), HasSubstr("take.jsonl:2: 'polarization' is missing"));
-  EXPECT_THAT(complaint(kHeader + R"({"t":0,"set":{"reverb.level":99}})"), HasSubstr("reverb.level must be from"));
+  EXPECT_THAT(complaint(kHeader + R"({"t":0,"swarm":{"count":1}})"),
+              HasSubstr("take.jsonl:2: 'polarization' is missing"));
+  EXPECT_THAT(complaint(kHeader + R"({"t":0,"set":{"reverb.level":99}})"),
+              HasSubstr("reverb.level must be from"));
 }
 
 TEST_F(Takes, SetPinsItsKeyAndRefusesTheSwarms) {
-  const std::string text = kHeader + step_at(0) + R"({"t":1,"set":{"master.level":-60,"no.such":1}})" "\n" + step_at(3);
+  const std::string text = kHeader + step_at(0) +
+                           R"({"t":1,"set":{"master.level":-60,"no.such":1}})"
+                           "\n" +
+                           step_at(3);
   EXPECT_EQ(play(take(text), 3).part(2, 3).peak(), 0);
   EXPECT_GT(play(take(text, {"master.level=-3"}), 3).part(2, 3).peak(), 0.01F);
-  EXPECT_THAT(complaint_of([&] { prepare(take(text, {"swarm.count=5"})); }), HasSubstr("--set: swarm.count belongs to the swarm"));
+  EXPECT_THAT(complaint_of([&] { prepare(take(text, {"swarm.count=5"})); }),
+              HasSubstr("--set: swarm.count belongs to the swarm"));
 }
 
 TEST_F(Takes, CanBeHeardWithAnotherPresetsSound) {
@@ -105,7 +119,9 @@ TEST_F(Takes, TheFirstReleasesTakeOpensWhole) {
   const Sound sound = play(programme, 2, [&](Offline& offline, double) {
     offline.feeder.on_event = [&](const SoundEvent& event) { ++kinds[event.index()]; };
   });
-  for (const SoundEvent& kind : {SoundEvent(SetParameter{}), SoundEvent(Gesture{}), SoundEvent(Note{}), SoundEvent(Tuning{})}) EXPECT_GT(kinds[kind.index()], 0);
+  for (const SoundEvent& kind :
+       {SoundEvent(SetParameter{}), SoundEvent(Gesture{}), SoundEvent(Note{}), SoundEvent(Tuning{})})
+    EXPECT_GT(kinds[kind.index()], 0);
   EXPECT_GT(sound.part(1.2, 1.7).level_db(), -45);
 }
 

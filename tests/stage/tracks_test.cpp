@@ -19,7 +19,8 @@ const std::string kClean = "time,id,x,y\n0,a,1.5,2\n0,b,4.5,2\n0.5,a,2.5,2\n0.5,
 class Tracks : public testing::Test {
  protected:
   Programme open(std::string_view text, TrackOptions options = {}, const std::string& source = "dusk") const {
-    return prepare({.source = source, .tracks = scratch_.write("t.csv", text), .track_options = std::move(options)});
+    return prepare(
+        {.source = source, .tracks = scratch_.write("t.csv", text), .track_options = std::move(options)});
   }
   std::string measured(std::string_view text, TrackOptions options = {}) const {
     std::ostringstream out;
@@ -36,34 +37,44 @@ class Tracks : public testing::Test {
 
 std::vector<Observation> steps_of(const Programme& programme) {
   std::vector<Observation> steps;
-  while (std::isfinite(programme.source->next_time_s())) steps.push_back(std::get<Observation>(programme.source->next()));
+  while (std::isfinite(programme.source->next_time_s()))
+    steps.push_back(std::get<Observation>(programme.source->next()));
   return steps;
 }
 
 TEST_F(Tracks, FilesAsPeopleSaveThemGiveTheCleanFilesResult) {
   const std::string wanted = measured(kClean);
-  for (const char* text : {
-           "\xEF\xBB\xBFTime;ID;X;Y\r\n0;a;1,5;2\r\n0;b;4,5;2\r\n0,5;a;2,5;2\r\n0,5;b;5,5;2,25\r\n",
-           "Tank 3, Tuesday\n\ny\tx\ttrack\tt\tnote\n2.25\t5.5\tb\t0.5\t\n\t\t\t\n2\t1.5\ta\t0\tfine\n2\t2.5\ta\t0.5\n2\t4.5\tb\t0\n",
-           "\"t\",\"id\",\"x (m)\",\"y (m)\"\r\"0\",\"a\",\"1,5\",\"2\"\r0, b ,\"4,5\",2\r\"0,5\",a,\"2,5\",2\r\"0,5\",b,\"5,5\",\"2,25\"",
-           "frame,time,id,x,y,\n7,10,a,1.5,2,\n7,10,b,4.5,2,\n7,10,c,NA,NaN,\n9,10.5,a,2.5,2,\n9,10.5,b,5.5,2.25,\n9,10.5,d,,,\n"}) {
+  for (const char* text :
+       {"\xEF\xBB\xBFTime;ID;X;Y\r\n0;a;1,5;2\r\n0;b;4,5;2\r\n0,5;a;2,5;2\r\n0,5;b;5,5;2,25\r\n",
+        "Tank 3, "
+        "Tuesday\n\ny\tx\ttrack\tt\tnote\n2.25\t5.5\tb\t0.5\t\n\t\t\t\n2\t1.5\ta\t0\tfine\n2\t2.5\ta\t0."
+        "5\n2\t4.5\tb\t0\n",
+        "\"t\",\"id\",\"x (m)\",\"y (m)\"\r\"0\",\"a\",\"1,5\",\"2\"\r0, b "
+        ",\"4,5\",2\r\"0,5\",a,\"2,5\",2\r\"0,5\",b,\"5,5\",\"2,25\"",
+        "frame,time,id,x,y,\n7,10,a,1.5,2,\n7,10,b,4.5,2,\n7,10,c,NA,NaN,\n9,10.5,a,2.5,2,\n9,10.5,b,5.5,2."
+        "25,\n9,10.5,d,,,\n"}) {
     EXPECT_EQ(measured(text), wanted) << text;
   }
-  EXPECT_EQ(measured("1,x,a,1.5,2\n1,x,b,4.5,2\n2,x,a,2.5,2\n2,x,b,5.5,2.25\n", {.columns = {"frame", "_", "id", "x", "y"}, .fps = 2}), wanted);
+  EXPECT_EQ(measured("1,x,a,1.5,2\n1,x,b,4.5,2\n2,x,a,2.5,2\n2,x,b,5.5,2.25\n",
+                     {.columns = {"frame", "_", "id", "x", "y"}, .fps = 2}),
+            wanted);
 }
 
 TEST_F(Tracks, WhatIsAmbiguousOrBadIsNamedWithItsRemedy) {
   EXPECT_THAT(complaint("frame,id,x,y\n1,a,1,1\n"), HasSubstr("give --fps"));
   EXPECT_THAT(complaint("1,a,1,1\n"), HasSubstr("--columns"));
   EXPECT_THAT(complaint("t,id,track,x,y\n"), HasSubstr("both 'id' and 'track'"));
-  EXPECT_THAT(complaint("t;id;x;y\n0;a;998;5\n0;b;1,002;5\n"), HasSubstr("t.csv:3: in '1,002' the comma may mark decimals or thousands; give --decimal"));
-  EXPECT_THAT(measured("t;id;x;y\n0;a;998;5\n0;b;1,002;5\n", {.scale = 1, .decimal = '.'}), HasSubstr(R"("position":[1002,5])"));
+  EXPECT_THAT(complaint("t;id;x;y\n0;a;998;5\n0;b;1,002;5\n"),
+              HasSubstr("t.csv:3: in '1,002' the comma may mark decimals or thousands; give --decimal"));
+  EXPECT_THAT(measured("t;id;x;y\n0;a;998;5\n0;b;1,002;5\n", {.scale = 1, .decimal = '.'}),
+              HasSubstr(R"("position":[1002,5])"));
   EXPECT_THAT(complaint("t,id,x,y\n0,a,1,5,2,5\n"), HasSubstr("t.csv:2: the row has 6 cells"));
   EXPECT_THAT(complaint("t,id,x,y\n0,a,1,1\n0,b,one,1\n"), HasSubstr("t.csv:3: x is 'one'"));
   EXPECT_THAT(complaint("t,id,x,y\n0,a,1,1\n0,a,2,1\n"), HasSubstr("'a' is in two places"));
   EXPECT_THAT(complaint("t,id,x,y\n0,\"a,1,1\n0,b,2,1\n"), HasSubstr("t.csv:2: a quote is never closed"));
   EXPECT_THAT(complaint(std::string("\xFF\xFEt\0,\0", 6)), HasSubstr("save it as UTF-8"));
-  EXPECT_THAT(complaint(kClean + std::string(70000, '1')), HasSubstr("t.csv:6: the line is longer than the limit of 64 KiB"));
+  EXPECT_THAT(complaint(kClean + std::string(70000, '1')),
+              HasSubstr("t.csv:6: the line is longer than the limit of 64 KiB"));
   std::string crowd = "t,id,x,y\n";
   for (int id = 0; id <= kMostBirds; ++id) crowd += fmt::format("0,{0},{0},0\n", id);
   EXPECT_THAT(complaint(crowd), HasSubstr("limit of 100000 animals"));
@@ -72,7 +83,9 @@ TEST_F(Tracks, WhatIsAmbiguousOrBadIsNamedWithItsRemedy) {
 TEST_F(Tracks, AreScaledToTheUsualSpacingAndSoundTheSameInAnyUnit) {
   const auto in_units = [&](double unit, double origin) {
     std::string text = "t,id,x,y\n";
-    for (int row = 0; row < 600; ++row) text += fmt::format("{},{},{},{}\n", row / 6 * 0.04, row % 6, origin + unit * (row / 6 * 0.1 + row % 6 * 2), unit * (row % 2));
+    for (int row = 0; row < 600; ++row)
+      text += fmt::format("{},{},{},{}\n", row / 6 * 0.04, row % 6,
+                          origin + unit * (row / 6 * 0.1 + row % 6 * 2), unit * (row % 2));
     return open(text);
   };
   const Programme pixels = in_units(100, 0);
@@ -83,7 +96,8 @@ TEST_F(Tracks, AreScaledToTheUsualSpacingAndSoundTheSameInAnyUnit) {
 }
 
 TEST_F(Tracks, AnAnimalWithNoVelocityIsLeftOutOfThePolarization) {
-  EXPECT_EQ(steps_of(open("t,id,x,y,vx,vy\n0,a,0,0,3,0\n0,b,1,0,NaN,NaN\n0,c,2,0,1,0\n"))[0].swarm.polarization, 1);
+  EXPECT_EQ(
+      steps_of(open("t,id,x,y,vx,vy\n0,a,0,0,3,0\n0,b,1,0,NaN,NaN\n0,c,2,0,1,0\n"))[0].swarm.polarization, 1);
   const auto steps = steps_of(open("t,id,x,y\n5,a,0,0\n6,a,10,0\n6,b,11,0\n8,a,10,30\n", {.scale = 1}));
   ASSERT_EQ(steps.size(), 3U);
   EXPECT_EQ(steps[1].swarm.polarization, 1);
@@ -94,7 +108,8 @@ TEST_F(Tracks, AnAnimalWithNoVelocityIsLeftOutOfThePolarization) {
 
 TEST_F(Tracks, IdsStayText) {
   const std::string text = measured("t,id,x,y\n0,007,0,0\n0,7,1,0\n0,\"a \"\"b\"\"\",2,0\n");
-  for (const char* id : {R"("id":"007")", R"("id":7,)", R"("id":"a \"b\"")"}) EXPECT_THAT(text, HasSubstr(id));
+  for (const char* id : {R"("id":"007")", R"("id":7,)", R"("id":"a \"b\"")"})
+    EXPECT_THAT(text, HasSubstr(id));
 }
 
 TEST_F(Tracks, ASimulatedFlightReadBackHasTheSameFlocksAndEncounters) {
@@ -105,22 +120,28 @@ TEST_F(Tracks, ASimulatedFlightReadBackHasTheSameFlocksAndEncounters) {
     std::vector<Observation> wanted;
     for (int step = 0; step < steps; ++step) {
       wanted.push_back(std::get<Observation>(flown.source->next()));
-      for (const Bird& bird : flown.source->birds()) text += fmt::format("{},{},{},{},{}\n", step, bird.id, bird.position.x, bird.position.y, bird.position.z);
+      for (const Bird& bird : flown.source->birds())
+        text +=
+            fmt::format("{},{},{},{},{}\n", step, bird.id, bird.position.x, bird.position.y, bird.position.z);
     }
     const auto summary = [](const Observation& seen) {
       std::string words;
-      for (const Flock& f : seen.flocks) words += fmt::format("{} {} {} {};", f.id, name_of(f.state), f.measures.count, f.measures.diameter);
-      for (const Encounter& e : seen.encounters) words += fmt::format("{} {} {};", e.first, e.second, e.time_s);
+      for (const Flock& f : seen.flocks)
+        words += fmt::format("{} {} {} {};", f.id, name_of(f.state), f.measures.count, f.measures.diameter);
+      for (const Encounter& e : seen.encounters)
+        words += fmt::format("{} {} {};", e.first, e.second, e.time_s);
       return words;
     };
     const auto found = steps_of(open(text, {.fps = 60, .scale = 1, .wrap = !sky}, preset));
     ASSERT_EQ(found.size(), wanted.size());
-    for (size_t step = 0; step < found.size(); ++step) ASSERT_EQ(summary(found[step]), summary(wanted[step])) << preset << " " << step;
+    for (size_t step = 0; step < found.size(); ++step)
+      ASSERT_EQ(summary(found[step]), summary(wanted[step])) << preset << " " << step;
   }
 }
 
 TEST_F(Tracks, CanLoop) {
-  const Programme programme = prepare({.tracks = FLOCKSONG_SOURCE "/tests/data/tracks/two-schools.csv", .loop = true});
+  const Programme programme =
+      prepare({.tracks = FLOCKSONG_SOURCE "/tests/data/tracks/two-schools.csv", .loop = true});
   EXPECT_GT(play(programme, 30).part(27, 30).level_db(), -35);
 }
 
@@ -129,7 +150,8 @@ TEST(Tracker, ScalesItselfFollowsSightingsAndDropsASilentId) {
   TrackerSource tracker({}, 1, 0, false, names);
   Observation seen;
   for (int step = 0; step < 300; ++step) {
-    for (int id = 0; id < (step < 180 ? 6 : 5) && step % 4 == 0; ++id) tracker.see({fmt::format("fish {}", id), {0.1 * id + 0.002 * step, 0.5, 0}, false});
+    for (int id = 0; id < (step < 180 ? 6 : 5) && step % 4 == 0; ++id)
+      tracker.see({fmt::format("fish {}", id), {0.1 * id + 0.002 * step, 0.5, 0}, false});
     Source::Moment moment = tracker.next();
     seen = std::get<Observation>(std::holds_alternative<Observation>(moment) ? moment : tracker.next());
     if (step == 230) {

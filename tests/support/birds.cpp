@@ -12,12 +12,12 @@
 namespace flocksong {
 namespace {
 
-// By rotating away the largest term off the diagonal, which shares nothing with the product's closed form.
+// By rotating away the terms off the diagonal, which shares nothing with the product's closed form.
 std::array<double, 3> eigenvalues(glm::dmat3 m) {
   for (int sweep = 0; sweep < 90; ++sweep) {
     const int p = sweep % 3;
     const int q = (p + 1) % 3;
-    const double angle = 0.5 * std::atan2(2 * m[p][q], m[p][p] - m[q][q]);
+    const double angle = m[p][q] == 0 ? 0 : 0.5 * std::atan(2 * m[p][q] / (m[p][p] - m[q][q]));
     glm::dmat3 turn(1);
     turn[p][p] = turn[q][q] = std::cos(angle);
     turn[p][q] = std::sin(angle);
@@ -31,7 +31,9 @@ std::array<double, 3> eigenvalues(glm::dmat3 m) {
 
 }  // namespace
 
-FlightSettings flight_of(std::string_view preset) { return PresetLibrary().at(preset).patch.settings().flight; }
+FlightSettings flight_of(std::string_view preset) {
+  return PresetLibrary().at(preset).patch.settings().flight;
+}
 
 std::vector<Bird> random_birds(Space space, size_t count, uint64_t seed) {
   Random random(seed);
@@ -42,8 +44,10 @@ std::vector<Bird> random_birds(Space space, size_t count, uint64_t seed) {
   Vec3 shape{0};
   while (birds.size() < count) {
     if (birds.empty() || random.below(40) == 0) {
-      centre = {random.between(0, kStageWidthPx), random.between(0, kStageHeightPx), depth * random.between(-300, 300)};
-      shape = {random.between(1, 150), random.below(4) == 0 ? 0 : random.between(1, 150), random.between(0, 100)};
+      centre = {random.between(0, kStageWidthPx), random.between(0, kStageHeightPx),
+                depth * random.between(-300, 300)};
+      shape = {random.between(1, 150), random.below(4) == 0 ? 0 : random.between(1, 150),
+               random.between(0, 100)};
     }
     Vec3 place = centre + shape * blur() * (random.below(60) == 0 ? 40.0F : 1.0F);
     if (!birds.empty() && random.below(50) == 0) place = birds.back().position;
@@ -78,11 +82,14 @@ Measures plain_measures(Space space, std::span<const Bird> birds) {
     round_x += std::polar(1.0, 2 * M_PI * bird.position.x / kStageWidthPx);
     round_y += std::polar(1.0, 2 * M_PI * bird.position.y / kStageHeightPx);
     m.speed += static_cast<float>(glm::length(bird.velocity) / n);
-    for (const Bird& other : birds) m.diameter = std::max(m.diameter, glm::length(offset(space, bird.position, other.position)));
+    for (const Bird& other : birds)
+      m.diameter = std::max(m.diameter, glm::length(offset(space, bird.position, other.position)));
   }
   m.polarization = static_cast<float>(glm::length(headings) / n);
   m.centroid = mean;
-  if (space == Space::torus) m.centroid = wrapped(space, Vec3{std::arg(round_x) * kStageWidthPx, std::arg(round_y) * kStageHeightPx, 0} / kTau);
+  if (space == Space::torus)
+    m.centroid =
+        wrapped(space, Vec3{std::arg(round_x) * kStageWidthPx, std::arg(round_y) * kStageHeightPx, 0} / kTau);
   glm::dvec3 middle{0};
   for (const Bird& bird : birds) middle += glm::dvec3(offset(space, m.centroid, bird.position)) / n;
   glm::dmat3 covariance(0);
@@ -91,7 +98,8 @@ Measures plain_measures(Space space, std::span<const Bird> birds) {
     covariance += glm::outerProduct(o, o) / n;
   }
   const auto values = eigenvalues(covariance);
-  m.elongation = values[0] > 1e-9 ? static_cast<float>(1 - std::sqrt(std::max(values[1], 0.0) / values[0])) : 0;
+  m.elongation =
+      values[0] > 1e-9 ? static_cast<float>(1 - std::sqrt(std::max(values[1], 0.0) / values[0])) : 0;
   return m;
 }
 

@@ -56,7 +56,10 @@ void Sound::append(std::span<const Block> bus) {
 }
 
 Sound Sound::part(double from_s, double to_s) const {
-  const auto at = [&](double time_s) { return samples.begin() + static_cast<ptrdiff_t>(std::min(samples.size(), std::lround(time_s * rate) * channels)); };
+  const auto at = [&](double time_s) {
+    return samples.begin() +
+           static_cast<ptrdiff_t>(std::min(samples.size(), std::lround(time_s * rate) * channels));
+  };
   return {rate, channels, {at(from_s), at(to_s)}};
 }
 
@@ -75,48 +78,60 @@ std::vector<float> Sound::mono() const {
 // Infinite if any sample is not finite.
 float Sound::peak() const {
   float peak = 0;
-  for (const float sample : samples) peak = std::isfinite(sample) ? std::max(peak, std::abs(sample)) : INFINITY;
+  for (const float sample : samples)
+    peak = std::isfinite(sample) ? std::max(peak, std::abs(sample)) : INFINITY;
   return peak;
 }
 
 double Sound::level_db() const { return decibels(power_of(samples) * static_cast<double>(channels)); }
 
 double power_of(std::span<const float> samples) {
-  return std::inner_product(samples.begin(), samples.end(), samples.begin(), 0.0) / static_cast<double>(samples.size());
+  return std::inner_product(samples.begin(), samples.end(), samples.begin(), 0.0) /
+         static_cast<double>(samples.size());
 }
 
 std::vector<double> spectrum_of(std::span<const float> samples, size_t size) {
   std::vector<double> power(size / 2);
   std::vector<double> window(size);
-  for (size_t i = 0; i < size; ++i) window[i] = std::pow(std::sin(M_PI * static_cast<double>(i) / static_cast<double>(size)), 4);
+  for (size_t i = 0; i < size; ++i)
+    window[i] = std::pow(std::sin(M_PI * static_cast<double>(i) / static_cast<double>(size)), 4);
   const size_t windows = samples.size() / size;
   for (size_t start = 0; start + size <= samples.size(); start += size) {
     std::vector<Complex> x(size);
     for (size_t i = 0; i < size; ++i) x[i] = samples[start + i] * window[i];
     transform(x);
-    for (size_t bin = 0; bin < power.size(); ++bin) power[bin] += std::norm(x[bin]) / static_cast<double>(windows * size * size);
+    for (size_t bin = 0; bin < power.size(); ++bin)
+      power[bin] += std::norm(x[bin]) / static_cast<double>(windows * size * size);
   }
   return power;
 }
 
 double band_power(const Sound& sound, double low_hz, double high_hz) {
   const auto power = spectrum_of(sound.mono(), 4096);
-  return std::accumulate(power.begin() + std::lround(low_hz * 4096 / sound.rate), power.begin() + std::lround(high_hz * 4096 / sound.rate), 0.0);
+  return std::accumulate(power.begin() + std::lround(low_hz * 4096 / sound.rate),
+                         power.begin() + std::lround(high_hz * 4096 / sound.rate), 0.0);
 }
 
 double brightness_hz(const Sound& sound) {
   const auto power = spectrum_of(sound.mono(), 4096);
   double moment = 0;
-  for (size_t bin = 0; bin < power.size(); ++bin) moment += power[bin] * static_cast<double>(bin) * sound.rate / 4096;
-  return moment / std::accumulate(power.begin(), power.end(), 0.0);
+  double total = 0;
+  for (size_t bin = 0; bin < power.size(); ++bin) {
+    moment += std::sqrt(power[bin]) * static_cast<double>(bin) * sound.rate / 4096;
+    total += std::sqrt(power[bin]);
+  }
+  return moment / total;
 }
 
 double pitch_hz(std::span<const float> samples, int rate) {
   std::vector<double> crossings;
   for (size_t i = 1; i < samples.size(); ++i) {
-    if (samples[i - 1] < 0 && samples[i] >= 0) crossings.push_back(static_cast<double>(i) - samples[i] / (samples[i] - samples[i - 1]));
+    if (samples[i - 1] < 0 && samples[i] >= 0)
+      crossings.push_back(static_cast<double>(i) - samples[i] / (samples[i] - samples[i - 1]));
   }
-  return crossings.size() < 2 ? 0 : rate * static_cast<double>(crossings.size() - 1) / (crossings.back() - crossings.front());
+  return crossings.size() < 2
+             ? 0
+             : rate * static_cast<double>(crossings.size() - 1) / (crossings.back() - crossings.front());
 }
 
 double click_db(const Sound& sound) {
@@ -133,7 +148,9 @@ double click_db(const Sound& sound) {
 }
 
 double rank_correlation(std::span<const double> a, std::span<const double> b) {
-  const auto rank = [](std::span<const double> all, double value) { return std::count_if(all.begin(), all.end(), [&](double other) { return other < value; }); };
+  const auto rank = [](std::span<const double> all, double value) {
+    return std::count_if(all.begin(), all.end(), [&](double other) { return other < value; });
+  };
   double squares = 0;
   for (size_t i = 0; i < a.size(); ++i) squares += std::pow(rank(a, a[i]) - rank(b, b[i]), 2);
   const auto n = static_cast<double>(a.size());
@@ -141,7 +158,8 @@ double rank_correlation(std::span<const double> a, std::span<const double> b) {
 }
 
 Loudness loudness_of(const Sound& sound) {
-  ebur128_state* meter = ebur128_init(2, sound.rate, EBUR128_MODE_I | EBUR128_MODE_LRA | EBUR128_MODE_TRUE_PEAK);
+  ebur128_state* meter =
+      ebur128_init(2, sound.rate, EBUR128_MODE_I | EBUR128_MODE_LRA | EBUR128_MODE_TRUE_PEAK);
   ebur128_add_frames_float(meter, sound.samples.data(), sound.samples.size() / 2);
   Loudness result{};
   std::array<double, 2> peaks{};
@@ -153,7 +171,8 @@ Loudness loudness_of(const Sound& sound) {
   return result;
 }
 
-Sound play(const Programme& programme, double seconds, const std::function<void(Offline&, double)>& each_block, Player::Options options) {
+Sound play(const Programme& programme, double seconds,
+           const std::function<void(Offline&, double)>& each_block, Player::Options options) {
   Offline offline(programme, options);
   Sound sound{programme.header.venue.sample_rate};
   for (int64_t frames = 0; frames < std::llround(seconds * sound.rate); frames += kBlockSize) {
@@ -176,7 +195,14 @@ Programme scripted(std::vector<std::string> sets, std::function<void(Observation
 }
 
 Flock steady_flock(FlockId id, int count, float x) {
-  return {id, FlockState::established, {.count = count, .polarization = 0.97F, .centroid = {x, 540, 0}, .diameter = 150, .elongation = 0.3F, .speed = 80}};
+  return {id,
+          FlockState::established,
+          {.count = count,
+           .polarization = 0.97F,
+           .centroid = {x, 540, 0},
+           .diameter = 150,
+           .elongation = 0.3F,
+           .speed = 80}};
 }
 
 std::vector<std::string> operator+(std::vector<std::string> sets, const std::string& more) {

@@ -15,7 +15,9 @@ struct Sound {
   std::vector<float> samples;  // Interleaved.
 
   void append(std::span<const Block> bus);
-  double seconds() const { return static_cast<double>(samples.size()) / static_cast<double>(channels) / rate; }
+  double seconds() const {
+    return static_cast<double>(samples.size()) / static_cast<double>(channels) / rate;
+  }
   Sound part(double from_s, double to_s) const;
   std::vector<float> channel(size_t index) const;
   std::vector<float> mono() const;
@@ -29,6 +31,7 @@ inline double decibels(double power) { return 10 * std::log10(power + 1e-30); }
 // Mean power in each bin, over windows of `size`.
 std::vector<double> spectrum_of(std::span<const float> samples, size_t size);
 double band_power(const Sound& sound, double low_hz, double high_hz);
+// The centroid of the magnitude spectrum.
 double brightness_hz(const Sound& sound);
 // From the times at which a lone partial crosses zero.
 double pitch_hz(std::span<const float> samples, int rate);
@@ -42,16 +45,20 @@ struct Loudness {
 Loudness loudness_of(const Sound& sound);
 
 // `each_block` may act on the engine before each block.
-Sound play(const Programme& programme, double seconds, const std::function<void(Offline&, double)>& each_block = {}, Player::Options options = {});
-Sound play(const Request& request, double seconds, const std::function<void(Offline&, double)>& each_block = {});
+Sound play(const Programme& programme, double seconds,
+           const std::function<void(Offline&, double)>& each_block = {}, Player::Options options = {});
+Sound play(const Request& request, double seconds,
+           const std::function<void(Offline&, double)>& each_block = {});
 
 // A source whose steps a test writes.
-Programme scripted(std::vector<std::string> sets, std::function<void(Observation&)> script, Request request = {});
+Programme scripted(std::vector<std::string> sets, std::function<void(Observation&)> script,
+                   Request request = {});
 
 Flock steady_flock(FlockId id, int count = 24, float x = 960);
 
 // Drones alone, with nothing that moves by itself.
-inline const std::vector<std::string> kBareDrones{"weather.amount=0", "reverb.level=-60", "grain.level=-60", "drone.drift=0", "drone.attack=0.1"};
+inline const std::vector<std::string> kBareDrones{"weather.amount=0", "reverb.level=-60", "grain.level=-60",
+                                                  "drone.drift=0", "drone.attack=0.1"};
 
 std::vector<std::string> operator+(std::vector<std::string> sets, const std::string& more);
 

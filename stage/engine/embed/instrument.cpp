@@ -16,19 +16,24 @@ class FedSource : public WatchedSource {
   FedSource(const Patch& patch, uint64_t seed) : WatchedSource(patch, seed) {}
 
   void hold(double time_s, std::span<const Position> positions) {
-    if (!std::isfinite(time_s) || (first_s_ && time_s - *first_s_ <= time_s_)) throw BadInput("times must be finite, and rise");
+    if (!std::isfinite(time_s) || (first_s_ && time_s - *first_s_ <= time_s_))
+      throw BadInput("times must be finite, and rise");
     if (positions.size() > kMostBirds) throw BadInput("more than the limit of {} animals", kMostBirds);
     const double since_first_s = time_s - first_s_.value_or(time_s);
     std::unordered_map<BirdId, Vec3> places;
     std::vector<Bird> birds;
     for (const Position& position : positions) {
       Bird bird{.position = {position.x, position.y, 0}, .id = position.id};
-      if (bird.id >= kMostNames || !(glm::length(bird.position) < 1e9F) || !places.emplace(bird.id, bird.position).second) {
-        throw BadInput("animal {} is given twice, or has no finite place, or its id is not below {}", bird.id, kMostNames);
+      if (bird.id >= kMostNames || !(glm::length(bird.position) < 1e9F) ||
+          !places.emplace(bird.id, bird.position).second) {
+        throw BadInput("animal {} is given twice, or has no finite place, or its id is not below {}", bird.id,
+                       kMostNames);
       }
       const auto before = places_.find(bird.id);
       bird.has_velocity = before != places_.end();
-      if (bird.has_velocity) bird.velocity = (bird.position - before->second) / static_cast<float>(std::max(since_first_s - time_s_, 1e-6));
+      if (bird.has_velocity)
+        bird.velocity =
+            (bird.position - before->second) / static_cast<float>(std::max(since_first_s - time_s_, 1e-6));
       birds.push_back(bird);
     }
     first_s_ = first_s_.value_or(time_s);
@@ -49,15 +54,18 @@ class FedSource : public WatchedSource {
 };
 
 TakeHeader header_for(std::string_view preset, int sample_rate, int channels, uint64_t seed) {
-  if (sample_rate < kLowestRate || sample_rate > kHighestRate) throw BadInput("the sample rate must be from {} to {}", kLowestRate, kHighestRate);
-  return {{.sample_rate = sample_rate, .layout = layout_named(std::to_string(channels)), .seed = seed}, PresetLibrary(Path()).resolve(preset).patch};
+  if (sample_rate < kLowestRate || sample_rate > kHighestRate)
+    throw BadInput("the sample rate must be from {} to {}", kLowestRate, kHighestRate);
+  return {{.sample_rate = sample_rate, .layout = layout_named(std::to_string(channels)), .seed = seed},
+          PresetLibrary(Path()).resolve(preset).patch};
 }
 
 }  // namespace
 
 class Instrument::Workings {
  public:
-  explicit Workings(const TakeHeader& header) : patch(header.patch), source(patch, header.venue.seed), player(header, {}) {}
+  explicit Workings(const TakeHeader& header)
+      : patch(header.patch), source(patch, header.venue.seed), player(header, {}) {}
 
   Patch patch;
   FedSource source;
@@ -71,12 +79,14 @@ Instrument::~Instrument() = default;
 
 bool Instrument::feed(double time_s, std::span<const Position> positions) {
   workings_->source.hold(time_s, positions);
-  return workings_->player.moments.push({workings_->player.now(), thin(std::get<Observation>(workings_->source.next()))});
+  return workings_->player.moments.push(
+      {workings_->player.now(), thin(std::get<Observation>(workings_->source.next()))});
 }
 
 void Instrument::set(std::string_view key, std::string_view value) {
   const Override change = Override::parse(fmt::format("{}={}", key, value));
-  if (!workings_->player.controls.push(change.tuning ? SoundEvent(*change.tuning) : SetParameter{change.id, change.value})) {
+  if (!workings_->player.controls.push(change.tuning ? SoundEvent(*change.tuning)
+                                                     : SetParameter{change.id, change.value})) {
     throw std::runtime_error("too many changes are waiting for a pull");
   }
   change.apply(workings_->patch);

@@ -21,7 +21,8 @@ class __attribute__((visibility("default"))) Instrument {
  public:
   // `preset` is a built-in name or a .toml file. Two channels are stereo, and 3 to 32 a ring.
   // Throws std::runtime_error if any of these is bad.
-  explicit Instrument(std::string_view preset = "dusk", int sample_rate = 48000, int channels = 2, uint64_t seed = 1);
+  explicit Instrument(std::string_view preset = "dusk", int sample_rate = 48000, int channels = 2,
+                      uint64_t seed = 1);
   ~Instrument();
 
   // `feed` and `set` are for one thread, and may allocate. Both throw std::runtime_error on bad input.
@@ -32,7 +33,8 @@ class __attribute__((visibility("default"))) Instrument {
   // As with --set, for example set("reverb.level", "-9").
   void set(std::string_view key, std::string_view value);
 
-  // Fills whole interleaved frames. For one thread, which may be a real-time one: it neither allocates nor locks.
+  // Fills whole interleaved frames. For one thread, which may be a real-time one: it neither allocates nor
+  // locks.
   void pull(std::span<float> samples) noexcept;
 
  private:
