@@ -82,8 +82,9 @@ def screenshots() -> None:
                  ("waves", "orbit", "density"), ("hawk", "hawk", "fear"), ("hawk", "split", "flock")]
         sheet = Image.new("RGB", (3 * 613, 2 * 480))
         for index, (preset, camera, colour) in enumerate(views):
-            settings = [f"view.camera={camera}", f"view.colour={colour}", "braking.kick_interval=3.3"]
-            picture = screenshot(display, 4.6, preset, *[f"--set={each}" for each in settings[:2 + (preset == "waves")]])
+            kick = ["--set=braking.kick_interval=3.3"] if preset == "waves" else []
+            picture = screenshot(display, 4.6, preset, *kick, f"--set=view.camera={camera}",
+                                 f"--set=view.colour={colour}")
             sheet.paste(picture.crop((360, 0, 1280, 720)).resize((610, 477)), (index % 3 * 613, index // 3 * 480))
         sheet.save(FOLDER / "sky.jpg", quality=85)
         server.terminate()

@@ -65,6 +65,7 @@ std::string_view advice_on(std::string_view text, size_t line) {
 }  // namespace
 
 toml::table parse_toml(std::string_view text, std::string_view name) {
+  if (trimmed(text).empty()) throw BadInput("{}:1: the file is empty", name);
   check_depth(text, name);
   try {
     return toml::parse(text, name);
@@ -74,10 +75,6 @@ toml::table parse_toml(std::string_view text, std::string_view name) {
   }
 }
 
-toml::table read_toml(const Path& path) {
-  return parse_toml(read_text(path, kLargestTomlBytes), path.string());
-}
-
 std::string place_of(const toml::node& node) {
   const auto& source = node.source();
   return fmt::format("{}:{}", source.path ? *source.path : "", std::max<size_t>(source.begin.line, 1));
@@ -85,7 +82,7 @@ std::string place_of(const toml::node& node) {
 
 std::string kind_of(const toml::table& file) {
   if (const toml::node* version = file.get("version");
-      version != nullptr && version->value<double>() != kVersion) {
+      version != nullptr && as_number(*version, "version", 0, 999) != kVersion) {
     throw BadInput("{}: this release reads version {} of the format only", place_of(*version), kVersion);
   }
   const toml::node* kind = file.get("kind");

@@ -15,7 +15,6 @@ constexpr size_t kLargestTomlBytes = kMebibyte;
 constexpr int kDeepestToml = 16;
 
 toml::table parse_toml(std::string_view text, std::string_view name);
-toml::table read_toml(const Path& path);
 
 // "file:line"
 std::string place_of(const toml::node& node);

@@ -15,7 +15,7 @@ struct LiveOptions {
   Path take;
   Path status;
   std::optional<double> seconds;
-  bool window = false;  // Someone will ask for snapshots, and may press the record key.
+  bool window = false;                // Someone will ask for snapshots, and may press the record key.
   std::optional<AudioDevice> device;  // If one has been found already.
 };
 

@@ -81,7 +81,7 @@ std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& w
     auto ports = std::make_unique<MidiPorts>(api, wiring, maps, post);
     if (api == "jack" && !(ports->watch_ = JackWatch::open())) return nullptr;
     ports->listen(std::string(kOwnMidiPort));
-    
+
     return ports;
   } catch (const RtMidiError&) {
     return nullptr;
@@ -144,7 +144,7 @@ void MidiPorts::poll(bool skip_bridges) {
   try {
     const auto sources = choose_sources(names_of(*inputs_.at(std::string(kOwnMidiPort)).port),
                                         wiring_.midi_in, maps_, skip_bridges);
-    
+
     const size_t lost = std::erase_if(inputs_, [&](const auto& entry) {
       const std::string& name = entry.first;
       if (name == kOwnMidiPort) return false;
@@ -160,9 +160,9 @@ void MidiPorts::poll(bool skip_bridges) {
       const bool lights = map != nullptr && std::any_of(map->bindings.begin(), map->bindings.end(),
                                                         [](const Binding& b) { return b.led; });
       const bool named_by_map = lights && !map->device.empty() && contains_ignoring_case(name, map->device);
-      if (lights)
-        keep_output(name, named_by_map ? map->device : name.substr(0, name.find(':') + 1));
+      if (lights) keep_output(name, named_by_map ? map->device : name.substr(0, name.find(':') + 1));
       if (!inputs_.contains(name)) listen(name);
+      if (watch_ && watch_->connected(name, kOwnMidiPort)) post_.note_wired_by_hand(name);
     }
   } catch (const RtMidiError& error) {
     log("MIDI: " + error.getMessage());

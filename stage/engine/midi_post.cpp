@@ -35,6 +35,7 @@ bool MidiPost::is_twin(const std::string& device, MidiMessage message, double no
 void MidiPost::deliver(MidiDesk& desk, double now_s) {
   std::unique_lock lock(mutex_);
   const auto inboxes = inboxes_;
+  wired_by_hand_ = std::exchange(newly_wired_, std::nullopt).value_or(wired_by_hand_);
   lock.unlock();
   for (const auto& inbox : inboxes) {
     const bool closed = inbox->closed;
@@ -73,6 +74,11 @@ std::vector<MidiPost::Letter> MidiPost::collect(size_t most) {
   std::vector<Letter> letters(outbox_.begin(), end);
   outbox_.erase(outbox_.begin(), end);
   return letters;
+}
+
+void MidiPost::note_wired_by_hand(const std::string& device) {
+  const std::scoped_lock lock(mutex_);
+  newly_wired_ = device;
 }
 
 void MidiPost::set_output_connected(bool connected) {

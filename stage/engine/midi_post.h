@@ -38,6 +38,8 @@ class MidiPost {
   std::shared_ptr<Inbox> open_inbox(std::string device);
   std::vector<Letter> collect(size_t most);
   void set_output_connected(bool connected);
+  // What arrives at our own port is from this device, and takes its map.
+  void note_wired_by_hand(const std::string& device);
   void wait(int milliseconds) const { departures_.wait(milliseconds); }
 
   // For the conductor's thread.
@@ -66,6 +68,7 @@ class MidiPost {
   };
   std::deque<Recent> recent_;
   std::string wired_by_hand_;
+  std::optional<std::string> newly_wired_;  // Under the mutex.
 };
 
 }  // namespace flocksong

@@ -57,7 +57,11 @@ class Outputs {
     sound->write(player.master().channels(), frames);
     for (int stem = 0; ++sound != sounds_.end(); ++stem)
       sound->write(player.master().stem(static_cast<Stem>(stem)), frames);
-    if (take_) player.journal.drain([&](const JournalEntry& entry) { take_->write(entry); });
+    // The last block may run past the end, and what came there was never heard.
+    const SampleTime end = player.now() - kBlockSize + frames;
+    player.journal.drain([&](const JournalEntry& entry) {
+      if (entry.moment.at < end) take_->write(entry);
+    });
   }
 
   void commit(double length_s) {

@@ -46,7 +46,8 @@ SoundOutput::SoundOutput(Player& player, const Venue& venue, Wiring wiring, std:
     : player_(player),
       sample_rate_(venue.sample_rate),
       channels_(venue.layout.channels()),
-      wiring_(std::move(wiring)), found_(std::move(found)),
+      wiring_(std::move(wiring)),
+      found_(std::move(found)),
       burst_(sample_rate_ / 100) {
   state_.description =
       wiring_.audio_api == "none" ? "no sound device was asked for" : "looking for a sound device";
@@ -67,7 +68,8 @@ bool SoundOutput::has_failed() const { return is_open() && !device_is_calling();
 void SoundOutput::try_to_open() {
   if (wiring_.audio_api == "none") return;
   std::string description;
-  const auto device = found_ ? std::exchange(found_, std::nullopt) : choose_device(wiring_, channels_, description);
+  const auto device =
+      found_ ? std::exchange(found_, std::nullopt) : choose_device(wiring_, channels_, description);
   try {
     if (device) {
       auto stream = std::make_unique<AudioStream>(

@@ -60,7 +60,8 @@ class SoundOutput {
   int sample_rate_;
   int channels_;
   Wiring wiring_;
-  std::optional<AudioDevice> found_;  // Each search opens and closes JACK clients, which can stall a busy server.
+  std::optional<AudioDevice>
+      found_;  // Each search opens and closes JACK clients, which can stall a busy server.
   bool ever_open_ = false;
 
   // The callback's own.

@@ -49,7 +49,12 @@ class TrackReader {
     }
     if (open_bytes > 0) throw BadInput("{}: a quote is never closed", opened_at);
     numbers_.check(lines_.name());
-    if (table_.rows.empty()) throw BadInput("{}: no row has a time, an id and a place", lines_.place());
+    if (table_.rows.empty()) {
+      throw BadInput("{}: no row has a time, an id and a place{}", lines_.place(),
+                     table_.skipped_rows > 0
+                         ? fmt::format("; the {} is missing", TrackColumns::kNames[last_missing_])
+                         : "");
+    }
     sort_names();
     sort_rows();
     cut_into_frames();
@@ -63,10 +68,16 @@ class TrackReader {
     const std::string_view cell = cells_[columns_.at[column]];
     const auto value = numbers_.read(cell, column >= Column::kX, lines_.line());
     if (value && std::abs(*value) <= kLargestValue) return *value;
-    if (is_missing(cell)) return NAN;
+    if (is_missing(cell)) {
+      if (column <= Column::kZ) last_missing_ = column;
+      return NAN;
+    }
     throw BadInput("{}: {} is {}, which is {}", lines_.place(), TrackColumns::kNames[column], quote(cell),
                    value ? "too large" : "not a number");
   }
+
+  // Some programs write units, or more headings, under the header.
+  bool is_heading(Column column) const { return !CsvNumbers(0).read(cells_[columns_.at[column]], false, 1); }
 
   BirdId id_of(std::string_view name) {
     key_ = name;
@@ -89,6 +100,9 @@ class TrackReader {
       throw BadInput("{}: more than the limit of {} rows", lines_.place(), kMostTrackRows);
     const std::string_view name = cells_[columns_.at[Column::kId]];
     if (name.empty() && cells_[columns_.at[Column::kX]].empty() && cells_[columns_.at[clock_]].empty())
+      return;
+    if (table_.frame_times_s.empty() && is_heading(clock_) && is_heading(Column::kX) &&
+        is_heading(Column::kY))
       return;
     Row row{number(clock_), {number(Column::kX), number(Column::kY), number(Column::kZ)}, Vec3{NAN}, 0};
     if (columns_.has(Column::kVx))
@@ -161,6 +175,7 @@ class TrackReader {
   std::unordered_map<std::string, BirdId> ids_;
   std::string key_;
   size_t rows_read_ = 0;
+  Column last_missing_ = Column::kId;
   TrackTable table_;
 };
 

@@ -163,7 +163,7 @@ void step(benchmark::State& state) {
   state.counters["bytes"] = (heap_bytes() - before) / birds;
 }
 BENCHMARK(step)->Args({10000, 1})->Args({20000, 1})->Args({20000, 2})->Iterations(150)->UseRealTime();
-BENCHMARK(step)->Args({100000, 1})->Iterations(20)->UseRealTime();
+BENCHMARK(step)->Args({100000, 1})->Iterations(60)->UseRealTime();
 
 // 100,000 birds at one point, on a line, and in a ball with far stragglers, at the largest radii.
 void bad_case(benchmark::State& state) {

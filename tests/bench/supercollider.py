@@ -39,7 +39,8 @@ def silence(graph: Graph) -> list[Wire]:
 def grains(graph: Graph) -> list[Wire]:
     """1,000 grains of 50 ms sound at once, between 200 and 4,000 Hz, each with its own pan."""
     pitch = graph.add("MulAdd", graph.add("WhiteNoise"), 1900, 2100)
-    cloud = graph.add("GrainSin", graph.add("Impulse", 20000, 0), 0.05, pitch, graph.add("WhiteNoise"), -1, 2048, outputs=2)
+    trigger = graph.add("Impulse", 20000, 0)
+    cloud = graph.add("GrainSin", trigger, 0.05, pitch, graph.add("WhiteNoise"), -1, 2048, outputs=2)
     return [graph.add("MulAdd", side, 0.005, 0) for side in stereo(cloud)]
 
 

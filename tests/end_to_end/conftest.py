@@ -50,7 +50,7 @@ class Rig:
 
     def start(self, *command, **options):
         options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **options}
-        self.processes.append(subprocess.Popen([str(word) for word in command], env=self.env, cwd=self.folder, **options))
+        self.processes.append(subprocess.Popen(list(map(str, command)), env=self.env, cwd=self.folder, **options))
         return self.processes[-1]
 
     def run(self, *command, check=True, **options):
@@ -64,8 +64,8 @@ class Rig:
 
     def play(self, *arguments, **options):
         with open(self.folder / "log", "w") as log:
-            program = self.start(PROGRAM, "play", "--seed=1", "--status=status.json", f"--osc-in={self.port}", *arguments,
-                                 stderr=log, **options)
+            program = self.start(PROGRAM, "play", "--seed=1", "--status=status.json", f"--osc-in={self.port}",
+                                 *arguments, stderr=log, **options)
         wait_until(lambda: self.status() or program.poll() is not None)
         assert program.poll() is None, self.log()
         return program
@@ -96,8 +96,8 @@ class Rig:
     def jackd(self, rate=48000, gapless=True):
         # One name, because jackd refuses a ninth once eight have been killed.
         self.env["JACK_DEFAULT_SERVER"] = "flocksong-test"
-        server = self.start("jackd", "-n", "flocksong-test", "-r", *["-S"] * gapless, "-d", "dummy", "-r", rate, "-p", 256,
-                            "-C", 0, "-P", 8)
+        server = self.start("jackd", "-n", "flocksong-test", "-r", *["-S"] * gapless, "-d", "dummy", "-r", rate,
+                            "-p", 256, "-C", 0, "-P", 8)
         # jackd stalls for many seconds if one client closes just as another opens. So once the program runs,
         # tests wait on its log and its status, and never poll with clients of their own.
         if not any(process.args[0] == PROGRAM for process in self.processes):
@@ -129,7 +129,9 @@ class Rig:
     def controller(self, name):
         """Plugs in a MIDI device, and returns its process once we listen to it."""
         wait_until(lambda: f"{name}:out" not in self.status()["midi"])
-        process = self.start(BUILD / "fake_controller", name, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        with open(self.folder / "midi", "w") as received:
+            process = self.start(BUILD / "fake_controller", name, stdin=subprocess.PIPE, stdout=received, text=True)
+        process.received = lambda: (self.folder / "midi").read_text().splitlines()
         process.send = lambda *messages: print(*messages, sep="\n", file=process.stdin, flush=True)
         wait_until(lambda: f"{name}:out" in self.status()["midi"])
         return process

@@ -153,3 +153,8 @@ def test_a_closed_pipe_ends_measure(rig):
     program.stdout.readline()
     program.stdout.close()
     assert program.wait(30) != 0
+
+
+def test_a_take_that_ends_just_before_a_step_is_valid(rig):
+    rig.flocksong("render", "--seconds", 1.0166, "-o", "out.wav", "--save-take", "take.jsonl")
+    assert "a take of 1.0 s" in rig.flocksong("check", "take.jsonl").stdout

@@ -58,8 +58,14 @@ def test_a_knob_changes_the_sound_and_a_replugged_controller_works(jack):
 
     unplugged_s = jack.lines("take.jsonl")[-1]["t"]
     knobs = jack.start(*knobs.args, stdin=subprocess.PIPE, text=True)
-    wait_until(lambda: print("B0 17 00\nB0 17 54", file=knobs.stdin, flush=True) or jack.values("master.level")[-1] > -6)
-    assert next(line["t"] for line in jack.lines("take.jsonl") if "set" in line and line["t"] > unplugged_s) < unplugged_s + 2
+
+    def turn_up():
+        print("B0 17 00", "B0 17 54", sep="\n", file=knobs.stdin, flush=True)
+        return jack.values("master.level")[-1] > -6
+
+    wait_until(turn_up)
+    turned = [line["t"] for line in jack.lines("take.jsonl") if "set" in line and line["t"] > unplugged_s]
+    assert turned[0] < unplugged_s + 2
     assert level_db(jack.capture(1)) > -40
 
 
@@ -67,9 +73,9 @@ def test_a_controller_that_is_also_wired_by_hand_toggles_once_and_is_lit(jack):
     jack.play("--headless", "--save-take=take.jsonl")
     pads = jack.controller("MIDI Mix")
     jack.run("jack_connect", "MIDI Mix:out", "flocksong-midi:in")
-    time.sleep(0.5)
+    time.sleep(1)
     pads.send("90 0D 7F", "80 0D 7F")
-    assert any(line.strip() == "90 0D 7F" for line in pads.stdout)
+    wait_until(lambda: "90 0D 7F " in pads.received())
     time.sleep(0.5)
     assert [line["on"] for line in jack.lines("take.jsonl") if line.get("do") == "hawk"] == [True]
 
@@ -79,7 +85,7 @@ def test_voices_go_out_as_mpe_and_every_note_ends(jack):
     synth = jack.controller("synth")
     time.sleep(2)
     jack.stop(program)
-    messages = [bytes.fromhex(line) for line in synth.communicate()[0].splitlines()]
+    messages = [bytes.fromhex(line) for line in synth.received()]
     started = {(m[0] & 15, m[1]) for m in messages if m[0] >> 4 == 9}
     assert len({channel for channel, _ in started}) >= 4 and 15 in {channel for channel, _ in started}
     for channel, key in started:
@@ -96,7 +102,8 @@ def test_a_control_of_the_swarm_acts_within_50_ms_of_samples(jack):
     asked = [line for line in lines if line.get("do") == "hawk"]
     assert len(asked) == 8
     for ask in asked:
-        acted = next(line for line in lines if "swarm" in line and line["t"] >= ask["t"] and ("hawk" in line) == ask["on"])
+        later = [line for line in lines if "swarm" in line and line["t"] >= ask["t"]]
+        acted = next(line for line in later if ("hawk" in line) == ask["on"])
         # The line's time is that of the next buffer, so the message came at most one buffer earlier.
         assert acted["t"] - ask["t"] + 256 / 48000 <= 0.05
 

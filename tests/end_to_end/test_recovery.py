@@ -89,7 +89,8 @@ def test_a_full_disk_ends_the_recording_and_not_the_sound(rig):
 
 
 def test_a_status_file_that_cannot_be_written_stops_nothing(rig):
-    done = rig.flocksong("--headless", "--audio-api=none", "--status=/proc/status.json", "--seconds=2.5", "--record=a.wav")
+    done = rig.flocksong("--headless", "--audio-api=none", "--status=/proc/status.json", "--seconds=2.5",
+                         "--record=a.wav")
     assert done.stderr.count("status.json") == 1
     assert abs(len(rig.sound("a.wav")) - 120000) < 64
 
@@ -114,7 +115,8 @@ def test_sighup_reloads_a_show_and_keeps_the_old_one_if_the_new_is_bad(rig):
 def test_a_closed_show_is_silent_and_its_swarm_rests(rig):
     today = datetime.date.today()
     show(rig, "dusk", f'[hours]\ndaily = "00:00-24:00"\nclosed = [{today}, {today + datetime.timedelta(1)}]')
-    rig.flocksong("show.toml", "--headless", "--audio-api=none", "--seconds=2", "--record=a.wav", "--save-take=take.jsonl")
+    rig.flocksong("show.toml", "--headless", "--audio-api=none", "--seconds=2", "--record=a.wav",
+                  "--save-take=take.jsonl")
     assert not rig.sound("a.wav").any()
     assert sum("swarm" in line for line in rig.lines("take.jsonl")) < 10
 

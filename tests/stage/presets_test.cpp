@@ -49,6 +49,7 @@ TEST(Preset, ErrorsNameTheFileTheLineTheCauseAndTheNearestName) {
   EXPECT_THAT(complaint("reverb.decay = 4,5"), AllOf(HasSubstr("p.toml:1"), HasSubstr("not a comma")));
   EXPECT_THAT(complaint("base = “dusk”"), HasSubstr("straight quotes"));
   EXPECT_THAT(complaint("base = 'dsuk'"), HasSubstr("did you mean 'dusk'"));
+  EXPECT_THAT(complaint("\n"), HasSubstr("the file is empty"));
   EXPECT_THAT(complaint("version = 2"), HasSubstr("version 1"));
   EXPECT_THAT(complaint("[[scene]]\nlength = 3"), HasSubstr("kind = \"show\""));
 }

@@ -45,7 +45,7 @@ std::vector<Observation> steps_of(const Programme& programme) {
 TEST_F(Tracks, FilesAsPeopleSaveThemGiveTheCleanFilesResult) {
   const std::string wanted = measured(kClean);
   for (const char* text :
-       {"\xEF\xBB\xBFTime;ID;X;Y\r\n0;a;1,5;2\r\n0;b;4,5;2\r\n0,5;a;2,5;2\r\n0,5;b;5,5;2,25\r\n",
+       {"\xEF\xBB\xBFTime;ID;X;Y\r\ns;-;cm;cm\r\n0;a;1,5;2\r\n0;b;4,5;2\r\n0,5;a;2,5;2\r\n0,5;b;5,5;2,25\r\n",
         "Tank 3, "
         "Tuesday\n\ny\tx\ttrack\tt\tnote\n2.25\t5.5\tb\t0.5\t\n\t\t\t\n2\t1.5\ta\t0\tfine\n2\t2.5\ta\t0."
         "5\n2\t4.5\tb\t0\n",
@@ -62,6 +62,7 @@ TEST_F(Tracks, FilesAsPeopleSaveThemGiveTheCleanFilesResult) {
 
 TEST_F(Tracks, WhatIsAmbiguousOrBadIsNamedWithItsRemedy) {
   EXPECT_THAT(complaint("frame,id,x,y\n1,a,1,1\n"), HasSubstr("give --fps"));
+  EXPECT_THAT(complaint("t,id,x,y,z\n1,a,1,1,\n"), HasSubstr("the z is missing"));
   EXPECT_THAT(complaint("1,a,1,1\n"), HasSubstr("--columns"));
   EXPECT_THAT(complaint("t,id,track,x,y\n"), HasSubstr("both 'id' and 'track'"));
   EXPECT_THAT(complaint("t;id;x;y\n0;a;998;5\n0;b;1,002;5\n"),
