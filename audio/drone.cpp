@@ -81,7 +81,8 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   for (int k = 0; k < kPartials; ++k) {
     const float ratio = spectrum_.ratio[k];
     const float hz = note.hz * ratio;
-    const float vowel = 0.5F * bump((hz - jaw_hz) / 130) + bump((hz - tongue_hz) / (0.16F * tongue_hz));
+    const float vowel = 0.5F * bump((hz - jaw_hz) / 130) +
+                        (1 + 1.5F * e.vowel) * bump((hz - tongue_hz) / (0.16F * tongue_hz));
     const float wave = 3 * e.swell * bump((hz - wave_hz) / (0.3F * wave_hz));
     // A high flock thins at the bottom, and a low one fills out.
     const float air = 1 + (1 - 2 * e.air) * 0.8F * bump(ratio * ratio / 3);
@@ -100,6 +101,8 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   // Colour must not change loudness: that is left to the flock's weight.
   const float power = std::inner_product(shaped.begin(), shaped.end(), shaped.begin(), 1e-6F);
   const float scale = 1 / std::sqrt(power);
+  right_share_ = 0;
+  for (int k = 0; k < kPartials; ++k) right_share_ += side_of(k) == 1 ? shaped[k] * shaped[k] / power : 0;
   for (int k = 0; k < kPartials; ++k) {
     const float steadiness = spectrum_.ratio[k] < 1.1F ? 0.45F : 0.9F;
     const float sway = (1 + settings.drift * steadiness * drift[k]) * (1 + beat_depth * steadiness * beat[k]);
@@ -110,8 +113,10 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
 }
 
 void Drone::place(const Expression& expression, const Panner& panner) {
-  const float half_width = expression.width * (panner.ring() ? 0.1F : 0.65F);
-  placements_ = {panner.place(expression.place - half_width), panner.place(expression.place + half_width)};
+  // The stronger side stays nearer, so that the voice's power is centred on its place.
+  const float apart = expression.width * (panner.ring() ? 0.2F : 1.5F);
+  placements_ = {panner.place(expression.place - apart * right_share_),
+                 panner.place(expression.place + apart * (1 - right_share_))};
 }
 
 void Drone::render(const Note& note, const DroneSettings& settings, float sample_rate, const Panner& panner,

@@ -47,6 +47,7 @@ class Drone {
   float loudness_ = 0;
   float heard_loudness_ = 0;
   float wetness_ = 1;
+  float right_share_ = 0.5F;  // Of the partials' power.
   std::array<Placement, 2> placements_{};
   std::array<std::array<float, kMostSpeakers>, 2> pan_{};
   std::array<std::array<Ramp, kMostSpeakers>, 2> to_speakers_{};

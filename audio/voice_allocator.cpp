@@ -1,5 +1,7 @@
 #include "audio/voice_allocator.h"
 
+#include <algorithm>
+
 #include "audio/block.h"
 
 namespace flocksong {

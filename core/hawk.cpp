@@ -1,5 +1,7 @@
 #include "core/hawk.h"
 
+#include <algorithm>
+
 namespace flocksong {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "core/swarm.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "core/braking.h"

@@ -1,5 +1,6 @@
 // The command line. Exits with 0 on success, 2 for bad input and 1 for any other failure.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 
 #include "stage/cli/commands.h"

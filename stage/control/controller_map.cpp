@@ -1,5 +1,7 @@
 #include "stage/control/controller_map.h"
 
+#include <algorithm>
+
 #include "stage/control/built_in_files.h"
 #include "stage/control/patch_reader.h"
 #include "stage/control/text.h"

@@ -1,5 +1,7 @@
 #include "stage/control/midi_desk.h"
 
+#include <algorithm>
+
 #include "stage/control/bad_input.h"
 #include "stage/control/text.h"
 

@@ -1,5 +1,6 @@
 #include "stage/control/mpe_output.h"
 
+#include <algorithm>
 #include <tuple>
 
 namespace flocksong {

@@ -3,6 +3,8 @@
 #include <osc/OscOutboundPacketStream.h>
 #include <osc/OscReceivedElements.h>
 
+#include <algorithm>
+
 #include "stage/control/bad_input.h"
 #include "stage/control/text.h"
 

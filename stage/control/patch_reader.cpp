@@ -1,5 +1,7 @@
 #include "stage/control/patch_reader.h"
 
+#include <algorithm>
+
 #include "stage/control/scala.h"
 #include "stage/control/text.h"
 

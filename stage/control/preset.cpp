@@ -1,5 +1,7 @@
 #include "stage/control/preset.h"
 
+#include <algorithm>
+
 #include "stage/control/built_in_files.h"
 #include "stage/control/patch_reader.h"
 #include "stage/control/scala.h"

@@ -1,5 +1,6 @@
 #include "stage/control/toml_file.h"
 
+#include <algorithm>
 #include <sstream>
 
 #include "stage/control/text.h"

@@ -2,6 +2,7 @@
 
 #include <RtMidi.h>
 
+#include <algorithm>
 #include <set>
 
 #include "stage/control/text.h"

@@ -1,5 +1,6 @@
 #include "stage/engine/render.h"
 
+#include <algorithm>
 #include <list>
 
 #include "audio/io/sound_file.h"

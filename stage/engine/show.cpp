@@ -1,5 +1,7 @@
 #include "stage/engine/show.h"
 
+#include <algorithm>
+
 #include "stage/control/layout_file.h"
 #include "stage/control/patch_reader.h"
 #include "stage/control/text.h"

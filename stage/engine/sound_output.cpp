@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "stage/control/text.h"
 #include "stage/engine/log.h"
 

@@ -1,5 +1,7 @@
 #include "stage/engine/swarm_thread.h"
 
+#include <algorithm>
+
 #include "stage/control/osc.h"
 #include "stage/engine/log.h"
 

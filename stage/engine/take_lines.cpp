@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "stage/control/bad_input.h"
 #include "stage/control/layout_file.h"
 #include "stage/control/scala.h"

@@ -1,5 +1,7 @@
 #include "stage/engine/take_source.h"
 
+#include <algorithm>
+
 #include "stage/control/bad_input.h"
 #include "stage/control/text.h"
 #include "stage/engine/median.h"

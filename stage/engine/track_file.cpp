@@ -1,5 +1,6 @@
 #include "stage/engine/track_file.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "stage/control/bad_input.h"

@@ -1,5 +1,7 @@
 #include "stage/engine/track_source.h"
 
+#include <algorithm>
+
 #include "stage/control/bad_input.h"
 #include "stage/engine/median.h"
 #include "stage/engine/spacing.h"

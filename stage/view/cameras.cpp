@@ -1,5 +1,7 @@
 #include "stage/view/cameras.h"
 
+#include <algorithm>
+
 #include "core/open_air.h"
 
 namespace flocksong {

@@ -1,5 +1,7 @@
 #include "stage/view/panel.h"
 
+#include <algorithm>
+
 #include "stage/control/text.h"
 
 namespace flocksong {

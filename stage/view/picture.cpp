@@ -1,5 +1,7 @@
 #include "stage/view/picture.h"
 
+#include <algorithm>
+
 namespace flocksong {
 namespace {
 

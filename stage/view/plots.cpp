@@ -1,5 +1,7 @@
 #include "stage/view/plots.h"
 
+#include <algorithm>
+
 #include "stage/view/widgets.h"
 
 namespace flocksong {

@@ -1,5 +1,7 @@
 #include "stage/view/tableau.h"
 
+#include <algorithm>
+
 #include "core/random.h"
 
 namespace flocksong {

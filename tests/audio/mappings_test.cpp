@@ -135,6 +135,14 @@ TEST(Mappings, CanBeRewiredAndTurnedOver) {
   EXPECT_EQ(e.flutter, 0);
 }
 
+TEST(Mappings, AFlockInTheMiddleIsHeardThereInEveryTimbre) {
+  for (const std::string_view timbre : parameter(parameter_id("drone.timbre")).choices) {
+    const auto middle = [](Observation& o) { o.flocks = {steady_flock(1)}; };
+    const Sound sound = play(scripted(kBareDrones + fmt::format("drone.timbre={}", timbre), middle), 6);
+    EXPECT_NEAR(balance(sound), 0, 1.5) << timbre;
+  }
+}
+
 TEST(Mappings, APlaceNeverJumpsAtTheSeam) {
   const auto place = [](float x) { return express(steady_flock(1, 24, x).measures, {}, {}).place; };
   for (int x = 0; x < 1920; ++x)
