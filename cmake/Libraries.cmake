@@ -1,4 +1,4 @@
-# Everything comes from the system. scripts/packages.sh names Debian's packages.
+# Everything comes from the system. scripts/common.sh names Debian's packages.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(glm REQUIRED)
