@@ -4,7 +4,7 @@ namespace flocksong {
 namespace {
 
 constexpr float kShapingS = 0.01F;  // The spectrum is worked out this often; the oscillators smooth it.
-constexpr float kUsualAmplitude = 0.115F;
+constexpr float kDroneAmplitude = 0.115F;
 constexpr float kBreathBandHz = 90;
 
 // 1 at 0, and a half at ±1.
@@ -137,7 +137,7 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
   flutter_turns_ = wrapped(flutter_turns_ + (6 + 8 * panic) * block_s, 1);
   const float wing = 1 - 2 * smoothstep(std::abs(2 * flutter_turns_ - 1));
   heard_loudness_ += (loudness_ - heard_loudness_) * follow;
-  const float gain = note.gain * heard_loudness_ * kUsualAmplitude * (1 + 0.85F * panic * wing);
+  const float gain = note.gain * heard_loudness_ * kDroneAmplitude * (1 + 0.85F * panic * wing);
 
   for (size_t side = 0; side < 2; ++side) {
     for (size_t speaker = 0; speaker < speakers.size(); ++speaker) {

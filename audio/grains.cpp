@@ -5,7 +5,7 @@ namespace {
 
 constexpr float kSixtyDb = 6.9078F;  // As a natural logarithm.
 constexpr float kInaudible = 1e-5F;
-constexpr float kUsualAmplitude = 0.42F;
+constexpr float kGrainAmplitude = 0.42F;
 
 struct Body {
   std::array<float, kModes> ratios;
@@ -80,7 +80,7 @@ bool Grains::schedule(const Strike& strike) {
 
 void Grains::start(const Strike& strike, SampleTime now, const Panner& panner) {
   const Body& body = body_of(strike.material);
-  const float gain = strike.gain * kUsualAmplitude;
+  const float gain = strike.gain * kGrainAmplitude;
   const float ring_samples = strike.seconds * sample_rate_;
   const float life = std::max(0.0F, std::log(gain / kInaudible) / kSixtyDb);
   // A harder blow is shorter, and so wakes the higher modes.

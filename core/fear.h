@@ -1,7 +1,7 @@
 // Fear passes from bird to bird as a band.
 //
 // A frightened bird listens a moment longer, and is then deaf until its neighbours have been calm for a
-// second. A fixed second of deafness is not enough: after a long chase, fear would circle for ever.
+// second. A fixed second of deafness is not enough: fear would circle for as long as a chase lasts.
 #pragma once
 
 #include "core/bird.h"
@@ -12,6 +12,9 @@ namespace flocksong {
 constexpr float kContagiousFear = 0.3F;
 constexpr uint8_t kListeningSteps = 12;
 constexpr uint8_t kDeafSteps = 60;
+// An alarm is passed on for this long after its last cause. The parts of a torn flock would otherwise go on
+// frightening each other as they rejoin.
+constexpr int kAlarmNewsSteps = 165;
 
 inline void frighten(Bird& bird) {
   bird.fear = 1;

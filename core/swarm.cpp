@@ -50,7 +50,7 @@ Vec3 centroid_of(Space space, std::span<const Bird> birds) {
 struct Swarm::Moment {
   const FlightSettings& settings;
   std::optional<OpenAir> air;
-  bool fear_about;
+  bool alarm_spreads;
   uint64_t seed;
 };
 
@@ -99,10 +99,8 @@ void Swarm::step(const FlightSettings& settings) {
   since_kick_s_ += kStepS;
   if (settings.braking.kick_interval_s > 0 && since_kick_s_ >= settings.braking.kick_interval_s) kick();
 
-  Moment moment{settings, std::nullopt, false, Random(seed_, steps_).bits()};
+  Moment moment{settings, std::nullopt, alarm_is_spreading(), Random(seed_, steps_).bits()};
   Drift drift;
-  moment.fear_about = std::any_of(birds().begin(), birds().end(),
-                                  [](const Bird& bird) { return bird.fear > kContagiousFear; });
   if (settings.space == Space::sky) {
     drift = Drift::of(birds());
     moment.air.emplace(settings.sky, drift, index_.size(), seed_,
@@ -118,6 +116,13 @@ void Swarm::step(const FlightSettings& settings) {
   scatter_steps_ = std::max(0, scatter_steps_ - 1);
   fit_count(settings);
   index_.rebuild(settings.space, next_);
+}
+
+bool Swarm::alarm_is_spreading() {
+  const auto any_bird = [&](auto is) { return std::any_of(birds().begin(), birds().end(), is); };
+  if (hawk_ && any_bird([](const Bird& bird) { return bird.escape == 1; })) last_fright_step_ = steps_;
+  return steps_ - last_fright_step_ <= kAlarmNewsSteps &&
+         any_bird([](const Bird& bird) { return bird.fear > kContagiousFear; });
 }
 
 void Swarm::move_hawk(const FlightSettings& settings, Vec3 sky_centroid) {
@@ -154,7 +159,7 @@ void Swarm::move_pack(const Moment& moment, uint32_t pack) {
   const PerBird<float> none{};
   const auto density = warming_up_ ? none : count_within(index_, pack, settings.density_radius_px);
   const auto hawk_density = hawk_ ? count_within(index_, pack, settings.hawk.sight_radius_px) : none;
-  const auto fear = moment.fear_about ? highest_fear_within(index_, pack, settings.fear.radius_px) : none;
+  const auto fear = moment.alarm_spreads ? highest_fear_within(index_, pack, settings.fear.radius_px) : none;
 
   for (uint32_t lane = 0; lane < before.size(); ++lane) {
     Bird& bird = next_[pack * kPackSize + lane] = before[lane];
@@ -237,6 +242,7 @@ void Swarm::startle(Vec3 place) {
   if (birds().empty()) return;
   const Space space = index_.space();
   place = wrapped(space, place);
+  last_fright_step_ = steps_;
   const Vec3 first =
       std::min_element(birds().begin(), birds().end(), [&](const Bird& a, const Bird& b) {
         return distance_squared(space, a.position, place) < distance_squared(space, b.position, place);

@@ -38,6 +38,7 @@ class Swarm {
   struct Moment;
 
   void hatch(const FlightSettings& settings);
+  bool alarm_is_spreading();
   void move_hawk(const FlightSettings& settings, Vec3 centroid);
   void move_pack(const Moment& moment, uint32_t pack);
   Vec3 obey_gestures(const FlockingSettings& rules, const Bird& bird, Vec3 force) const;
@@ -57,6 +58,7 @@ class Swarm {
   std::optional<Vec3> pointer_;
   double hawk_clock_s_ = 0;
   float since_kick_s_ = 0;
+  int64_t last_fright_step_ = 0;
   Vec3 gather_place_{0};
   int gather_steps_ = 0;
   int scatter_steps_ = 0;

@@ -216,6 +216,7 @@ void MidiDesk::unbind(size_t index) {
 
 std::vector<Binding> MidiDesk::learned() const {
   std::vector<Binding> bindings;
+  bindings.reserve(learned_.size());
   for (const Hand& hand : learned_) bindings.push_back(hand.binding());
   return bindings;
 }

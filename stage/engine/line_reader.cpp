@@ -39,7 +39,9 @@ bool LineReader::fill() {
 
 std::optional<std::string_view> LineReader::next() {
   if (start_ == buffer_.size() && !fill()) return std::nullopt;
-  if (after_return_ && buffer_[start_] == '\n' && ++start_ == buffer_.size() && !fill()) return std::nullopt;
+  if (after_return_ && buffer_[start_] == '\n') ++start_;
+  after_return_ = false;
+  if (start_ == buffer_.size() && !fill()) return std::nullopt;
   ++line_;
   for (size_t length = 0;;) {
     const std::string_view rest = std::string_view(buffer_).substr(start_);

@@ -80,7 +80,10 @@ std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& w
                                            MidiPost& post) {
   try {
     auto ports = std::make_unique<MidiPorts>(api, wiring, maps, post);
-    if (api == "jack" && !(ports->watch_ = JackWatch::open())) return nullptr;
+    if (api == "jack") {
+      ports->watch_ = JackWatch::open();
+      if (!ports->watch_) return nullptr;
+    }
     ports->listen(std::string(kOwnMidiPort));
 
     return ports;

@@ -88,6 +88,7 @@ void MidiPost::set_output_connected(bool connected) {
 std::vector<std::string> MidiPost::devices() const {
   const std::scoped_lock lock(mutex_);
   std::vector<std::string> names;
+  names.reserve(inboxes_.size());
   for (const auto& inbox : inboxes_) names.push_back(inbox->device);
   return names;
 }

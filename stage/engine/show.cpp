@@ -84,7 +84,7 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
   const auto checked = [&](std::string_view key, auto check) {
     const toml::node* value = fields.find(key);
     if (value == nullptr) return std::string();
-    const std::string text = word_of(*value, key);
+    std::string text = word_of(*value, key);
     at_place(place_of(*value), [&] { check(text); });
     return text;
   };

@@ -110,8 +110,8 @@ TrackColumns find_columns(LineReader& lines, const std::vector<std::string>& nam
       CsvRows row(delimiter);
       if (!row.feed(*line) || !(names.empty() ? is_header(row) : is_data(row, columns))) continue;
       if (names.empty()) {
-        std::vector<std::string> headings;
-        for (size_t i = 0; i < row.size(); ++i) headings.emplace_back(row[i]);
+        std::vector<std::string> headings(row.size());
+        for (size_t i = 0; i < row.size(); ++i) headings[i] = row[i];
         columns = at_place(lines.place(), [&] { return map_columns(headings); });
       }
       columns.width = std::max(row.size(), names.size());

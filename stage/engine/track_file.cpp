@@ -34,6 +34,7 @@ class TrackReader {
   }
 
   TrackTable read() && {
+    table_.rows.reserve(count_rows());
     lines_.rewind();
     size_t open_bytes = 0;
     std::string opened_at;
@@ -63,6 +64,18 @@ class TrackReader {
   }
 
  private:
+  // A quick first pass, so that too many rows are refused at once and the table is never copied as it grows.
+  size_t count_rows() {
+    size_t rows = 0;
+    lines_.rewind();
+    while (const auto line = lines_.next()) {
+      rows += lines_.line() >= columns_.first_line && !line->empty() ? 1 : 0;
+      if (rows > kMostTrackRows)
+        throw BadInput("{}: more than the limit of {} rows", lines_.place(), kMostTrackRows);
+    }
+    return rows;
+  }
+
   // NaN if it is missing.
   double number(Column column) {
     if (!columns_.has(column)) return 0;
@@ -97,8 +110,6 @@ class TrackReader {
           "semicolons",
           lines_.place(), cells_.size(), columns_.width);
     }
-    if (++rows_read_ > kMostTrackRows)
-      throw BadInput("{}: more than the limit of {} rows", lines_.place(), kMostTrackRows);
     const std::string_view name = cells_[columns_.at[Column::kId]];
     if (name.empty() && cells_[columns_.at[Column::kX]].empty() && cells_[columns_.at[clock_]].empty())
       return;
@@ -175,7 +186,6 @@ class TrackReader {
   CsvNumbers numbers_;
   std::unordered_map<std::string, BirdId> ids_;
   std::string key_;
-  size_t rows_read_ = 0;
   Column last_missing_ = Column::kId;
   TrackTable table_;
 };

@@ -55,6 +55,7 @@ void TrackerSource::calibrate(double time_s) {
   if (animals_.size() < 2 || !listening_since_s_) listening_since_s_ = time_s;
   if (time_s - *listening_since_s_ < kListeningS) return;
   std::vector<glm::dvec3> places;
+  places.reserve(animals_.size());
   for (const auto& [name, animal] : animals_) places.emplace_back(animal.sighted);
   std::vector<double> distances;
   add_nearest_distances(places, distances);

@@ -3,12 +3,12 @@
 namespace flocksong {
 namespace {
 
-constexpr const char* kVertex = R"(#version 330 core
+constexpr const char* kBackdropVertex = R"(#version 330 core
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
 )";
 
 // All is a function of a pixel's direction, so it holds still in the world as a camera turns.
-constexpr const char* kFragment = R"(#version 330 core
+constexpr const char* kBackdropFragment = R"(#version 330 core
 uniform vec3 forward, right, up, eye;
 uniform vec2 axis;
 uniform float focal, nightfall, time, ground;
@@ -95,7 +95,7 @@ void main() {
 
 }  // namespace
 
-Backdrop::Backdrop() : program_(kVertex, kFragment) {}
+Backdrop::Backdrop() : program_(kBackdropVertex, kBackdropFragment) {}
 
 void Backdrop::draw(const Lens& lens, float window_height, float nightfall, double time_s) const {
   program_.use();

@@ -5,7 +5,7 @@
 namespace flocksong {
 namespace {
 
-constexpr const char* kVertex = R"(#version 330 core
+constexpr const char* kBirdVertex = R"(#version 330 core
 layout(location = 0) in vec4 placement;
 layout(location = 1) in vec4 tint;
 layout(location = 2) in float beat;
@@ -24,7 +24,7 @@ void main() {
 )";
 
 // The shape is a distance field, so its edge is smooth at any size.
-constexpr const char* kFragment = R"(#version 330 core
+constexpr const char* kBirdFragment = R"(#version 330 core
 in vec2 point;
 flat in vec4 plumage;
 flat in vec2 wing_and_pixel;
@@ -52,15 +52,15 @@ void main() {
 
 }  // namespace
 
-BirdBatch::BirdBatch() : program_(kVertex, kFragment) {
+BirdBatch::BirdBatch() : program_(kBirdVertex, kBirdFragment) {
   program_.use();
   GLuint location = 0;
   for (const auto& [floats, start] :
        {std::pair{4, offsetof(Sprite, at)}, {4, offsetof(Sprite, colour)}, {1, offsetof(Sprite, wing)}}) {
     glEnableVertexAttribArray(location);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite),
-                          reinterpret_cast<const void*>(start));
+    const auto* offset = reinterpret_cast<const void*>(start);
+    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite), offset);
     glVertexAttribDivisor(location++, 1);
   }
 }

@@ -27,10 +27,10 @@ double clarity(const Sound& sound) {
 }
 
 double flutter(const Sound& sound) {
-  std::vector<float> envelope;
+  std::vector<float> envelope(128);
   for (int hop = 0; hop < 128; ++hop)
-    envelope.push_back(
-        static_cast<float>(std::pow(10, sound.part(hop / 80.0, hop / 80.0 + 0.02).level_db() / 20)));
+    envelope[hop] =
+        static_cast<float>(std::pow(10, sound.part(hop / 80.0, hop / 80.0 + 0.02).level_db() / 20));
   const auto power = spectrum_of(envelope, 128);
   // Depth times rate, from 5 to 16 Hz.
   double flutter = 0;

@@ -271,6 +271,23 @@ TEST(Hawk, SplitsTheFlockWhichThenHeals) {
   }
 }
 
+TEST(Fear, DiesOutAfterEveryHuntThoughTheFlockIsTorn) {
+  Flight flight(flight_of("hawk"), 2);
+  int hunts = 0;
+  int since_hawk = 0;
+  int slowest = 0;
+  while (hunts < 8) {
+    flight.swarm.step(flight.settings);
+    since_hawk = flight.swarm.hawk() ? 0 : since_hawk + 1;
+    if (flight.share([](const Bird& bird) { return bird.fear > 0; }) > 0)
+      slowest = std::max(slowest, since_hawk);
+    hunts += since_hawk == 900 ? 1 : 0;
+  }
+  fmt::print("fear: all calm within {:.1f} s of the end of each of {} hunts\n", slowest / 60.0, hunts);
+  EXPECT_GT(slowest, 30);
+  EXPECT_LE(slowest, 240);
+}
+
 TEST(Hawk, ThePointerRepelsInBothSpaces) {
   for (const char* preset : {"dusk", "murmuration"}) {
     Flight flight(flight_of(preset));

@@ -103,9 +103,9 @@ TEST(Swarm, StaysFiniteInTheBadCases) {
       settings.hawk.enabled = true;
       settings.flocking.separation_radius_px = settings.flocking.cohesion_radius_px =
           settings.density_radius_px = 300;
-      std::vector<Bird> birds;
-      for (BirdId id = 0; id < 6000; ++id)
-        birds.push_back({wrapped(settings.space, shape(static_cast<float>(id))), Vec3{0}, id});
+      std::vector<Bird> birds(6000);
+      for (BirdId id = 0; id < birds.size(); ++id)
+        birds[id] = {wrapped(settings.space, shape(static_cast<float>(id))), Vec3{0}, id};
       Swarm swarm(settings.space, birds, 1);
       Observer observer;
       for (int step = 0; step < 3; ++step) {

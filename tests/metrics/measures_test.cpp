@@ -70,8 +70,8 @@ RC_GTEST_PROP(Measures, AShiftAcrossTheSeamMovesOnlyTheCentroid, (uint64_t seed)
 
 TEST(Measures, AreFiniteWithNoBirdsOneBirdAndCoincidentBirds) {
   for (const BirdId count : {0, 1, 40}) {
-    std::vector<Bird> birds;
-    for (BirdId id = 0; id < count; ++id) birds.push_back({{7, 9, 0}, Vec3{0}, id});
+    std::vector<Bird> birds(count);
+    for (BirdId id = 0; id < count; ++id) birds[id] = {{7, 9, 0}, Vec3{0}, id};
     const Measures m = observe(Space::torus, birds).swarm;
     EXPECT_EQ(m.polarization + m.diameter + m.elongation + m.speed, 0);
     EXPECT_NEAR(m.centroid.x, count > 0 ? 7 : 0, 1e-3);

@@ -188,6 +188,7 @@ TEST(BuiltInShows, TheTourVisitsEveryPresetAndEmergenceEndsWithTheHawk) {
   const PresetLibrary library{Path()};
   std::vector<std::string> toured;
   const Show tour = load_show({.source = "tour"}, library).value();
+  toured.reserve(tour.scenes.size());
   for (const Scene& scene : tour.scenes) toured.push_back(scene.preset.name);
   EXPECT_EQ(toured, library.names());
   const Show emergence = load_show({.source = "emergence"}, library).value();

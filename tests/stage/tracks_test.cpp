@@ -84,9 +84,11 @@ TEST_F(Tracks, WhatIsAmbiguousOrBadIsNamedWithItsRemedy) {
 TEST_F(Tracks, AreScaledToTheUsualSpacingAndSoundTheSameInAnyUnit) {
   const auto in_units = [&](double unit, double origin) {
     std::string text = "t,id,x,y\n";
-    for (int row = 0; row < 600; ++row)
-      text += fmt::format("{},{},{},{}\n", row / 6 * 0.04, row % 6,
-                          origin + unit * (row / 6 * 0.1 + row % 6 * 2), unit * (row % 2));
+    for (int frame = 0; frame < 100; ++frame) {
+      for (int id = 0; id < 6; ++id)
+        text += fmt::format("{},{},{},{}\n", frame * 0.04, id, origin + unit * (frame * 0.1 + id * 2),
+                            unit * (id % 2));
+    }
     return open(text);
   };
   const Programme pixels = in_units(100, 0);
