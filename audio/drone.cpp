@@ -6,6 +6,7 @@ namespace {
 constexpr float kShapingS = 0.01F;  // The spectrum is worked out this often; the oscillators smooth it.
 constexpr float kDroneAmplitude = 0.115F;
 constexpr float kBreathBandHz = 90;
+constexpr float kWhistleHz = 10000;
 
 // 1 at 0, and a half at ±1.
 float bump(float x) { return 1 / (1 + x * x); }
@@ -89,9 +90,9 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
     // The cutoff alone barely touches a dark timbre, so brightness also tilts the whole spectrum.
     const float tilt =
         (1 + brightening * std::max(ratio - 1, 0.0F)) / (1 + darkening * std::max(ratio - 1, 0.0F));
-    const float above_rumble = 1 - bump(hz / 85);
-    shaped[k] =
-        spectrum_.weight[k] * bump(hz / cutoff_hz) * (1 + formant * vowel + wave) * air * tilt * above_rumble;
+    // Neither rumble nor whistle, whatever the note.
+    const float band = (1 - bump(hz / 85)) * bump(hz * hz / (kWhistleHz * kWhistleHz));
+    shaped[k] = spectrum_.weight[k] * bump(hz / cutoff_hz) * (1 + formant * vowel + wave) * air * tilt * band;
     const float near = bump((ratio - singing_ratio) / 0.6F);
     singing[k] =
         settings.overtone * near * near * bump(hz / 2600) * std::min(1.0F, spectrum_.weight[k] * 250);
@@ -114,7 +115,9 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
 
 void Drone::place(const Expression& expression, const Panner& panner) {
   // The stronger side stays nearer, so that the voice's power is centred on its place.
-  const float apart = expression.width * (panner.ring() ? 0.2F : 1.5F);
+  // In stereo it narrows toward the edges, where one side would run out of room and drag it inward.
+  const float room = 0.4F + 3 * std::min(expression.place, 1 - expression.place);
+  const float apart = expression.width * (panner.ring() ? 0.2F : std::min(1.5F, room));
   placements_ = {panner.place(expression.place - apart * right_share_),
                  panner.place(expression.place + apart * (1 - right_share_))};
 }

@@ -15,7 +15,7 @@ int main() {
     std::vector<flocksong::Position> positions;
     for (uint32_t id = 0; id < 8; ++id) {
       const double angle = 0.2 * time_s + 0.07 * id;
-      positions.push_back({id, static_cast<float>(960 + 400 * std::cos(angle)),
+      positions.push_back({id, static_cast<float>(960 + 800 * std::cos(angle)),
                            static_cast<float>(540 + 400 * std::sin(angle))});
     }
     instrument.feed(time_s, positions);
