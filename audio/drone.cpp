@@ -70,20 +70,22 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   const float formant = 4 * settings.formant * spectrum_.formant;
   const float jaw_hz = std::lerp(480.0F, 330.0F, e.vowel);
   const float tongue_hz = 650 * std::exp2(1.7F * e.vowel);
+  const float tongue = 1 + 2.6F * e.vowel * e.vowel;
   const float singing_ratio = 4 + 8 * e.overtone;
   const float wave_hz = 400 * std::exp2(2.5F * e.wave);
   const float beat_depth = std::min(0.9F, 1.1F * disorder * spectrum_.beating);
   const float detune_ratio = 2 * disorder * disorder * settings.beating_hz / note.hz;
   const float breath =
-      settings.breath * spectrum_.breath * (0.08F + 2.2F * disorder * disorder) + 0.5F * e.flutter;
+      settings.breath * spectrum_.breath * (0.03F + 0.5F * disorder + 1.4F * disorder * disorder) +
+      0.5F * e.flutter;
 
   PerPartial<float> shaped;
   PerPartial<float> singing;
   for (int k = 0; k < kPartials; ++k) {
     const float ratio = spectrum_.ratio[k];
     const float hz = note.hz * ratio;
-    const float vowel = 0.5F * bump((hz - jaw_hz) / 130) +
-                        (1 + 1.5F * e.vowel) * bump((hz - tongue_hz) / (0.16F * tongue_hz));
+    const float vowel =
+        0.5F * bump((hz - jaw_hz) / 130) + tongue * bump((hz - tongue_hz) / (0.16F * tongue_hz));
     const float wave = 3 * e.swell * bump((hz - wave_hz) / (0.3F * wave_hz));
     // A high flock thins at the bottom, and a low one fills out.
     const float air = 1 + (1 - 2 * e.air) * 0.8F * bump(ratio * ratio / 3);

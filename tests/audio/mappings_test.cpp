@@ -74,7 +74,7 @@ TEST_P(Mapped, IsHeard) {
   const auto share_at = [](double time_s) {
     return static_cast<float>(static_cast<int>(time_s / kHoldS) * 7 % kSteps) / (kSteps - 1);
   };
-  for (const uint64_t seed : {11, 12}) {
+  for (const uint64_t seed : {11, 12, 13, 14, 15, 16}) {
     const Sound sound = play(scripted({"weather.amount=0", "drone.attack=0.5", GetParam().setting},
                                       [&](Observation& o) {
                                         o.flocks = {steady_flock(1)};
