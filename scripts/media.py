@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 from PIL import Image, ImageGrab
 
 PROGRAM, FOLDER = sys.argv[1], Path(sys.argv[2])
 SCRATCH = tempfile.TemporaryDirectory()
-os.environ["XDG_CONFIG_HOME"] = SCRATCH.name
+os.environ.update(XDG_CONFIG_HOME=SCRATCH.name, JACK_DEFAULT_SERVER="flocksong-media", JACK_NO_AUDIO_RESERVATION="1")
 
 
 def run(*arguments: str) -> str:
@@ -38,9 +39,9 @@ def spectrogram(preset: str) -> None:
     figure.savefig(FOLDER / f"{preset}.jpg", pil_kwargs={"quality": 72})
 
 
-def braking_wave() -> None:
-    """Speed and density along the flock, in its own frame, around a kick at 3 s."""
-    settings = ["weather.amount=0", "braking.kick_interval=3", "swarm.count=6000"]
+def along_the_flock(kick_s: float) -> NDArray[np.float64]:
+    """Speed and density in slices of the flock, in its own frame, from 2 s on."""
+    settings = ["weather.amount=0", f"braking.kick_interval={kick_s}", "swarm.count=6000"]
     take = run("measure", "waves", "--birds", "--seconds", "5.9", *[f"--set={each}" for each in settings])
     edges = np.arange(-20, 20.1, 1)
     speeds, densities = [], []
@@ -54,17 +55,23 @@ def braking_wave() -> None:
         birds = np.histogram(along[core], edges)[0]
         speeds.append(np.histogram(along[core], edges, weights=speed[core])[0] / np.where(birds > 4, birds, np.nan))
         densities.append(birds / (np.pi * 11**2))
+    return np.array([speeds, densities])
+
+
+def braking_wave() -> None:
+    changes = along_the_flock(kick_s=3) - along_the_flock(kick_s=0)
     figure = Figure(figsize=(10, 3.8), layout="tight")
-    panels = [(speeds, "speed, m/s", "RdYlBu"), (densities, "birds per m³", "viridis")]
-    for axes, (values, title, colours) in zip(figure.subplots(1, 2), panels):
-        image = axes.imshow(values, extent=(-20, 20, -1, 2.9), origin="lower", aspect="auto", cmap=colours)
+    panels = [("change of speed, m/s", 1, "RdBu"), ("change of density, birds per m³", 0.15, "RdBu_r")]
+    for axes, change, (title, most, colours) in zip(figure.subplots(1, 2), changes, panels):
+        image = axes.imshow(change, colours, vmin=-most, vmax=most, extent=(-20, 20, -1, 2.9), origin="lower",
+                            aspect="auto")
         axes.set(title=title, xlabel="metres ahead of the centroid", ylabel="seconds after the kick")
         figure.colorbar(image, ax=axes)
     figure.savefig(FOLDER / "braking-wave.png")
 
 
 def screenshot(display: str, wait_s: float, *arguments: str) -> Image.Image:
-    command = [PROGRAM, *arguments, "--seed=2", "--audio-api=none", "--midi-api=none"]
+    command = [PROGRAM, *arguments, "--seed=2", "--audio-api=jack", "--midi-api=none"]
     with subprocess.Popen(command, env={**os.environ, "DISPLAY": display}) as program:
         time.sleep(wait_s)
         picture = ImageGrab.grab(xdisplay=display)
@@ -74,10 +81,11 @@ def screenshot(display: str, wait_s: float, *arguments: str) -> Image.Image:
 
 def screenshots() -> None:
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    jackd = ["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "--silent", "-r", "-S", "-d", "dummy"]
+    with subprocess.Popen(jackd) as sound, subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout is not None
         display = ":" + server.stdout.readline().strip()
-        screenshot(display, 6, "dusk").save(FOLDER / "window.jpg", quality=90)
+        screenshot(display, 9, "dusk").save(FOLDER / "window.jpg", quality=90)
         views = [("murmuration", "orbit", "plain"), ("murmuration", "bird", "flock"), ("waves", "orbit", "speed"),
                  ("waves", "orbit", "density"), ("hawk", "hawk", "fear"), ("hawk", "split", "flock")]
         sheet = Image.new("RGB", (3 * 613, 2 * 480))
@@ -88,6 +96,7 @@ def screenshots() -> None:
             sheet.paste(picture.crop((360, 0, 1280, 720)).resize((610, 477)), (index % 3 * 613, index // 3 * 480))
         sheet.save(FOLDER / "sky.jpg", quality=85)
         server.terminate()
+        sound.terminate()
 
 
 FOLDER.mkdir(exist_ok=True)

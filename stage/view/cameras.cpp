@@ -6,7 +6,7 @@
 
 namespace flocksong {
 
-void Cameras::follow(const Tableau& tableau, float elapsed_s) {
+void Cameras::follow(const Tableau& tableau, Camera camera, float elapsed_s) {
   for (const Tableau::Figure& figure : tableau.figures) {
     if (learns_bounds_) (bounds_ ? *bounds_ : bounds_.emplace()).include(figure.position);
   }
@@ -25,14 +25,26 @@ void Cameras::follow(const Tableau& tableau, float elapsed_s) {
   target_ += (target - target_) * share;
   radius_px_ += (std::max(radius, bounds_ ? 60.0F : 220.0F) - radius_px_) * share;
 
-  const auto rider = std::min_element(tableau.figures.begin(), tableau.figures.end(),
-                                      [](const auto& a, const auto& b) { return a.id < b.id; });
-  if (rider == tableau.figures.end()) {
-    rider_.reset();
+  if (camera == Camera::bird && !tableau.figures.empty()) {
+    ride(tableau, elapsed_s);
   } else {
-    rider_ = {rider->position,
-              rider_ ? glm::mix(rider_->heading, rider->heading, approach(elapsed_s, 0.4F)) : rider->heading};
+    rider_.reset();
   }
+}
+
+void Cameras::ride(const Tableau& tableau, float elapsed_s) {
+  const auto kept = std::ranges::find(tableau.figures, rider_id_, &Tableau::Figure::id);
+  if (rider_ && kept != tableau.figures.end()) {
+    rider_ = {kept->position, glm::mix(rider_->heading, kept->heading, approach(elapsed_s, 0.4F))};
+    return;
+  }
+  // A bird at the front would see only empty sky.
+  const auto chosen = std::ranges::min_element(tableau.figures, {}, [&](const Tableau::Figure& figure) {
+    return glm::distance(figure.position + 0.7F * radius_px_ * figure.heading,
+                         tableau.observation.swarm.centroid);
+  });
+  rider_id_ = chosen->id;
+  rider_ = {chosen->position, chosen->heading};
 }
 
 void Cameras::drag(Vec2 share_of_window) {

@@ -11,7 +11,7 @@ class Cameras {
   // `bounds` are those of tracked animals. With `learns_bounds` they grow to hold what is seen.
   Cameras(std::optional<Box> bounds, bool learns_bounds) : bounds_(bounds), learns_bounds_(learns_bounds) {}
 
-  void follow(const Tableau& tableau, float elapsed_s);
+  void follow(const Tableau& tableau, Camera camera, float elapsed_s);
   void drag(Vec2 share_of_window);
   void zoom(float clicks);
 
@@ -19,6 +19,7 @@ class Cameras {
   std::vector<Lens> lenses(const Tableau& tableau, Camera camera, const Area& area) const;
 
  private:
+  void ride(const Tableau& tableau, float elapsed_s);
   Lens orbit(const Area& area) const;
   float ground_z() const;
 
@@ -31,6 +32,7 @@ class Cameras {
   float tilt_ = 0.34F;  // Upward, as from the ground.
   float distance_ = 1;
   std::optional<Tableau::Flier> rider_;  // The bird whose eye it is.
+  BirdId rider_id_ = 0;
 };
 
 }  // namespace flocksong

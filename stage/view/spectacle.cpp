@@ -31,7 +31,7 @@ void Spectacle::advance(const Live& live, const Readout& readout, float elapsed_
   tableau_.update(snapshots, still ? INFINITY : heard_at_ - step_s_ * rate, settings_, elapsed_s,
                   still ? kMostBirds : static_cast<size_t>(most_birds_));
   if (still) tableau_.presence = 1;
-  cameras_.follow(tableau_, still ? 100 : elapsed_s);
+  cameras_.follow(tableau_, settings_.view.camera, still ? 100 : elapsed_s);
 }
 
 Lens Spectacle::draw(Surface& surface, const Area& area, const Readout& readout) const {
