@@ -39,13 +39,14 @@ def spectrogram(preset: str) -> None:
     figure.savefig(FOLDER / f"{preset}.jpg", pil_kwargs={"quality": 72})
 
 
-def along_the_flock(kick_s: float) -> NDArray[np.float64]:
-    """Speed and density in slices of the flock, in its own frame, from 2 s on."""
+def along_the_flock(seed: int, kick_s: float) -> NDArray[np.float64]:
+    """Speed and density in slices of the flock, in its own frame. The 4 s of warming up count toward a kick."""
     settings = ["weather.amount=0", f"braking.kick_interval={kick_s}", "swarm.count=6000"]
-    take = run("measure", "waves", "--birds", "--seconds", "5.9", *[f"--set={each}" for each in settings])
+    options = [f"--set={each}" for each in settings]
+    take = run("measure", "waves", "--birds", "--seconds=3.9", f"--seed={seed}", *options)
     edges = np.arange(-20, 20.1, 1)
     speeds, densities = [], []
-    for line in take.splitlines()[121::2]:
+    for line in take.splitlines()[1::3]:
         step = json.loads(line)
         heading = np.array(step["swarm"]["velocity"]) / np.linalg.norm(step["swarm"]["velocity"])
         places = (np.array([bird["position"] for bird in step["birds"]]) - step["swarm"]["centroid"]) / 20
@@ -59,7 +60,7 @@ def along_the_flock(kick_s: float) -> NDArray[np.float64]:
 
 
 def braking_wave() -> None:
-    changes = along_the_flock(kick_s=3) - along_the_flock(kick_s=0)
+    changes = np.mean([along_the_flock(seed, kick_s=5) - along_the_flock(seed, kick_s=0) for seed in range(6)], 0)
     figure = Figure(figsize=(10, 3.8), layout="tight")
     panels = [("change of speed, m/s", 1, "RdBu"), ("change of density, birds per m³", 0.15, "RdBu_r")]
     for axes, change, (title, most, colours) in zip(figure.subplots(1, 2), changes, panels):
