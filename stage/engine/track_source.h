@@ -18,7 +18,6 @@ class TrackSource : public WatchedSource {
 
   double next_time_s() override;
   Moment next() override;
-  std::span<const Bird> birds() const override { return tracked_birds(); }
 
  private:
   size_t sampling_stride() const;

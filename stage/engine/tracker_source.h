@@ -22,7 +22,6 @@ class TrackerSource : public WatchedSource {
   double next_time_s() override { return static_cast<double>(steps_) / kStepsPerSecond; }
   Moment next() override;
   void obey(const SwarmOrders& orders) override;
-  std::span<const Bird> birds() const override { return tracked_birds(); }
 
  private:
   struct Animal {

@@ -9,6 +9,7 @@ namespace flocksong {
 class WatchedSource : public Source {
  public:
   void obey(const SwarmOrders& orders) override;
+  std::span<const Bird> birds() const override { return tracked_.birds(); }
   FlockId flock_of(BirdId bird) const override { return observer_.flock_of(bird); }
 
  protected:
@@ -22,7 +23,6 @@ class WatchedSource : public Source {
 
   // Indexes and measures birds that we did not fly ourselves.
   Observation observe_tracked(Space space, std::span<const Bird> birds, double time_s);
-  std::span<const Bird> tracked_birds() const { return tracked_.birds(); }
 
  private:
   uint64_t seed_;

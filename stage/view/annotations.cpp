@@ -102,10 +102,12 @@ void draw_flocks(const Tableau& tableau, const Lens& lens, const Readout& readou
     const auto* voice =
         std::find_if(readout.meters.voices.begin(), readout.meters.voices.end(),
                      [wanted = id](const SoundingVoice& v) { return v.held && v.flock == wanted; });
-    if (!view.labels || voice == readout.meters.voices.end()) continue;
+    if (!view.labels || voice == readout.meters.voices.end() || !lens.area.contains(centre->at)) continue;
     const std::string name = note_name(voice->note_hz);
     const ImVec2 size = ImGui::CalcTextSize(name.c_str());
-    const ImVec2 at{centre->at.x - size.x / 2, std::max(top - margin - size.y - 2, lens.area.corner.y + 2)};
+    const ImVec2 at =
+        gui(glm::clamp(Vec2{centre->at.x - size.x / 2, top - margin - size.y - 2}, lens.area.corner + 2.0F,
+                       lens.area.corner + lens.area.size - Vec2{size.x, size.y} - 2.0F));
     ImGui::GetBackgroundDrawList()->AddText({at.x + 1, at.y + 1}, packed(kSilhouette, 0.6F), name.c_str());
     ImGui::GetBackgroundDrawList()->AddText(at, packed(view.colouring == Colouring::flock ? colour : kInk),
                                             name.c_str());

@@ -44,7 +44,6 @@ class FedSource : public WatchedSource {
 
   double next_time_s() override { return time_s_; }
   Moment next() override { return observe_tracked(Space::plane, birds_, time_s_); }
-  std::span<const Bird> birds() const override { return tracked_birds(); }
 
  private:
   std::optional<double> first_s_;
