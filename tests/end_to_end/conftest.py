@@ -143,6 +143,7 @@ class Rig:
                 process.wait(10)
             except subprocess.TimeoutExpired:
                 process.kill()
+                process.wait()  # jackd will not start while its last run is a zombie.
 
 
 @pytest.fixture
