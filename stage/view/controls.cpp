@@ -25,6 +25,8 @@ void Controls::binding_menu(const Target& target) const {
     if (const auto* id = std::get_if<ParamId>(&target.what)) {
       const Parameter& row = parameter(*id);
       if (ImGui::MenuItem("Reset to default")) live.send(SetParameter{*id, row.default_value()});
+      if (row.kind() == Kind::number || row.kind() == Kind::integer)
+        text(fmt::format("{} to {} {}", row.min, row.max, row.unit), kFaintInk);
       std::string typed = row.text_of(readout.patch.values[*id]);
       const std::string before = typed;
       const bool entered = text_field("##value", "value", typed, 32, 9 * ImGui::GetFontSize());
@@ -75,9 +77,9 @@ void Controls::parameter_widget(ParamId id, float width, std::string_view label)
   }
   std::string help = row.help;
   if (const size_t macro = id - macro_id(0); macro < kMacroCount) {
-    help = "Moves";
+    help = "Turning it up moves";
     for (const Macro::Move& move : readout.patch.macros[macro].moves)
-      help += fmt::format(" {} {}", parameter(move.id).key, move.depth > 0 ? "↑" : "↓");
+      help += fmt::format("\n{} {}", move.depth > 0 ? "↑" : "↓", parameter(move.id).key);
   }
   tooltip(fmt::format("{}\n\n{}. Right-click to bind it or to type a value.", help, row.key));
   binding_menu({id});

@@ -132,7 +132,7 @@ bool text_field(const char* id, const char* hint, std::string& value, size_t mos
   std::vector<char> buffer(most_bytes + 1);
   value.copy(buffer.data(), most_bytes);
   ImGui::SetNextItemWidth(width);
-  ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size());
+  ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll);
   value = buffer.data();
   return ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
 }

@@ -48,6 +48,15 @@ def test_it_obeys_clicks_and_keys_and_saves_a_preset(desk):
     assert level_db(desk.sound(recording)) > -90
 
 
+def test_a_typed_value_replaces_the_old_one(desk):
+    desk.play("--save-take=take.jsonl")
+    desk.click(100, 351, button=3)
+    desk.click(160, 479)
+    desk.xdo("type", "--delay", 120, "0.25")
+    desk.xdo("key", "Return")
+    assert wait_until(lambda: desk.values("macro.1")) == [0.25]
+
+
 def test_learn_binds_a_knob_which_returns_at_the_next_start(desk):
     desk.jackd()
     program = desk.play()
