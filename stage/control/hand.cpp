@@ -70,7 +70,7 @@ std::string Hand::press(bool down, Conductor& conductor) {
   const Target& target = binding_.target;
   const bool has_state = std::holds_alternative<ParamId>(target.what) || target == Target{Action::hawk} ||
                          target == Target{Action::freeze};
-  if (!down && (toggles || !has_state)) return "released";
+  if (!down && (toggles || !has_state)) return "released after " + target.text();
   if (const auto* action = std::get_if<Action>(&target.what)) {
     conductor.obey(
         Gesture{.action = *action, .on = has_state && !toggles ? std::optional(down) : std::nullopt});

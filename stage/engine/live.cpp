@@ -215,7 +215,7 @@ void Live::reload_show() {
     const std::scoped_lock lock(mutex_);
     desk_.show->replace(*show, static_cast<double>(player_.now()) / sample_rate_);
   } catch (const std::exception& error) {
-    log(fmt::format("{}; playing on as before", error.what()));
+    log(fmt::format("the old show plays on: {}", error.what()));
   }
 }
 

@@ -72,7 +72,7 @@ void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
     const float seconds = open_ && conductor_.faded_in() ? fade_s : 0;
     conductor_.perform({.action = Action::fade_out, .seconds = seconds});
     rest_at_s_ = now_s + seconds;
-    if (open_) log("the show closes");
+    if (open_) log("the show is closed, and silent until its next opening hours");
   }
   if (now_s >= rest_at_s_) {
     conductor_.perform({Action::rest});

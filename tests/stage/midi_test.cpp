@@ -142,6 +142,12 @@ TEST_F(Midi, PickupCatchesOnCrossingAndShowsWhileItWaits) {
   EXPECT_TRUE(desk.waiting_pickups().empty());
 }
 
+TEST_F(Midi, TheMonitorStillSaysWhatAPadDidOnceItIsReleased) {
+  bind("note 36", "preset:glass", Binding::Mode::button);
+  send("90 24 7F 80 24 00");
+  EXPECT_THAT(monitor.lines().back().outcome, HasSubstr("preset:glass"));
+}
+
 TEST_F(Midi, AKnobLosesItsHoldToAnyOtherChange) {
   bind("cc 1", "macro.1", Binding::Mode::pickup);
   send("B0 01 00 B0 01 78");
