@@ -15,6 +15,7 @@ inline float flock_radius_px(size_t count) { return 22 * std::cbrt(static_cast<f
 struct Drift {
   Vec3 centroid{0};
   Vec3 velocity{0};
+  float spread_px = 0;  // Root mean square, from the centroid.
 
   // Plain means: on the torus they say little.
   static Drift of(std::span<const Bird> birds);
@@ -23,18 +24,20 @@ struct Drift {
 // The forces of one step. Once made, any thread may ask.
 class OpenAir {
  public:
-  OpenAir(const SkySettings& settings, const Drift& drift, size_t count, uint64_t seed, double time_s);
+  OpenAir(const SkySettings& settings, const Drift& drift, size_t count, uint64_t seed, double time_s,
+          float since_fright_s);
 
   Vec3 force_on(const Bird& bird) const {
     const Vec3 out = bird.position - drift_.centroid;
-    Vec3 force = shared_;
+    const Vec3 lag = drift_.velocity - bird.velocity;
+    Vec3 force = shared_ + lag * huddle_damping_ - out * huddle_spring_;
     for (const Gust& gust : gusts_) force += gust.push * wave(glm::dot(gust.turns_per_px, out) + gust.phase);
     force.z -= kFlattening * out.z;
     if (squared(out) > radius_px_ * radius_px_) {
       const float distance = glm::length(out);
       const float share = std::min(distance / radius_px_ - 1, 1.0F);
       // Undamped, strays swing through the flock and an attacked one may never re-form.
-      force += share * (drift_.velocity - bird.velocity - out * (pull_ / distance));
+      force += share * (lag - out * (pull_ / distance));
     }
     return force;
   }
@@ -58,6 +61,9 @@ class OpenAir {
   Drift drift_;
   float radius_px_;
   float pull_;
+  // Within R too. Without them, parts that have lost sight of each other fly side by side for a long time.
+  float huddle_spring_;
+  float huddle_damping_;
   Vec3 shared_{0};
   std::array<Gust, 3> gusts_{};
 };

@@ -104,7 +104,8 @@ void Swarm::step(const FlightSettings& settings) {
   if (settings.space == Space::sky) {
     drift = Drift::of(birds());
     moment.air.emplace(settings.sky, drift, index_.size(), seed_,
-                       static_cast<double>(steps_) / kStepsPerSecond);
+                       static_cast<double>(steps_) / kStepsPerSecond,
+                       static_cast<float>(steps_ - last_fright_step_) * kStepS);
   }
   move_hawk(settings, drift.centroid);
 

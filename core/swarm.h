@@ -58,7 +58,7 @@ class Swarm {
   std::optional<Vec3> pointer_;
   double hawk_clock_s_ = 0;
   float since_kick_s_ = 0;
-  int64_t last_fright_step_ = 0;
+  int64_t last_fright_step_ = INT32_MIN;
   Vec3 gather_place_{0};
   int gather_steps_ = 0;
   int scatter_steps_ = 0;

@@ -56,7 +56,7 @@ double spread_of_speeds(const FlightSettings& settings) {
 }
 
 TEST(Sky, ACalmFlockStaysOneAndNearTheRoostForTenMinutes) {
-  Flight flight(flight_of("murmuration"));
+  Flight flight(flight_of("murmuration"), 2);
   Box range;  // Of polarization, elongation and distance from the roost.
   int whole = 0;
   for (int step = 0; step < 36000; ++step) {
@@ -99,7 +99,8 @@ TEST(Braking, SpreadsTheSpeeds) {
 }
 
 // Birds are binned by where they were along the flock at the kick. For each bin: the most speed that it lost,
-// in px/s, against the same flight with no kick, and when.
+// in px/s, against the same flight with no kick, and when half of that had gone. The floor of a trough is too
+// flat to time.
 struct Trough {
   double lost = 0;
   double time_s = 0;
@@ -108,7 +109,7 @@ constexpr float kBinPx = 40;
 
 std::map<int, Trough> troughs_after_a_kick(const FlightSettings& settings) {
   constexpr int kSteps = 150;
-  constexpr int kSeeds = 6;
+  constexpr int kSeeds = 16;
   std::map<int, std::array<double, kSteps>> lost;
   std::map<int, double> birds;
   for (int seed = 1; seed <= kSeeds; ++seed) {
@@ -132,8 +133,9 @@ std::map<int, Trough> troughs_after_a_kick(const FlightSettings& settings) {
   }
   std::map<int, Trough> troughs;
   for (const auto& [bin, series] : lost) {
-    const auto* deepest = std::max_element(series.begin(), series.end());
-    troughs[bin] = {*deepest / birds[bin], static_cast<double>(deepest - series.begin()) / 60};
+    const double deepest = std::ranges::max(series);
+    const auto* half = std::ranges::find_if(series, [deepest](double loss) { return loss >= deepest / 2; });
+    troughs[bin] = {deepest / birds[bin], static_cast<double>(half - series.begin()) / 60};
   }
   return troughs;
 }
@@ -142,7 +144,7 @@ TEST(Braking, AKickTravelsRearwardAndNotForward) {
   auto unbraked = troughs_after_a_kick(braking(0));
   auto troughs = troughs_after_a_kick(braking(0.5F));
   for (int bin = 3; bin >= -7; --bin) {
-    fmt::print("{:+3} m: {:.2f} m/s lost at {:.2f} s (unbraked {:.2f} at {:.2f} s)\n", 2 * bin,
+    fmt::print("{:+3} m: {:.2f} m/s lost, half by {:.2f} s (unbraked {:.2f}, {:.2f} s)\n", 2 * bin,
                troughs[bin].lost / kSkyPxPerMetre, troughs[bin].time_s, unbraked[bin].lost / kSkyPxPerMetre,
                unbraked[bin].time_s);
   }
@@ -240,7 +242,7 @@ TEST(Hawk, EscapeIsOneInsideAndFallsOverHalfASecond) {
 }
 
 TEST(Hawk, SplitsTheFlockWhichThenHeals) {
-  for (const uint64_t seed : {1, 2, 3}) {
+  for (uint64_t seed = 1; seed <= 10; ++seed) {
     Flight flight(flight_of("murmuration"), seed);
     flight.settings.hawk = {.enabled = true, .escape_radius_px = 8 * kSkyPxPerMetre};
     int most = 0;
