@@ -121,22 +121,40 @@ std::variant<Command, Sighting, Refusal> meaning_of(std::string_view address, co
   return read_parameter(path, arguments);
 }
 
-template <class Element>
-void read_element(const Element& element, int depth, std::vector<OscRequest>& requests) {
-  if (element.IsBundle()) {
-    if (depth == kDeepestOscBundle)
-      throw BadInput("bundles are nested deeper than the limit of {}", kDeepestOscBundle);
-    const osc::ReceivedBundle bundle(element);
-    for (auto it = bundle.ElementsBegin(); it != bundle.ElementsEnd(); ++it)
-      read_element(*it, depth + 1, requests);
+// oscpack trusts a blob's size and reads wherever it leads, so it must never be shown one.
+bool holds_blob(std::string_view message) {
+  size_t tags = 4;
+  while (tags < message.size() && message[0] != '\0' && message[tags - 1] != '\0') tags += 4;
+  message.remove_prefix(std::min(tags, message.size()));
+  return message.find(osc::BLOB_TYPE_TAG) < message.find('\0');
+}
+
+OscRequest read_message(std::string_view bytes) {
+  const std::string address(shortened(bytes.substr(0, bytes.find('\0')), 120));
+  try {
+    if (holds_blob(bytes)) throw BadInput("an argument is neither a number nor a string");
+    const osc::ReceivedMessage message(osc::ReceivedPacket(bytes.data(), bytes.size()));
+    return {address, meaning_of(address, Arguments(message))};
+  } catch (const BadInput& error) {
+    return {address, Refusal{error.what()}};
+  }
+}
+
+// Not with oscpack's bundles, which loop for ever on an element whose size is -4.
+void read_element(std::string_view bytes, int depth, std::vector<OscRequest>& requests) {
+  constexpr size_t kHeaderBytes = 16;
+  if (bytes.size() < kHeaderBytes || !bytes.starts_with("#bundle")) {
+    requests.push_back(read_message(bytes));
     return;
   }
-  const osc::ReceivedMessage message(element);
-  const std::string address(shortened(message.AddressPattern(), 120));
-  try {
-    requests.push_back({address, meaning_of(address, Arguments(message))});
-  } catch (const BadInput& error) {
-    requests.push_back({address, Refusal{error.what()}});
+  if (depth == kDeepestOscBundle)
+    throw BadInput("bundles are nested deeper than the limit of {}", kDeepestOscBundle);
+  for (bytes.remove_prefix(kHeaderBytes); !bytes.empty();) {
+    size_t size = 0;
+    for (const unsigned char byte : bytes.substr(0, 4)) size = size << 8 | byte;
+    if (bytes.size() < 4 || size > bytes.size() - 4) throw BadInput("an element runs past its bundle's end");
+    read_element(bytes.substr(4, size), depth + 1, requests);
+    bytes.remove_prefix(4 + size);
   }
 }
 
@@ -158,7 +176,7 @@ std::vector<OscRequest> read_osc(std::string_view packet) {
       throw BadInput("a packet has from 1 to {} bytes", kLargestOscPacket);
     // oscpack may look a few bytes past a cut-off packet's end before it refuses it.
     const std::string padded = std::string(packet) + std::string(16, '\0');
-    read_element(osc::ReceivedPacket(padded.data(), packet.size()), 0, requests);
+    read_element({padded.data(), packet.size()}, 0, requests);
   } catch (const std::exception& error) {
     requests = {{"a packet", Refusal{error.what()}}};
   }

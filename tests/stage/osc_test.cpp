@@ -65,6 +65,16 @@ TEST(Osc, WhatMakesNoSenseIsRefusedWithItsReason) {
   EXPECT_THAT(refusal(packet(9, "/flocksong/do/kick")), HasSubstr("limit of 8"));
 }
 
+TEST(Osc, ASizeThatLeadsOutOfThePacketIsRefused) {
+  using std::string_literals::operator""s;
+  for (const std::string& size : {"\xff\xff\xff\xfc"s, "\x7f\xff\xff\xf0"s, "\0\0\1\0"s}) {
+    EXPECT_THAT(refusal(packet(1, "/flocksong/do/kick").replace(16, 4, size)), HasSubstr("past its bundle"));
+    for (const std::string& address : {"/ab\0"s, "/\0,f,ff\0"s, "\0abc"s})
+      EXPECT_THAT(refusal(fmt::format("{}{}{}{}", address, ",bb\0"s, size, size)),
+                  HasSubstr("neither a number"));
+  }
+}
+
 TEST(Osc, AFullCueFitsOnePacket) {
   Observation crowded;
   crowded.flocks.resize(100, {.id = 1, .state = FlockState::established});
