@@ -7,7 +7,7 @@
 #include "stage/control/bad_input.h"
 #include "stage/control/text.h"
 #include "stage/engine/log.h"
-#include "stage/engine/take_lines.h"
+#include "stage/engine/take_header.h"
 
 namespace flocksong {
 namespace {

@@ -6,23 +6,12 @@
 
 #include <atomic>
 
-#include "stage/control/command.h"
 #include "stage/control/modulation.h"
+#include "stage/control/moment.h"
 #include "stage/engine/ring.h"
 #include "stage/engine/take_header.h"
 
 namespace flocksong {
-
-struct TimedMoment {
-  SampleTime at = 0;
-  std::variant<SoundEvent, Cue> what;
-};
-
-// Something that the sound was given, at the sample at which it took effect.
-struct JournalEntry {
-  TimedMoment moment;
-  Few<SoundingVoice, kVoices> voices;
-};
 
 struct Meters {
   Few<SoundingVoice, kVoices> voices;

@@ -7,6 +7,7 @@
 
 #include "audio/io/sound_file.h"
 #include "stage/engine/doorbell.h"
+#include "stage/engine/player.h"
 #include "stage/engine/take_writer.h"
 
 namespace flocksong {

@@ -8,6 +8,7 @@ namespace flocksong {
 
 constexpr std::string_view kTakeFormat = "flocksong-take";
 constexpr int kTakeVersion = 1;
+constexpr double kLongestTakeS = 1e7;
 constexpr int kLowestRate = 8000;
 constexpr int kHighestRate = 192000;
 constexpr float kLowestCeilingDb = -60;

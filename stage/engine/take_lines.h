@@ -8,7 +8,6 @@
 namespace flocksong {
 
 constexpr int kDeepestJson = 16;
-constexpr double kLongestTakeS = 1e7;
 
 // `venue.scenery.step_s` is 0 if the header does not give it.
 TakeHeader parse_take_header(std::string_view text);

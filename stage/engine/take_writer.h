@@ -5,9 +5,10 @@
 
 #include <ostream>
 
+#include "stage/control/moment.h"
 #include "stage/engine/bird_names.h"
-#include "stage/engine/player.h"
 #include "stage/engine/source.h"
+#include "stage/engine/take_header.h"
 
 namespace flocksong {
 

@@ -8,7 +8,7 @@
 #include "stage/engine/bird_names.h"
 #include "stage/engine/csv_numbers.h"
 #include "stage/engine/csv_rows.h"
-#include "stage/engine/take_lines.h"
+#include "stage/engine/take_header.h"
 #include "stage/engine/track_columns.h"
 
 namespace flocksong {
