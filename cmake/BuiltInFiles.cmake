@@ -12,7 +12,7 @@ function(flocksong_embed target)
     string(APPEND rows "    {\"${CMAKE_MATCH_1}\", \"${name}\", R\"toml(${text})toml\"},\n")
   endforeach()
   file(CONFIGURE OUTPUT built_in_files.cpp @ONLY CONTENT [[
-#include "stage/control/built_in_files.h"
+#include "stage/config/built_in_files.h"
 
 std::span<const flocksong::BuiltInFile> flocksong::built_in_files() {
   static constexpr BuiltInFile kFiles[] = {

@@ -4,7 +4,7 @@ pkg_check_modules(loudness REQUIRED IMPORTED_TARGET libebur128)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(flocksong_test_support OBJECT ${support_sources})
-target_link_libraries(flocksong_test_support PUBLIC flocksong_engine GTest::gmock rapidcheck PkgConfig::loudness)
+target_link_libraries(flocksong_test_support PUBLIC flocksong_run GTest::gmock rapidcheck PkgConfig::loudness)
 target_compile_definitions(flocksong_test_support PUBLIC FLOCKSONG_SOURCE="${PROJECT_SOURCE_DIR}")
 target_compile_options(flocksong_test_support PUBLIC -O1)
 
@@ -41,9 +41,9 @@ endforeach()
 
 find_package(benchmark REQUIRED)
 add_executable(bench bench/bench.cpp)
-target_link_libraries(bench PRIVATE flocksong_engine benchmark::benchmark)
+target_link_libraries(bench PRIVATE flocksong_run benchmark::benchmark)
 add_executable(soak bench/soak.cpp)
-target_link_libraries(soak PRIVATE flocksong_engine)
+target_link_libraries(soak PRIVATE flocksong_run)
 
 # The tests build this against an installed copy. Here it is compiled only so that it is checked.
 configure_file(../stage/engine/embed/instrument.h include/flocksong/instrument.h COPYONLY)

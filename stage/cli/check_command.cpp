@@ -1,14 +1,14 @@
 #include <fmt/chrono.h>
 
+#include "stage/base/log.h"
+#include "stage/base/text.h"
 #include "stage/cli/commands.h"
-#include "stage/control/built_in_files.h"
-#include "stage/control/layout_file.h"
-#include "stage/control/midi_file.h"
-#include "stage/control/scala.h"
-#include "stage/control/text.h"
-#include "stage/control/toml_file.h"
-#include "stage/engine/log.h"
-#include "stage/engine/take_source.h"
+#include "stage/config/built_in_files.h"
+#include "stage/config/layout_file.h"
+#include "stage/config/scala.h"
+#include "stage/config/toml_file.h"
+#include "stage/midi/midi_file.h"
+#include "stage/takes/take_source.h"
 
 namespace flocksong {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "stage/engine/programme.h"
-#include "stage/engine/render.h"
+#include "stage/run/render.h"
 
 namespace flocksong {
 

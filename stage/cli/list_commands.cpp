@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "audio/io/audio_device.h"
+#include "stage/base/log.h"
+#include "stage/base/text.h"
 #include "stage/cli/commands.h"
-#include "stage/control/text.h"
-#include "stage/engine/log.h"
-#include "stage/engine/midi_ports.h"
+#include "stage/devices/midi_ports.h"
 
 namespace flocksong {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include "stage/base/bad_input.h"
+#include "stage/base/log.h"
+#include "stage/base/text.h"
 #include "stage/cli/commands.h"
-#include "stage/control/bad_input.h"
-#include "stage/control/text.h"
-#include "stage/engine/log.h"
-#include "stage/engine/take_header.h"
+#include "stage/params/take_header.h"
 
 namespace flocksong {
 namespace {

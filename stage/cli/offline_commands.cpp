@@ -5,9 +5,9 @@
 #include <iostream>
 
 #include "core/workers.h"
+#include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/cli/signals.h"
-#include "stage/control/text.h"
 
 namespace flocksong {
 namespace {

@@ -4,12 +4,12 @@
 #include <random>
 
 #include "core/workers.h"
+#include "stage/base/bad_input.h"
+#include "stage/base/log.h"
+#include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/cli/signals.h"
-#include "stage/control/bad_input.h"
-#include "stage/control/text.h"
-#include "stage/engine/live.h"
-#include "stage/engine/log.h"
+#include "stage/run/live.h"
 #include "stage/view/window.h"
 
 namespace flocksong {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "stage/control/bad_input.h"
+#include "stage/base/bad_input.h"
 
 namespace flocksong {
 namespace {

@@ -2,8 +2,8 @@
 // and the swarm must be told. For one thread.
 #pragma once
 
-#include "stage/control/command.h"
-#include "stage/control/preset.h"
+#include "stage/config/preset.h"
+#include "stage/params/command.h"
 
 namespace flocksong {
 

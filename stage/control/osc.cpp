@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "stage/control/bad_input.h"
-#include "stage/control/text.h"
+#include "stage/base/bad_input.h"
+#include "stage/base/text.h"
 
 namespace flocksong {
 namespace {

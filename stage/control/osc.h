@@ -2,7 +2,7 @@
 #pragma once
 
 #include "audio/cue.h"
-#include "stage/control/command.h"
+#include "stage/params/command.h"
 
 namespace flocksong {
 

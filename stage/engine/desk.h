@@ -6,7 +6,7 @@
 
 #include "stage/engine/player.h"
 #include "stage/engine/programme.h"
-#include "stage/engine/show_runner.h"
+#include "stage/show/show_runner.h"
 
 namespace flocksong {
 

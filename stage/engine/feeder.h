@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "stage/engine/player.h"
-#include "stage/engine/source.h"
+#include "stage/sources/source.h"
 
 namespace flocksong {
 

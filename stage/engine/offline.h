@@ -1,9 +1,9 @@
 // The engine without waiting: the same desk, feeder and player as live, in turn on one thread.
 #pragma once
 
-#include "stage/control/midi_file.h"
 #include "stage/engine/desk.h"
 #include "stage/engine/feeder.h"
+#include "stage/midi/midi_file.h"
 
 namespace flocksong {
 

@@ -6,10 +6,10 @@
 
 #include <atomic>
 
-#include "stage/control/modulation.h"
-#include "stage/control/moment.h"
-#include "stage/engine/ring.h"
-#include "stage/engine/take_header.h"
+#include "stage/base/ring.h"
+#include "stage/params/modulation.h"
+#include "stage/params/moment.h"
+#include "stage/params/take_header.h"
 
 namespace flocksong {
 

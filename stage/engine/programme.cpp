@@ -1,14 +1,14 @@
 #include "stage/engine/programme.h"
 
-#include "stage/control/built_in_files.h"
-#include "stage/control/layout_file.h"
-#include "stage/control/text.h"
-#include "stage/control/toml_file.h"
-#include "stage/engine/log.h"
-#include "stage/engine/simulation.h"
-#include "stage/engine/take_source.h"
-#include "stage/engine/track_source.h"
-#include "stage/engine/tracker_source.h"
+#include "stage/base/log.h"
+#include "stage/base/text.h"
+#include "stage/config/built_in_files.h"
+#include "stage/config/layout_file.h"
+#include "stage/config/toml_file.h"
+#include "stage/sources/simulation.h"
+#include "stage/sources/tracker_source.h"
+#include "stage/takes/take_source.h"
+#include "stage/tracks/track_source.h"
 
 namespace flocksong {
 namespace {

@@ -2,12 +2,12 @@
 // before any output is touched.
 #pragma once
 
-#include "stage/control/midi_desk.h"
-#include "stage/engine/bird_names.h"
-#include "stage/engine/show.h"
-#include "stage/engine/source.h"
-#include "stage/engine/take_header.h"
-#include "stage/engine/track_file.h"
+#include "stage/midi/midi_desk.h"
+#include "stage/params/take_header.h"
+#include "stage/show/show.h"
+#include "stage/sources/bird_names.h"
+#include "stage/sources/source.h"
+#include "stage/tracks/track_file.h"
 
 namespace flocksong {
 

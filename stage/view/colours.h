@@ -6,7 +6,7 @@
 #include <glm/vec4.hpp>
 #include <string>
 
-#include "stage/control/settings.h"
+#include "stage/params/settings.h"
 
 namespace flocksong {
 

@@ -2,7 +2,7 @@
 // A right click on either offers to bind it.
 #pragma once
 
-#include "stage/engine/live.h"
+#include "stage/run/live.h"
 #include "stage/view/widgets.h"
 
 namespace flocksong {

@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "stage/control/command.h"
+#include "stage/params/command.h"
 
 namespace flocksong {
 

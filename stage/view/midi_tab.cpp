@@ -1,7 +1,7 @@
 #include "stage/view/midi_tab.h"
 
-#include "stage/control/bad_input.h"
-#include "stage/control/text.h"
+#include "stage/base/bad_input.h"
+#include "stage/base/text.h"
 
 namespace flocksong {
 

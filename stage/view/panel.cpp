@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stage/control/text.h"
+#include "stage/base/text.h"
 
 namespace flocksong {
 namespace {

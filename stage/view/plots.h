@@ -1,7 +1,7 @@
 // The measures over the last minute.
 #pragma once
 
-#include "stage/engine/readout.h"
+#include "stage/run/readout.h"
 
 namespace flocksong {
 

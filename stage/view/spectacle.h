@@ -1,7 +1,7 @@
 // What both windows show: the tableau through the cameras, with its annotations and a show's captions.
 #pragma once
 
-#include "stage/engine/live.h"
+#include "stage/run/live.h"
 #include "stage/view/cameras.h"
 #include "stage/view/surface.h"
 

@@ -1,7 +1,7 @@
 // The birds as they are to be seen at this instant, between two steps of the swarm.
 #pragma once
 
-#include "stage/engine/readout.h"
+#include "stage/run/readout.h"
 #include "stage/view/colours.h"
 
 namespace flocksong {

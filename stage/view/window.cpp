@@ -1,7 +1,7 @@
 #include "stage/view/window.h"
 
-#include "stage/control/text.h"
-#include "stage/engine/log.h"
+#include "stage/base/log.h"
+#include "stage/base/text.h"
 #include "stage/view/annotations.h"
 #include "stage/view/keys.h"
 #include "stage/view/panel.h"

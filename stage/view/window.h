@@ -2,7 +2,7 @@
 // frozen or hidden it changes nothing in the sound. For the main thread.
 #pragma once
 
-#include "stage/engine/live.h"
+#include "stage/run/live.h"
 
 namespace flocksong {
 

@@ -9,8 +9,8 @@
 #include "core/swarm.h"
 #include "core/workers.h"
 #include "stage/engine/offline.h"
-#include "stage/engine/render.h"
-#include "stage/engine/track_source.h"
+#include "stage/run/render.h"
+#include "stage/tracks/track_source.h"
 #include "tests/support/scratch.h"
 
 namespace flocksong {

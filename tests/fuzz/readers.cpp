@@ -2,14 +2,14 @@
 
 #include <sstream>
 
-#include "stage/control/bad_input.h"
-#include "stage/control/layout_file.h"
+#include "stage/base/bad_input.h"
+#include "stage/config/layout_file.h"
+#include "stage/config/scala.h"
 #include "stage/control/osc.h"
-#include "stage/control/scala.h"
 #include "stage/engine/offline.h"
-#include "stage/engine/take_source.h"
-#include "stage/engine/take_writer.h"
-#include "stage/engine/track_source.h"
+#include "stage/takes/take_source.h"
+#include "stage/takes/take_writer.h"
+#include "stage/tracks/track_source.h"
 
 namespace flocksong {
 namespace {

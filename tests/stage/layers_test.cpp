@@ -2,14 +2,16 @@
 
 #include <algorithm>
 
-#include "stage/control/files.h"
+#include "stage/base/files.h"
 
 namespace flocksong {
 namespace {
 
 TEST(Layers, IncludesRunOneWay) {
-  const std::vector<std::string> layers{"core/",         "metrics/",    "audio/",    "stage/control/",
-                                        "stage/engine/", "stage/view/", "stage/cli/"};
+  const std::vector<std::string> layers{
+      "core/",          "metrics/",       "audio/",      "stage/base/",    "stage/params/", "stage/config/",
+      "stage/control/", "stage/midi/",    "stage/show/", "stage/sources/", "stage/tracks/", "stage/takes/",
+      "stage/engine/",  "stage/devices/", "stage/run/",  "stage/view/",    "stage/cli/"};
   int includes = 0;
   for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(FLOCKSONG_SOURCE) / *layer)) {

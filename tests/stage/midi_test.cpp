@@ -2,9 +2,9 @@
 
 #include <sstream>
 
-#include "stage/control/midi_file.h"
-#include "stage/control/mpe_output.h"
-#include "stage/engine/midi_ports.h"
+#include "stage/devices/midi_ports.h"
+#include "stage/midi/midi_file.h"
+#include "stage/midi/mpe_output.h"
 #include "tests/support/scratch.h"
 
 namespace flocksong {

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <osc/OscOutboundPacketStream.h>
 
-#include "stage/engine/wiring.h"
+#include "stage/config/wiring.h"
 
 namespace flocksong {
 namespace {

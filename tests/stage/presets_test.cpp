@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "stage/config/scala.h"
 #include "stage/control/conductor.h"
-#include "stage/control/modulation.h"
-#include "stage/control/scala.h"
+#include "stage/params/modulation.h"
 #include "tests/support/scratch.h"
 
 namespace flocksong {

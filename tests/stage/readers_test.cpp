@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "core/random.h"
-#include "stage/control/files.h"
+#include "stage/base/files.h"
 
 namespace flocksong {
 namespace {

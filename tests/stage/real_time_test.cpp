@@ -4,7 +4,7 @@
 
 #include "audio/io/resampler.h"
 
-#include "stage/engine/log.h"
+#include "stage/base/log.h"
 
 #include "tests/support/sound.h"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "stage/engine/warden.h"
+#include "stage/run/warden.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound.h"
 

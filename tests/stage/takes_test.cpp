@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "stage/engine/render.h"
-#include "stage/engine/take_writer.h"
+#include "stage/run/render.h"
+#include "stage/takes/take_writer.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound.h"
 

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "stage/engine/render.h"
-#include "stage/engine/take_writer.h"
-#include "stage/engine/track_source.h"
-#include "stage/engine/tracker_source.h"
+#include "stage/run/render.h"
+#include "stage/sources/tracker_source.h"
+#include "stage/takes/take_writer.h"
+#include "stage/tracks/track_source.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound.h"
 

@@ -7,7 +7,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
-#include "stage/control/preset.h"
+#include "stage/config/preset.h"
 
 namespace flocksong {
 namespace {

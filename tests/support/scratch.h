@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "stage/control/bad_input.h"
-#include "stage/control/files.h"
+#include "stage/base/bad_input.h"
+#include "stage/base/files.h"
 
 namespace flocksong {
 

@@ -2,11 +2,11 @@
 
 #include <unordered_map>
 
-#include "stage/control/bad_input.h"
-#include "stage/control/layout_file.h"
-#include "stage/engine/bird_names.h"
+#include "stage/base/bad_input.h"
+#include "stage/config/layout_file.h"
 #include "stage/engine/player.h"
-#include "stage/engine/watched_source.h"
+#include "stage/sources/bird_names.h"
+#include "stage/sources/watched_source.h"
 
 namespace flocksong {
 namespace {

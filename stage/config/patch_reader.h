@@ -1,0 +1,16 @@
+// Reads parameters and macros from TOML, for presets and for a show's scenes.
+#pragma once
+
+#include "stage/config/toml_file.h"
+#include "stage/params/patch.h"
+
+namespace flocksong {
+
+// A value as its row allows it. Throws BadInput.
+float read_value(const Parameter& row, const toml::node& node);
+
+// Applies every key of `table` but those in `own_keys`. A scale's file may be relative to `folder`.
+void read_patch(const toml::table& table, const std::vector<std::string>& own_keys, const Path& folder,
+                Patch& patch);
+
+}  // namespace flocksong

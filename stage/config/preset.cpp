@@ -1,0 +1,172 @@
+#include "stage/config/preset.h"
+
+#include <algorithm>
+
+#include "stage/base/text.h"
+#include "stage/config/built_in_files.h"
+#include "stage/config/patch_reader.h"
+#include "stage/config/scala.h"
+
+namespace flocksong {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int kDeepestBase = 8;
+constexpr size_t kLongestName = 64;
+
+std::string value_text(const Parameter& row, float value, const Tuning& tuning) {
+  if (row.key == "harmony.scale" && !tuning.is_built_in())
+    return fmt::format("[{}]", fmt::join(tuning.scale.cents, ", "));
+  return row.kind() == Kind::choice ? toml_string(row.text_of(value)) : row.text_of(value);
+}
+
+// A name is also a file's name, and must stay in its folder.
+void check_name(std::string_view name) {
+  if (name.empty() || name.size() > kLongestName)
+    throw BadInput("a preset's name has from 1 to {} bytes", kLongestName);
+  if (name.starts_with('.') || name.find_first_of("/\\") != std::string_view::npos ||
+      printable(name) != name || extension_of(name) == ".toml" || extension_of(name) == ".jsonl") {
+    throw BadInput(
+        "a preset's name cannot start with a dot, end like a file's, or hold a slash or a control character");
+  }
+}
+
+}  // namespace
+
+PresetLibrary::PresetLibrary(Path user_folder) : user_folder_(std::move(user_folder)) {
+  for (const BuiltInFile& file : built_in_files()) {
+    if (file.kind != "preset") continue;
+    presets_.push_back(parse(file.text, fmt::format("{}.toml", file.name)));
+    presets_.back().built_in = true;
+  }
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(user_folder_, missing)) {
+    if (entry.path().extension() != ".toml" || entry.path().filename().string().starts_with('.')) continue;
+    try {
+      Preset preset = resolve(entry.path().string());
+      if (const Preset* other = find(preset.name); other != nullptr && other->built_in) {
+        throw BadInput("{}: a built-in preset has this name; rename the file", entry.path().string());
+      }
+      add(std::move(preset));
+    } catch (const BadInput& error) {
+      problems_.emplace_back(error.what());
+      bad_names_.push_back(entry.path().stem().string());
+    }
+  }
+}
+
+void PresetLibrary::add(Preset preset) {
+  std::erase_if(presets_, [&](const Preset& other) { return other.name == preset.name; });
+  const auto after = std::find_if(presets_.begin(), presets_.end(), [&](const Preset& other) {
+    return !other.built_in && other.name > preset.name;
+  });
+  presets_.insert(after, std::move(preset));
+}
+
+const Preset* PresetLibrary::find(std::string_view name) const {
+  const auto found = std::find_if(presets_.begin(), presets_.end(),
+                                  [&](const Preset& preset) { return preset.name == name; });
+  return found != presets_.end() ? &*found : nullptr;
+}
+
+const Preset& PresetLibrary::at(size_t program) const {
+  if (program >= presets_.size()) throw BadInput("programs run from 0 to {}", presets_.size() - 1);
+  return presets_[program];
+}
+
+const Preset& PresetLibrary::at(std::string_view name) const {
+  if (const Preset* preset = find(name)) return *preset;
+  throw unknown("preset", name, names());
+}
+
+std::vector<std::string> PresetLibrary::names() const {
+  std::vector<std::string> all = bad_names_;
+  for (const Preset& preset : presets_) all.push_back(preset.name);
+  return all;
+}
+
+Preset PresetLibrary::resolve(std::string_view name_or_file, const Path& folder, int depth) const {
+  Path path = folder / name_or_file;
+  if (extension_of(name_or_file) != ".toml") {
+    // A user's preset that is not in the list is either still to be read, or has an error worth showing.
+    path = user_folder_ / fmt::format("{}.toml", name_or_file);
+    std::error_code missing;
+    const bool plain = !user_folder_.empty() && name_or_file.find('/') == std::string_view::npos;
+    if (find(name_or_file) != nullptr || !plain || !fs::exists(path, missing)) return at(name_or_file);
+  }
+  return parse(read_text(path, kLargestTomlBytes), path, depth);
+}
+
+Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) const {
+  const toml::table file = parse_toml(text, path.string());
+  require_kind(file, "preset");
+  Preset preset{.name = path.stem().string()};
+  if (const toml::node* base = file.get("base")) {
+    if (depth >= kDeepestBase)
+      throw BadInput("{}: bases lead in a circle, or more than {} deep", place_of(*base), kDeepestBase);
+    const std::string name = as_string(*base, "base");
+    const auto read_base = [&] { return resolve(name, path.parent_path(), depth + 1).patch; };
+    preset.patch = depth == 0 ? at_place(place_of(*base), read_base) : read_base();
+  }
+  if (const toml::node* description = file.get("description"))
+    preset.description = as_string(*description, "description");
+  read_patch(file, {"kind", "version", "name", "description", "base"}, path.parent_path(), preset.patch);
+  const Patch defaults;
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    if (parameters()[id].kept) preset.patch.values[id] = defaults.values[id];
+  }
+  return preset;
+}
+
+void PresetLibrary::save(std::string_view name, std::string_view description, const Patch& patch) {
+  check_name(name);
+  if (const Preset* other = find(name); other != nullptr && other->built_in) {
+    throw BadInput("{} is built in; choose another name", quote(name));
+  }
+  const Path path = user_folder_ / fmt::format("{}.toml", name);
+  const std::string text = preset_text(description, patch);
+  Preset preset = parse(text, path);
+  fs::create_directories(user_folder_);
+  write_atomically(path, text);
+  add(std::move(preset));
+}
+
+std::string preset_text(std::string_view description, const Patch& patch) {
+  std::string text =
+      fmt::format("kind = \"preset\"\nversion = 1\ndescription = {}\n", toml_string(description));
+  std::string_view group;
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    const Parameter& row = parameters()[id];
+    if (row.kept) continue;
+    if (std::exchange(group, row.group()) != row.group()) text += fmt::format("\n[{}]\n", group);
+    text += fmt::format("{} = {}\n", row.key.substr(group.size() + 1),
+                        value_text(row, patch.values[id], patch.tuning));
+  }
+  for (size_t index = 0; index < kMacroCount; ++index) {
+    std::vector<std::string> moves;
+    for (const Macro::Move& move : patch.macros[index].moves)
+      moves.push_back(fmt::format("{} = {}", parameter(move.id).key, move.depth));
+    text += fmt::format("\n[macros.{}]\nname = {}\nmoves = {{ {} }}\n", index + 1,
+                        toml_string(patch.macros[index].name.text()), fmt::join(moves, ", "));
+  }
+  return text;
+}
+
+Override Override::parse(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos) throw BadInput("{} is not KEY=VALUE", quote(text));
+  const ParamId id = parameter_id(trimmed(text.substr(0, equals)));
+  const std::string_view value = trimmed(text.substr(equals + 1));
+  if (id == scale_id()) return {id, 0, tuning_named(value, {})};
+  return {id, parameter(id).parse(value), std::nullopt};
+}
+
+void Override::apply(Patch& patch) const {
+  if (tuning) {
+    patch.set_tuning(*tuning);
+  } else {
+    patch.set(id, value);
+  }
+}
+
+}  // namespace flocksong

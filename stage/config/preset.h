@@ -1,0 +1,60 @@
+// Presets: the defaults, then a base preset, then a file's own keys.
+#pragma once
+
+#include "stage/base/files.h"
+#include "stage/params/patch.h"
+
+namespace flocksong {
+
+struct Preset {
+  std::string name;
+  std::string description;
+  Patch patch;
+  bool built_in = false;
+};
+
+// The built-in presets, in program order, and then the user's own by name.
+class PresetLibrary {
+ public:
+  // A bad file in `user_folder` becomes a problem, and is left out. An empty path has no user presets.
+  explicit PresetLibrary(Path user_folder = config_folder() / "presets");
+
+  const std::vector<Preset>& presets() const { return presets_; }
+  const std::vector<std::string>& problems() const { return problems_; }
+  // Those of bad files too, so that asking for one shows its error.
+  std::vector<std::string> names() const;
+  const Preset* find(std::string_view name) const;
+
+  // All throw BadInput.
+  const Preset& at(std::string_view name) const;
+  const Preset& at(size_t program) const;
+  // A name, or a .toml file, which may be relative to `folder`.
+  Preset resolve(std::string_view name_or_file, const Path& folder = {}, int depth = 0) const;
+  Preset parse(std::string_view text, const Path& path, int depth = 0) const;
+
+  // Writes to the user's folder, whole or not at all, and adds it to the list.
+  void save(std::string_view name, std::string_view description, const Patch& patch);
+
+ private:
+  void add(Preset preset);
+
+  Path user_folder_;
+  std::vector<Preset> presets_;
+  std::vector<std::string> problems_;
+  std::vector<std::string> bad_names_;
+};
+
+// Every key is written, so that the preset does not depend on any release's defaults.
+std::string preset_text(std::string_view description, const Patch& patch);
+
+// One key from the command line, as KEY=VALUE.
+struct Override {
+  ParamId id;
+  float value;
+  std::optional<Tuning> tuning;
+
+  static Override parse(std::string_view text);
+  void apply(Patch& patch) const;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,96 @@
+#include "stage/config/scala.h"
+
+#include "stage/base/bad_input.h"
+#include "stage/base/text.h"
+
+namespace flocksong {
+namespace {
+
+constexpr double kWidestCents = 12000;
+constexpr double kNarrowestPeriodCents = 50;
+
+// Without the line's end, of any of the three kinds.
+std::string_view next_line(std::string_view& text) {
+  const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+  const std::string_view line = text.substr(0, end);
+  text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+  return line;
+}
+
+std::string_view first_word(std::string_view line) {
+  line = trimmed(line);
+  return line.substr(0, line.find_first_of(" \t!"));
+}
+
+// With a point it is cents, and otherwise a ratio. Words may follow it.
+double parse_pitch(std::string_view line) {
+  const std::string_view word = first_word(line);
+  if (word.find(',') != std::string_view::npos)
+    throw BadInput("{} has a comma; write cents with a point", quote(word));
+  if (word.find('.') != std::string_view::npos) {
+    if (const auto cents = parse_number(word)) return *cents;
+  } else {
+    const size_t slash = line.find('/');
+    const bool ratio = slash != std::string_view::npos && parse_number(line.substr(0, slash));
+    const auto above = parse_number(ratio ? line.substr(0, slash) : word);
+    const auto below = ratio ? parse_number(first_word(line.substr(slash + 1))) : 1.0;
+    if (above > 0.0 && below > 0.0) return 1200 * std::log2(*above / *below);
+  }
+  throw BadInput("{} is neither cents, such as 701.96, nor a ratio, such as 3/2", quote(trimmed(line)));
+}
+
+}  // namespace
+
+Scale scale_from_cents(std::span<const double> cents) {
+  if (cents.empty() || cents.size() > kMostDegrees)
+    throw BadInput("a scale has from 1 to {} degrees", kMostDegrees);
+  Scale scale;
+  for (const double degree : cents) {
+    if (!(std::abs(degree) <= kWidestCents))
+      throw BadInput("a degree of {} cents is past the limit of {}", degree, kWidestCents);
+    scale.cents.push_back(static_cast<float>(degree));
+  }
+  if (cents.back() < kNarrowestPeriodCents) {
+    throw BadInput("the last degree, at which the scale repeats, must be {} cents or more",
+                   kNarrowestPeriodCents);
+  }
+  return scale;
+}
+
+Scale parse_scala(std::string_view text, std::string_view name) {
+  bool described = false;
+  size_t wanted = 0;
+  std::vector<double> cents;
+  int number = 0;
+  while (!text.empty()) {
+    const std::string_view line = next_line(text);
+    const std::string place = fmt::format("{}:{}", name, ++number);
+    if (trimmed(line).starts_with('!') || !std::exchange(described, true) || trimmed(line).empty()) continue;
+    if (wanted == 0) {
+      const double count = parse_number(first_word(line)).value_or(0);
+      if (count < 1 || count > kMostDegrees || count != std::floor(count)) {
+        throw BadInput(
+            "{}: expected the number of degrees, from 1 to {}, after one line of description, and found {}",
+            place, kMostDegrees, quote(trimmed(line)));
+      }
+      wanted = static_cast<size_t>(count);
+      continue;
+    }
+    cents.push_back(at_place(place, [&] { return parse_pitch(line); }));
+    if (cents.size() == wanted) return at_place(place, [&] { return scale_from_cents(cents); });
+  }
+  if (wanted == 0)
+    throw BadInput("{}:{}: the file ends before the number of degrees", name, std::max(number, 1));
+  throw BadInput("{}:{}: the file ends after {} of its {} degrees", name, number, cents.size(), wanted);
+}
+
+Tuning read_scala(const Path& path) {
+  return {Label(path.filename().string()), parse_scala(read_text(path, kMebibyte), path.string())};
+}
+
+Tuning tuning_named(std::string_view name, const Path& folder) {
+  if (extension_of(name) == ".scl") return read_scala(folder / name);
+  return Tuning::built_in(static_cast<size_t>(parameter(scale_id()).parse(name)));
+}
+
+}  // namespace flocksong

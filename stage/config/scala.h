@@ -1,0 +1,19 @@
+// Reads Scala's .scl tuning files.
+#pragma once
+
+#include "stage/base/files.h"
+#include "stage/params/patch.h"
+
+namespace flocksong {
+
+// All throw BadInput.
+Scale parse_scala(std::string_view text, std::string_view name);
+Tuning read_scala(const Path& path);
+
+// From degrees in cents, wherever they were written.
+Scale scale_from_cents(std::span<const double> cents);
+
+// A built-in name, or a .scl file, which may be relative to `folder`.
+Tuning tuning_named(std::string_view name, const Path& folder);
+
+}  // namespace flocksong

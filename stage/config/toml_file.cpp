@@ -1,0 +1,177 @@
+#include "stage/config/toml_file.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "stage/base/text.h"
+
+namespace flocksong {
+namespace {
+
+constexpr int kVersion = 1;
+
+// Where the string or comment that starts at `at` ends.
+size_t end_of_literal(std::string_view text, size_t at) {
+  const char opener = text[at];
+  if (opener == '#') return std::min(text.find('\n', at), text.size()) - 1;
+  const std::string closer(text.substr(at, 3) == std::string(3, opener) ? 3 : 1, opener);
+  for (at += closer.size(); at < text.size() && text.substr(at, closer.size()) != closer; ++at) {
+    if (opener == '"' && text[at] == '\\') ++at;
+  }
+  while (closer.size() == 3 && at + 1 < text.size() && text[at + 1] == opener) ++at;
+  return at;
+}
+
+// toml++ follows dotted keys to any depth, and a deep enough one overflows the stack.
+void check_depth(std::string_view text, std::string_view name) {
+  int brackets = 0;
+  int dots = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    switch (text[at]) {
+      case '#':
+      case '"':
+      case '\'': at = end_of_literal(text, at); break;
+      case '[':
+      case '{': ++brackets; break;
+      case ']':
+      case '}': brackets = std::max(0, brackets - 1); break;
+      case '.': ++dots; break;
+      case '=':
+      case ',':
+      case '\n': dots = 0; break;
+      default: break;
+    }
+    if (std::max(brackets, dots) > kDeepestToml) {
+      throw BadInput("{}:{}: nested deeper than the limit of {}", name,
+                     1 + std::count(text.begin(), text.begin() + at, '\n'), kDeepestToml);
+    }
+  }
+}
+
+// toml++ says what it expected; people need to hear what they typed.
+std::string_view advice_on(std::string_view text, size_t line) {
+  for (; line > 1 && text.find('\n') != std::string_view::npos; --line)
+    text.remove_prefix(text.find('\n') + 1);
+  text = text.substr(0, text.find('\n'));
+  for (const std::string_view curly : {"“", "”", "‘", "’"}) {
+    if (text.find(curly) != std::string_view::npos) return " (use straight quotes)";
+  }
+  const size_t comma = text.find(',');
+  const bool between_digits = comma != std::string_view::npos && comma > 0 && comma + 1 < text.size() &&
+                              parse_number(text.substr(comma - 1, 1)) &&
+                              parse_number(text.substr(comma + 1, 1));
+  return between_digits ? " (write decimals with a point, not a comma)" : "";
+}
+
+}  // namespace
+
+toml::table parse_toml(std::string_view text, std::string_view name) {
+  if (trimmed(text).empty()) throw BadInput("{}:1: the file is empty", name);
+  check_depth(text, name);
+  try {
+    return toml::parse(text, name);
+  } catch (const toml::parse_error& error) {
+    const size_t line = error.source().begin.line;
+    throw BadInput("{}:{}: {}{}", name, line, error.description(), advice_on(text, line));
+  }
+}
+
+std::string place_of(const toml::node& node) {
+  const auto& source = node.source();
+  return fmt::format("{}:{}", source.path ? *source.path : "", std::max<size_t>(source.begin.line, 1));
+}
+
+std::string kind_of(const toml::table& file) {
+  if (const toml::node* version = file.get("version");
+      version != nullptr && as_number(*version, "version", 0, 999) != kVersion) {
+    throw BadInput("{}: this release reads version {} of the format only", place_of(*version), kVersion);
+  }
+  const toml::node* kind = file.get("kind");
+  if (kind == nullptr) return "preset";
+  const std::string name = as_string(*kind, "kind");
+  at_place(place_of(*kind),
+           [&] { return index_of("kind", name, std::array{"preset", "show", "layout", "controller"}); });
+  return name;
+}
+
+void require_kind(const toml::table& file, std::string_view kind) {
+  const std::string found = kind_of(file);
+  if (found == kind) return;
+  throw BadInput("{}: this is a {}, and a {} is needed (kind = \"{}\")", place_of(file), found, kind, kind);
+}
+
+double as_number(const toml::node& node, std::string_view key, double low, double high) {
+  const auto value = node.is_number() ? node.value<double>() : std::nullopt;
+  if (value && *value >= low && *value <= high) return *value;
+  throw BadInput("{}: {} must be a number from {} to {}", place_of(node), key, low, high);
+}
+
+std::string as_string(const toml::node& node, std::string_view key) {
+  if (!node.is_string()) throw BadInput("{}: {} must be text in quotes", place_of(node), key);
+  return node.as_string()->get();
+}
+
+void for_each_value(const toml::node& node, const std::string& key, const TomlVisitor& visit) {
+  const toml::table* table = node.as_table();
+  if (table == nullptr) {
+    visit(key, node);
+    return;
+  }
+  for (const auto& [name, child] : *table)
+    for_each_value(child, key + (key.empty() ? "" : ".") + std::string(name.str()), visit);
+}
+
+std::string toml_string(std::string_view text) {
+  std::ostringstream stream;
+  stream << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  return stream.str();
+}
+
+Fields::Fields(const toml::node& node, std::string_view what, const std::vector<std::string>& keys)
+    : table_(node.as_table()), what_(what) {
+  if (table_ == nullptr) throw BadInput("{}: {} must be a table", place_of(node), what);
+  for (const auto& [key, value] : *table_) {
+    at_place(place_of(value), [&, name = key.str()] { return index_of("key", name, keys); });
+  }
+}
+
+const toml::node& Fields::require(std::string_view key) const {
+  if (const toml::node* node = find(key)) return *node;
+  throw BadInput("{}: {} needs '{}'", place_of(*table_), what_, key);
+}
+
+double Fields::number(std::string_view key, double low, double high, double otherwise) const {
+  const toml::node* node = find(key);
+  return node != nullptr ? as_number(*node, key, low, high) : otherwise;
+}
+
+int Fields::integer(std::string_view key, int low, int high, int otherwise) const {
+  const double value = number(key, low, high, otherwise);
+  if (value != std::floor(value)) throw BadInput("{}: {} must be a whole number", place_of(*find(key)), key);
+  return static_cast<int>(value);
+}
+
+bool Fields::flag(std::string_view key, bool otherwise) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return otherwise;
+  if (!node->is_boolean()) throw BadInput("{}: {} must be true or false", place_of(*node), key);
+  return node->as_boolean()->get();
+}
+
+std::string Fields::text(std::string_view key, std::string_view otherwise) const {
+  const toml::node* node = find(key);
+  return node != nullptr ? as_string(*node, key) : std::string(otherwise);
+}
+
+std::vector<const toml::node*> Fields::list(std::string_view key, size_t most) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return {};
+  if (!node->is_array()) return {node};
+  std::vector<const toml::node*> items;
+  for (const toml::node& item : *node->as_array()) items.push_back(&item);
+  if (items.size() > most)
+    throw BadInput("{}: more than the limit of {} for '{}'", place_of(*items[most]), most, key);
+  return items;
+}
+
+}  // namespace flocksong

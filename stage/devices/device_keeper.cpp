@@ -1,0 +1,62 @@
+#include "stage/devices/device_keeper.h"
+
+namespace flocksong {
+
+using namespace std::chrono_literals;
+
+DeviceKeeper::DeviceKeeper(SoundOutput& sound, MidiPost& post, Wiring wiring, MidiMaps maps)
+    : sound_(sound),
+      post_(post),
+      wiring_(std::move(wiring)),
+      maps_(std::move(maps)),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void DeviceKeeper::poll() {
+  // Every JACK object of a dead server must be gone before any new one is made, or a later destructor
+  // crashes.
+  const bool sound_on_jack = sound_.is_open() && sound_.state().api == "jack";
+  const bool jack_failed = (jack_ && jack_->has_failed()) || (sound_on_jack && sound_.has_failed());
+  if (jack_failed) jack_.reset();
+  if (sound_.has_failed() || (jack_failed && sound_on_jack)) sound_.close();
+  if (!sound_.is_open()) sound_.try_to_open();
+  sound_.start_clock();
+
+  // Looking for an API that is not there is slow, so it is done less often.
+  const bool look = polls_++ % 8 == 0;
+  const auto wanted = [&](std::string_view api) {
+    return wiring_.midi_api.empty() || wiring_.midi_api == api;
+  };
+  if (!alsa_ && look && wanted("alsa")) alsa_ = MidiPorts::open("alsa", wiring_, maps_, post_);
+  if (!jack_ && wanted("jack") && (look || (sound_.is_open() && sound_.state().api == "jack")))
+    jack_ = MidiPorts::open("jack", wiring_, maps_, post_);
+  if (jack_failed) post_.set_output_connected(false);
+  if (alsa_) alsa_->poll(false);
+  if (jack_) jack_->poll(alsa_ != nullptr);
+  post_.set_output_connected((alsa_ && alsa_->has_output()) || (jack_ && jack_->has_output()));
+}
+
+void DeviceKeeper::send_midi() {
+  constexpr size_t kLettersACycle = 256;
+  if (jack_ && !jack_->can_send()) return;
+  for (const MidiPost::Letter& letter : post_.collect(kLettersACycle)) {
+    if (alsa_) alsa_->send(letter);
+    // A synth that both APIs can see is played once.
+    if (jack_ && !(letter.device.empty() && alsa_ && alsa_->has_output() && wiring_.midi_out != "virtual"))
+      jack_->send(letter);
+  }
+}
+
+void DeviceKeeper::run(const std::stop_token& stop) {
+  for (auto next_poll = std::chrono::steady_clock::now(); !stop.stop_requested();
+       post_.wait(post_.output_connected() ? 5 : 50)) {
+    if (std::chrono::steady_clock::now() >= next_poll) {
+      poll();
+      next_poll = std::chrono::steady_clock::now() + 250ms;
+    }
+    send_midi();
+  }
+  jack_.reset();
+  sound_.close();
+}
+
+}  // namespace flocksong

@@ -1,0 +1,27 @@
+// The one thread that opens and closes devices, where a call that blocks can hurt nothing.
+#pragma once
+
+#include "stage/devices/midi_ports.h"
+#include "stage/devices/sound_output.h"
+
+namespace flocksong {
+
+class DeviceKeeper {
+ public:
+  DeviceKeeper(SoundOutput& sound, MidiPost& post, Wiring wiring, MidiMaps maps);
+
+ private:
+  void run(const std::stop_token& stop);
+  void poll();
+  void send_midi();
+
+  SoundOutput& sound_;
+  MidiPost& post_;
+  Wiring wiring_;
+  MidiMaps maps_;
+  std::unique_ptr<MidiPorts> alsa_, jack_;
+  int polls_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,198 @@
+#include "stage/devices/midi_ports.h"
+
+#include <RtMidi.h>
+
+#include <algorithm>
+#include <set>
+
+#include "stage/base/log.h"
+#include "stage/base/text.h"
+#include "stage/devices/jack_watch.h"
+
+namespace flocksong {
+namespace {
+
+constexpr std::string_view kLinkClient = "flocksong-link";
+
+RtMidi::Api api_named(std::string_view api) { return api == "jack" ? RtMidi::UNIX_JACK : RtMidi::LINUX_ALSA; }
+
+std::vector<std::string> names_of(RtMidi& midi) {
+  std::vector<std::string> names(midi.getPortCount());
+  for (unsigned index = 0; index < names.size(); ++index) names[index] = midi.getPortName(index);
+  return names;
+}
+
+// Either would feed our own output back to us.
+bool loops_back(std::string_view port) {
+  return port.starts_with("flocksong-") || contains_ignoring_case(port, "Midi Through") ||
+         contains_ignoring_case(port, "Midi-Through");
+}
+
+void connect(RtMidi& midi, const std::string& name, const std::string& own_name) {
+  const auto names = names_of(midi);
+  midi.openPort(static_cast<unsigned>(std::find(names.begin(), names.end(), name) - names.begin()), own_name);
+}
+
+// Under JACK this is a real-time thread.
+void receive(double /*time*/, std::vector<unsigned char>* bytes, void* to) {
+  if (bytes->size() < 2 || bytes->size() > 3) return;
+  auto& inbox = *static_cast<MidiPost::Inbox*>(to);
+  inbox.messages.push({(*bytes)[0], (*bytes)[1], bytes->size() == 3 ? (*bytes)[2] : uint8_t{0}});
+  inbox.bell.ring();
+}
+
+}  // namespace
+
+MidiPortNames list_midi_ports(std::string_view api) {
+  try {
+    RtMidiIn in(api_named(api), std::string(kLinkClient));
+    RtMidiOut out(api_named(api), std::string(kLinkClient));
+    return {names_of(in), names_of(out)};
+  } catch (const RtMidiError&) {
+    return {};
+  }
+}
+
+std::vector<std::string> choose_sources(const std::vector<std::string>& ports, std::string_view wanted,
+                                        const MidiMaps& maps, bool skip_bridges) {
+  std::vector<std::string> chosen;
+  std::set<std::string> clients;
+  for (const std::string& port : ports) {
+    const bool bridge =
+        port.starts_with("a2j:") || port.starts_with("Midi-Bridge:") || port.starts_with("system:midi_");
+    if (port.empty() || port.starts_with("flocksong-") || (bridge && skip_bridges)) continue;
+    if (wanted.empty() ? loops_back(port) : !contains_ignoring_case(port, wanted)) continue;
+    const ControllerMap* map = maps.for_device(port);
+    const bool first_only = map != nullptr && map->first_port && contains_ignoring_case(port, map->device);
+    if (!first_only || clients.insert(map->device).second) chosen.push_back(port);
+  }
+  return chosen;
+}
+
+MidiPorts::Input::Input() = default;
+
+MidiPorts::Input::~Input() {
+  port.reset();
+  if (inbox) inbox->closed = true;
+}
+
+std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& wiring, const MidiMaps& maps,
+                                           MidiPost& post) {
+  try {
+    auto ports = std::make_unique<MidiPorts>(api, wiring, maps, post);
+    if (api == "jack") {
+      ports->watch_ = JackWatch::open();
+      if (!ports->watch_) return nullptr;
+    }
+    ports->listen(std::string(kOwnMidiPort));
+
+    return ports;
+  } catch (const RtMidiError&) {
+    return nullptr;
+  }
+}
+
+MidiPorts::MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiPost& post)
+    : api_(api), wiring_(wiring), maps_(maps), post_(post) {}
+
+MidiPorts::~MidiPorts() = default;
+
+void MidiPorts::listen(const std::string& name) {
+  const bool own = name == kOwnMidiPort;
+  auto port = std::make_unique<RtMidiIn>(api_named(api_), own ? "flocksong-midi" : std::string(kLinkClient));
+  Input& input = inputs_[name];
+  input.inbox = post_.open_inbox(name);
+  input.port = std::move(port);
+  input.port->setCallback(receive, input.inbox.get());
+  if (own) {
+    input.port->openVirtualPort("in");
+  } else {
+    connect(*input.port, name, "in");
+    log("MIDI in: " + name);
+  }
+}
+
+bool MidiPorts::connected(const std::string& port) const {
+  return !watch_ || watch_->connected(port, "flocksong-");
+}
+
+void MidiPorts::keep_output(const std::string& key, const std::string& wanted) {
+  if (!lister_) lister_ = std::make_unique<RtMidiOut>(api_named(api_), std::string(kLinkClient));
+  const auto destinations = names_of(*lister_);
+  const bool own_port = key.empty() && wanted == "virtual";
+  if (const auto found = outputs_.find(key); found != outputs_.end()) {
+    const std::string& name = found->second.destination;
+    // Dropped for one poll before it is opened again, so that its notes are known to be lost.
+    if (!own_port && (std::count(destinations.begin(), destinations.end(), name) == 0 || !connected(name)))
+      outputs_.erase(found);
+    return;
+  }
+  const auto destination =
+      std::find_if(destinations.begin(), destinations.end(), [&](const std::string& name) {
+        return !name.starts_with("flocksong-") && contains_ignoring_case(name, wanted);
+      });
+  if (!own_port && destination == destinations.end()) return;
+  Output output{own_port ? "" : *destination,
+                std::make_unique<RtMidiOut>(api_named(api_),
+                                            key.empty() ? "flocksong-midi-out" : std::string(kLinkClient))};
+  if (own_port) {
+    output.port->openVirtualPort("out");
+  } else {
+    connect(*output.port, *destination, "out");
+    log("MIDI out: " + *destination);
+  }
+  outputs_.emplace(key, std::move(output));
+}
+
+void MidiPorts::poll(bool skip_bridges) {
+  try {
+    const auto sources = choose_sources(names_of(*inputs_.at(std::string(kOwnMidiPort)).port),
+                                        wiring_.midi_in, maps_, skip_bridges);
+
+    const size_t lost = std::erase_if(inputs_, [&](const auto& entry) {
+      const std::string& name = entry.first;
+      if (name == kOwnMidiPort) return false;
+      const bool gone = std::count(sources.begin(), sources.end(), name) == 0 ||
+                        !entry.second.port->isPortOpen() || (watch_ && !watch_->connected(name, kLinkClient));
+      if (gone) outputs_.erase(name);
+      return gone;
+    });
+    if (!wiring_.midi_out.empty()) keep_output("", wiring_.midi_out);
+    if (lost > 0) return;  // The desk hears of the unplug before the same name comes back.
+    for (const std::string& name : sources) {
+      const ControllerMap* map = maps_.for_device(name);
+      const bool lights = map != nullptr && std::any_of(map->bindings.begin(), map->bindings.end(),
+                                                        [](const Binding& b) { return b.led; });
+      const bool named_by_map = lights && !map->device.empty() && contains_ignoring_case(name, map->device);
+      if (lights) keep_output(name, named_by_map ? map->device : name.substr(0, name.find(':') + 1));
+      if (!inputs_.contains(name)) listen(name);
+      if (watch_ && watch_->connected(name, kOwnMidiPort)) post_.note_wired_by_hand(name);
+    }
+  } catch (const RtMidiError& error) {
+    log("MIDI: " + error.getMessage());
+  }
+}
+
+bool MidiPorts::can_send() {
+  return !watch_ || std::exchange(cycles_sent_, watch_->cycles()) != watch_->cycles();
+}
+
+void MidiPorts::send(const MidiPost::Letter& letter) {
+  const auto found = outputs_.find(letter.device);
+  if (found == outputs_.end()) return;
+  const std::array bytes{letter.message.status, letter.message.first, letter.message.second};
+  try {
+    found->second.port->sendMessage(bytes.data(), letter.message.size());
+  } catch (const RtMidiError& error) {
+    log("MIDI: " + error.getMessage());
+  }
+}
+
+bool MidiPorts::has_failed() {
+  if (!watch_) return false;
+  const auto now = std::chrono::steady_clock::now();
+  if (std::exchange(cycles_seen_, watch_->cycles()) != watch_->cycles()) seen_at_ = now;
+  return now - seen_at_ > std::chrono::seconds(1);
+}
+
+}  // namespace flocksong

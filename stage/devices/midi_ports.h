@@ -1,0 +1,74 @@
+// The ports of one MIDI API, through RtMidi. For the devices' thread.
+//
+// RtMidi never reports an unplug, so the list of ports is polled and ports are opened by name.
+#pragma once
+
+#include <map>
+
+#include "stage/config/wiring.h"
+#include "stage/devices/midi_post.h"
+
+class RtMidiIn;
+class RtMidiOut;
+
+namespace flocksong {
+
+class JackWatch;
+
+struct MidiPortNames {
+  std::vector<std::string> sources;
+  std::vector<std::string> destinations;
+};
+// Empty if the API is not there.
+MidiPortNames list_midi_ports(std::string_view api);
+
+// Which of the sources to listen to: those that `wanted` names, or else all that are worth it.
+std::vector<std::string> choose_sources(const std::vector<std::string>& ports, std::string_view wanted,
+                                        const MidiMaps& maps, bool skip_bridges);
+
+class MidiPorts {
+ public:
+  // Null if the API is not there.
+  static std::unique_ptr<MidiPorts> open(std::string_view api, const Wiring& wiring, const MidiMaps& maps,
+                                         MidiPost& post);
+  MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiPost& post);
+  ~MidiPorts();
+
+  // JACK's bridges repeat ALSA's ports, so they are skipped when ALSA is open too.
+  void poll(bool skip_bridges);
+  bool has_output() const { return outputs_.contains(""); }
+  // Under JACK, sending to a dead server hangs for ever once its ring is full.
+  bool can_send();
+  void send(const MidiPost::Letter& letter);
+  bool has_failed();
+
+ private:
+  struct Input {
+    std::shared_ptr<MidiPost::Inbox> inbox;
+    std::unique_ptr<RtMidiIn> port;
+    Input();
+    ~Input();
+  };
+  struct Output {
+    std::string destination;
+    std::unique_ptr<RtMidiOut> port;
+  };
+
+  void listen(const std::string& name);
+  void keep_output(const std::string& key, const std::string& wanted);
+  bool connected(const std::string& port) const;
+
+  std::string api_;
+  const Wiring& wiring_;
+  const MidiMaps& maps_;
+  MidiPost& post_;
+  std::unique_ptr<JackWatch> watch_;
+  uint64_t cycles_sent_ = 0;
+  uint64_t cycles_seen_ = 0;
+  std::chrono::steady_clock::time_point seen_at_ = std::chrono::steady_clock::now();
+  std::map<std::string, Input> inputs_;
+  std::unique_ptr<RtMidiOut> lister_;
+  std::map<std::string, Output> outputs_;  // By the input whose LEDs they light; "" is --midi-out.
+};
+
+}  // namespace flocksong

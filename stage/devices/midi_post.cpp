@@ -1,0 +1,96 @@
+#include "stage/devices/midi_post.h"
+
+#include <algorithm>
+
+namespace flocksong {
+
+std::shared_ptr<MidiPost::Inbox> MidiPost::open_inbox(std::string device) {
+  const auto inbox = std::make_shared<Inbox>(std::move(device), arrivals_);
+  const std::scoped_lock lock(mutex_);
+  // Our own port is read last, so that a controller's copy of a message comes before its twin.
+  inboxes_.insert(std::find_if(inboxes_.begin(), inboxes_.end(),
+                               [](const auto& other) { return other->device == kOwnMidiPort; }),
+                  inbox);
+  return inbox;
+}
+
+// A controller that we found, and that the user has also wired to our port, sends everything twice.
+bool MidiPost::is_twin(const std::string& device, MidiMessage message, double now_s) {
+  constexpr double kTwinS = 0.03;
+  constexpr size_t kMostRecent = 512;
+  while (!recent_.empty() && (recent_.size() > kMostRecent || now_s - recent_.front().time_s > kTwinS))
+    recent_.pop_front();
+  const auto twin = std::find_if(recent_.begin(), recent_.end(), [&](const Recent& other) {
+    return other.message == message && (other.device == kOwnMidiPort) != (device == kOwnMidiPort);
+  });
+  if (twin == recent_.end()) {
+    recent_.push_back({device, message, now_s});
+    return false;
+  }
+  wired_by_hand_ = device == kOwnMidiPort ? twin->device : device;
+  recent_.erase(twin);
+  return true;
+}
+
+void MidiPost::deliver(MidiDesk& desk, double now_s) {
+  std::unique_lock lock(mutex_);
+  const auto inboxes = inboxes_;
+  wired_by_hand_ = std::exchange(newly_wired_, std::nullopt).value_or(wired_by_hand_);
+  lock.unlock();
+  for (const auto& inbox : inboxes) {
+    const bool closed = inbox->closed;
+    const bool own = inbox->device == kOwnMidiPort;
+    if (!std::exchange(inbox->announced, true)) desk.plug(inbox->device);
+    inbox->messages.drain([&](MidiMessage message) {
+      if (!is_twin(inbox->device, message, now_s))
+        desk.receive(own && !wired_by_hand_.empty() ? wired_by_hand_ : inbox->device, message, now_s);
+    });
+    if (!closed) continue;
+    desk.unplug(inbox->device);
+    if (inbox->device == wired_by_hand_) {
+      desk.unplug(std::string(kOwnMidiPort));
+      wired_by_hand_.clear();
+    }
+    const std::scoped_lock relock(mutex_);
+    std::erase(inboxes_, inbox);
+  }
+}
+
+void MidiPost::send(const std::vector<Letter>& letters) {
+  constexpr size_t kMostWaiting = 4096;
+  if (letters.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  if (outbox_.size() > kMostWaiting) {
+    outbox_.clear();
+    output_reset_ = true;
+  }
+  outbox_.insert(outbox_.end(), letters.begin(), letters.end());
+  departures_.ring();
+}
+
+std::vector<MidiPost::Letter> MidiPost::collect(size_t most) {
+  const std::scoped_lock lock(mutex_);
+  const auto end = outbox_.begin() + static_cast<ptrdiff_t>(std::min(most, outbox_.size()));
+  std::vector<Letter> letters(outbox_.begin(), end);
+  outbox_.erase(outbox_.begin(), end);
+  return letters;
+}
+
+void MidiPost::note_wired_by_hand(const std::string& device) {
+  const std::scoped_lock lock(mutex_);
+  newly_wired_ = device;
+}
+
+void MidiPost::set_output_connected(bool connected) {
+  if (!output_connected_.exchange(connected) && connected) output_reset_ = true;
+}
+
+std::vector<std::string> MidiPost::devices() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> names;
+  names.reserve(inboxes_.size());
+  for (const auto& inbox : inboxes_) names.push_back(inbox->device);
+  return names;
+}
+
+}  // namespace flocksong

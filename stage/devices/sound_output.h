@@ -1,0 +1,87 @@
+// Keeps the player connected to a sound device, through every way in which one can fail.
+//
+// While there is none a timer stands in, so that the piece, its recording and its show go on. The device's
+// callback and the timer pass one baton, and neither ever waits for it.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <thread>
+
+#include "audio/io/audio_device.h"
+#include "audio/io/resampler.h"
+#include "stage/config/wiring.h"
+#include "stage/engine/player.h"
+
+namespace flocksong {
+
+// The named device, or else the first that has enough channels. Empty, with the reason, if there is none.
+std::optional<AudioDevice> choose_device(const Wiring& wiring, int channels, std::string& why_not);
+
+class SoundOutput {
+ public:
+  // `found` is a device that has just been chosen, if there is one.
+  SoundOutput(Player& player, const Venue& venue, Wiring wiring, std::optional<AudioDevice> found);
+  ~SoundOutput();
+
+  // For the devices' thread. Opening and closing may block.
+  bool is_open() const { return stream_ != nullptr; }
+  bool has_failed() const;
+  void try_to_open();
+  void close();
+  // Lets the timer begin. Until then the clock waits for the first device.
+  void start_clock();
+
+  // For any thread.
+  struct State {
+    bool connected = false;
+    std::string description;  // Of the device, or of why there is none.
+    std::string api;
+    float load = 0;  // The share of real time that making the sound takes.
+    SampleTime burst = 0;
+    uint64_t dropouts = 0;
+    uint64_t recoveries = 0;
+  };
+  State state() const;
+  // The most that is asked for at once, in the player's samples.
+  SampleTime burst() const { return burst_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void on_callback(std::span<float> samples, bool dropout);
+  bool keeps_pace(double frames, Clock::time_point now);
+  void fade_in(std::span<float> samples);
+  void stand_in(const std::stop_token& stop);
+  void note_load(Clock::time_point began, double seconds);
+  bool device_is_calling() const;
+
+  Player& player_;
+  int sample_rate_;
+  int channels_;
+  Wiring wiring_;
+  std::optional<AudioDevice>
+      found_;  // Each search opens and closes JACK clients, which can stall a busy server.
+  bool ever_open_ = false;
+
+  // The callback's own.
+  int device_rate_ = 0;
+  std::optional<Resampler> resampler_;
+  double credit_s_ = 0;
+  float fade_ = 1;
+
+  std::atomic_flag baton_;
+  std::atomic<Clock::time_point> last_call_{};
+  std::atomic<bool> running_wild_ = false;
+  std::atomic<bool> stood_in_ = false;
+  std::atomic<SampleTime> burst_;
+  std::atomic<float> load_ = 0;
+  std::atomic<uint64_t> dropouts_ = 0;
+
+  mutable std::mutex mutex_;
+  State state_;
+  std::unique_ptr<AudioStream> stream_;
+  std::jthread timer_;
+};
+
+}  // namespace flocksong

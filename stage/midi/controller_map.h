@@ -1,0 +1,79 @@
+// Bindings from a MIDI controller's controls to parameters, gestures and presets, and the files that hold
+// them.
+#pragma once
+
+#include "stage/base/files.h"
+#include "stage/params/command.h"
+
+namespace flocksong {
+
+// A knob, pad or wheel, by what it sends.
+struct Control {
+  enum class Type : uint8_t { cc, cc14, nrpn, note, bend, pressure };
+
+  Type type = Type::cc;
+  int number = 0;   // Bend and pressure have none.
+  int channel = 0;  // 1 to 16, or 0 for any.
+
+  // As "cc 74" or "bend". Throws BadInput.
+  static Control parse(std::string_view text, int channel);
+  std::string text() const;
+  bool answers(const Control& sent) const {
+    return type == sent.type && number == sent.number && (channel == 0 || channel == sent.channel);
+  }
+};
+
+struct Target {
+  // A parameter, a gesture or a preset's name.
+  std::variant<ParamId, Action, std::string> what;
+
+  // As "reverb.level", "do:scatter" or "preset:dusk". Throws BadInput.
+  static Target parse(std::string_view text);
+  std::string text() const;
+  bool operator==(const Target&) const = default;
+};
+
+struct Binding {
+  enum class Mode : uint8_t { pickup, jump, twos_complement, sign_bit, offset, button, toggle };
+  static constexpr std::array<std::string_view, 7> kModeNames{
+      "pickup", "jump", "twos-complement", "sign-bit", "offset", "button", "toggle"};
+
+  Control control;
+  Target target;
+  Mode mode = Mode::pickup;
+  float low = 0;  // The range, in the parameter's own unit.
+  float high = 1;
+  bool reversed = false;
+  bool led = false;
+
+  // Over the target's whole range, in the mode that suits the two.
+  static Binding between(const Control& control, const Target& target);
+  // Throws BadInput if the mode does not suit the control or the target.
+  void check() const;
+};
+
+struct ControllerMap {
+  std::string name;
+  std::string description;
+  std::string device;       // Part of its port's name. Empty for any device.
+  bool keys = true;         // Unbound notes play the chord.
+  bool first_port = false;  // Only the device's first port is opened.
+  std::vector<Binding> bindings;
+};
+
+constexpr size_t kMostBindings = 1024;
+
+// Both throw BadInput.
+ControllerMap parse_controller_map(std::string_view text, const Path& path);
+// A built-in name, one of the user's, or a file, which may be relative to `folder`.
+ControllerMap controller_map_named(std::string_view name_or_file, const Path& folder = {});
+
+// The user's own first, so that they win. A bad one is added to `problems`.
+std::vector<ControllerMap> known_controller_maps(std::vector<std::string>& problems);
+
+std::string controller_map_text(const ControllerMap& map);
+
+// Where learned bindings are kept between runs.
+Path learned_bindings_path();
+
+}  // namespace flocksong

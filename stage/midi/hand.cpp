@@ -1,0 +1,126 @@
+#include "stage/midi/hand.h"
+
+#include "stage/base/bad_input.h"
+
+namespace flocksong {
+namespace {
+
+constexpr float kClick = 1.0F / 127;
+
+}  // namespace
+
+float Hand::value_at(float position) const {
+  const Parameter& row = parameter(id());
+  if (binding_.reversed) position = 1 - position;
+  if (position <= 0 || position >= 1) return position <= 0 ? binding_.low : binding_.high;
+  return row.value_at(std::lerp(row.knob_of(binding_.low), row.knob_of(binding_.high), position));
+}
+
+// Where the control would stand to give the parameter's present value.
+float Hand::position_of(const Conductor& conductor) const {
+  const Parameter& row = parameter(id());
+  const float low = row.knob_of(binding_.low);
+  const float span = row.knob_of(binding_.high) - low;
+  const float share =
+      span != 0 ? std::clamp((row.knob_of(conductor.patch().values[id()]) - low) / span, 0.0F, 1.0F) : 0;
+  return binding_.reversed ? 1 - share : share;
+}
+
+// A knob keeps its hold through a morph, until the morph is over.
+bool Hand::holds(const Conductor& conductor) const {
+  return written_ &&
+         (*written_ == conductor.patch().values[id()] || *written_ == conductor.morphing_from(id()));
+}
+
+std::string Hand::write(float value, Conductor& conductor) {
+  conductor.obey(SetParameter{id(), value});
+  written_ = conductor.patch().values[id()];
+  return fmt::format("{} = {}", parameter(id()).key, parameter(id()).text_of(*written_));
+}
+
+std::string Hand::turn_to(float position, Conductor& conductor) {
+  const float before = position_.value_or(position);
+  position_ = position;
+  const float wanted = position_of(conductor);
+  const bool crossed = (before - wanted) * (position - wanted) <= 0 ||
+                       std::abs(position - wanted) <= kClick ||
+                       value_at(position) == conductor.patch().values[id()];
+  if (binding_.mode == Binding::Mode::jump || crossed || holds(conductor))
+    return write(value_at(position), conductor);
+  written_.reset();
+  return fmt::format("{} waits for pickup: turn {}", parameter(id()).key, position < wanted ? "up" : "down");
+}
+
+std::string Hand::turn_by(int clicks, Conductor& conductor) {
+  if (clicks == 0) return "no movement";
+  const float now = conductor.patch().values[id()];
+  float value =
+      value_at(std::clamp(position_of(conductor) + kClick * static_cast<float>(clicks), 0.0F, 1.0F));
+  if (parameter(id()).kind() != Kind::number && value == now) {
+    const bool rising = (clicks > 0) == (value_at(1) > value_at(0));
+    value = std::clamp(now + (rising ? 1.0F : -1.0F), std::min(binding_.low, binding_.high),
+                       std::max(binding_.low, binding_.high));
+  }
+  return write(value, conductor);
+}
+
+std::string Hand::press(bool down, Conductor& conductor) {
+  const bool toggles = binding_.mode == Binding::Mode::toggle;
+  if (std::exchange(down_, down) == down) return "no change";
+  const Target& target = binding_.target;
+  const bool has_state = std::holds_alternative<ParamId>(target.what) || target == Target{Action::hawk} ||
+                         target == Target{Action::freeze};
+  if (!down && (toggles || !has_state)) return "released after " + target.text();
+  if (const auto* action = std::get_if<Action>(&target.what)) {
+    conductor.obey(
+        Gesture{.action = *action, .on = has_state && !toggles ? std::optional(down) : std::nullopt});
+  } else if (const auto* preset = std::get_if<std::string>(&target.what)) {
+    conductor.obey(RecallPreset{*preset, std::nullopt});
+  } else {
+    return write(value_at((toggles ? position_of(conductor) < 0.5F : down) ? 1 : 0), conductor);
+  }
+  return target.text();
+}
+
+std::string Hand::move(int value, int top, Conductor& conductor) {
+  switch (binding_.mode) {
+    case Binding::Mode::twos_complement:
+      return turn_by(value == 64 ? 0 : (value < 64 ? value : value - 128), conductor);
+    case Binding::Mode::sign_bit: return turn_by(value < 64 ? value : 64 - value, conductor);
+    case Binding::Mode::offset: return turn_by(value - 64, conductor);
+    case Binding::Mode::button:
+    case Binding::Mode::toggle:
+      // Every note-on is a new press, even if its pad's release was lost.
+      if (binding_.control.type == Control::Type::note && value > 0) down_ = false;
+      return press(binding_.control.type == Control::Type::note ? value > 0 : value > top / 2 + top / 4096,
+                   conductor);
+    case Binding::Mode::pickup:
+    case Binding::Mode::jump: break;
+  }
+  return turn_to(static_cast<float>(value) / static_cast<float>(top), conductor);
+}
+
+void Hand::let_go(Conductor& conductor) {
+  if (down_) press(false, conductor);
+  position_.reset();
+  written_.reset();
+}
+
+std::optional<float> Hand::waiting_at(const Conductor& conductor) const {
+  if (binding_.mode != Binding::Mode::pickup || !position_ || holds(conductor)) return std::nullopt;
+  return value_at(*position_);
+}
+
+bool Hand::lit(const Conductor& conductor) const {
+  return std::visit(Overloaded{[&](ParamId /*id*/) { return position_of(conductor) >= 0.5F; },
+                               [&](Action action) {
+                                 if (action == Action::hawk) return conductor.patch()["hawk.enabled"] != 0;
+                                 if (action == Action::freeze) return conductor.frozen();
+                                 if (action == Action::fade_in) return conductor.faded_in();
+                                 return action == Action::fade_out ? !conductor.faded_in() : down_;
+                               },
+                               [&](const std::string& preset) { return conductor.preset_name() == preset; }},
+                    binding_.target.what);
+}
+
+}  // namespace flocksong

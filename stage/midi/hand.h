@@ -1,0 +1,41 @@
+// One binding in use: it turns a control's values into commands, and remembers where the control is.
+#pragma once
+
+#include "stage/control/conductor.h"
+#include "stage/midi/controller_map.h"
+
+namespace flocksong {
+
+class Hand {
+ public:
+  explicit Hand(Binding binding) : binding_(std::move(binding)) {}
+
+  const Binding& binding() const { return binding_; }
+
+  // `value` runs from 0 to `top`. Returns what happened, for the monitor.
+  std::string move(int value, int top, Conductor& conductor);
+  // The device has gone: a held button comes up, and the knob's place is no longer known.
+  void let_go(Conductor& conductor);
+
+  // Where the knob stands, as a value, while it has yet to catch its parameter.
+  std::optional<float> waiting_at(const Conductor& conductor) const;
+  bool lit(const Conductor& conductor) const;
+
+ private:
+  std::string press(bool down, Conductor& conductor);
+  std::string turn_to(float position, Conductor& conductor);
+  std::string turn_by(int clicks, Conductor& conductor);
+  std::string write(float value, Conductor& conductor);
+  bool holds(const Conductor& conductor) const;
+  float value_at(float position) const;
+  float position_of(const Conductor& conductor) const;
+  ParamId id() const { return std::get<ParamId>(binding_.target.what); }
+
+  Binding binding_;
+  std::optional<float> position_;  // 0 to 1, before any reversal.
+  std::optional<float> written_;
+
+  bool down_ = false;
+};
+
+}  // namespace flocksong

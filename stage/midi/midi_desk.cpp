@@ -1,0 +1,257 @@
+#include "stage/midi/midi_desk.h"
+
+#include <algorithm>
+
+#include "stage/base/bad_input.h"
+#include "stage/base/text.h"
+
+namespace flocksong {
+namespace {
+
+constexpr double kEchoS = 0.12;  // Longer than a round trip, and shorter than a double tap.
+constexpr int kTop7 = 127;
+constexpr int kTop14 = 16383;
+constexpr int kDrumChannel = 10;
+
+enum StandardControl : uint8_t {
+  kDataHigh = 6,
+  kDataLow = 38,
+  kSustain = 64,
+  kNrpnLow = 98,
+  kNrpnHigh = 99,
+  kRpnLow = 100,
+  kRpnHigh = 101,
+  kAllSoundOff = 120,
+  kAllNotesOff = 123,
+};
+
+}  // namespace
+
+const ControllerMap* MidiMaps::for_device(std::string_view device) const {
+  if (chosen) return &*chosen;
+  for (const ControllerMap& map : known) {
+    if (!map.device.empty() && contains_ignoring_case(device, map.device)) return &map;
+  }
+  return nullptr;
+}
+
+MidiDesk::MidiDesk(MidiMaps maps, Conductor& conductor, Monitor& monitor)
+    : maps_(std::move(maps)),
+      conductor_(conductor),
+      monitor_(monitor),
+      learned_(maps_.learned.begin(), maps_.learned.end()) {}
+
+void MidiDesk::plug(const std::string& device) {
+  const auto [entry, fresh] = devices_.try_emplace(device);
+  const ControllerMap* map = maps_.for_device(device);
+  if (!fresh || map == nullptr) return;
+  // A map that was chosen for every input must not silence a keyboard beside its own device.
+  entry->second.keys = map->keys || !contains_ignoring_case(device, map->device);
+  for (const Binding& binding : map->bindings) entry->second.hands.emplace_back(binding);
+  monitor_.note(device, fmt::format("uses the map {}", map->name));
+}
+
+void MidiDesk::unplug(const std::string& device) {
+  const auto found = devices_.find(device);
+  if (found == devices_.end()) return;
+  for (Hand& hand : found->second.hands) hand.let_go(conductor_);
+  for (Hand& hand : learned_) hand.let_go(conductor_);
+  keyboard_.release({device, 0}, conductor_);
+  devices_.erase(found);
+  monitor_.note(device, "unplugged");
+}
+
+void MidiDesk::tell(const Arrival& arrival, std::string_view what, std::string outcome) {
+  monitor_.note(fmt::format("{}, channel {}, {}", arrival.name, arrival.message.channel(), what),
+                std::move(outcome));
+}
+
+void MidiDesk::receive(const std::string& device, MidiMessage message, double now_s) {
+  if (message.status < MidiMessage::kNoteOff || message.type() == MidiMessage::kSystem ||
+      (message.first | message.second) > kTop7)
+    return;
+  if (!devices_.contains(device)) plug(device);
+  Device& state = devices_[device];
+  std::erase_if(state.just_sent, [&](const auto& sent) { return now_s - sent.second > kEchoS; });
+  const auto echo = std::find_if(state.just_sent.begin(), state.just_sent.end(),
+                                 [&](const auto& sent) { return sent.first == message; });
+  if (echo != state.just_sent.end()) {
+    state.just_sent.erase(echo);
+    // A dark LED looks like a release, and a release can do no harm.
+    if (message.second != 0) return;
+  }
+  if (std::exchange(panics_, conductor_.panics()) != conductor_.panics()) keyboard_.forget();
+  const Arrival arrival{device, state, message};
+  try {
+    dispatch(arrival);
+  } catch (const BadInput& error) {
+    tell(arrival, "refused", error.what());
+  }
+}
+
+void MidiDesk::dispatch(const Arrival& arrival) {
+  const MidiMessage& message = arrival.message;
+  const int channel = message.channel();
+  switch (message.type()) {
+    case MidiMessage::kNoteOn:
+    case MidiMessage::kNoteOff: {
+      const int velocity = message.type() == MidiMessage::kNoteOn ? message.second : 0;
+      const Control pad{Control::Type::note, message.first, channel};
+      // Also for a pad, in case it was bound while its key was down.
+      if (velocity == 0) keyboard_.key({arrival.name, channel}, message.first, false, conductor_);
+      if ((velocity > 0 && try_learning(arrival, pad)) || offer(arrival, pad, velocity, kTop7)) return;
+      const bool is_key = arrival.device.keys && channel != kDrumChannel;
+      if (is_key && velocity > 0) keyboard_.key({arrival.name, channel}, message.first, true, conductor_);
+      tell(arrival, pad.text(), is_key ? (velocity > 0 ? "joins the chord" : "key up") : "not bound");
+      return;
+    }
+    case MidiMessage::kControl: control_change(arrival); return;
+    case MidiMessage::kProgram:
+      conductor_.obey(RecallPreset{size_t{message.first}, std::nullopt});
+      tell(arrival, fmt::format("program {}", message.first), conductor_.preset_name());
+      return;
+    case MidiMessage::kBend: {
+      const Control wheel{Control::Type::bend, 0, channel};
+      if (!try_learning(arrival, wheel) &&
+          !offer(arrival, wheel, message.second * 128 + message.first, kTop14)) {
+        tell(arrival, wheel.text(), "not bound");
+      }
+      return;
+    }
+    // Pressure is never learned: it comes with every key that is played.
+    case MidiMessage::kPressure:
+    case MidiMessage::kKeyPressure:
+      if (!offer(arrival, {Control::Type::pressure, 0, channel},
+                 message.size() == 2 ? message.first : message.second, kTop7)) {
+        tell(arrival, "pressure", "not bound");
+      }
+      return;
+    case MidiMessage::kSystem: return;
+  }
+}
+
+// A binding beats a number's standard meaning, and two numbers are one control only if bound as one.
+void MidiDesk::control_change(const Arrival& arrival) {
+  const int channel = arrival.message.channel();
+  const int number = arrival.message.first;
+  const int value = arrival.message.second;
+  const Control knob{Control::Type::cc, number, channel};
+  if (learning_ && (nrpn(arrival) || (number < kAllSoundOff && try_learning(arrival, knob)))) return;
+  if (offer(arrival, knob, value, kTop7)) return;
+  if (number < 64) {
+    uint8_t& coarse = arrival.device.channels[channel - 1].coarse[number % 32];
+    if (number < 32) coarse = arrival.message.second;
+    if (offer(arrival, {Control::Type::cc14, number % 32, channel}, coarse * 128 + (number < 32 ? 0 : value),
+              kTop14))
+      return;
+  }
+  if (nrpn(arrival)) return;
+  const Keyboard::Source source{arrival.name, channel};
+  if (number == kSustain) {
+    keyboard_.pedal(source, value >= 64, conductor_);
+    tell(arrival, knob.text(), value >= 64 ? "sustain on" : "sustain off");
+  } else if (number == kAllNotesOff || number == kAllSoundOff) {
+    keyboard_.release(source, conductor_);
+    tell(arrival, knob.text(), "all keys up");
+  } else {
+    tell(arrival, knob.text(), fmt::format("{}, not bound", value));
+  }
+}
+
+// True if the message was part of an NRPN.
+bool MidiDesk::nrpn(const Arrival& arrival) {
+  Channel& state = arrival.device.channels[arrival.message.channel() - 1];
+  const int value = arrival.message.second;
+  switch (arrival.message.first) {
+    case kNrpnHigh: state.nrpn[0] = value; return true;
+    case kNrpnLow: state.nrpn[1] = value; return true;
+    case kRpnHigh:
+    case kRpnLow: state.nrpn = {-1, -1}; return true;
+    case kDataHigh: state.data = value * 128; break;
+    case kDataLow: state.data = state.data / 128 * 128 + value; break;
+    default: return false;
+  }
+  const Control control{Control::Type::nrpn, state.nrpn[0] * 128 + state.nrpn[1], arrival.message.channel()};
+  if (std::min(state.nrpn[0], state.nrpn[1]) < 0 || control.number == kTop14) return false;
+  if (!try_learning(arrival, control) && !offer(arrival, control, state.data, kTop14))
+    tell(arrival, control.text(), "not bound");
+  return true;
+}
+
+bool MidiDesk::offer(const Arrival& arrival, const Control& control, int value, int top) {
+  for (auto* hands : {&learned_, &arrival.device.hands}) {
+    bool taken = false;
+    for (Hand& hand : *hands) {
+      if (!hand.binding().control.answers(control)) continue;
+      tell(arrival, control.text(), fmt::format("{}: {}", value, hand.move(value, top, conductor_)));
+      taken = true;
+    }
+    if (taken) return true;
+  }
+  return false;
+}
+
+bool MidiDesk::try_learning(const Arrival& arrival, const Control& control) {
+  if (!learning_) return false;
+  const Target target = *std::exchange(learning_, std::nullopt);
+  bind(Binding::between(control, target));
+  tell(arrival, control.text(), "learned for " + target.text());
+  return true;
+}
+
+void MidiDesk::bind(const Binding& binding) {
+  binding.check();
+  std::erase_if(learned_, [&](const Hand& hand) { return binding.control.answers(hand.binding().control); });
+  if (learned_.size() == kMostBindings) throw BadInput("there is room for {} bindings", kMostBindings);
+  learned_.emplace_back(binding);
+  ++revision_;
+}
+
+void MidiDesk::unbind(size_t index) {
+  if (index >= learned_.size()) return;
+  learned_[index].let_go(conductor_);
+  learned_.erase(learned_.begin() + static_cast<ptrdiff_t>(index));
+  ++revision_;
+}
+
+std::vector<Binding> MidiDesk::learned() const {
+  std::vector<Binding> bindings;
+  bindings.reserve(learned_.size());
+  for (const Hand& hand : learned_) bindings.push_back(hand.binding());
+  return bindings;
+}
+
+std::vector<MidiDesk::Led> MidiDesk::take_leds(double now_s) {
+  std::vector<Led> changes;
+  for (auto& [name, device] : devices_) {
+    std::erase_if(device.just_sent, [&](const auto& sent) { return now_s - sent.second > kEchoS; });
+    for (const Hand& hand : device.hands) {
+      const Control& control = hand.binding().control;
+      const auto rebound = [&](const Hand& other) { return control.answers(other.binding().control); };
+      if (!hand.binding().led || std::any_of(learned_.begin(), learned_.end(), rebound)) continue;
+      const auto message =
+          MidiMessage::of(control.type == Control::Type::note ? MidiMessage::kNoteOn : MidiMessage::kControl,
+                          std::max(control.channel, 1), control.number, hand.lit(conductor_) ? kTop7 : 0);
+      const auto [led, fresh] = device.leds.try_emplace({message.status, message.first}, message.second);
+      if (!fresh && std::exchange(led->second, message.second) == message.second) continue;
+      changes.push_back({name, message});
+      device.just_sent.emplace_back(message, now_s);
+    }
+  }
+  return changes;
+}
+
+std::vector<SetParameter> MidiDesk::waiting_pickups() const {
+  std::vector<SetParameter> waiting;
+  const auto collect = [&](const std::vector<Hand>& hands) {
+    for (const Hand& hand : hands) {
+      if (const auto value = hand.waiting_at(conductor_))
+        waiting.push_back({std::get<ParamId>(hand.binding().target.what), *value});
+    }
+  };
+  collect(learned_);
+  for (const auto& [name, device] : devices_) collect(device.hands);
+  return waiting;
+}
+
+}  // namespace flocksong

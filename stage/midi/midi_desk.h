@@ -1,0 +1,86 @@
+// Turns MIDI from any number of devices into commands, learns bindings, and keeps LEDs true.
+// For the conductor's thread.
+#pragma once
+
+#include "stage/control/monitor.h"
+#include "stage/midi/hand.h"
+#include "stage/midi/keyboard.h"
+#include "stage/midi/midi_message.h"
+
+namespace flocksong {
+
+struct MidiMaps {
+  std::vector<Binding> learned;         // They win over any map's.
+  std::optional<ControllerMap> chosen;  // For every device, in place of its own.
+  std::vector<ControllerMap> known;
+
+  const ControllerMap* for_device(std::string_view device) const;
+};
+
+class MidiDesk {
+ public:
+  MidiDesk(MidiMaps maps, Conductor& conductor, Monitor& monitor);
+
+  void plug(const std::string& device);
+  void unplug(const std::string& device);
+  void receive(const std::string& device, MidiMessage message, double now_s);
+
+  // The next knob, pad or wheel to move is bound to the target. Empty cancels.
+  void learn(std::optional<Target> target) { learning_ = std::move(target); }
+  const std::optional<Target>& learning() const { return learning_; }
+  // It replaces any learned binding of the same control.
+  void bind(const Binding& binding);
+  void unbind(size_t index);
+  std::vector<Binding> learned() const;
+  // Rises whenever the learned bindings change.
+  uint64_t revision() const { return revision_; }
+
+  struct Led {
+    std::string device;
+    MidiMessage message;
+  };
+  // Only what has changed.
+  std::vector<Led> take_leds(double now_s);
+
+  // Knobs that have yet to catch their parameters, and the values at which they stand.
+  std::vector<SetParameter> waiting_pickups() const;
+
+ private:
+  struct Channel {
+    std::array<uint8_t, 32> coarse{};
+    std::array<int, 2> nrpn{-1, -1};  // Its high and low bytes.
+    int data = 0;
+  };
+  struct Device {
+    bool keys = true;
+    std::vector<Hand> hands;
+    std::array<Channel, 16> channels;
+    std::map<std::pair<uint8_t, uint8_t>, uint8_t> leds;
+    std::deque<std::pair<MidiMessage, double>> just_sent;
+  };
+  // One message on its way through.
+  struct Arrival {
+    const std::string& name;
+    Device& device;
+    MidiMessage message;
+  };
+
+  void dispatch(const Arrival& arrival);
+  void control_change(const Arrival& arrival);
+  bool nrpn(const Arrival& arrival);
+  bool offer(const Arrival& arrival, const Control& control, int value, int top);
+  bool try_learning(const Arrival& arrival, const Control& control);
+  void tell(const Arrival& arrival, std::string_view what, std::string outcome);
+
+  MidiMaps maps_;
+  Conductor& conductor_;
+  Monitor& monitor_;
+  std::map<std::string, Device> devices_;
+  std::vector<Hand> learned_;
+  std::optional<Target> learning_;
+  Keyboard keyboard_;
+  uint64_t revision_ = 0;
+  uint64_t panics_ = 0;
+};
+
+}  // namespace flocksong

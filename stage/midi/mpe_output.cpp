@@ -1,0 +1,107 @@
+#include "stage/midi/mpe_output.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace flocksong {
+namespace {
+
+constexpr int kFirstMember = 2;
+constexpr int kGrainChannel = 16;
+constexpr int kBendSemitones = 48;
+constexpr double kGrainS = 0.08;
+
+double semitones(float hz) { return 69 + 12 * std::log2(hz / 440.0); }
+int key_of(float hz) { return std::clamp(static_cast<int>(std::lround(semitones(hz))), 0, 127); }
+int seven_bits(float share) { return std::clamp(static_cast<int>(std::lround(share * 127)), 0, 127); }
+
+}  // namespace
+
+void MpeOutput::send_rpn(int channel, int number, int value) {
+  for (const auto& [control, data] : {std::pair{101, 0}, {100, number}, {6, value}, {101, 127}, {100, 127}}) {
+    messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, control, data));
+  }
+}
+
+void MpeOutput::connect() {
+  members_ = {};
+  for (int channel = kFirstMember; channel <= kGrainChannel; ++channel) {
+    messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, 123, 0));  // All notes off.
+  }
+  send_rpn(1, 6, kMembers);
+  for (int index = 0; index < kMembers; ++index) send_rpn(kFirstMember + index, 0, kBendSemitones);
+}
+
+void MpeOutput::express(int index, const SoundingVoice& voice, float gain) {
+  Member& member = members_[index];
+  const int channel = kFirstMember + index;
+  const Expression& e = voice.expression;
+  size_t slot = 0;
+  const auto changed = [&](int value) { return std::exchange(member.sent[slot++], value) != value; };
+
+  const int bend = std::clamp(
+      static_cast<int>(std::lround(8192 * (1 + (semitones(voice.hz) - member.key) / kBendSemitones))), 0,
+      16383);
+  if (changed(bend))
+    messages_.push_back(MidiMessage::of(MidiMessage::kBend, channel, bend % 128, bend / 128));
+  if (const int level = seven_bits(voice.level * gain); changed(level)) {
+    messages_.push_back(MidiMessage::of(MidiMessage::kPressure, channel, level));
+  }
+  for (const auto& [control, share] : {std::pair{74, e.brightness},
+                                       {10, e.place},
+                                       {1, e.flutter},
+                                       {16, e.purity},
+                                       {17, e.width},
+                                       {18, e.vowel},
+                                       {19, e.swell}}) {
+    if (changed(seven_bits(share)))
+      messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, control, seven_bits(share)));
+  }
+}
+
+void MpeOutput::update(std::span<const SoundingVoice> voices, float gain, double now_s) {
+  if (gain == 0) voices = {};
+  for (int index = 0; index < kMembers; ++index) {
+    Member& member = members_[index];
+    const auto held = [&](const SoundingVoice& voice) { return voice.held && voice.serial == member.serial; };
+    if (member.serial == 0 || std::any_of(voices.begin(), voices.end(), held)) continue;
+    messages_.push_back(MidiMessage::of(MidiMessage::kNoteOff, kFirstMember + index, member.key, 64));
+    member = {.freed_s = now_s};
+  }
+  for (const SoundingVoice& voice : voices) {
+    if (!voice.held) continue;
+    // Its own channel, or else the one that has been free longest, whose release has had time to ring.
+    auto* member = std::min_element(members_.begin(), members_.end(), [&](const Member& a, const Member& b) {
+      return std::tuple(a.serial != voice.serial, a.serial != 0, a.freed_s) <
+             std::tuple(b.serial != voice.serial, b.serial != 0, b.freed_s);
+    });
+    const bool starting = member->serial == 0;
+    if (!starting && member->serial != voice.serial) continue;
+    if (starting) {
+      *member = {voice.serial, key_of(voice.note_hz)};
+      member->sent.fill(-1);
+    }
+    const auto index = static_cast<int>(member - members_.begin());
+    express(index, voice, gain);
+    if (starting) {
+      messages_.push_back(MidiMessage::of(MidiMessage::kNoteOn, kFirstMember + index, member->key,
+                                          40 + seven_bits(voice.expression.weight) / 2));
+    }
+  }
+  for (int key = 0; key < 128; ++key) {
+    if (grain_ends_s_[key] == 0 || (now_s < grain_ends_s_[key] && gain > 0)) continue;
+    grain_ends_s_[key] = 0;
+    messages_.push_back(MidiMessage::of(MidiMessage::kNoteOff, kGrainChannel, key, 64));
+  }
+}
+
+void MpeOutput::strike(const Strike& strike, float gain, double now_s) {
+  const int key = key_of(strike.hz);
+  const int velocity = seven_bits(std::sqrt(strike.gain * gain));
+  if (velocity == 0) return;
+  if (std::exchange(grain_ends_s_[key], now_s + kGrainS) != 0)
+    messages_.push_back(MidiMessage::of(MidiMessage::kNoteOff, kGrainChannel, key, 64));
+  messages_.push_back(MidiMessage::of(MidiMessage::kNoteOn, kGrainChannel, key, velocity));
+}
+
+}  // namespace flocksong

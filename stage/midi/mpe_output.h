@@ -1,0 +1,39 @@
+// Turns voices and grains into MIDI, so that the swarm can play other instruments.
+//
+// It is an MPE lower zone: each voice has one of channels 2 to 15, with a bend range of 48 semitones.
+// Grains are notes on channel 16.
+#pragma once
+
+#include "audio/ensemble.h"
+#include "stage/midi/midi_message.h"
+
+namespace flocksong {
+
+class MpeOutput {
+ public:
+  // Sets up the zone, and sends every sounding note again at the next update.
+  void connect();
+  // `gain` is the fade's. At 0 every note ends.
+  void update(std::span<const SoundingVoice> voices, float gain, double now_s);
+  void strike(const Strike& strike, float gain, double now_s);
+
+  std::vector<MidiMessage> take_messages() { return std::exchange(messages_, {}); }
+
+ private:
+  static constexpr int kMembers = 14;
+  struct Member {
+    uint64_t serial = 0;  // 0 when free.
+    int key = 0;
+    double freed_s = 0;
+    std::array<int, 9> sent{};
+  };
+
+  void express(int index, const SoundingVoice& voice, float gain);
+  void send_rpn(int channel, int number, int value);
+
+  std::array<Member, kMembers> members_;
+  std::array<double, 128> grain_ends_s_{};  // 0 when the key is up.
+  std::vector<MidiMessage> messages_;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,89 @@
+// What mouse, keys, MIDI, OSC and shows can ask for, and what of it reaches the sound.
+#pragma once
+
+#include <variant>
+
+#include "audio/expression.h"
+#include "stage/params/patch.h"
+
+namespace flocksong {
+
+struct SetParameter {
+  ParamId id;
+  float value;
+};
+
+enum class Action : uint8_t {
+  gather,
+  scatter,
+  startle,
+  kick,
+  hawk,
+  freeze,
+  fade_in,
+  fade_out,
+  panic,
+  release,
+  next_preset,
+  previous_preset,
+  // The program's own, which only takes may name.
+  rest,
+  end,
+};
+
+constexpr std::array<std::string_view, 14> kActionNames{
+    "gather",  "scatter",     "startle",         "kick", "hawk", "freeze", "fade_in", "fade_out", "panic",
+    "release", "next_preset", "previous_preset", "rest", "end"};
+constexpr std::span<const std::string_view> kGestureNames{kActionNames.data(),
+                                                          static_cast<size_t>(Action::rest)};
+
+constexpr std::string_view name_of(Action action) { return kActionNames[static_cast<size_t>(action)]; }
+
+constexpr float kLongestFadeS = 3600;
+
+struct Gesture {
+  Action action;
+  std::optional<Vec3> place;     // gather, startle: the middle of the stage if empty.
+  std::optional<float> seconds;  // fade_in, fade_out: fade.time if empty.
+  std::optional<bool> on;        // hawk, freeze: the opposite of now if empty.
+};
+
+struct Note {
+  uint8_t key;
+  bool down;
+};
+
+struct RecallPreset {
+  std::variant<std::string, size_t> which;  // A name, or a program number.
+  std::optional<float> seconds;             // morph.time if empty.
+};
+
+// Where the pointer is the hawk, or empty when it lets go.
+struct Point {
+  std::optional<Vec3> place;
+};
+
+using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point>;
+
+struct Ceiling {
+  float db;
+};
+
+// Plain data, which can cross to the audio thread. A take has a line for each.
+using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, Scenery>;
+
+// For the events that change a patch.
+inline void enact(const SoundEvent& event, Patch& patch) {
+  if (const auto* change = std::get_if<SetParameter>(&event)) patch.set(change->id, change->value);
+  if (const auto* tuning = std::get_if<Tuning>(&event)) patch.set_tuning(*tuning);
+  if (const auto* macros = std::get_if<Macros>(&event)) patch.macros = *macros;
+}
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+}  // namespace flocksong

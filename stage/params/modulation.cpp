@@ -1,0 +1,132 @@
+#include "stage/params/modulation.h"
+
+#include <numbers>
+
+#include "audio/block.h"
+#include "core/random.h"
+
+namespace flocksong {
+namespace {
+
+constexpr float kWeatherStepS = 0.02F;
+constexpr float kAtOnce = 1e9F;
+
+struct Gust {
+  std::string_view key;
+  float depth;        // At full weather.
+  bool proportional;  // A share of the value, so that a rule set to 0 stays off.
+  uint64_t stream;    // Of random numbers.
+  float pace;
+};
+
+constexpr std::array kGusts{
+    Gust{"drone.level", 5, false, 1, 1},           Gust{"drone.brightness", 0.7F, true, 2, 0.71F},
+    Gust{"drone.formant", 0.6F, true, 3, 0.53F},   Gust{"drone.overtone", 0.8F, true, 4, 1.31F},
+    Gust{"grain.level", 6, false, 5, 0.83F},       Gust{"grain.decay", 0.5F, true, 6, 0.43F},
+    Gust{"grain.low", 0.4F, true, 7, 0.61F},       Gust{"reverb.level", 3, false, 8, 0.37F},
+    Gust{"flocking.wander", 0.3F, true, 9, 0.77F}, Gust{"flocking.min_speed", 0.22F, true, 10, 1.13F},
+    Gust{"sky.wind", 0.4F, true, 11, 0.57F}};
+
+}  // namespace
+
+Modulation::Modulation(const Patch& patch, Layer layer, uint64_t seed, double clock_s)
+    : macros_(patch.macros),
+      settings_(patch.settings()),
+      seed_(seed),
+      first_macro_(macro_id(0)),
+      drift_id_(parameter_id("harmony.drift")),
+      swells_(clock_s / settings_.performance.weather_period_s),
+      last_clock_s_(clock_s) {
+  for (const Parameter& row : parameters()) {
+    const float base = patch.values[rows_.size()];
+    rows_.push_back({.base = base,
+                     .glided = base,
+                     .followed = row.layer == layer || row.group() == "macro" || row.group() == "weather"});
+  }
+  for (const Gust& gust : kGusts) gust_ids_.push_back(parameter_id(gust.key));
+  // Twice, because macros can move the weather.
+  advance(kAtOnce, clock_s);
+  advance(kAtOnce, clock_s);
+}
+
+void Modulation::set_base(ParamId id, float value) {
+  rows_[id].base = value;
+  rows_[id].moving = true;
+}
+
+void Modulation::set_macros(const Macros& macros) {
+  macros_ = macros;
+  for (Row& row : rows_) row.moving = true;
+}
+
+// Each gust is a swell of uneven length, on a slower drift. A level has no drift, so loudness holds.
+void Modulation::blow(double clock_s) {
+  swells_ += (clock_s - std::exchange(last_clock_s_, clock_s)) / settings_.performance.weather_period_s;
+  for (size_t i = 0; i < kGusts.size(); ++i) {
+    const Gust& gust = kGusts[i];
+    Row& row = rows_[gust_ids_[i]];
+    if (!row.followed) continue;
+    const double swells = swells_ * gust.pace;
+    const double turns =
+        swells + 0.4 * meander(seed_, gust.stream, swells / 1.7) + Random(seed_, gust.stream).uniform();
+    const auto swell = static_cast<float>(std::sin(2 * std::numbers::pi * (turns - std::floor(turns))));
+    const float wind =
+        gust.proportional ? 0.6F * swell + 0.6F * meander(seed_, gust.stream + 100, swells / 6) : swell;
+    const float weather = wind * gust.depth * settings_.performance.weather;
+    row.moving |= std::exchange(row.weather, weather) != weather;
+    row.proportional = gust.proportional;
+  }
+  rows_[drift_id_].moving = true;
+}
+
+float Modulation::with_macros(ParamId id, float value) const {
+  const Parameter& row = parameter(id);
+  for (size_t index = 0; index < kMacroCount; ++index) {
+    const float turn = 2 * (rows_[first_macro_ + index].glided - kMacroCentre);
+    if (turn == 0) continue;
+    for (const Macro::Move& move : macros_[index].moves) {
+      if (move.id != id) continue;
+      const float push = turn * move.depth;
+      value = row.value_at(std::lerp(row.knob_of(value), push > 0 ? 1.0F : 0.0F, std::abs(push)));
+    }
+  }
+  return value;
+}
+
+void Modulation::settle(ParamId id, float elapsed_s) {
+  const Parameter& definition = parameter(id);
+  Row& row = rows_[id];
+  const float share = approach(elapsed_s, definition.glide_s);
+  const auto glide = [&](float& value, float target) {
+    const bool there =
+        std::abs(target - value) < 1e-5F * (definition.max - definition.min) + 3e-5F * std::abs(target);
+    value = there || share == 1 ? target : value + (target - value) * share;
+    return value != target;
+  };
+  row.moving = glide(row.glided, row.base);
+  row.moving |= glide(row.by_macros, with_macros(id, row.glided) - row.glided);
+  float added = row.by_macros + row.weather * (row.proportional ? row.glided + row.by_macros : 1);
+  // A level at its minimum is silence, whatever else moves it.
+  if (definition.curve == Curve::level) added *= std::min((row.glided - definition.min) / 12, 1.0F);
+  const bool still = id == drift_id_ && settings_.performance.weather == 0;
+  definition.member.set(settings_, still ? 0 : definition.fitted(row.glided + added));
+}
+
+void Modulation::advance(float elapsed_s, double clock_s) {
+  since_weather_s_ += elapsed_s;
+  if (since_weather_s_ >= kWeatherStepS) {
+    since_weather_s_ = 0;
+    blow(clock_s);
+  }
+  for (size_t index = 0; index < kMacroCount; ++index) {
+    if (!rows_[first_macro_ + index].moving) continue;
+    settle(static_cast<ParamId>(first_macro_ + index), elapsed_s);
+    for (const Macro::Move& move : macros_[index].moves) rows_[move.id].moving = true;
+  }
+  for (size_t id = 0; id < rows_.size(); ++id) {
+    const bool is_macro = id - first_macro_ < kMacroCount;
+    if (rows_[id].moving && rows_[id].followed && !is_macro) settle(static_cast<ParamId>(id), elapsed_s);
+  }
+}
+
+}  // namespace flocksong

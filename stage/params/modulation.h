@@ -1,0 +1,49 @@
+// Turns base values into the settings in force: each glides, and macros and weather are added.
+// The swarm and the sound each have their own. Only the constructor allocates.
+#pragma once
+
+#include "stage/params/patch.h"
+
+namespace flocksong {
+
+class Modulation {
+ public:
+  // It follows the rows of `layer`; the others stay as they began.
+  Modulation(const Patch& patch, Layer layer, uint64_t seed, double clock_s);
+
+  void set_base(ParamId id, float value);
+  void set_macros(const Macros& macros);
+  void advance(float elapsed_s, double clock_s);
+
+  const Settings& settings() const { return settings_; }
+
+ private:
+  struct Row {
+    float base = 0;
+    float glided = 0;
+    float by_macros = 0;  // What the macros add, which glides too when they are redefined.
+
+    float weather = 0;
+    bool proportional = false;
+    bool followed = false;
+    bool moving = true;
+  };
+
+  void blow(double clock_s);
+  float with_macros(ParamId id, float value) const;
+  void settle(ParamId id, float elapsed_s);
+
+  std::vector<Row> rows_;
+  std::vector<ParamId> gust_ids_;
+  Macros macros_;
+  Settings settings_;
+  uint64_t seed_;
+  ParamId first_macro_;
+  ParamId drift_id_;
+  float since_weather_s_ = 0;
+  // The weather's clock runs at its pace, so that a change of pace is no jump.
+  double swells_;
+  double last_clock_s_;
+};
+
+}  // namespace flocksong

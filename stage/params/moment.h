@@ -1,0 +1,20 @@
+// What the sound is given, and when.
+#pragma once
+
+#include "audio/ensemble.h"
+#include "stage/params/command.h"
+
+namespace flocksong {
+
+struct TimedMoment {
+  SampleTime at = 0;
+  std::variant<SoundEvent, Cue> what;
+};
+
+// Something that the sound was given, at the sample at which it took effect.
+struct JournalEntry {
+  TimedMoment moment;
+  Few<SoundingVoice, kVoices> voices;
+};
+
+}  // namespace flocksong

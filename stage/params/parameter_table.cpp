@@ -1,0 +1,244 @@
+// The rows. A key, once released, keeps its name, its unit and at least its range.
+#include <fmt/format.h>
+
+#include "audio/block.h"
+#include "audio/scale.h"
+#include "audio/voice_allocator.h"
+#include "stage/params/parameters.h"
+
+namespace flocksong {
+namespace {
+
+template <class Reach>
+Parameter::Member member_at(Reach /*reach*/) {
+  using Value = std::remove_reference_t<decltype(Reach{}(std::declval<Settings&>()))>;
+  Kind kind = Kind::number;
+  if (std::is_integral_v<Value>) kind = std::is_same_v<Value, bool> ? Kind::toggle : Kind::integer;
+  if (std::is_enum_v<Value>) kind = Kind::choice;
+  return {kind, [](const Settings& settings) { return static_cast<float>(Reach{}(settings)); },
+          [](Settings& settings, float value) { Reach{}(settings) = static_cast<Value>(value); }};
+}
+
+#define AT(path) member_at([](auto& settings) -> auto& { return settings.path; })
+
+struct Range {
+  float min;
+  float max;
+  std::string_view unit;
+  Curve curve = Curve::linear;
+};
+
+constexpr Range kShare{0, 1, ""};
+constexpr Range kLevel{kSilenceDb, 12, "dB", Curve::level};
+constexpr Range kRadius{5, 300, "px", Curve::logarithmic};
+constexpr Range kWeight{0, 10, "", Curve::squared};
+constexpr Range kSpeed{0, 600, "px/s", Curve::squared};
+
+class Table {
+ public:
+  void layer(Layer layer) { layer_ = layer; }
+
+  Parameter& add(std::string key, std::string label, Parameter::Member member, Range range,
+                 std::string help) {
+    const bool smooth = member.kind == Kind::number && layer_ != Layer::control;
+    rows_.push_back({.key = std::move(key),
+                     .label = std::move(label),
+                     .unit = range.unit,
+                     .help = std::move(help),
+                     .layer = layer_,
+                     .member = member,
+                     .min = range.min,
+                     .max = range.max,
+                     .curve = range.curve,
+                     .glide_s = smooth ? (layer_ == Layer::sound ? 0.02F : 0.08F) : 0,
+                     .jumps = member.kind == Kind::toggle,
+                     .kept = layer_ == Layer::control});
+    return rows_.back();
+  }
+
+  Parameter& toggle(std::string key, std::string label, Parameter::Member member, std::string help) {
+    return add(std::move(key), std::move(label), member, kShare, std::move(help));
+  }
+
+  void choice(std::string key, std::string label, Parameter::Member member,
+              std::vector<std::string_view> choices, std::string help) {
+    member.kind = Kind::choice;
+    Parameter& row = add(std::move(key), std::move(label), member,
+                         {0, static_cast<float>(choices.size() - 1), ""}, std::move(help));
+    row.choices = std::move(choices);
+    row.jumps = true;
+  }
+
+  std::vector<Parameter> finish() { return std::move(rows_); }
+
+ private:
+  Layer layer_ = Layer::swarm;
+  std::vector<Parameter> rows_;
+};
+
+// clang-format off
+void add_flight(Table& t) {
+  t.layer(Layer::swarm);
+  t.choice("swarm.space", "Space", AT(flight.space), {"torus", "sky"}, "A flat stage that wraps at its edges, or the open sky in 3D.");
+  t.add("swarm.count", "Birds", AT(flight.count), {0, kMostBirds, "", Curve::count}, "How many birds fly. They come and go a few at a time.");
+  t.choice("flocking.neighbours", "Neighbours", AT(flight.flocking.neighbours), {"radius", "nearest"}, "Heed all birds within each radius, or the seven nearest.");
+  t.add("flocking.separation", "Separation", AT(flight.flocking.separation), kWeight, "How hard birds steer away from close neighbours.");
+  t.add("flocking.alignment", "Alignment", AT(flight.flocking.alignment), kWeight, "How hard birds steer along their neighbours' heading.");
+  t.add("flocking.cohesion", "Cohesion", AT(flight.flocking.cohesion), kWeight, "How hard birds steer toward their neighbours' centre.");
+  t.add("flocking.separation_radius", "Separation radius", AT(flight.flocking.separation_radius_px), kRadius, "Closer than this is too close. Entering it is an encounter.");
+  t.add("flocking.alignment_radius", "Alignment radius", AT(flight.flocking.alignment_radius_px), kRadius, "How far a bird looks to align. The larger of this and the cohesion radius links birds into flocks.");
+  t.add("flocking.cohesion_radius", "Cohesion radius", AT(flight.flocking.cohesion_radius_px), kRadius, "How far a bird looks for company.");
+  t.add("flocking.front_bias", "Front bias", AT(flight.flocking.front_bias), kShare, "How much more the neighbours ahead count than those behind.");
+  t.add("flocking.min_speed", "Least speed", AT(flight.flocking.min_speed), kSpeed, "No bird flies slower, unless it brakes. The top speed wins over it.");
+  t.add("flocking.max_speed", "Top speed", AT(flight.flocking.max_speed), kSpeed, "The speed that birds steer toward, and pass only in fear.");
+  t.add("flocking.max_force", "Force", AT(flight.flocking.max_force), {10, 1200, "px/s²", Curve::logarithmic}, "The hardest that each rule can steer.");
+  t.add("flocking.wander", "Wander", AT(flight.flocking.wander), {0, 3, "", Curve::squared}, "Each bird's own sideways whim, as a share of the force.");
+  t.add("encounters.margin", "Encounter margin", AT(encounters.margin_px), {0, 100, "px", Curve::squared}, "How far beyond the separation radius a pair must part before it can meet again.");
+  t.add("sky.pull", "Pull", AT(flight.sky.pull), {0, 600, "px/s²"}, "Draws strays back to the flock in the sky.");
+  t.add("sky.homing", "Homing", AT(flight.sky.homing), {10, 300, "px/s²"}, "Turns the whole flock back toward the roost.");
+  t.add("sky.wind", "Wind", AT(flight.sky.wind), {0, 80, "px/s²", Curve::squared}, "Shears and folds the flock. Much above 25 it tears.");
+  t.add("braking.strength", "Braking", AT(flight.braking.strength), kShare, "How hard a bird slows when another is inside its personal space.");
+  t.add("braking.personal_space", "Personal space", AT(flight.braking.personal_space_px), {5, 150, "px", Curve::logarithmic}, "Braking fires only if this is near the flock's own spacing.");
+  t.add("braking.overshoot", "Overshoot", AT(flight.braking.overshoot), {0, 3, ""}, "Birds brake too hard and then recover too far, which keeps waves going.");
+  t.add("braking.kick_interval", "Kick every", AT(flight.braking.kick_interval_s), {0, 120, "s", Curve::squared}, "Starts a wave this often. 0 is never.").glide_s = 0;
+  t.add("density.radius", "Density radius", AT(flight.density_radius_px), kRadius, "Neighbours within this count toward the density colouring.");
+}
+
+void add_hawk(Table& t) {
+  t.toggle("hawk.enabled", "Hawk", AT(flight.hawk.enabled), "A hawk hunts the densest part of the swarm.");
+  t.add("hawk.speed", "Hawk's speed", AT(flight.hawk.speed_percent), {50, 300, "%"}, "Of the birds' top speed. It never flies below half of this.");
+  t.add("hawk.agility", "Agility", AT(flight.hawk.agility), {0, 3000, "px/s²", Curve::squared}, "The hardest that the hawk can steer.");
+  t.add("hawk.sight_radius", "Sight radius", AT(flight.hawk.sight_radius_px), kRadius, "The hawk counts each bird's neighbours within this.");
+  t.add("hawk.escape_radius", "Escape radius", AT(flight.hawk.escape_radius_px), {20, 240, "px"}, "Birds this near to the hawk flee. In the sky 20 px are 1 m.");
+  t.add("hawk.escape_speed", "Escape speed", AT(flight.hawk.escape_speed_percent), {100, 300, "%"}, "Of the birds' top speed.");
+  t.add("hawk.escape_force", "Escape force", AT(flight.hawk.escape_force), {1, 6, "×"}, "How much harder a fleeing bird steers.");
+  t.add("hawk.blend_time", "Blend time", AT(flight.hawk.blend_s), {0.05F, 3, "s", Curve::logarithmic}, "How long a bird that is clear takes to return to flocking.");
+  t.add("hawk.hunt_time", "Hunt time", AT(flight.hawk.hunt_s), {2, 120, "s", Curve::logarithmic}, "How long the hawk hunts before it rests.").jumps = true;
+  t.add("hawk.rest_time", "Rest time", AT(flight.hawk.rest_s), {0, 300, "s", Curve::squared}, "How long it stays away between hunts. 0 hunts without a pause.").jumps = true;
+  t.add("fear.radius", "Fear radius", AT(flight.fear.radius_px), kRadius, "Fear passes to birds within this.");
+  t.add("fear.contagion", "Contagion", AT(flight.fear.contagion), {0, 0.5F, ""}, "The share of a neighbour's fear that a bird catches in a step.");
+  t.add("fear.speed", "Fear's speed", AT(flight.fear.speed_percent), {0, 100, "%"}, "How much faster a bird flies at full fear.");
+}
+
+void add_harmony(Table& t) {
+  std::vector<std::string_view> scales;
+  for (const NamedScale& scale : built_in_scales()) scales.push_back(scale.name);
+  Parameter& root = t.add("harmony.root", "Root", AT(sound.harmony.root_hz), {20, 2000, "Hz", Curve::logarithmic}, "The scale's degree 0. Voices may lie below it.");
+  root.jumps = true;
+  root.glide_s = 0;  // Voices have a glide of their own.
+  t.choice("harmony.scale", "Scale", AT(performance.scale), scales, "A built-in scale. A preset or --set can also name a Scala .scl file.");
+  t.add("harmony.low", "Lowest drone", AT(sound.harmony.low_hz), {40, 1000, "Hz", Curve::logarithmic}, "The register of the largest flocks.");
+  t.add("harmony.high", "Highest drone", AT(sound.harmony.high_hz), {100, 2500, "Hz", Curve::logarithmic}, "The register of the smallest flocks.");
+  t.add("harmony.glide", "Glide", AT(sound.harmony.glide_s), {0.05F, 8, "s", Curve::logarithmic}, "How long a voice takes to move to another note.");
+  t.add("harmony.drift", "Modulate every", AT(sound.harmony.drift_s), {0, 540, "s"}, "How often the tonal centre moves to another degree. 0, or no weather, is never.");
+  t.choice("harmony.key_tuning", "Key tuning", AT(sound.harmony.key_tuning), {"equal", "scale"}, "Held keys sound at concert pitch, or at the nearest note of the scale.");
+}
+
+void add_voices(Table& t) {
+  t.add("drone.level", "Drones", AT(sound.drone.level_db), kLevel, "The level of the flocks' voices. The minimum is silence.");
+  t.choice("drone.timbre", "Timbre", AT(sound.drone.timbre), {"choir", "strings", "reed", "flute", "organ", "glass", "bowl"}, "What a drone is made of.");
+  t.add("drone.voices", "Voices", AT(sound.drone.voices), {1, kMostHeldVoices, ""}, "With more flocks than this, the smallest are silent.");
+  t.add("drone.attack", "Attack", AT(sound.drone.attack_s), {0.1F, 10, "s", Curve::logarithmic}, "How long a new flock's voice takes to arrive.");
+  t.add("drone.release", "Release", AT(sound.drone.release_s), {0.2F, 20, "s", Curve::logarithmic}, "How long a lost flock's voice takes to leave.");
+  t.add("drone.brightness", "Brightness", AT(sound.drone.brightness_hz), {100, 8000, "Hz", Curve::logarithmic}, "How far above its note a voice's partials reach.");
+  t.add("drone.formant", "Vowel", AT(sound.drone.formant), kShare, "How strongly a voice takes a vowel.");
+  t.add("drone.overtone", "Overtone", AT(sound.drone.overtone), kShare, "The level of one harmonic that sings above the note.");
+  t.add("drone.breath", "Breath", AT(sound.drone.breath), kShare, "Noise round the partials, most of all in a disordered flock.");
+  t.add("drone.beating", "Beating", AT(sound.drone.beating_hz), {0.05F, 6, "Hz", Curve::logarithmic}, "How fast a disordered flock's partials beat.");
+  t.add("drone.drift", "Drift", AT(sound.drone.drift), kShare, "How far each partial slowly swells and fades by itself.");
+  t.add("grain.level", "Grains", AT(sound.grain.level_db), {kSilenceDb, 24, "dB", Curve::level}, "The level of the encounters. The minimum is silence.");
+  t.choice("grain.material", "Material", AT(sound.grain.material), {"wood", "glass", "water", "skin", "metal", "string"}, "What is struck.");
+  t.add("grain.decay", "Ring", AT(sound.grain.decay), {0.2F, 4, "×", Curve::logarithmic}, "Times the material's own ring time.");
+  t.add("grain.low", "Lowest grain", AT(sound.grain.low_hz), {100, 4000, "Hz", Curve::logarithmic}, "The bottom of the grains' register.");
+  t.add("grain.span", "Span", AT(sound.grain.span_octaves), {1, 4, "octaves"}, "The height of the grains' register.");
+  t.add("grain.hardness", "Hardness", AT(sound.grain.hardness), kShare, "From a soft beater to a hard one.");
+  t.add("grain.dynamics", "Dynamics", AT(sound.grain.dynamics_db), {6, 48, "dB"}, "From the gentlest encounter to the fastest.");
+  t.add("grain.variety", "Variety", AT(sound.grain.variety), kShare, "The share of grains that take any note of the scale, not one that a drone holds.");
+  t.add("grain.density", "Density", AT(sound.grain.density), {1, 300, "/s", Curve::logarithmic}, "Encounters above this rate are thinned at random.");
+}
+
+void add_room(Table& t) {
+  t.add("reverb.level", "Reverb", AT(sound.reverb.level_db), kLevel, "At 0 the tail is about as loud as the direct sound. The minimum is silence.");
+  t.add("reverb.decay", "Decay", AT(sound.reverb.decay_s), {0.5F, 30, "s", Curve::logarithmic}, "How long the tail takes to fall by 60 dB.");
+  t.add("reverb.damping", "Damping", AT(sound.reverb.damping_hz), {500, 12000, "Hz", Curve::logarithmic}, "Above this the tail dies much sooner.");
+  t.add("reverb.low_cut", "Low cut", AT(sound.reverb.low_cut_hz), {20, 1000, "Hz", Curve::logarithmic}, "Below this little is sent to the reverb.");
+  t.add("reverb.modulation", "Modulation", AT(sound.reverb.modulation), kShare, "How much the tail wavers.");
+  t.add("master.level", "Master", AT(sound.master_db), kLevel, "The level of everything. Presets leave it alone. The minimum is silence.").kept = true;
+  t.toggle("master.speaker_test", "Speaker test", AT(sound.speaker_test), "In place of the music, pips and noise walk from speaker to speaker.").kept = true;
+  t.add("weather.amount", "Weather", AT(performance.weather), kShare, "How far a few parameters drift by themselves. 0 holds every parameter still.");
+  t.add("weather.period", "Weather's pace", AT(performance.weather_period_s), {5, 300, "s", Curve::logarithmic}, "The length of one swell. A second drift is six times as slow.");
+}
+
+void add_mapping(Table& t, std::string_view name, std::string_view effect, Parameter::Member source, Parameter::Member depth) {
+  t.choice(fmt::format("map.{}_source", name), std::string(name), source,
+           {"none", "polarization", "count", "x", "height", "distance", "diameter", "elongation", "speed", "heading", "braking", "fear"},
+           fmt::format("The measure that is heard as {}.", effect));
+  t.add(fmt::format("map.{}_depth", name), "depth", depth, {-1, 1, ""}, fmt::format("How much of it is heard as {}. Below 0 turns it over.", name));
+}
+
+#define MAPPING(name, effect) add_mapping(t, #name, effect, AT(sound.map.name.source), AT(sound.map.name.depth))
+
+void add_mappings(Table& t) {
+  MAPPING(purity, "purity: a clear tone, against one that beats and breathes");
+  MAPPING(weight, "weight: a louder voice, which starts on a lower note");
+  MAPPING(place, "place: left to right, or round the ring");
+  MAPPING(width, "width");
+  MAPPING(vowel, "vowel, from round to thin");
+  MAPPING(brightness, "brightness");
+  MAPPING(swell, "a swell, whose colour follows a wave through the flock");
+  MAPPING(flutter, "wing-beat flutter, louder and faster as it grows");
+  MAPPING(overtone, "the harmonic that sings, from the 4th to the 12th");
+  MAPPING(air, "air: a thinner bottom, and higher grains");
+  MAPPING(distance, "distance: quieter, darker and wetter");
+}
+
+template <size_t... kIndex>
+void add_macros(Table& t, std::index_sequence<kIndex...> /*each*/) {
+  (t.add(fmt::format("macro.{}", kIndex + 1), fmt::format("Macro {}", kIndex + 1), AT(performance.macros[kIndex]), kShare,
+         "Moves several parameters at once. At 0.5 the preset sounds as written."), ...);
+}
+
+void add_view(Table& t) {
+  t.layer(Layer::view);
+  t.choice("view.camera", "Camera", AT(view.camera), {"orbit", "bird", "hawk", "split"}, "In the sky: an orbit, a bird's eye, the hawk's eye, or the orbit beside the hawk's eye.");
+  t.choice("view.colour", "Colour by", AT(view.colouring), {"flock", "plain", "density", "speed", "fear"}, "What a bird's colour shows. Speed is its change of speed.");
+  t.toggle("view.outlines", "Outline flocks", AT(view.outlines), "Draws a line round each flock.");
+  t.toggle("view.labels", "Label notes", AT(view.labels), "Writes each flock's note beside it.");
+  t.toggle("view.escape_radius", "Show escape radius", AT(view.escape_radius), "Draws the hawk's escape radius, with the birds inside it red.");
+  t.add("view.sparse", "Sparse", AT(view.sparse), {0, 100, "birds", Curve::squared}, "The density that is drawn blue.");
+  t.add("view.dense", "Dense", AT(view.dense), {1, 400, "birds", Curve::squared}, "The density that is drawn red.");
+  t.add("view.speed_threshold", "Speed threshold", AT(view.speed_threshold), {1, 200, "px/s", Curve::logarithmic}, "The change of speed, against a bird's last half second, that is drawn fully red or green.");
+  t.add("view.bird_size", "Bird size", AT(view.bird_size), {0.3F, 3, "×", Curve::logarithmic}, "How large birds are drawn.");
+  t.add("view.nightfall", "Nightfall", AT(view.nightfall), kShare, "From sunset to late dusk.");
+  t.add("view.text_size", "Text size", AT(view.text_size), {0.7F, 2, "×"}, "Times the size that suits the window.").kept = true;
+  t.toggle("view.reduced_motion", "Reduced motion", AT(view.reduced_motion), "Shows a still sky while the sound goes on.").kept = true;
+
+  t.layer(Layer::control);
+  t.add("morph.time", "Morph time", AT(performance.morph_s), {0, 120, "s", Curve::squared}, "How long a change of preset takes.");
+  t.add("fade.time", "Fade time", AT(performance.fade_s), {0, 600, "s", Curve::squared}, "How long a fade in or out takes.");
+  t.add("show.position", "Show position", AT(performance.show_position), kShare, "Scrubs through a show, from its first scene to its last.");
+  t.add("tracker.timeout", "Tracker timeout", AT(performance.tracker_timeout_s), {0.1F, 60, "s", Curve::logarithmic}, "With --tracker, an id that is silent for this long is dropped.");
+  t.toggle("midi.grains", "Send grains", AT(performance.midi_grains), "With --midi-out, grains are sent as notes on channel 16.");
+}
+// clang-format on
+
+}  // namespace
+
+std::span<const Parameter> parameters() {
+  static const std::vector<Parameter> rows = [] {
+    Table table;
+    add_flight(table);
+    add_hawk(table);
+    table.layer(Layer::sound);
+    add_harmony(table);
+    add_voices(table);
+    add_room(table);
+    add_mappings(table);
+    add_macros(table, std::make_index_sequence<kMacroCount>());
+    add_view(table);
+    return table.finish();
+  }();
+  return rows;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,87 @@
+#include "stage/params/parameters.h"
+
+#include <algorithm>
+#include <map>
+
+#include "stage/base/bad_input.h"
+#include "stage/base/text.h"
+
+namespace flocksong {
+
+float Parameter::fitted(float value) const {
+  return std::clamp(kind() == Kind::number ? value : std::round(value), min, max);
+}
+
+float Parameter::knob_of(float value) const {
+  const float share = (value - min) / (max - min);
+  switch (curve) {
+    case Curve::logarithmic: return std::log(value / min) / std::log(max / min);
+    case Curve::squared: return std::sqrt(share);
+    case Curve::count: return std::log1p(value / 10) / std::log1p(max / 10);
+    case Curve::level: return 1 - std::pow(1 - share, 0.625F);
+    case Curve::linear: break;
+  }
+  return share;
+}
+
+float Parameter::value_at(float knob) const {
+  if (knob <= 0 || knob >= 1) return knob <= 0 ? min : max;
+  switch (curve) {
+    case Curve::logarithmic: return fitted(min * std::pow(max / min, knob));
+    case Curve::squared: return fitted(std::lerp(min, max, knob * knob));
+    case Curve::count: return fitted(10 * std::expm1(knob * std::log1p(max / 10)));
+    case Curve::level: return fitted(std::lerp(max, min, std::pow(1 - knob, 1.6F)));
+    case Curve::linear: break;
+  }
+  return fitted(std::lerp(min, max, knob));
+}
+
+float Parameter::checked(double value) const {
+  // As a float, so that the range's own printed ends are inside it.
+  const float single = std::abs(value) < 1e30 ? static_cast<float>(value) : NAN;
+  if (!(single >= min && single <= max)) {
+    throw BadInput("{} must be from {} to {}{}{}, not {}", key, min, max, unit.empty() ? "" : " ", unit,
+                   value);
+  }
+  if (kind() != Kind::number && value != std::round(value))
+    throw BadInput("{} must be a whole number, not {}", key, value);
+  return single;
+}
+
+float Parameter::parse(std::string_view text) const {
+  const std::string word = lower_case(trimmed(text));
+  if (kind() == Kind::choice) return static_cast<float>(index_of(key, word, choices));
+  if (kind() == Kind::toggle) {
+    if (word == "true" || word == "on" || word == "yes" || word == "1") return 1;
+    if (word == "false" || word == "off" || word == "no" || word == "0") return 0;
+    throw BadInput("{} must be true or false, not {}", key, quote(text));
+  }
+  if (const auto number = parse_number(word)) return checked(*number);
+  throw BadInput("{} must be a number, not {}{}", key, quote(text),
+                 word.find(',') != std::string::npos ? " (write decimals with a point)" : "");
+}
+
+std::string Parameter::text_of(float value) const {
+  if (kind() == Kind::choice) return std::string(choices[static_cast<size_t>(value)]);
+  if (kind() == Kind::toggle) return value != 0 ? "true" : "false";
+  return fmt::format("{}", value);
+}
+
+std::optional<ParamId> find_parameter(std::string_view key) {
+  static const auto ids = [] {
+    std::map<std::string_view, ParamId> by_key;
+    for (const Parameter& row : parameters()) by_key.emplace(row.key, static_cast<ParamId>(by_key.size()));
+    return by_key;
+  }();
+  const auto found = ids.find(key);
+  return found != ids.end() ? std::optional(found->second) : std::nullopt;
+}
+
+ParamId parameter_id(std::string_view key) {
+  if (const auto id = find_parameter(key)) return *id;
+  std::vector<std::string> keys;
+  for (const Parameter& row : parameters()) keys.push_back(row.key);
+  throw unknown("parameter", key, keys);
+}
+
+}  // namespace flocksong

@@ -1,0 +1,70 @@
+// Everything that a preset decides: each parameter's base value, the scale, and what the macros do.
+#pragma once
+
+#include "audio/scale.h"
+#include "stage/params/parameters.h"
+
+namespace flocksong {
+
+// Text that can cross the audio thread. What does not fit is cut off.
+class Label {
+ public:
+  Label() = default;
+  explicit Label(std::string_view text);
+  std::string_view text() const { return {letters_.begin(), letters_.end()}; }
+
+ private:
+  Few<char, 64> letters_;
+};
+
+struct Tuning {
+  Label name;
+  Scale scale;
+
+  static Tuning built_in(size_t index);
+  bool is_built_in() const;
+  bool operator==(const Tuning& other) const {
+    return scale == other.scale && name.text() == other.name.text();
+  }
+};
+
+struct Macro {
+  static constexpr size_t kMostMoves = 12;
+  // At the macro's end the parameter has gone this share of the way to its own knob's end, so a macro has
+  // no dead travel whatever the base. Below 0 it moves the other way.
+  struct Move {
+    ParamId id;
+    float depth;
+    bool operator==(const Move&) const = default;
+  };
+
+  Label name;
+  Few<Move, kMostMoves> moves;
+
+  // Throws BadInput.
+  void add_move(std::string_view key, double depth);
+  bool operator==(const Macro& other) const;
+};
+
+struct Macros : std::array<Macro, kMacroCount> {};
+
+struct Patch {
+  // The defaults.
+  Patch();
+
+  std::vector<float> values;  // By ParamId.
+  Tuning tuning;
+  Macros macros;
+
+  float operator[](std::string_view key) const { return values[parameter_id(key)]; }
+  // `value` must be in range. Setting harmony.scale also sets the tuning.
+  void set(ParamId id, float value);
+  void set_tuning(const Tuning& other);
+  Settings settings() const;
+};
+
+ParamId scale_id();
+ParamId space_id();
+ParamId macro_id(size_t index);
+
+}  // namespace flocksong

@@ -1,0 +1,27 @@
+// What a take's first line holds: all that a replay needs beside the lines that follow.
+#pragma once
+
+#include "audio/ensemble.h"
+#include "stage/params/patch.h"
+
+namespace flocksong {
+
+constexpr std::string_view kTakeFormat = "flocksong-take";
+constexpr int kTakeVersion = 1;
+constexpr double kLongestTakeS = 1e7;
+constexpr int kLowestRate = 8000;
+constexpr int kHighestRate = 192000;
+constexpr float kLowestCeilingDb = -60;
+
+constexpr std::array<std::string_view, 3> kSpaceNames{"torus", "sky", "plane"};
+
+struct TakeHeader {
+  Venue venue;
+  Patch patch;
+  Space space = Space::torus;
+  bool silent = false;   // It starts faded out.
+  double scale = 0;      // For tracks: px per unit of the file.
+  glm::dvec3 origin{0};  // For tracks far from zero: the file's place of our (0, 0).
+};
+
+}  // namespace flocksong

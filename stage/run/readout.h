@@ -1,0 +1,60 @@
+// What a window or a status file can know of a live run: copies, which change nothing.
+#pragma once
+
+#include <deque>
+
+#include "stage/control/monitor.h"
+#include "stage/devices/sound_output.h"
+#include "stage/midi/controller_map.h"
+#include "stage/run/scribe.h"
+
+namespace flocksong {
+
+// One step, for drawing.
+struct Snapshot {
+  SampleTime at = 0;
+  Observation observation;
+  std::vector<Bird> birds;      // Empty for a take that holds none.
+  std::vector<FlockId> flocks;  // For each of the birds.
+};
+
+struct Readout {
+  struct Entry {
+    std::string name;
+    std::string description;
+  };
+
+  SampleTime now = 0;
+  int sample_rate = 0;
+  Patch patch;
+  std::string preset;
+  std::vector<Entry> presets;
+  bool faded_in = true;
+  bool frozen = false;
+
+  bool has_show = false;
+  bool open = true;
+  std::string scene;
+  std::string caption;
+
+  Meters meters;
+  std::string tested_speaker;
+  std::deque<SoundingGrain> grains;  // The latest.
+  Measures swarm;
+  int flocks = 0;  // Established.
+  float encounters_a_second = 0;
+  float level_db = kSilenceDb;
+  SampleTime last_step_at = 0;
+  SampleTime last_heard_at = 0;  // When there was last a sound, or a reason for none.
+  float swarm_load = 0;
+
+  SoundOutput::State sound;
+  Scribe::State files;
+  std::vector<std::string> midi_devices;
+  std::vector<Binding> bindings;
+  std::optional<Target> learning;
+  std::vector<SetParameter> pickups;
+  std::deque<Monitor::Line> monitor;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,117 @@
+#include "stage/run/scribe.h"
+
+#include "stage/base/bad_input.h"
+#include "stage/base/log.h"
+
+namespace flocksong {
+
+Scribe::Scribe(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
+               const Path& take)
+    : player_(player), venue_(header.venue), frame_(static_cast<size_t>(venue_.layout.channels())) {
+  if (!recording.empty() && extension_of(recording) != ".wav") {
+    throw BadInput("--record: {} must end in .wav, the one format that survives a crash", recording.string());
+  }
+  std::optional<PendingFile> recording_file;
+  std::optional<PendingFile> take_file;
+  if (!recording.empty()) recording_file.emplace(recording);
+  if (!take.empty()) {
+    take_stream_.open(take_file.emplace(take).draft(), std::ios::binary);
+    take_.emplace(take_stream_, take.string(), header, names).flush();
+  }
+  if (recording_file) begin_recording(recording_file->draft(), recording);
+  // They take their names now and not at the end, so that a kill leaves them to be found.
+  if (recording_file) recording_file->commit();
+  if (take_file) take_file->commit();
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      bell_.wait(40);
+      work();
+    }
+  });
+}
+
+Scribe::~Scribe() {
+  thread_.request_stop();
+  bell_.ring();
+  thread_.join();
+  toggle_ = recording_.has_value();
+  work();
+}
+
+void Scribe::toggle_recording() {
+  toggle_ = true;
+  bell_.ring();
+}
+
+Scribe::State Scribe::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+void Scribe::complain(const std::string& problem) {
+  log(problem);
+  const std::scoped_lock lock(mutex_);
+  state_.problem = problem;
+}
+
+void Scribe::begin_recording(const Path& file, const Path& name) {
+  recording_.emplace(file, name.string(), SoundFile::Format::wav, venue_.sample_rate,
+                     venue_.layout.channels());
+  player_.set_taping(true);
+  const std::scoped_lock lock(mutex_);
+  state_ = {name.string(), ""};
+}
+
+void Scribe::end_recording() {
+  player_.set_taping(false);
+  recording_.reset();
+  const std::scoped_lock lock(mutex_);
+  state_.recording.clear();
+}
+
+void Scribe::write_tape() {
+  while (player_.tape.size() >= frame_.size()) {
+    for (Block& channel : frame_) {
+      channel = *player_.tape.front();
+      player_.tape.pop();
+    }
+    if (recording_) recording_->write(frame_);
+  }
+  if (recording_) recording_->flush();
+  if (!toggle_.exchange(false)) return;
+  if (recording_) {
+    recording_->close();
+    log("recorded " + state().recording);
+    end_recording();
+  } else {
+    const Path file = create_new_file(std::filesystem::current_path(), ".wav");
+    begin_recording(file, file);
+  }
+}
+
+void Scribe::write_journal() {
+  player_.journal.drain([&](const JournalEntry& entry) {
+    if (take_) take_->write(entry);
+  });
+  if (take_) take_->flush();
+}
+
+void Scribe::work() {
+  try {
+    write_tape();
+  } catch (const std::exception& error) {
+    end_recording();
+    complain(fmt::format("{}; the recording has ended, and the sound goes on", error.what()));
+  }
+  try {
+    write_journal();
+  } catch (const std::exception& error) {
+    take_.reset();
+    complain(fmt::format("{}; the take has ended, and the sound goes on", error.what()));
+  }
+  const uint64_t losses = player_.tape_losses() + (take_ ? player_.journal_losses() : 0);
+  if (std::exchange(losses_, losses) < losses)
+    complain("the disk fell behind, and part of what is being written is missing");
+}
+
+}  // namespace flocksong

@@ -1,0 +1,55 @@
+// Writes the recording and the take on a thread of its own, so that no disk can hold up the sound.
+// A failure ends that file and nothing else.
+#pragma once
+
+#include <mutex>
+#include <thread>
+
+#include "audio/io/sound_file.h"
+#include "stage/base/doorbell.h"
+#include "stage/engine/player.h"
+#include "stage/takes/take_writer.h"
+
+namespace flocksong {
+
+class Scribe {
+ public:
+  // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.
+  Scribe(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
+         const Path& take);
+  // Writes what is left, and closes the files.
+  ~Scribe();
+
+  // Starts a new file in the working folder, or ends the one that is being written.
+  void toggle_recording();
+
+  struct State {
+    std::string recording;  // Empty when none is being written.
+    std::string problem;
+  };
+  State state() const;
+
+ private:
+  void work();
+  void write_tape();
+  void write_journal();
+  void begin_recording(const Path& file, const Path& name);
+  void end_recording();
+  void complain(const std::string& problem);
+
+  Player& player_;
+  Venue venue_;
+  Bus frame_;
+  std::optional<SoundFile> recording_;
+  std::ofstream take_stream_;
+  std::optional<TakeWriter> take_;
+  uint64_t losses_ = 0;
+
+  mutable std::mutex mutex_;
+  State state_;
+  std::atomic<bool> toggle_ = false;
+  Doorbell bell_;
+  std::jthread thread_;
+};
+
+}  // namespace flocksong

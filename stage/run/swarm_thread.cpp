@@ -1,0 +1,98 @@
+#include "stage/run/swarm_thread.h"
+
+#include <algorithm>
+
+#include "stage/base/log.h"
+#include "stage/control/osc.h"
+
+namespace flocksong {
+namespace {
+
+using namespace std::chrono_literals;
+
+// With a buffer of 256 and the wait for the next step, this keeps a control of the swarm within 50 ms.
+constexpr double kAheadS = 0.016;
+constexpr size_t kSnapshots = 12;
+
+}  // namespace
+
+SwarmThread::SwarmThread(Source& source, Player& player, int sample_rate, Links links)
+    : source_(source),
+      player_(player),
+      sample_rate_(sample_rate),
+      links_(std::move(links)),
+      feeder_(source, player, sample_rate) {
+  feeder_.on_step = [this](const Observation& observation, const Cue& cue, SampleTime at) {
+    note_step(observation, cue, at);
+  };
+  feeder_.on_event = links_.mirror;
+  // The first moments are in the ring before any device can ask for them.
+  while (feed()) {
+  }
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+bool SwarmThread::feed() {
+  const SwarmOrders orders = links_.take_orders();
+  resting_ = orders.resting;
+  step_began_ = std::chrono::steady_clock::now();
+  feeder_.obey(orders);
+  return feeder_.feed_one(player_.now() + links_.sound.burst() + std::llround(kAheadS * sample_rate_));
+}
+
+void SwarmThread::run(const std::stop_token& stop) {
+  try {
+    while (!stop.stop_requested() && std::isfinite(source_.next_time_s())) {
+      if (!feed()) std::this_thread::sleep_for(resting_ ? 100ms : 2ms);
+    }
+  } catch (const std::exception& error) {
+    log(error.what());
+  }
+  const std::scoped_lock lock(mutex_);
+  final_slip_ = feeder_.slip();
+}
+
+void SwarmThread::note_step(const Observation& observation, const Cue& cue, SampleTime at) {
+  if (links_.osc_out != nullptr) links_.osc_out->send(write_osc(cue));
+  std::shared_ptr<Snapshot> snapshot;
+  if (links_.keep_snapshots) {
+    snapshot = std::make_shared<Snapshot>(
+        Snapshot{at, observation, {source_.birds().begin(), source_.birds().end()}, {}});
+    for (const Bird& bird : snapshot->birds) snapshot->flocks.push_back(source_.flock_of(bird.id));
+  }
+  const float work_s = std::chrono::duration<float>(std::chrono::steady_clock::now() - step_began_).count();
+
+  const std::scoped_lock lock(mutex_);
+  if (snapshot) snapshots_.push_back(std::move(snapshot));
+  if (snapshots_.size() > kSnapshots) snapshots_.pop_front();
+  swarm_ = observation.swarm;
+  flocks_ = static_cast<int>(
+      std::count_if(observation.flocks.begin(), observation.flocks.end(),
+                    [](const Flock& flock) { return flock.state == FlockState::established; }));
+  const float step_s = std::max(kStepS / 4, static_cast<float>(at - std::exchange(last_step_at_, at)) /
+                                                static_cast<float>(sample_rate_));
+  encounters_a_second_ +=
+      (static_cast<float>(observation.encounter_count) / step_s - encounters_a_second_) * approach(step_s, 1);
+  load_ += (work_s / step_s - load_) * approach(step_s, 0.5F);
+}
+
+void SwarmThread::describe(Readout& readout) const {
+  const std::scoped_lock lock(mutex_);
+  readout.swarm = swarm_;
+  readout.flocks = flocks_;
+  readout.encounters_a_second = encounters_a_second_;
+  readout.swarm_load = load_;
+  readout.last_step_at = last_step_at_;
+}
+
+std::vector<std::shared_ptr<const Snapshot>> SwarmThread::snapshots() const {
+  const std::scoped_lock lock(mutex_);
+  return {snapshots_.begin(), snapshots_.end()};
+}
+
+std::optional<SampleTime> SwarmThread::final_slip() const {
+  const std::scoped_lock lock(mutex_);
+  return final_slip_;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,83 @@
+#include "stage/run/warden.h"
+
+#include <fmt/chrono.h>
+#include <systemd/sd-daemon.h>
+
+#include <nlohmann/json.hpp>
+
+#include "stage/base/log.h"
+
+namespace flocksong {
+namespace {
+
+constexpr int kLongestSilenceS = 30;
+constexpr int kLongestStallS = 5;
+
+double rounded(float value) { return std::round(value * 1000.0) / 1000; }
+
+template <class Work>
+void attempt(const Work& work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    log(error.what());
+  }
+}
+
+}  // namespace
+
+bool is_healthy(const Readout& before, const Readout& now, bool wants_device) {
+  if (now.now <= before.now) return false;
+  if (!now.open) return true;
+  return now.now - now.last_step_at < SampleTime{kLongestStallS} * now.sample_rate &&
+         now.now - now.last_heard_at < SampleTime{kLongestSilenceS} * now.sample_rate &&
+         (now.sound.connected || !wants_device);
+}
+
+std::string status_json(const Readout& r, bool healthy) {
+  const nlohmann::ordered_json status{
+      {"time", fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", fmt::localtime(std::time(nullptr)))},
+      {"healthy", healthy},
+      {"open", r.open},
+      {"seconds", std::round(1000.0 * static_cast<double>(r.now) / r.sample_rate) / 1000},
+      {"scene", r.has_show ? r.scene : r.preset},
+      {"level_db", rounded(r.level_db)},
+      {"flocks", r.flocks},
+      {"birds", r.swarm.count},
+      {"load", {{"audio", rounded(r.sound.load)}, {"swarm", rounded(r.swarm_load)}}},
+      {"dropouts", r.sound.dropouts},
+      {"recoveries", r.sound.recoveries},
+      {"resets", r.meters.resets},
+      {"audio", {{"connected", r.sound.connected}, {"device", r.sound.description}}},
+      {"midi", r.midi_devices},
+      {"recording", r.files.recording}};
+  return status.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+Warden::Warden(std::function<Readout()> read, std::function<void()> chores, Path status, bool wants_device)
+    : read_(std::move(read)),
+      chores_(std::move(chores)),
+      status_(std::move(status)),
+      wants_device_(wants_device),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+Warden::~Warden() {
+  thread_.request_stop();
+  bell_.ring();
+}
+
+void Warden::run(const std::stop_token& stop) {
+  sd_notify(0, "READY=1");
+  for (Readout before = read_(); !stop.stop_requested();) {
+    bell_.wait(1000);
+    Readout now = read_();
+    const bool healthy = is_healthy(before, now, wants_device_);
+    if (healthy) sd_notify(0, "WATCHDOG=1");
+    attempt(chores_);
+    if (!status_.empty()) attempt([&] { write_atomically(status_, status_json(now, healthy)); });
+    before = std::move(now);
+  }
+  sd_notify(0, "STOPPING=1");
+}
+
+}  // namespace flocksong

@@ -1,0 +1,30 @@
+// Tells the outside world how a live run is doing: the status file, and systemd's watchdog.
+#pragma once
+
+#include "stage/run/readout.h"
+
+namespace flocksong {
+
+// The engine advances, and is audible when it should be. `before` is a readout of a moment ago.
+bool is_healthy(const Readout& before, const Readout& now, bool wants_device);
+
+std::string status_json(const Readout& readout, bool healthy);
+
+class Warden {
+ public:
+  // `chores` are other work for the disk that must not hold up the conductor. An empty `status` writes none.
+  Warden(std::function<Readout()> read, std::function<void()> chores, Path status, bool wants_device);
+  ~Warden();
+
+ private:
+  void run(const std::stop_token& stop);
+
+  std::function<Readout()> read_;
+  std::function<void()> chores_;
+  Path status_;
+  bool wants_device_;
+  Doorbell bell_;
+  std::jthread thread_;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,139 @@
+#include "stage/show/show.h"
+
+#include <algorithm>
+
+#include "stage/base/text.h"
+#include "stage/config/layout_file.h"
+#include "stage/config/patch_reader.h"
+#include "stage/params/take_header.h"
+
+namespace flocksong {
+namespace {
+
+constexpr std::array<const char*, 7> kWeekdays{"sunday",   "monday", "tuesday", "wednesday",
+                                               "thursday", "friday", "saturday"};
+constexpr double kLongestSceneS = 7 * 24 * 3600;
+
+// Where people may write a number or a string, such as a port or a count of speakers.
+std::string word_of(const toml::node& node, std::string_view key) {
+  return node.is_integer() ? std::to_string(node.value_or(int64_t{0})) : as_string(node, key);
+}
+
+Scene read_scene(const toml::node& node, const Path& folder, const PresetLibrary& library) {
+  const std::vector<std::string> own_keys{"preset", "name", "caption", "length", "morph"};
+  const toml::table* table = node.as_table();
+  if (table == nullptr) throw BadInput("{}: a scene must be a table, as in [[scene]]", place_of(node));
+  Scene scene;
+  const auto text = [&](const char* key, std::string otherwise) {
+    return table->contains(key) ? as_string(*table->get(key), key) : std::move(otherwise);
+  };
+  const auto seconds = [&](const char* key, double low, double otherwise) {
+    return table->contains(key)
+               ? as_number(*table->get(key), fmt::format("{}, in seconds,", key), low, kLongestSceneS)
+               : otherwise;
+  };
+  const std::string preset = text("preset", "dusk");
+  scene.preset = at_place(place_of(table->contains("preset") ? *table->get("preset") : node),
+                          [&] { return library.resolve(preset, folder); });
+  scene.name = text("name", scene.preset.name);
+  scene.caption = text("caption", "");
+  scene.length_s = seconds("length", 1, 120);
+  scene.morph_s = static_cast<float>(seconds("morph", 0, std::min(10.0, scene.length_s)));
+  if (scene.morph_s > static_cast<float>(scene.length_s))
+    throw BadInput("{}: the morph is longer than its scene", place_of(*table->get("morph")));
+  read_patch(*table, own_keys, folder, scene.preset.patch);
+  return scene;
+}
+
+Date read_date(const toml::node& node) {
+  const toml::table quoted =
+      node.is_string()
+          ? at_place(place_of(node), [&] { return parse_toml("d=" + as_string(node, "closed"), "the date"); })
+          : toml::table();
+  const auto date = node.is_string() ? quoted["d"].value<toml::date>() : node.value<toml::date>();
+  if (!date) throw BadInput("{}: a closed date is written as 2026-12-25", place_of(node));
+  return std::chrono::year(date->year) / date->month / date->day;
+}
+
+OpeningHours read_hours(const toml::node& node) {
+  std::vector<std::string> keys{"daily", "closed", "fade"};
+  keys.insert(keys.end(), kWeekdays.begin(), kWeekdays.end());
+  const Fields fields(node, "hours", keys);
+  OpeningHours hours;
+  for (size_t day = 0; day < kWeekdays.size(); ++day) {
+    const char* key = fields.find(kWeekdays[day]) != nullptr ? kWeekdays[day] : "daily";
+    for (const toml::node* span : fields.list(key, 24)) {
+      const std::string text = as_string(*span, key);
+      if (lower_case(text) != "closed")
+        hours.week[day].push_back(at_place(place_of(*span), [&] { return OpeningHours::Span::parse(text); }));
+    }
+  }
+  if (std::all_of(hours.week.begin(), hours.week.end(), [](const auto& spans) { return spans.empty(); })) {
+    throw BadInput(R"({}: the show would never open; give a weekday's hours, or daily = "10:00-18:00")",
+                   place_of(node));
+  }
+  for (const toml::node* date : fields.list("closed", 4000)) hours.closed.push_back(read_date(*date));
+  hours.fade_s = static_cast<float>(fields.number("fade", 0, kLongestFadeS, hours.fade_s));
+  return hours;
+}
+
+void read_devices(const toml::node& node, const Path& folder, Show& show) {
+  const Fields fields(node, "devices",
+                      {"audio_api", "audio_device", "buffer", "midi_api", "midi_in", "midi_out", "controller",
+                       "osc_in", "osc_out"});
+  const auto checked = [&](std::string_view key, auto check) {
+    const toml::node* value = fields.find(key);
+    if (value == nullptr) return std::string();
+    std::string text = word_of(*value, key);
+    at_place(place_of(*value), [&] { check(text); });
+    return text;
+  };
+  show.wiring = {
+      checked("audio_api", [](const std::string& api) { index_of("audio API", api, kAudioApiChoices); }),
+      fields.text("audio_device"),
+      fields.integer("buffer", 1, kLargestBufferFrames, 0),
+      checked("midi_api", [](const std::string& api) { index_of("MIDI API", api, kMidiApiChoices); }),
+      fields.text("midi_in"),
+      fields.text("midi_out"),
+      checked("osc_in", Endpoint::parse),
+      checked("osc_out", Endpoint::parse)};
+  checked("controller",
+          [&](const std::string& name) { show.controller = controller_map_named(name, folder); });
+}
+
+}  // namespace
+
+double Show::length_s() const {
+  double total = 0;
+  for (const Scene& scene : scenes) total += scene.length_s;
+  return total;
+}
+
+Show parse_show(std::string_view text, const Path& path, const PresetLibrary& library) {
+  const toml::table file = parse_toml(text, path.string());
+  require_kind(file, "show");
+  const Fields fields(file, "a show",
+                      {"kind", "version", "description", "scene", "shuffle", "kiosk", "home_after", "level",
+                       "ceiling", "speakers", "status", "hours", "devices"});
+  const Path folder = path.parent_path();
+  Show show{.name = path.stem().string(), .description = fields.text("description")};
+  show.shuffle = fields.flag("shuffle", false);
+  show.kiosk = fields.flag("kiosk", false);
+  show.home_after_s = static_cast<float>(fields.number("home_after", 1, 86400, show.home_after_s));
+  show.level_db = static_cast<float>(fields.number("level", kSilenceDb, 12, 0));
+  show.ceiling_db =
+      std::min(static_cast<float>(fields.number("ceiling", kLowestCeilingDb, 0, 0)), kDefaultCeilingDb);
+  if (const std::string status = fields.text("status"); !status.empty()) show.status = folder / status;
+  if (const toml::node* speakers = fields.find("speakers")) {
+    const std::string name = word_of(*speakers, "speakers");
+    show.layout = at_place(place_of(*speakers), [&] { return layout_named(name, folder); });
+  }
+  if (const toml::node* hours = fields.find("hours")) show.hours = read_hours(*hours);
+  if (const toml::node* devices = fields.find("devices")) read_devices(*devices, folder, show);
+  for (const toml::node* scene : fields.list("scene", kMostScenes))
+    show.scenes.push_back(read_scene(*scene, folder, library));
+  if (show.scenes.empty()) throw BadInput("{}: a show needs at least one [[scene]]", place_of(file));
+  return show;
+}
+
+}  // namespace flocksong

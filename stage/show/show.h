@@ -1,0 +1,44 @@
+// A whole piece in one file: its scenes, its hours, and what it plays through.
+#pragma once
+
+#include "audio/limiter.h"
+#include "audio/speakers.h"
+#include "stage/config/preset.h"
+#include "stage/config/wiring.h"
+#include "stage/midi/controller_map.h"
+#include "stage/show/opening_hours.h"
+
+namespace flocksong {
+
+constexpr size_t kMostScenes = 1000;
+
+struct Scene {
+  Preset preset;  // With the scene's overrides.
+  std::string name;
+  std::string caption;
+  double length_s = 0;  // The morph into it is part of this.
+  float morph_s = 0;
+};
+
+struct Show {
+  std::string name;
+  std::string description;
+  std::vector<Scene> scenes;
+  bool shuffle = false;
+  bool kiosk = false;
+  float home_after_s = 60;
+  float level_db = 0;
+  float ceiling_db = kDefaultCeilingDb;
+  std::optional<Layout> layout;
+  std::optional<ControllerMap> controller;
+  std::optional<OpeningHours> hours;
+  Wiring wiring;
+  Path status;
+
+  double length_s() const;
+};
+
+// Files that it names may be relative to its own folder. Throws BadInput.
+Show parse_show(std::string_view text, const Path& path, const PresetLibrary& library);
+
+}  // namespace flocksong

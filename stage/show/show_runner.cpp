@@ -1,0 +1,155 @@
+#include "stage/show/show_runner.h"
+
+#include "stage/base/log.h"
+
+namespace flocksong {
+namespace {
+
+constexpr double kScrubHoldS = 10;  // How long a show waits after its last scrub before it goes on.
+constexpr float kResumeS = 5;
+constexpr float kHomeS = 15;
+
+}  // namespace
+
+ShowRunner::ShowRunner(Show show, Conductor& conductor, uint64_t seed)
+    : show_(std::move(show)),
+      conductor_(conductor),
+      seed_(seed),
+      random_(seed, 5),
+      home_level_db_(conductor.patch()["master.level"]) {
+  for (size_t scene = 1; scene < show_.scenes.size(); ++scene) unplayed_.push_back(scene);
+  // A position given at the start holds the show there, like any other scrub.
+  if (conductor_.patch()["show.position"] > 0) --scrubs_;
+}
+
+void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
+  current_ = scene;
+  entered_s_ = now_s;
+  scrub_.reset();
+  conductor_.morph_to(this->scene().preset, morph_s);
+  // So that a fader can pick the story up where it is.
+  conductor_.steer(
+      parameter_id("show.position"),
+      static_cast<float>(scene) / static_cast<float>(std::max<size_t>(show_.scenes.size(), 2) - 1));
+}
+
+// Shuffled, every scene plays once before any plays again, and none twice running.
+size_t ShowRunner::next_scene() {
+  const size_t count = show_.scenes.size();
+  if (!show_.shuffle || count == 1) return (current_ + 1) % count;
+  if (unplayed_.empty() || unplayed_ == std::vector{current_}) {
+    unplayed_.resize(count);
+    std::iota(unplayed_.begin(), unplayed_.end(), 0);
+  }
+  size_t pick = random_.below(unplayed_.size());
+  if (unplayed_[pick] == current_) pick = (pick + 1) % unplayed_.size();
+  const size_t scene = unplayed_[pick];
+  std::erase(unplayed_, scene);
+  return scene;
+}
+
+void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
+  const auto day = show_.hours && wall ? show_.hours->open_day(LocalTime::of(*wall)) : std::nullopt;
+  const bool open = day || !show_.hours || !wall;
+  const float fade_s = show_.hours ? show_.hours->fade_s : kResumeS;
+
+  if (day && day != day_ && (!open_ || !day_)) {
+    // Each day has its own birds and its own order, even on a machine that starts with one seed.
+    const uint64_t seed = Random(seed_, static_cast<uint64_t>(day->time_since_epoch().count())).bits();
+    random_ = Random(seed, 5);
+    conductor_.reseed(seed);
+    unplayed_.clear();
+    enter(show_.shuffle ? next_scene() : 0, now_s, 0);
+  }
+  if (day) day_ = day;
+  if (open && !open_) {
+    conductor_.perform({.action = Action::fade_in, .seconds = fade_s});
+    rest_at_s_ = INFINITY;
+    log("the show opens");
+  }
+  // While it is closed no visitor's fade can wake it.
+  if (!open && (open_ || conductor_.faded_in())) {
+    const float seconds = open_ && conductor_.faded_in() ? fade_s : 0;
+    conductor_.perform({.action = Action::fade_out, .seconds = seconds});
+    rest_at_s_ = now_s + seconds;
+    if (open_) log("the show is closed, and silent until its next opening hours");
+  }
+  if (now_s >= rest_at_s_) {
+    conductor_.perform({Action::rest});
+    rest_at_s_ = INFINITY;
+  }
+  open_ = open;
+}
+
+// True while the scrub leads.
+bool ShowRunner::scrub(double now_s, float elapsed_s) {
+  const auto last = static_cast<float>(show_.scenes.size() - 1);
+  if (std::exchange(scrubs_, conductor_.scrubs()) != conductor_.scrubs()) {
+    if (!scrub_) scrub_ = Scrub{conductor_.patch(), now_s, now_s, static_cast<float>(current_)};
+    scrub_->moved_s = now_s;
+  }
+  if (!scrub_) return false;
+  if (now_s - scrub_->moved_s > kScrubHoldS) {
+    enter(current_, now_s, kResumeS);
+    return false;
+  }
+  scrub_->position +=
+      (conductor_.patch()["show.position"] * last - scrub_->position) * approach(elapsed_s, 0.3F);
+  const auto first = static_cast<size_t>(scrub_->position);
+  const size_t second = std::min(first + 1, show_.scenes.size() - 1);
+  current_ = static_cast<size_t>(std::lround(scrub_->position));
+  const Patch between = blend(show_.scenes[first].preset.patch, show_.scenes[second].preset.patch,
+                              scrub_->position - static_cast<float>(first));
+  conductor_.jump_to(blend(scrub_->from, between, static_cast<float>(now_s - scrub_->began_s)),
+                     scene().preset.name);
+  return true;
+}
+
+void ShowRunner::drift_home(double now_s, float elapsed_s) {
+  if (std::exchange(touches_, conductor_.touches()) != conductor_.touches()) {
+    home_at_s_ = show_.kiosk ? now_s + show_.home_after_s : INFINITY;
+    level_homing_ = false;
+  }
+  if (now_s >= home_at_s_) {
+    home_at_s_ = INFINITY;
+    level_homing_ = true;
+    conductor_.morph_to(scene().preset, kHomeS);
+    conductor_.steer(parameter_id("master.speaker_test"), 0);
+    conductor_.perform({.action = Action::freeze, .on = false});
+    conductor_.perform({Action::release});
+    if (open_) conductor_.perform({.action = Action::fade_in, .seconds = kHomeS});
+  }
+  if (level_homing_) {
+    const float level = conductor_.patch()["master.level"];
+    const float step = 4 * elapsed_s;
+    level_homing_ = std::abs(home_level_db_ - level) > step;
+    conductor_.steer(parameter_id("master.level"),
+                     level_homing_ ? level + std::copysign(step, home_level_db_ - level) : home_level_db_);
+  }
+}
+
+void ShowRunner::advance(double now_s, std::optional<std::time_t> wall) {
+  const auto elapsed_s = static_cast<float>(now_s - std::exchange(last_s_, now_s));
+  keep_hours(now_s, wall);
+  drift_home(now_s, elapsed_s);
+  if (!open_) {
+    entered_s_ += elapsed_s;
+  } else if (!scrub(now_s, elapsed_s) && now_s - entered_s_ >= scene().length_s) {
+    const double due_s = std::max(entered_s_ + scene().length_s, now_s - 1);
+    const size_t next = next_scene();
+    enter(next, due_s, show_.scenes[next].morph_s);
+  }
+}
+
+void ShowRunner::replace(Show show, double now_s) {
+  if (show.ceiling_db != show_.ceiling_db) conductor_.send(Ceiling{show.ceiling_db});
+  if (show.level_db != show_.level_db) {
+    home_level_db_ = show.level_db;
+    level_homing_ = true;
+  }
+  show_ = std::move(show);
+  unplayed_.clear();
+  enter(current_ < show_.scenes.size() ? current_ : 0, now_s, kResumeS);
+}
+
+}  // namespace flocksong

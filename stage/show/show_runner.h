@@ -1,0 +1,61 @@
+// Plays a show through the conductor: its scenes, its scrubbing, its hours and its kiosk.
+// For the conductor's thread.
+#pragma once
+
+#include "core/random.h"
+#include "stage/control/conductor.h"
+#include "stage/show/show.h"
+
+namespace flocksong {
+
+class ShowRunner {
+ public:
+  // The conductor must already hold the first scene, which is first even in a shuffled show.
+  ShowRunner(Show show, Conductor& conductor, uint64_t seed);
+
+  // Without a wall clock, as in a render, the show is always open.
+  void advance(double now_s, std::optional<std::time_t> wall);
+  // Keeps its place where it can.
+  void replace(Show show, double now_s);
+
+  const Show& show() const { return show_; }
+  const Scene& scene() const { return show_.scenes[current_]; }
+  bool open() const { return open_; }
+
+ private:
+  void keep_hours(double now_s, std::optional<std::time_t> wall);
+  void enter(size_t scene, double now_s, float morph_s);
+  size_t next_scene();
+  bool scrub(double now_s, float elapsed_s);
+  void drift_home(double now_s, float elapsed_s);
+
+  Show show_;
+  Conductor& conductor_;
+  uint64_t seed_;
+  Random random_;
+  double last_s_ = 0;
+
+  size_t current_ = 0;
+  double entered_s_ = 0;
+  std::vector<size_t> unplayed_;
+
+  struct Scrub {
+    Patch from;
+    double began_s;
+    double moved_s;
+    float position;  // In scenes.
+  };
+  std::optional<Scrub> scrub_;
+  uint64_t scrubs_ = 0;
+
+  bool open_ = true;
+  std::optional<Date> day_;
+  double rest_at_s_ = INFINITY;
+
+  uint64_t touches_ = 0;
+  double home_at_s_ = INFINITY;
+  float home_level_db_;
+  bool level_homing_ = false;
+};
+
+}  // namespace flocksong

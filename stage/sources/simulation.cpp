@@ -1,0 +1,38 @@
+#include "stage/sources/simulation.h"
+
+namespace flocksong {
+
+Simulation::Simulation(const Patch& patch, uint64_t seed)
+    : WatchedSource(patch, seed), seed_(seed), swarm_(settings().flight, seed) {}
+
+void Simulation::hatch_again(uint64_t seed) {
+  seed_ = seed;
+  swarm_ = Swarm(settings().flight, seed);
+  forget_birds();
+}
+
+void Simulation::obey(const SwarmOrders& orders) {
+  WatchedSource::obey(orders);
+  const Space space = settings().flight.space;
+  if (orders.new_seed || space != swarm_.index().space())
+    hatch_again(orders.new_seed.value_or(scramble(seed_ + 1)));
+  swarm_.point(orders.pointer);
+  for (const Gesture& gesture : orders.gestures) {
+    const Vec3 place =
+        gesture.place.value_or(space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);
+    if (gesture.action == Action::gather) swarm_.gather(place);
+    if (gesture.action == Action::scatter) swarm_.scatter();
+    if (gesture.action == Action::startle) swarm_.startle(place);
+    if (gesture.action == Action::kick) swarm_.kick();
+  }
+}
+
+Source::Moment Simulation::next() {
+  const double time_s = next_time_s();
+  if (steps_++ > 0) swarm_.step(settings_at(time_s).flight);
+  Observation observation = observe(swarm_.index(), time_s);
+  if (const auto& hawk = swarm_.hawk()) observation.hawk = hawk->position;
+  return observation;
+}
+
+}  // namespace flocksong

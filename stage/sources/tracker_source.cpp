@@ -1,0 +1,114 @@
+#include "stage/sources/tracker_source.h"
+
+#include "audio/block.h"
+#include "stage/base/log.h"
+#include "stage/base/median.h"
+#include "stage/sources/spacing.h"
+
+#include <fmt/format.h>
+
+namespace flocksong {
+
+TrackerSource::TrackerSource(const Patch& patch, uint64_t seed, double scale, bool wrap, BirdNames& names)
+    : WatchedSource(patch, seed),
+      names_(names),
+      space_(wrap ? Space::torus : Space::plane),
+      scale_(wrap && scale == 0 ? 1 : scale),
+      timeout_s_(patch["tracker.timeout"]) {}
+
+void TrackerSource::obey(const SwarmOrders& orders) {
+  WatchedSource::obey(orders);
+  if (orders.patch) timeout_s_ = (*orders.patch)["tracker.timeout"];
+}
+
+bool TrackerSource::see(const Sighting& sighting) {
+  const std::scoped_lock lock(mutex_);
+  if (sightings_.size() >= kMostAnimals && !sightings_.contains(sighting.id)) return false;
+  sightings_.insert_or_assign(sighting.id, sighting);
+  return true;
+}
+
+void TrackerSource::take_sightings(double time_s) {
+  std::unique_lock lock(mutex_);
+  const auto sightings = std::exchange(sightings_, {});
+  lock.unlock();
+  for (const auto& [name, sighting] : sightings) {
+    if (animals_.size() >= kMostAnimals && !animals_.contains(name)) continue;
+    if (sighting.has_height && space_ == Space::plane) space_ = Space::sky;
+    const auto [entry, fresh] = animals_.try_emplace(name, Animal{sighting.place, time_s});
+    Animal& animal = entry->second;
+    if (!fresh)
+      animal.interval_s += (static_cast<float>(time_s - animal.sighted_s) - animal.interval_s) * 0.2F;
+    animal.sighted = sighting.place;
+    animal.sighted_s = time_s;
+  }
+  std::erase_if(animals_, [&](const auto& entry) {
+    const Animal& animal = entry.second;
+    const bool silent = time_s - animal.sighted_s > timeout_s_;
+    if (silent && animal.bird) freed_ids_.emplace(time_s, animal.bird->id);
+    return silent;
+  });
+}
+
+void TrackerSource::calibrate(double time_s) {
+  constexpr double kListeningS = 0.5;
+  if (animals_.size() < 2 || !listening_since_s_) listening_since_s_ = time_s;
+  if (time_s - *listening_since_s_ < kListeningS) return;
+  std::vector<glm::dvec3> places;
+  places.reserve(animals_.size());
+  for (const auto& [name, animal] : animals_) places.emplace_back(animal.sighted);
+  std::vector<double> distances;
+  add_nearest_distances(places, distances);
+  const double spacing = median(distances).value_or(0);
+  if (spacing < 1e-9) return;
+  scale_ = kUsualSpacingPx / spacing;
+  log(fmt::format("tracker: scale {:.6g} px per unit", scale_));
+}
+
+// An id rests until no flock can remember it.
+BirdId TrackerSource::free_id(double time_s) {
+  if (freed_ids_.empty() || time_s - freed_ids_.begin()->first < 2 * kMemoryS) return next_id_++;
+  return freed_ids_.extract(freed_ids_.begin()).mapped();
+}
+
+// Two smoothers in a row, so that the velocity is smooth as well as the place.
+void TrackerSource::follow(const std::string& name, Animal& animal, double time_s) {
+  const Vec3 target = wrapped(space_, capped(glm::dvec3(animal.sighted) * std::min(scale_, 1e9), 1e9F));
+  if (!animal.bird) {
+    animal.bird = Bird{.position = animal.halfway = target, .id = free_id(time_s), .has_velocity = false};
+    names_.rename(animal.bird->id, name);
+    return;
+  }
+  const float share = approach(kStepS, 0.7F * animal.interval_s);
+  Bird& bird = *animal.bird;
+  animal.halfway = wrapped(space_, animal.halfway + offset(space_, animal.halfway, target) * share);
+  const Vec3 moved = offset(space_, bird.position, animal.halfway) * share;
+  bird.position = wrapped(space_, bird.position + moved);
+  bird.velocity = moved / kStepS;
+  bird.has_velocity = true;
+}
+
+Source::Moment TrackerSource::next() {
+  if (std::exchange(scenery_due_, false)) return SoundEvent(scenery_);
+  const double time_s = next_time_s();
+  take_sightings(time_s);
+  if (scale_ == 0) calibrate(time_s);
+  std::vector<Bird> birds;
+  for (auto& [name, animal] : animals_) {
+    if (scale_ == 0) break;
+    follow(name, animal, time_s);
+    birds.push_back(*animal.bird);
+    if (!scenery_.bounds) scenery_.bounds.emplace();
+    scenery_.bounds->include(animal.bird->position);
+  }
+  Observation observation = observe_tracked(space_, birds, time_s);
+  // The ranges of place and speed are learned as the animals show them.
+  if (const float speed = observation.swarm.speed; speed > 0) {
+    scenery_.typical_speed +=
+        (speed - scenery_.typical_speed) * std::max(approach(kStepS, 30), 1 / ++speeds_seen_);
+  }
+  scenery_due_ = ++steps_ % 15 == 0 && scenery_.bounds;
+  return observation;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,57 @@
+// A live tracker as a source. Its sightings may come at any pace; they are smoothed into 60 steps a second.
+#pragma once
+
+#include <map>
+
+#include "stage/control/osc.h"
+#include "stage/sources/bird_names.h"
+#include "stage/sources/watched_source.h"
+
+namespace flocksong {
+
+class TrackerSource : public WatchedSource {
+ public:
+  static constexpr size_t kMostAnimals = 10000;
+
+  // With `scale` 0 it listens for half a second, and then scales by the animals' spacing.
+  TrackerSource(const Patch& patch, uint64_t seed, double scale, bool wrap, BirdNames& names);
+
+  // For any thread. False if there is no room for another animal.
+  bool see(const Sighting& sighting);
+
+  double next_time_s() override { return static_cast<double>(steps_) / kStepsPerSecond; }
+  Moment next() override;
+  void obey(const SwarmOrders& orders) override;
+
+ private:
+  struct Animal {
+    Vec3 sighted;  // In the tracker's unit.
+    double sighted_s;
+    float interval_s = 0.05F;  // Between its sightings.
+    std::optional<Bird> bird;
+    Vec3 halfway{0};  // Between the two smoothers.
+  };
+
+  void take_sightings(double time_s);
+  void calibrate(double time_s);
+  void follow(const std::string& name, Animal& animal, double time_s);
+  BirdId free_id(double time_s);
+
+  std::mutex mutex_;
+  std::map<std::string, Sighting> sightings_;
+
+  BirdNames& names_;
+  Space space_;
+  double scale_;
+  float timeout_s_;
+  std::optional<double> listening_since_s_;
+  std::map<std::string, Animal> animals_;
+  std::multimap<double, BirdId> freed_ids_;  // By the time at which each fell silent.
+  BirdId next_id_ = 0;
+  Scenery scenery_;
+  float speeds_seen_ = 0;
+  bool scenery_due_ = false;
+  int64_t steps_ = 0;
+};
+
+}  // namespace flocksong

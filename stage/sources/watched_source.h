@@ -1,0 +1,35 @@
+// A source that has birds, and measures them with the swarm's parameters.
+#pragma once
+
+#include "stage/params/modulation.h"
+#include "stage/sources/source.h"
+
+namespace flocksong {
+
+class WatchedSource : public Source {
+ public:
+  void obey(const SwarmOrders& orders) override;
+  std::span<const Bird> birds() const override { return tracked_.birds(); }
+  FlockId flock_of(BirdId bird) const override { return observer_.flock_of(bird); }
+
+ protected:
+  WatchedSource(const Patch& patch, uint64_t seed);
+
+  // Glides the parameters on to this time.
+  const Settings& settings_at(double time_s);
+  const Settings& settings() const { return modulation_.settings(); }
+  Observation observe(const NeighbourIndex& index, double time_s);
+  void forget_birds() { observer_.forget(); }
+
+  // Indexes and measures birds that we did not fly ourselves.
+  Observation observe_tracked(Space space, std::span<const Bird> birds, double time_s);
+
+ private:
+  uint64_t seed_;
+  Modulation modulation_;
+  double time_s_ = 0;
+  Observer observer_;
+  NeighbourIndex tracked_;
+};
+
+}  // namespace flocksong

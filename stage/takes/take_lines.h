@@ -1,0 +1,32 @@
+// What one line of a take means. Fields that we do not know are ignored. All throw BadInput.
+#pragma once
+
+#include "stage/params/take_header.h"
+#include "stage/sources/bird_names.h"
+#include "stage/sources/source.h"
+
+namespace flocksong {
+
+constexpr int kDeepestJson = 16;
+
+// `venue.scenery.step_s` is 0 if the header does not give it.
+TakeHeader parse_take_header(std::string_view text);
+
+struct TakeLine {
+  double time_s = 0;
+  std::vector<Source::Moment> moments;
+  std::vector<Bird> birds;
+  std::vector<FlockId> flocks;  // For each of the birds.
+};
+
+// What carries over from one line to the next.
+struct TakeContext {
+  Space space;
+  Scenery scenery;
+  BirdNames& names;
+};
+
+// Empty if the text stops in the middle of its JSON.
+std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& context);
+
+}  // namespace flocksong

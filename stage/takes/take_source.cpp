@@ -1,0 +1,101 @@
+#include "stage/takes/take_source.h"
+
+#include <algorithm>
+
+#include "stage/base/bad_input.h"
+#include "stage/base/median.h"
+#include "stage/base/text.h"
+
+namespace flocksong {
+namespace {
+
+bool is_end(const Source::Moment& moment) {
+  const auto* gesture = std::get_if<Gesture>(std::get_if<SoundEvent>(&moment));
+  return gesture != nullptr && gesture->action == Action::end;
+}
+
+}  // namespace
+
+TakeSource::TakeSource(LineReader lines, BirdNames& names)
+    : lines_(std::move(lines)), context_{Space::torus, {}, names}, pinned_(parameters().size()) {
+  constexpr size_t kEnoughGaps = 10000;
+  start();
+  std::vector<double> gaps;
+  std::optional<double> last_step_s;
+  while (!has_ending_) {
+    const auto line = next_line();
+    if (!line) break;
+    if (line->time_s < length_s_)
+      throw BadInput("{}: t goes back, from {} to {}", lines_.place(), length_s_, line->time_s);
+    length_s_ = line->time_s;
+    has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
+    if (line->moments.empty() || !std::holds_alternative<Observation>(line->moments.back())) continue;
+    if (last_step_s && length_s_ > *last_step_s && gaps.size() < kEnoughGaps)
+      gaps.push_back(length_s_ - *last_step_s);
+    last_step_s = length_s_;
+  }
+  start();
+  double& step_s = header_.venue.scenery.step_s;
+  if (step_s == 0) step_s = std::max(median(gaps).value_or(Scenery{}.step_s), 1e-6);
+  context_.scenery.step_s = step_s;
+  if (!has_ending_) length_s_ = std::max(length_s_, last_step_s.value_or(0) + step_s);
+}
+
+void TakeSource::start() {
+  lines_.rewind();
+  const std::string_view text = next_text().value_or("");
+  header_ = at_place(lines_.place(), [&] { return parse_take_header(text); });
+  context_.space = header_.space;
+  context_.scenery = header_.venue.scenery;
+}
+
+// A loss of power can leave zeros after the last line.
+std::optional<std::string_view> TakeSource::next_text() {
+  while (const auto text = lines_.next()) {
+    const std::string_view content = trimmed(text->substr(0, text->find_last_not_of('\0') + 1));
+    if (!content.empty()) return content;
+  }
+  return std::nullopt;
+}
+
+std::optional<TakeLine> TakeSource::next_line() {
+  const auto text = next_text();
+  if (!text) return std::nullopt;
+  const std::string place = lines_.place();
+  auto line = at_place(place, [&] { return parse_take_line(*text, context_); });
+  if (!line && next_text()) throw BadInput("{}: the line stops in the middle of its JSON", place);
+  return line;
+}
+
+bool TakeSource::dropped(const Moment& moment) const {
+  const auto* event = std::get_if<SoundEvent>(&moment);
+  if (event == nullptr) return false;
+  if (const auto* change = std::get_if<SetParameter>(event)) return pinned_[change->id];
+  if (std::holds_alternative<Tuning>(*event)) return pinned_[scale_id()];
+  return (macros_pinned_ && std::holds_alternative<Macros>(*event)) || is_end(moment);
+}
+
+double TakeSource::next_time_s() {
+  while (used_ == line_.moments.size() && std::isfinite(line_.time_s)) {
+    line_ = next_line().value_or(TakeLine{INFINITY});
+    if (std::any_of(line_.moments.begin(), line_.moments.end(), is_end)) line_ = {INFINITY};
+    std::erase_if(line_.moments, [&](const Moment& moment) { return dropped(moment); });
+    used_ = 0;
+  }
+  return line_.time_s;
+}
+
+Source::Moment TakeSource::next() {
+  next_time_s();
+  Moment moment = std::move(line_.moments.at(used_++));
+  if (std::holds_alternative<Observation>(moment)) {
+    birds_ = std::move(line_.birds);
+    for (size_t i = 0; i < birds_.size(); ++i) {
+      if (birds_[i].id >= flock_of_.size()) flock_of_.resize(birds_[i].id + 1);
+      flock_of_[birds_[i].id] = line_.flocks[i];
+    }
+  }
+  return moment;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,50 @@
+// A take as a source.
+#pragma once
+
+#include "stage/base/line_reader.h"
+#include "stage/takes/take_lines.h"
+
+namespace flocksong {
+
+constexpr size_t kLongestTakeLineBytes = 32 * kMebibyte;
+
+class TakeSource : public Source {
+ public:
+  // Reads it all once, so that a bad line is found before any sound is made. Throws BadInput.
+  TakeSource(LineReader lines, BirdNames& names);
+
+  const TakeHeader& header() const { return header_; }
+  double length_s() const { return length_s_; }
+  // It was closed in good order, after whatever ending it had.
+  bool has_ending() const { return has_ending_; }
+
+  // The take's own changes to what is pinned are dropped.
+  void pin(ParamId id) { pinned_[id] = true; }
+  void pin_macros() { macros_pinned_ = true; }
+
+  double next_time_s() override;
+  Moment next() override;
+  std::span<const Bird> birds() const override { return birds_; }
+  FlockId flock_of(BirdId bird) const override { return flock_of_[bird]; }
+
+ private:
+  void start();
+  std::optional<std::string_view> next_text();
+  std::optional<TakeLine> next_line();
+  bool dropped(const Moment& moment) const;
+
+  LineReader lines_;
+  TakeHeader header_;
+  TakeContext context_;
+  double length_s_ = 0;
+  bool has_ending_ = false;
+  std::vector<bool> pinned_;
+  bool macros_pinned_ = false;
+
+  TakeLine line_;
+  size_t used_ = 0;
+  std::vector<Bird> birds_;
+  std::vector<FlockId> flock_of_;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,233 @@
+#include "stage/takes/take_writer.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace flocksong {
+namespace {
+
+// "7" is a number, and "007" is text.
+bool is_plain_integer(std::string_view name) {
+  if (name.size() > 1 && name[0] == '-' && name[1] != '0') name.remove_prefix(1);
+  return !name.empty() && name.size() <= 15 &&
+         name.find_first_not_of("0123456789") == std::string_view::npos &&
+         (name[0] != '0' || name.size() == 1);
+}
+
+}  // namespace
+
+std::string json_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class Items, class Put>
+void TakeWriter::put_list(std::string_view key, const Items& items, Put put_item) {
+  put(R"(,"{}":[)", key);
+  std::string_view separator;
+  for (const auto& item : items) {
+    put("{}{{", std::exchange(separator, ","));
+    put_item(item);
+    put("}}");
+  }
+  put("]");
+}
+
+TakeWriter::TakeWriter(std::ostream& stream, std::string name, const TakeHeader& header,
+                       const BirdNames& names)
+    : stream_(stream), name_(std::move(name)), names_(names), venue_(header.venue), space_(header.space) {
+  const Patch& patch = header.patch;
+  put(R"({{"format":"{}","version":{},"seed":{},"space":"{}","step_s":{},"sample_rate":{},"ceiling":{},"silent":{})",
+      kTakeFormat, kTakeVersion, venue_.seed, kSpaceNames[static_cast<size_t>(space_)], venue_.scenery.step_s,
+      venue_.sample_rate, venue_.ceiling_db, header.silent);
+  put(R"(,"params":{{"harmony.scale":{})", json_string(patch.tuning.name.text()));
+  for (size_t id = 0; id < patch.values.size(); ++id) {
+    if (id == scale_id()) continue;
+    put(",");
+    put_value(static_cast<ParamId>(id), patch.values[id]);
+  }
+  put(R"(}},"degrees":[{}])", fmt::join(patch.tuning.scale.cents, ","));
+  put_macros(patch.macros);
+  put_scenery(venue_.scenery);
+  if (header.scale > 0) put(R"(,"scale":{})", header.scale);
+  if (header.origin != glm::dvec3{0})
+    put(R"(,"origin":[{},{},{}])", header.origin.x, header.origin.y, header.origin.z);
+  if (venue_.layout.ring) put_layout(venue_.layout);
+  end_line();
+}
+
+void TakeWriter::put_place(std::string_view key, Vec3 place) {
+  put(R"(,"{}":[{},{})", key, place.x, place.y);
+  if (space_ == Space::sky) put(",{}", place.z);
+  put("]");
+}
+
+void TakeWriter::put_id(BirdId id) {
+  const std::string name = names_.name_of(id);
+  put("{}", is_plain_integer(name) ? name : json_string(name));
+}
+
+void TakeWriter::put_value(ParamId id, float value) {
+  const Parameter& row = parameter(id);
+  put(R"("{0}":{1}{2}{1})", row.key, row.kind() == Kind::choice ? "\"" : "", row.text_of(value));
+}
+
+void TakeWriter::put_macros(const Macros& macros) {
+  put_list("macros", macros, [&](const Macro& macro) {
+    put(R"("name":{},"moves":{{)", json_string(macro.name.text()));
+    std::string_view separator;
+    for (const Macro::Move& move : macro.moves)
+      put(R"({}"{}":{})", std::exchange(separator, ","), parameter(move.id).key, move.depth);
+    put("}}");
+  });
+}
+
+void TakeWriter::put_scenery(const Scenery& scenery) {
+  if (!scenery.bounds) return;
+  const auto corner = [&](const Vec3& place) {
+    return fmt::format("{}", fmt::join(std::span(&place.x, space_ == Space::sky ? 3 : 2), ","));
+  };
+  put(R"(,"bounds":[[{}],[{}]],"typical_speed":{})", corner(scenery.bounds->low),
+      corner(scenery.bounds->high), scenery.typical_speed);
+}
+
+void TakeWriter::put_layout(const Layout& layout) {
+  put_list("speakers", layout.speakers, [&](const Speaker& speaker) {
+    put(R"("name":{},"angle":{},"channel":{},"trim":{},"delay":{},"dead":{},"subwoofer":{})",
+        json_string(speaker.name), speaker.angle_degrees, speaker.channel, speaker.trim_db, speaker.delay_ms,
+        speaker.dead, speaker.subwoofer);
+  });
+}
+
+void TakeWriter::put_measures(const Measures& m) {
+  put(R"("count":{},"polarization":{})", m.count, m.polarization);
+  put_place("centroid", m.centroid);
+  put(R"(,"diameter":{},"elongation":{},"speed":{},"fear":{},"braking":{})", m.diameter, m.elongation,
+      m.speed, m.fear, m.braking);
+  put_place("velocity", m.velocity);
+  if (m.braking_at) put_place("braking_at", *m.braking_at);
+}
+
+void TakeWriter::put_step(const Observation& observation) {
+  end_line();
+  put(R"({{"t":{})", observation.time_s);
+  if (std::exchange(space_, observation.space) != observation.space)
+    put(R"(,"space":"{}")", kSpaceNames[static_cast<size_t>(space_)]);
+  put(R"(,"swarm":{{)");
+  put_measures(observation.swarm);
+  put("}}");
+  put_list("flocks", observation.flocks, [&](const Flock& flock) {
+    put(R"("id":{},"state":"{}",)", flock.id, name_of(flock.state));
+    put_measures(flock.measures);
+    if (flock.split_from != kNoFlock) put(R"(,"split_from":{})", flock.split_from);
+    if (flock.merged_into != kNoFlock) put(R"(,"merged_into":{})", flock.merged_into);
+  });
+  put_list("encounters", observation.encounters, [&](const Encounter& encounter) {
+    put(R"("birds":[)");
+    put_id(encounter.first);
+    put(",");
+    put_id(encounter.second);
+    put(R"(],"t":{})", encounter.time_s);
+    put_place("position", encounter.position);
+    put(R"(,"speed":{})", encounter.speed);
+  });
+  put(R"(,"encounter_count":{})", observation.encounter_count);
+  if (observation.saturated) put(R"(,"saturated":true)");
+  if (observation.hawk) put_place("hawk", *observation.hawk);
+}
+
+void TakeWriter::put_birds(const Source& source) {
+  std::vector<Bird> birds(source.birds().begin(), source.birds().end());
+  std::sort(birds.begin(), birds.end(), [](const Bird& a, const Bird& b) { return a.id < b.id; });
+  put_list("birds", birds, [&](const Bird& bird) {
+    put(R"("id":)");
+    put_id(bird.id);
+    put_place("position", bird.position);
+    if (bird.has_velocity) {
+      put_place("velocity", bird.velocity);
+    } else {
+      put(R"(,"velocity":null)");
+    }
+    const FlockId flock = source.flock_of(bird.id);
+    put(R"(,"fear":{},"flock":{})", bird.fear, flock == kNoFlock ? "null" : std::to_string(flock));
+  });
+}
+
+void TakeWriter::put_gesture(const Gesture& gesture) {
+  put(R"(,"do":"{}")", name_of(gesture.action));
+  if (gesture.place) put_place("position", *gesture.place);
+  if (gesture.seconds) put(R"(,"seconds":{})", *gesture.seconds);
+  if (gesture.on) put(R"(,"on":{})", *gesture.on);
+}
+
+void TakeWriter::write(const Observation& observation, const Source* birds_of) {
+  put_step(observation);
+  if (birds_of != nullptr) put_birds(*birds_of);
+  end_line();
+}
+
+void TakeWriter::write(double time_s, const SoundEvent& event) {
+  const auto* change = std::get_if<SetParameter>(&event);
+  if (change != nullptr && open_set_s_ == time_s &&
+      std::count(open_set_ids_.begin(), open_set_ids_.end(), change->id) == 0) {
+    put(",");
+  } else {
+    end_line();
+    put(R"({{"t":{}{})", time_s, change != nullptr ? R"(,"set":{)" : "");
+  }
+  std::visit(Overloaded{[&](const SetParameter& set) {
+                          put_value(set.id, set.value);
+                          open_set_s_ = time_s;
+                          open_set_ids_.push_back(set.id);
+                        },
+                        [&](const Gesture& gesture) { put_gesture(gesture); },
+                        [&](const Note& note) { put(R"(,"note":{},"down":{})", note.key, note.down); },
+                        [&](const Tuning& tuning) {
+                          put(R"(,"set":{{"harmony.scale":{}}},"degrees":[{}])",
+                              json_string(tuning.name.text()), fmt::join(tuning.scale.cents, ","));
+                        },
+                        [&](const Macros& macros) { put_macros(macros); },
+                        [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },
+                        [&](const Scenery& scenery) { put_scenery(scenery); }},
+             event);
+  if (change == nullptr) end_line();
+}
+
+void TakeWriter::write(const JournalEntry& entry) {
+  const auto seconds = [&](SampleTime at) { return static_cast<double>(at) / venue_.sample_rate; };
+  const auto* cue = std::get_if<Cue>(&entry.moment.what);
+  if (cue == nullptr) {
+    write(seconds(entry.moment.at), std::get<SoundEvent>(entry.moment.what));
+    return;
+  }
+  // Encounters are moved with their step, to whole samples, so that a replay strikes the same ones.
+  Observation observation = widen(*cue);
+  observation.time_s = seconds(entry.moment.at);
+  const double step_s = venue_.scenery.step_s;
+  for (Encounter& encounter : observation.encounters) {
+    encounter.time_s =
+        seconds(entry.moment.at + sounding_delay(encounter, cue->time_s, step_s, venue_.sample_rate)) -
+        step_s;
+  }
+  put_step(observation);
+  put_list("voices", entry.voices, [&](const SoundingVoice& voice) {
+    put(R"("flock":{},"hz":{},"level":{})", voice.flock, voice.hz, voice.level);
+  });
+  end_line();
+}
+
+void TakeWriter::end_line() {
+  if (line_.size() == 0) return;
+  put("{}}}\n", std::exchange(open_set_s_, std::nullopt) ? "}" : "");
+  open_set_ids_.clear();
+  stream_.write(line_.data(), static_cast<std::streamsize>(line_.size()));
+  line_.clear();
+  if (!stream_) throw std::system_error(errno, std::generic_category(), name_ + ": cannot write");
+}
+
+void TakeWriter::flush() {
+  end_line();
+  if (!stream_.flush()) throw std::system_error(errno, std::generic_category(), name_ + ": cannot write");
+}
+
+}  // namespace flocksong

@@ -1,0 +1,60 @@
+// Writes a take as JSON Lines. Numbers have the fewest digits that read back exactly.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "stage/params/moment.h"
+#include "stage/params/take_header.h"
+#include "stage/sources/bird_names.h"
+#include "stage/sources/source.h"
+
+namespace flocksong {
+
+class TakeWriter {
+ public:
+  // Every call throws std::runtime_error, which calls the stream `name`, if it cannot write.
+  TakeWriter(std::ostream& stream, std::string name, const TakeHeader& header, const BirdNames& names);
+
+  // With a source, its birds are listed too.
+  void write(const Observation& observation, const Source* birds_of = nullptr);
+  void write(double time_s, const SoundEvent& event);
+  // What the sound was given, at the time that it was given.
+  void write(const JournalEntry& entry);
+  void flush();
+
+ private:
+  template <class... Args>
+  void put(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(std::back_inserter(line_), format, std::forward<Args>(args)...);
+  }
+  template <class Items, class Put>
+  void put_list(std::string_view key, const Items& items, Put put_item);
+
+  void put_place(std::string_view key, Vec3 place);
+  void put_id(BirdId id);
+  void put_measures(const Measures& measures);
+  void put_step(const Observation& observation);
+  void put_birds(const Source& source);
+  void put_value(ParamId id, float value);
+  void put_macros(const Macros& macros);
+  void put_scenery(const Scenery& scenery);
+  void put_layout(const Layout& layout);
+  void put_gesture(const Gesture& gesture);
+  void end_line();
+
+  std::ostream& stream_;
+  std::string name_;
+  const BirdNames& names_;
+  Venue venue_;
+  Space space_;
+  fmt::memory_buffer line_;
+  std::optional<double> open_set_s_;  // Changes made at one time share a line.
+  std::vector<ParamId> open_set_ids_;
+};
+
+// As a JSON string. Bytes that are not UTF-8 are replaced.
+std::string json_string(std::string_view text);
+
+}  // namespace flocksong

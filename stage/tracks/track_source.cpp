@@ -1,0 +1,132 @@
+#include "stage/tracks/track_source.h"
+
+#include <algorithm>
+
+#include "stage/base/bad_input.h"
+#include "stage/base/median.h"
+#include "stage/sources/spacing.h"
+
+namespace flocksong {
+namespace {
+
+constexpr size_t kRowsToSample = 200000;
+constexpr double kFarPx = 1e5;  // Beyond this a float no longer holds hundredths of a pixel.
+constexpr double kWidestPx = 1e9;
+
+}  // namespace
+
+TrackSource::TrackSource(TrackTable table, const TrackOptions& options, bool loop, const Patch& patch,
+                         uint64_t seed)
+    : WatchedSource(patch, seed),
+      table_(std::move(table)),
+      space_(table_.has_height ? Space::sky : Space::plane),
+      loop_(loop) {
+  if (options.wrap && table_.has_height)
+    throw BadInput("--wrap: the torus is flat, and the file has a z column");
+  if (options.wrap) space_ = Space::torus;
+  choose_scale(options);
+  survey();
+}
+
+size_t TrackSource::sampling_stride() const { return 1 + table_.rows.size() / kRowsToSample; }
+
+void TrackSource::choose_scale(const TrackOptions& options) {
+  glm::dvec3 low{INFINITY};
+  glm::dvec3 high{-INFINITY};
+  for (const TrackTable::Row& row : table_.rows) {
+    low = glm::min(low, row.place);
+    high = glm::max(high, row.place);
+  }
+  const double extent = glm::distance(low, high);
+  if (options.scale > 0) {
+    scale_ = options.scale;
+  } else if (!options.wrap) {
+    std::vector<double> distances;
+    for (size_t frame = 0; frame < table_.frames(); frame += sampling_stride()) {
+      std::vector<glm::dvec3> places;
+      for (const TrackTable::Row& row : table_.frame(frame)) places.push_back(row.place);
+      add_nearest_distances(places, distances);
+    }
+    const double spacing = median(std::move(distances)).value_or(0);
+    if (extent > 0) scale_ = spacing > 0 ? kUsualSpacingPx / spacing : kStageWidthPx / extent;
+  }
+  if (!(extent * scale_ <= kWidestPx))
+    throw BadInput("at {} px a unit the tracks are wider than the limit of {} px; give a smaller --scale",
+                   scale_, kWidestPx);
+  if (glm::length(glm::clamp(glm::dvec3{0}, low, high)) * scale_ > kFarPx) origin_ = low;
+}
+
+void TrackSource::survey() {
+  std::vector<double> gaps;
+  for (size_t frame = 1; frame < table_.frames(); ++frame)
+    gaps.push_back(table_.frame_times_s[frame] - table_.frame_times_s[frame - 1]);
+  scenery_.step_s = std::max(median(std::move(gaps)).value_or(scenery_.step_s), 1e-6);
+
+  Box bounds;
+  for (const TrackTable::Row& row : table_.rows) bounds.include(staged(row.place));
+  scenery_.bounds = bounds;
+  std::vector<double> speeds;
+  for (size_t frame = 0; frame < table_.frames(); frame += sampling_stride()) {
+    for (const Bird& bird : birds_of(frame)) {
+      if (squared(bird.velocity) > 0) speeds.push_back(glm::length(bird.velocity));
+    }
+  }
+  scenery_.typical_speed = static_cast<float>(median(std::move(speeds)).value_or(0));
+}
+
+void TrackSource::describe(TakeHeader& header) const {
+  header.space = space_;
+  header.scale = scale_;
+  header.origin = origin_;
+  header.venue.scenery = scenery_;
+}
+
+Vec3 TrackSource::staged(const glm::dvec3& place) const {
+  return wrapped(space_, Vec3((place - origin_) * scale_));
+}
+
+std::optional<Vec3> TrackSource::velocity_between(const TrackTable::Row& row, size_t other_frame) const {
+  if (other_frame >= table_.frames()) return std::nullopt;
+  const auto others = table_.frame(other_frame);
+  const auto other = std::lower_bound(others.begin(), others.end(), row.id,
+                                      [](const TrackTable::Row& a, BirdId id) { return a.id < id; });
+  if (other == others.end() || other->id != row.id) return std::nullopt;
+  const glm::dvec3 moved = space_ == Space::torus
+                               ? glm::dvec3(offset(space_, staged(other->place), staged(row.place)))
+                               : (row.place - other->place) * scale_;
+  return moved / (row.time_s - other->time_s);
+}
+
+// Without the file's own, a velocity is the step from the frame before, or failing that to the one after.
+std::vector<Bird> TrackSource::birds_of(size_t frame) const {
+  std::vector<Bird> birds;
+  for (const TrackTable::Row& row : table_.frame(frame)) {
+    std::optional<Vec3> velocity =
+        table_.has_velocities ? glm::dvec3(row.velocity) * scale_ : velocity_between(row, frame - 1);
+    if (!velocity) velocity = velocity_between(row, frame + 1);
+    const bool known = velocity && glm::length(*velocity) <= kWidestPx;
+    birds.push_back({.position = staged(row.place),
+                     .velocity = known ? *velocity : Vec3{0},
+                     .id = row.id,
+                     .has_velocity = known});
+  }
+  return birds;
+}
+
+double TrackSource::next_time_s() {
+  const size_t laps = steps_ / table_.frames();
+  if (laps > 0 && !loop_) return INFINITY;
+  // A file of a moment's length must not loop faster than the swarm's thread can go.
+  return static_cast<double>(laps) * std::max(length_s(), double{kStepS}) +
+         table_.frame_times_s[steps_ % table_.frames()];
+}
+
+Source::Moment TrackSource::next() {
+  const double time_s = next_time_s();
+  const size_t frame = steps_++ % table_.frames();
+  if (frame == 0) forget_birds();
+  std::vector<Bird> birds = birds_of(frame);
+  return observe_tracked(space_, birds, time_s);
+}
+
+}  // namespace flocksong

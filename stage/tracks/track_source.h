@@ -1,0 +1,39 @@
+// A tracking file as a source: one step for each of its frames.
+#pragma once
+
+#include "stage/params/take_header.h"
+#include "stage/sources/watched_source.h"
+#include "stage/tracks/track_file.h"
+
+namespace flocksong {
+
+class TrackSource : public WatchedSource {
+ public:
+  // Throws BadInput.
+  TrackSource(TrackTable table, const TrackOptions& options, bool loop, const Patch& patch, uint64_t seed);
+
+  // Fills in the space, the scale and the scenery.
+  void describe(TakeHeader& header) const;
+  double length_s() const { return table_.frame_times_s.back() + scenery_.step_s; }
+
+  double next_time_s() override;
+  Moment next() override;
+
+ private:
+  size_t sampling_stride() const;
+  void choose_scale(const TrackOptions& options);
+  void survey();
+  Vec3 staged(const glm::dvec3& place) const;
+  std::optional<Vec3> velocity_between(const TrackTable::Row& row, size_t other_frame) const;
+  std::vector<Bird> birds_of(size_t frame) const;
+
+  TrackTable table_;
+  Space space_;
+  bool loop_;
+  double scale_ = 1;
+  glm::dvec3 origin_{0};
+  Scenery scenery_;
+  size_t steps_ = 0;
+};
+
+}  // namespace flocksong
