@@ -27,17 +27,19 @@ include(GNUInstallDirs)
 include(cmake/BuiltInFiles.cmake)
 include(cmake/Libraries.cmake)
 
-# Each folder is a library of all the sources in it.
-function(flocksong_layer name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+# Each layer is a library of all the sources in its folders.
+function(flocksong_layer name folders)
+  list(TRANSFORM folders APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${folders})
   add_library(flocksong_${name} STATIC ${sources})
   target_include_directories(flocksong_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(flocksong_${name} PUBLIC ${ARGN})
 endfunction()
 
-flocksong_layer(core core glm::glm PkgConfig::highway TBB::tbb)
+flocksong_layer(core "core;core/search;core/flight" glm::glm PkgConfig::highway TBB::tbb)
 flocksong_layer(metrics metrics flocksong_core)
-flocksong_layer(audio audio flocksong_metrics)
+flocksong_layer(audio "audio;audio/harmony;audio/drones;audio/grains;audio/effects;audio/speakers"
+                flocksong_metrics)
 flocksong_layer(audio_io audio/io flocksong_audio PkgConfig::devices PkgConfig::sound_files)
 flocksong_layer(base stage/base fmt::fmt Threads::Threads)
 flocksong_layer(params stage/params flocksong_base flocksong_audio)

@@ -2,11 +2,11 @@
 // For one thread at a time.
 #pragma once
 
-#include "audio/drone.h"
-#include "audio/master.h"
-#include "audio/rain.h"
-#include "audio/reverb.h"
-#include "audio/voice_allocator.h"
+#include "audio/drones/drone.h"
+#include "audio/drones/voice_allocator.h"
+#include "audio/effects/reverb.h"
+#include "audio/grains/rain.h"
+#include "audio/speakers/master.h"
 
 namespace flocksong {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/braking.h"
 #include "core/centroid.h"
-#include "core/fear.h"
-#include "core/flocking.h"
-#include "core/neighbours.h"
+#include "core/flight/braking.h"
+#include "core/flight/fear.h"
+#include "core/flight/flocking.h"
+#include "core/search/neighbours.h"
 #include "core/workers.h"
 
 namespace flocksong {

@@ -6,9 +6,9 @@
 
 #include <optional>
 
-#include "core/hawk.h"
-#include "core/neighbour_index.h"
-#include "core/open_air.h"
+#include "core/flight/hawk.h"
+#include "core/flight/open_air.h"
+#include "core/search/neighbour_index.h"
 
 namespace flocksong {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/neighbours.h"
+#include "core/search/neighbours.h"
 
 namespace flocksong {
 namespace {

@@ -1,7 +1,7 @@
 // Finds the connected groups of birds that are large enough to be flocks.
 #pragma once
 
-#include "core/neighbour_index.h"
+#include "core/search/neighbour_index.h"
 
 namespace flocksong {
 

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "core/neighbours.h"
+#include "core/search/neighbours.h"
 #include "core/workers.h"
 
 namespace flocksong {

@@ -6,7 +6,7 @@
 // Only pairs that cross the radius cost anything, and only those inside the margin are remembered.
 #pragma once
 
-#include "core/neighbour_index.h"
+#include "core/search/neighbour_index.h"
 #include "metrics/observation.h"
 
 namespace flocksong {

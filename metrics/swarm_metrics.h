@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/neighbour_index.h"
+#include "core/search/neighbour_index.h"
 #include "metrics/observation.h"
 
 namespace flocksong {

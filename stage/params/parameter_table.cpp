@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "audio/block.h"
-#include "audio/scale.h"
-#include "audio/voice_allocator.h"
+#include "audio/drones/voice_allocator.h"
+#include "audio/harmony/scale.h"
 #include "stage/params/parameters.h"
 
 namespace flocksong {

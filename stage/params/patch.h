@@ -1,7 +1,7 @@
 // Everything that a preset decides: each parameter's base value, the scale, and what the macros do.
 #pragma once
 
-#include "audio/scale.h"
+#include "audio/harmony/scale.h"
 #include "stage/params/parameters.h"
 
 namespace flocksong {

@@ -1,8 +1,8 @@
 // A whole piece in one file: its scenes, its hours, and what it plays through.
 #pragma once
 
-#include "audio/limiter.h"
-#include "audio/speakers.h"
+#include "audio/effects/limiter.h"
+#include "audio/speakers/speakers.h"
 #include "stage/config/preset.h"
 #include "stage/config/wiring.h"
 #include "stage/midi/controller_map.h"

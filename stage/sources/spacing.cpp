@@ -1,6 +1,6 @@
 #include "stage/sources/spacing.h"
 
-#include "core/neighbours.h"
+#include "core/search/neighbours.h"
 
 namespace flocksong {
 

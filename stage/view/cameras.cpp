@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/open_air.h"
+#include "core/flight/open_air.h"
 
 namespace flocksong {
 

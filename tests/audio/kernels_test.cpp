@@ -3,9 +3,9 @@
 
 #include <bit>
 
-#include "audio/partials.h"
-#include "audio/resonator.h"
-#include "audio/reverb_kernels.h"
+#include "audio/drones/partials.h"
+#include "audio/effects/reverb_kernels.h"
+#include "audio/grains/resonator.h"
 #include "tests/support/birds.h"
 #include "tests/support/sound.h"
 

@@ -5,7 +5,7 @@
 #include <nanoflann.hpp>
 
 #include "audio/denormals.h"
-#include "core/neighbours.h"
+#include "core/search/neighbours.h"
 #include "core/swarm.h"
 #include "core/workers.h"
 #include "stage/engine/offline.h"

@@ -1,9 +1,9 @@
-#include "core/neighbours.h"
+#include "core/search/neighbours.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "core/flocking.h"
+#include "core/flight/flocking.h"
 #include "tests/support/birds.h"
 
 namespace flocksong {

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "core/braking.h"
-#include "core/fear.h"
+#include "core/flight/braking.h"
+#include "core/flight/fear.h"
 #include "metrics/observer.h"
 #include "tests/support/birds.h"
 

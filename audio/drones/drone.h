@@ -1,0 +1,57 @@
+// One sustained voice: partials shaped by a flock's expression, and placed among the speakers.
+// Real-time safe.
+#pragma once
+
+#include "audio/drones/timbres.h"
+#include "audio/expression.h"
+#include "audio/speakers/panner.h"
+#include "core/random.h"
+
+namespace flocksong {
+
+class Drone {
+ public:
+  struct Note {
+    float hz;
+    float gain;
+    const Expression& expression;
+  };
+
+  void start(Random& random);
+
+  // Adds a block to the speakers and to the reverb's send.
+  void render(const Note& note, const DroneSettings& settings, float sample_rate, const Panner& panner,
+              std::span<Block> speakers, Block& send);
+
+ private:
+  // A slow sine for each partial, at a rate of its own.
+  struct Sway {
+    PerPartial<float> phase{};
+    PerPartial<float> rate{};
+
+    void start(Random& random, float spread);
+    PerPartial<float> advance(float turns);
+  };
+
+  void shape(const Note& note, const DroneSettings& settings, float elapsed_s);
+  void change_timbre(const Spectrum& wanted, float elapsed_s);
+  void place(const Expression& expression, const Panner& panner);
+
+  Partials partials_;
+  Spectrum spectrum_;
+  Sway drift_, beating_, detuning_;
+  int blocks_to_shaping_ = 0;
+  bool fresh_ = true;
+
+  float flutter_turns_ = 0;
+  float loudness_ = 0;
+  float heard_loudness_ = 0;
+  float wetness_ = 1;
+  float right_share_ = 0.5F;  // Of the partials' power.
+  std::array<Placement, 2> placements_{};
+  std::array<std::array<float, kMostSpeakers>, 2> pan_{};
+  std::array<std::array<Ramp, kMostSpeakers>, 2> to_speakers_{};
+  std::array<Ramp, 2> to_send_{};
+};
+
+}  // namespace flocksong

@@ -1,0 +1,171 @@
+#include "audio/drones/voice_allocator.h"
+
+#include <algorithm>
+
+#include "audio/block.h"
+
+namespace flocksong {
+namespace {
+
+constexpr float kDipGain = 0.5F;
+constexpr float kDipS = 0.1F;
+constexpr float kHurriedS = 0.15F;
+constexpr float kExpressionS = 0.06F;
+constexpr float kKeyGlideS = 0.25F;
+
+}  // namespace
+
+float Voice::gain() const { return std::lerp(kDipGain, 1.0F, smoothstep(dip)) * smoothstep(envelope); }
+
+Voice* VoiceAllocator::holding(FlockId flock) {
+  for (Voice& voice : voices_) {
+    if (voice.state == Voice::State::held && voice.flock == flock) return &voice;
+  }
+  return nullptr;
+}
+
+Voice* VoiceAllocator::smallest_held() {
+  Voice* smallest = nullptr;
+  for (Voice& voice : voices_) {
+    if (voice.state != Voice::State::held) continue;
+    if (smallest == nullptr || voice.measures.count <= smallest->measures.count) smallest = &voice;
+  }
+  return smallest;
+}
+
+Few<Pitch, kVoices> VoiceAllocator::held_notes() const {
+  Few<Pitch, kVoices> notes;
+  for (const Voice& voice : voices_) {
+    if (voice.state == Voice::State::held) notes.push_back(voice.note);
+  }
+  return notes;
+}
+
+// Null if the flock must wait. It asks again at every cue.
+Voice* VoiceAllocator::make_room(int count, int most_voices) {
+  if (static_cast<int>(held_notes().size()) >= most_voices) {
+    Voice* smallest = smallest_held();
+    // By a clear margin, or two flocks of about one size would trade a voice back and forth.
+    if (count <= smallest->measures.count + smallest->measures.count / 4) return nullptr;
+    release(*smallest);
+  }
+  Voice* faintest = nullptr;
+  for (Voice& voice : voices_) {
+    if (voice.state == Voice::State::idle) return &voice;
+    if (voice.state == Voice::State::released &&
+        (faintest == nullptr || voice.envelope < faintest->envelope)) {
+      faintest = &voice;
+    }
+  }
+  if (faintest != nullptr) faintest->hurried = true;
+  return nullptr;
+}
+
+void VoiceAllocator::start(Voice& voice, const Flock& flock, const Expression& expression, Harmony& harmony) {
+  const Voice* parent = holding(flock.split_from);
+  const auto sounding = held_notes();
+  const Pitch own_register = harmony.register_for(expression.weight);
+  const Pitch note = harmony.choose(
+      parent != nullptr
+          ? Harmony::Wish{parent->note + std::clamp(own_register - parent->note, -0.3, 0.6), 2.5F}
+          : Harmony::Wish{own_register, 1.5F, sounding.empty()},
+      sounding);
+  voice = {.state = Voice::State::held,
+           .serial = ++serial_,
+           .flock = flock.id,
+           .measures = flock.measures,
+           .from_split = parent != nullptr,
+           .note = note,
+           .pitch = parent != nullptr ? parent->pitch : note,
+           .target = expression,
+           .expression = expression};
+}
+
+void VoiceAllocator::release(Voice& voice) {
+  voice.state = Voice::State::released;
+  if (const Voice* larger = holding(voice.merged_into)) voice.note = larger->note;
+}
+
+void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const Listening& listening,
+                          Harmony& harmony) {
+  for (Voice& voice : voices_) {
+    if (voice.state != Voice::State::held) continue;
+    const Flock* flock = std::find_if(cue.flocks.begin(), cue.flocks.end(),
+                                      [&](const Flock& f) { return f.id == voice.flock; });
+    if (flock == cue.flocks.end()) {
+      release(voice);
+      continue;
+    }
+    voice.dipped = flock->state == FlockState::remembered;
+    voice.merged_into = flock->merged_into;
+    voice.measures = flock->measures;
+    voice.target = express(flock->measures, settings.map, listening);
+  }
+  while (static_cast<int>(held_notes().size()) > settings.drone.voices) release(*smallest_held());
+
+  Few<const Flock*, kCueFlocks> waiting;
+  for (const Flock& flock : cue.flocks) {
+    if (flock.state == FlockState::established && holding(flock.id) == nullptr) waiting.push_back(&flock);
+  }
+  // The largest choose first, so that the low notes are theirs.
+  std::sort(waiting.begin(), waiting.end(), [](const Flock* a, const Flock* b) {
+    return std::pair(-a->measures.count, a->id) < std::pair(-b->measures.count, b->id);
+  });
+  for (const Flock* flock : waiting) {
+    if (holding(flock->id) != nullptr) continue;
+    Voice* voice = make_room(flock->measures.count, settings.drone.voices);
+    if (voice == nullptr) break;
+    start(*voice, *flock, express(flock->measures, settings.map, listening), harmony);
+  }
+}
+
+// From the lowest voice up, each moves as little as it can.
+void VoiceAllocator::retune(const Harmony::Change& change, Harmony& harmony) {
+  Few<Voice*, kVoices> held;
+  for (Voice& voice : voices_) {
+    if (voice.state == Voice::State::held) held.push_back(&voice);
+  }
+  std::sort(held.begin(), held.end(), [](const Voice* a, const Voice* b) {
+    return std::pair(a->note, a->serial) < std::pair(b->note, b->serial);
+  });
+  Few<Pitch, kVoices> chosen;
+  for (Voice* voice : held) {
+    const bool anchor = chosen.empty() && (change.new_centre || harmony.from_keys());
+    const Pitch near = harmony.in_register(voice->note) && !anchor
+                           ? voice->note
+                           : harmony.register_for(voice->target.weight);
+    voice->note = harmony.choose({near, harmony.from_keys() ? 2.0F : 8.0F, anchor}, chosen);
+    chosen.push_back(voice->note);
+  }
+}
+
+void VoiceAllocator::advance(const SoundSettings& settings, const Listening& listening,
+                             const Harmony::Change& change, Harmony& harmony, float elapsed_s) {
+  const DroneSettings& drone = settings.drone;
+  const float glide_s =
+      harmony.from_keys() ? std::min(settings.harmony.glide_s, kKeyGlideS) : settings.harmony.glide_s;
+  const float follow = approach(
+      elapsed_s, std::max(kExpressionS, static_cast<float>(std::min(listening.scenery.step_s, 1.0))));
+  bool strayed = false;
+  for (Voice& voice : voices_) {
+    if (voice.state == Voice::State::idle) continue;
+    voice.note += change.transposition;
+    const double away = voice.note - voice.pitch;
+    voice.pitch = std::abs(away) < 1e-5 ? voice.note : voice.pitch + away * approach(elapsed_s, glide_s / 4);
+    voice.expression.follow(voice.target, follow, listening.ring);
+    if (voice.state == Voice::State::held) {
+      // A split is heard in its glide, so that voice cannot take long to arrive.
+      const float attack_s =
+          voice.from_split ? std::min(drone.attack_s, 0.4F * glide_s + 0.2F) : drone.attack_s;
+      voice.envelope = std::min(1.0F, voice.envelope + elapsed_s / attack_s);
+      voice.dip = std::clamp(voice.dip + (voice.dipped ? -elapsed_s : elapsed_s) / kDipS, 0.0F, 1.0F);
+      strayed |= !harmony.in_register(voice.note);
+    } else {
+      voice.envelope -= elapsed_s / (voice.hurried ? kHurriedS : drone.release_s);
+      if (voice.envelope <= 0) voice = {};
+    }
+  }
+  if (change.retune || strayed) retune(change, harmony);
+}
+
+}  // namespace flocksong

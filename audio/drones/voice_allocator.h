@@ -1,0 +1,59 @@
+// Gives each established flock one voice, held by the flock's id. Real-time safe.
+//
+// A remembered flock's voice dips. When the memory ends it is released, or after a merge it resolves into
+// the larger flock's note. A flock that split off glides out from its parent's note.
+#pragma once
+
+#include "audio/cue.h"
+#include "audio/expression.h"
+#include "audio/harmony/harmony.h"
+
+namespace flocksong {
+
+constexpr int kMostHeldVoices = 16;
+constexpr size_t kVoices = 24;  // The rest are room for releases.
+
+struct Voice {
+  enum class State : uint8_t { idle, held, released };
+
+  State state = State::idle;
+  uint64_t serial = 0;  // Tells this voice from the earlier ones in its place.
+  FlockId flock = kNoFlock;
+  FlockId merged_into = kNoFlock;
+  Measures measures;
+  bool dipped = false;
+  bool hurried = false;  // Its place is needed.
+  bool from_split = false;
+
+  Pitch note = 0;
+  Pitch pitch = 0;  // Glides to the note.
+  float envelope = 0;
+  float dip = 1;
+  Expression target, expression;
+
+  float gain() const;
+};
+
+class VoiceAllocator {
+ public:
+  void hear(const Cue& cue, const SoundSettings& settings, const Listening& listening, Harmony& harmony);
+  void advance(const SoundSettings& settings, const Listening& listening, const Harmony::Change& change,
+               Harmony& harmony, float elapsed_s);
+  void silence() { voices_.fill({}); }
+
+  std::span<const Voice, kVoices> voices() const { return voices_; }
+  Few<Pitch, kVoices> held_notes() const;
+
+ private:
+  Voice* holding(FlockId flock);
+  Voice* smallest_held();
+  Voice* make_room(int count, int most_voices);
+  void start(Voice& voice, const Flock& flock, const Expression& expression, Harmony& harmony);
+  void release(Voice& voice);
+  void retune(const Harmony::Change& change, Harmony& harmony);
+
+  std::array<Voice, kVoices> voices_;
+  uint64_t serial_ = 0;
+};
+
+}  // namespace flocksong

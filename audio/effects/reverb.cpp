@@ -1,0 +1,145 @@
+#include "audio/effects/reverb.h"
+
+#include <bit>
+
+#include "audio/effects/reverb_kernels.h"
+#include "core/space.h"
+
+namespace flocksong {
+namespace {
+
+// No two are in a simple ratio, so their echoes do not pile up.
+constexpr std::array<float, Reverb::kLines> kLineMs{41.3F, 113.9F, 59.9F, 139.1F, 47.3F, 101.3F,
+                                                    71.9F, 151.7F, 44.1F, 122.3F, 65.3F, 131.3F,
+                                                    53.9F, 92.9F,  83.3F, 163.1F};
+constexpr std::array<float, 4> kDiffuserMs{8.3F, 11.9F, 17.3F, 26.9F};
+constexpr float kDeepestWaverMs = 0.9F;
+
+size_t diffuser_length(size_t stage, float sample_rate) {
+  return std::max<size_t>(kBlockSize, static_cast<size_t>(kDiffuserMs[stage] * sample_rate / 1000));
+}
+
+}  // namespace
+
+Reverb::Delay::Delay(size_t longest)
+    : mask_(std::bit_ceil(longest + 4 * size_t{kBlockSize}) - 1),
+      samples_(mask_ + 1 + 2 * size_t{kBlockSize}) {}
+
+void Reverb::Delay::write(const Block& block) {
+  std::copy(block.begin(), block.end(), &samples_[next_]);
+  if (next_ < 2 * size_t{kBlockSize}) std::copy(block.begin(), block.end(), &samples_[next_ + mask_ + 1]);
+  next_ = (next_ + kBlockSize) & mask_;
+}
+
+Reverb::Reverb(float sample_rate) : sample_rate_(sample_rate) {
+  for (size_t stage = 0; stage < kDiffuserMs.size(); ++stage)
+    diffusers_.emplace_back(diffuser_length(stage, sample_rate));
+  for (size_t line = 0; line < kLines; ++line) {
+    delay_[line] = length_[line] = kLineMs[line] * sample_rate / 1000;
+    waver_turns_[line] = wrapped(0.618F * static_cast<float>(line), 1);
+    lines_.emplace_back(static_cast<size_t>((kLineMs[line] + kDeepestWaverMs) * sample_rate / 1000));
+  }
+}
+
+void Reverb::silence() {
+  for (Delay& delay : diffusers_) delay.clear();
+  for (Delay& delay : lines_) delay.clear();
+  damped_ = {};
+  low_ = {};
+}
+
+// Cuts the lows, which would turn to mud, and smears each strike through a chain of all-passes.
+Block Reverb::diffuse(const Block& send, const ReverbSettings& settings) {
+  constexpr float kFeedback = 0.6F;
+  const float share = approach(1 / sample_rate_, 1 / (kTau * settings.low_cut_hz * 0.64F));
+  auto [first, second] = low_;
+  Block sound;
+  for (int i = 0; i < kBlockSize; ++i) {
+    const float once = send[i] - first;
+    sound[i] = once - second;
+    first = first * (1 - share) + send[i] * share;
+    second = second * (1 - share) + once * share;
+  }
+  low_ = {first, second};
+  for (size_t stage = 0; stage < diffusers_.size(); ++stage) {
+    const float* delayed = diffusers_[stage].ago(diffuser_length(stage, sample_rate_));
+    Block kept;
+    for (int i = 0; i < kBlockSize; ++i) {
+      kept[i] = sound[i] + kFeedback * delayed[i];
+      sound[i] = delayed[i] - kFeedback * kept[i];
+    }
+    diffusers_[stage].write(kept);
+  }
+  return sound;
+}
+
+void Reverb::read_lines(const ReverbSettings& settings, std::span<Block, kLines> lines) {
+  constexpr double kFastestSlide = 0.25;  // Samples a block, well inside the one that read_sliding allows.
+  const float depth = settings.modulation * kDeepestWaverMs * sample_rate_ / 1000;
+  for (size_t line = 0; line < kLines; ++line) {
+    float& turns = waver_turns_[line];
+    turns += (0.11F + 0.017F * static_cast<float>(line)) * kBlockSize / sample_rate_;
+    if (turns >= 1) turns -= 1;
+    const double wanted = length_[line] + depth * (2 * smoothstep(std::abs(2 * turns - 1)) - 1);
+    const double from = delay_[line];
+    delay_[line] += std::clamp(wanted - from, -kFastestSlide, kFastestSlide);
+    const auto oldest = static_cast<size_t>(std::max(from, delay_[line])) + 1;
+    read_sliding(lines_[line].ago(oldest), static_cast<float>(static_cast<double>(oldest) - from),
+                 static_cast<float>(static_cast<double>(oldest) - delay_[line]), gain_[line], lines[line]);
+  }
+}
+
+// One pole in each line. Several run side by side, because each sample waits for the one before.
+void Reverb::damp(const ReverbSettings& settings, std::span<Block, kLines> lines) {
+  constexpr size_t kTogether = 8;
+  const float kept = std::exp(-kTau * 2 * settings.damping_hz / sample_rate_);
+  for (size_t first = 0; first < kLines; first += kTogether) {
+    std::array<float, kTogether> state;
+    std::copy_n(&damped_[first], kTogether, state.begin());
+    for (int i = 0; i < kBlockSize; ++i) {
+      for (size_t k = 0; k < kTogether; ++k)
+        lines[first + k][i] = state[k] = state[k] * kept + lines[first + k][i] * (1 - kept);
+    }
+    std::copy(state.begin(), state.end(), &damped_[first]);
+  }
+}
+
+bool Reverb::render(const Block& send, const ReverbSettings& settings, std::span<Block> speakers) {
+  if (settings.decay_s != decay_s_) {
+    decay_s_ = settings.decay_s;
+    float kept = 0;
+    for (size_t line = 0; line < kLines; ++line) {
+      gain_[line] = amplitude(-60 * kLineMs[line] / 1000 / decay_s_);
+      kept += gain_[line] * gain_[line] / kLines;
+    }
+    // A longer tail gathers more, so it is fed less.
+    input_gain_ = std::sqrt((1 - kept) / kept);
+  }
+  const Block input = diffuse(send, settings);
+  std::array<Block, kLines> lines;
+  read_lines(settings, lines);
+  damp(settings, lines);
+
+  // Up to 16 speakers each hear a different mixture of all the lines, and any more hear one line each.
+  const float share = 1 / std::sqrt(static_cast<float>(speakers.size()));
+  clear(speakers);
+  for (size_t speaker = kLines; speaker < speakers.size(); ++speaker)
+    mix(lines[speaker - kLines], share, share, speakers[speaker]);
+  hadamard(lines);
+  for (size_t speaker = 0; speaker < std::min(kLines, speakers.size()); ++speaker) {
+    mix(lines[(speaker + 1) % kLines], share, share, speakers[speaker]);
+  }
+  if (!finite(input) || !finite(lines[0])) {
+    silence();
+    clear(speakers);
+    return false;
+  }
+  for (size_t line = 0; line < kLines; ++line) {
+    const float gain = (0x6C5AU >> line & 1U) != 0 ? input_gain_ : -input_gain_;
+    mix(input, gain, gain, lines[line]);
+    lines_[line].write(lines[line]);
+  }
+  return true;
+}
+
+}  // namespace flocksong

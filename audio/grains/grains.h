@@ -1,0 +1,48 @@
+// A pool of sounding grains, each started at its own sample. Only the constructor allocates.
+#pragma once
+
+#include "audio/grains/resonator.h"
+#include "audio/sound_settings.h"
+
+namespace flocksong {
+
+constexpr size_t kMostGrains = 256;
+
+struct Strike {
+  SampleTime at = 0;
+  float hz = 440;
+  float gain = 1;
+  float hardness = 0.5F;  // 0 to 1
+  float place = 0.5F;
+  float wetness = 1;
+  float seconds = 1;  // To fall by 60 dB.
+  Material material = Material::wood;
+};
+
+// How long the material rings at this pitch.
+float ring_time_s(Material material, float hz);
+
+class Grains {
+ public:
+  explicit Grains(float sample_rate);
+
+  // With the pool full, a new grain is dropped: cutting a sounding one would click.
+  bool schedule(const Strike& strike);
+
+  // Adds the block that starts at `now` to the speakers and to the reverb's send.
+  void render(SampleTime now, const Panner& panner, std::span<Block> speakers, Block& send);
+  void silence();
+
+  size_t sounding() const { return resonators_.size(); }
+
+ private:
+  void start(const Strike& strike, SampleTime now, const Panner& panner);
+
+  float sample_rate_;
+  uint32_t noise_start_ = 0;
+  std::vector<Strike> waiting_;
+  std::vector<Resonator> resonators_;
+  std::vector<int> lives_;  // In samples, for each resonator.
+};
+
+}  // namespace flocksong

@@ -1,0 +1,63 @@
+#include "audio/grains/rain.h"
+
+namespace flocksong {
+namespace {
+
+constexpr float kFirmSpeed = 45;  // The closing speed that is half way to the hardest blow, px/s.
+constexpr float kFatigueS = 0.25F;
+constexpr float kTiring = 0.3F;  // Just more than one very hard blow.
+
+}  // namespace
+
+void Rain::gauge(const Cue& cue, const GrainSettings& settings, const Scenery& scenery) {
+  const auto step_s = static_cast<float>(scenery.step_s);
+  const float rate = static_cast<float>(cue.encounter_count) / step_s;
+  fatigue_ *= 1 - approach(step_s, kFatigueS);
+  // The usual rate lags, so a sudden burst comes through before it is thinned.
+  usual_rate_ += (rate - usual_rate_) * approach(step_s, 2);
+  const float excess = std::max(1.0F, std::max(usual_rate_, rate / 6) / settings.density);
+  const float share = std::pow(excess, -0.8F);
+  crowded_ = 1 - share;
+  chance_ = cue.encounters.empty()
+                ? 1
+                : share * static_cast<float>(cue.encounter_count) / static_cast<float>(cue.encounters.size());
+  for (const Encounter& encounter : cue.encounters) {
+    const float speed = std::abs(encounter.speed) * scenery.speed_fit();
+    usual_speed_ += (speed - usual_speed_) * 0.002F;
+  }
+}
+
+std::optional<Strike> Rain::strike_for(const Encounter& encounter, const SoundSettings& settings,
+                                       const Listening& listening, const Harmony& harmony,
+                                       std::span<const Pitch> chord) {
+  if (random_.uniform() >= chance_) return std::nullopt;
+  const GrainSettings& grain = settings.grain;
+  const Expression where = express(encounter.position, settings.map, listening);
+
+  // In a downpour only what is unusually fast stands out.
+  const float speed = std::abs(encounter.speed) * listening.scenery.speed_fit();
+  const float force = speed / (speed + std::max(kFirmSpeed, 1.5F * crowded_ * usual_speed_));
+  const float far = where.distance - Expression{}.distance;
+
+  const bool from_chord = !chord.empty() && random_.uniform() >= grain.variety;
+  const Pitch note = from_chord ? chord[random_.below(chord.size())] : harmony.any_note(random_);
+  const float height = 0.5F * (where.air + random_.uniform());
+  const Pitch near = pitch_of(grain.low_hz) + 0.5 + (grain.span_octaves - 1) * height;
+  const auto hz = static_cast<float>(hz_of(harmony.moved_near(note, near)));
+
+  // The ear is keener as pitch rises, so high grains are struck more gently.
+  const float tilt_db = -3 * std::log2(std::max(hz, 700.0F) / 700);
+  // When flocks collide, dozens of hard blows come at once. The first few stand out, and the rest make way.
+  const float blow = amplitude(grain.dynamics_db * (force - 1) + 0.3F * (grain.dynamics_db - 30));
+  const float gain = blow / std::sqrt(std::max(1.0F, fatigue_ / kTiring));
+  fatigue_ += blow * blow;
+  return Strike{.hz = hz,
+                .gain = gain * amplitude(tilt_db - 9 * far),
+                .hardness = std::clamp(grain.hardness * (0.4F + 1.6F * force) - 0.5F * far, 0.0F, 1.0F),
+                .place = where.place,
+                .wetness = amplitude(12 * far),
+                .seconds = ring_time_s(grain.material, hz) * grain.decay * random_.between(0.8F, 1.2F),
+                .material = grain.material};
+}
+
+}  // namespace flocksong

@@ -1,0 +1,31 @@
+// Decides which encounters sound, and how. Real-time safe.
+#pragma once
+
+#include "audio/expression.h"
+#include "audio/grains/grains.h"
+#include "audio/harmony/harmony.h"
+
+namespace flocksong {
+
+class Rain {
+ public:
+  explicit Rain(uint64_t seed) : random_(seed, 3) {}
+
+  // Once for each cue, before its encounters.
+  void gauge(const Cue& cue, const GrainSettings& settings, const Scenery& scenery);
+
+  // Empty if the encounter is thinned out. The strike's time is left to the caller.
+  std::optional<Strike> strike_for(const Encounter& encounter, const SoundSettings& settings,
+                                   const Listening& listening, const Harmony& harmony,
+                                   std::span<const Pitch> chord);
+
+ private:
+  Random random_;
+  float usual_rate_ = 0;   // Encounters a second.
+  float usual_speed_ = 0;  // px/s
+  float chance_ = 1;
+  float fatigue_ = 0;  // The energy of the last moments' grains.
+  float crowded_ = 0;  // 0 while every encounter sounds, toward 1 in a downpour.
+};
+
+}  // namespace flocksong

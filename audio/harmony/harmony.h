@@ -1,0 +1,80 @@
+// Chooses notes: from the scale round a tonal centre that moves over minutes, or from keys that are held.
+// Real-time safe.
+#pragma once
+
+#include <bitset>
+
+#include "audio/harmony/scale.h"
+#include "audio/sound_settings.h"
+#include "core/random.h"
+
+namespace flocksong {
+
+// Octaves above 1 Hz.
+using Pitch = double;
+
+inline Pitch pitch_of(double hz) { return std::log2(hz); }
+inline double hz_of(Pitch pitch) { return std::exp2(pitch); }
+
+class Harmony {
+ public:
+  Harmony(const Scale& scale, const HarmonySettings& settings, uint64_t seed);
+
+  void set_scale(const Scale& scale);
+  void press(int key, bool down);
+  // Forgets the chord. Keys that are still down play it again.
+  void return_to_scale();
+  void release_all_keys();
+
+  // What the sounding notes should do about the time that has passed.
+  struct Change {
+    double transposition = 0;  // Octaves.
+    bool retune = false;       // The notes to choose from are others.
+    bool new_centre = false;
+  };
+  Change advance(const HarmonySettings& settings, float elapsed_s);
+
+  struct Wish {
+    Pitch near;
+    float insistence = 1;  // The cost of each octave away from it.
+    bool anchor = false;   // It is to sound the tonal centre.
+  };
+  // A note that is free if any is, and consonant with those that are `sounding`.
+  Pitch choose(const Wish& wish, std::span<const Pitch> sounding);
+
+  // Big flocks take low notes.
+  Pitch register_for(float weight) const { return std::lerp(high_, low_, double{weight}); }
+  bool in_register(Pitch pitch) const { return pitch >= low_ - 1 && pitch <= high_ + 1; }
+  bool from_keys() const { return chord_.any(); }
+
+  // One of the notes on offer, the more consonant the likelier, in any register.
+  Pitch any_note(Random& random) const;
+  // The same note in the register nearest to `near`.
+  Pitch moved_near(Pitch note, Pitch near) const;
+
+ private:
+  static constexpr size_t kMostClasses = 24;
+
+  void gather_classes();
+  void move_centre();
+  Pitch key_pitch(int key) const;
+  float cost_of(Pitch pitch, const Wish& wish, std::span<const Pitch> sounding) const;
+
+  Scale scale_;
+  Random random_;
+  Pitch root_;
+  Pitch low_ = 0;
+  Pitch high_ = 0;
+  KeyTuning key_tuning_;
+  size_t centre_degree_ = 0;
+  float since_drift_s_ = 0;
+
+  std::bitset<128> down_, chord_;
+  float since_release_s_ = 0;
+
+  Few<Pitch, kMostClasses> classes_;  // The tonal centre first, and then by consonance with it.
+  double period_ = 1;
+  bool changed_ = false;
+};
+
+}  // namespace flocksong

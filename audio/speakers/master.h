@@ -1,0 +1,56 @@
+// The last stage: the master level and the fade, the wiring to channels, and the ceiling.
+// Only the constructor allocates.
+#pragma once
+
+#include <optional>
+
+#include "audio/effects/limiter.h"
+#include "audio/sound_settings.h"
+#include "audio/speakers/router.h"
+#include "audio/speakers/speaker_test.h"
+
+namespace flocksong {
+
+enum Stem : uint8_t { kDrones, kGrains, kReverb, kStems };
+
+class Master {
+ public:
+  Master(const Layout& layout, float sample_rate, float ceiling_db, bool keep_stems);
+
+  void fade(bool in, float seconds);
+  void set_ceiling(float db) { ceiling_db_ = db; }
+
+  // Each stem has a block for each of Layout::panned().
+  void render(const std::array<Bus, kStems>& stems, const SoundSettings& settings);
+
+  const Bus& channels() const { return mix_.channels; }
+  // Only if stems are kept. They add up to the channels.
+  const Bus& stem(Stem stem) const { return stems_[stem].channels; }
+
+  float fade_gain() const { return smoothstep(static_cast<float>(fade_)) * static_cast<float>(fade_); }
+  bool faded_out() const { return fade_ == 0 && fade_per_block_ <= 0; }
+  float peak() const { return mix_.limiter.peak(); }
+  float limiter_gain() const { return mix_.limiter.gain(); }
+  // 0 unless the speakers are being tested.
+  int tested_channel() const { return testing_ > 0 ? test_.channel() : 0; }
+
+ private:
+  struct Output {
+    Router router;
+    Limiter limiter;
+    Bus channels;
+  };
+
+  float block_s_;
+  float ceiling_db_;
+  float heard_ceiling_db_;
+  double fade_ = 0;  // A float could not add up the steps of a fade that lasts minutes.
+  double fade_per_block_ = 0;
+  float testing_ = 0;
+  Bus sum_;
+  Output mix_;
+  std::vector<Output> stems_;
+  SpeakerTest test_;
+};
+
+}  // namespace flocksong

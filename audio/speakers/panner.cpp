@@ -1,0 +1,33 @@
+#include "audio/speakers/panner.h"
+
+#include <algorithm>
+
+#include "core/space.h"
+
+namespace flocksong {
+namespace {
+
+Placement between(size_t first, size_t second, float share) {
+  return {{first, second}, {std::cos(share * kPi / 2), std::sin(share * kPi / 2)}};
+}
+
+}  // namespace
+
+Panner::Panner(const Layout& layout) : ring_(layout.ring) {
+  for (const Speaker& speaker : layout.panned()) turns_.push_back(speaker.angle_degrees / 360);
+}
+
+Placement Panner::place(float place) const {
+  // Never quite in one speaker alone, which is harsh on headphones.
+  if (!ring_) return between(0, 1, std::lerp(0.06F, 0.94F, std::clamp(place, 0.0F, 1.0F)));
+  if (size() == 1) return {{0, 0}, {1, 0}};
+  const float turn = wrapped(place, 1);
+  const auto next =
+      static_cast<size_t>(std::upper_bound(turns_.begin(), turns_.end(), turn) - turns_.begin());
+  const size_t first = (next + size() - 1) % size();
+  const size_t second = next % size();
+  const float gap = wrapped(turns_[second] - turns_[first], 1);
+  return between(first, second, gap > 0 ? std::min(wrapped(turn - turns_[first], 1) / gap, 1.0F) : 0.5F);
+}
+
+}  // namespace flocksong

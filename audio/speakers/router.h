@@ -1,0 +1,35 @@
+// Takes each speaker's sound to its output channel, with its trim and delay, and feeds the subwoofers.
+// Only the constructor allocates.
+#pragma once
+
+#include "audio/block.h"
+#include "audio/speakers/speakers.h"
+
+namespace flocksong {
+
+class Router {
+ public:
+  Router(const Layout& layout, float sample_rate);
+
+  // `speakers` are in the order of Layout::panned().
+  void render(std::span<const Block> speakers, float gain, std::span<Block> channels);
+
+ private:
+  struct Feed {
+    size_t channel;
+    float trim;
+    std::vector<float> delay;
+    size_t next = 0;
+    Ramp ramp;
+
+    void render(Block sound, float gain, std::span<Block> channels);
+  };
+
+  Block bass_of(std::span<const Block> speakers);
+
+  std::vector<Feed> feeds_, subwoofers_;
+  float bass_share_;
+  std::array<float, 4> bass_{};
+};
+
+}  // namespace flocksong

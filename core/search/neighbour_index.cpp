@@ -1,0 +1,146 @@
+#include "core/search/neighbour_index.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "core/workers.h"
+
+namespace flocksong {
+namespace {
+
+uint32_t source_of(uint64_t key) { return static_cast<uint32_t>(key); }
+
+uint64_t key_of(float coordinate, uint32_t source) {
+  const auto bits = std::bit_cast<uint32_t>(coordinate);
+  const uint32_t ordered = bits >> 31U != 0 ? ~bits : bits | 0x80000000U;
+  return uint64_t{ordered} << 32U | source;
+}
+
+void sort_along(int axis, std::span<const Bird> birds, std::span<uint64_t> keys) {
+  thread_local const hwy::Sorter sorter;
+  for (uint64_t& key : keys) key = key_of(birds[source_of(key)].position[axis], source_of(key));
+  sorter(keys.data(), keys.size(), hwy::SortAscending());
+}
+
+// The extent of the middle of a sample, which a straggler cannot stretch.
+Vec3 spread_of(std::span<const Bird> birds, std::span<const uint64_t> keys) {
+  constexpr size_t kSample = 48;
+  const size_t count = std::min(kSample, keys.size());
+  Vec3 spread{0};
+  for (int axis = 0; axis < 3; ++axis) {
+    std::array<float, kSample> sample{};
+    for (size_t i = 0; i < count; ++i) {
+      sample[i] = birds[source_of(keys[i * keys.size() / count])].position[axis];
+    }
+    std::sort(sample.begin(), sample.begin() + count);
+    spread[axis] = sample[count - 1 - count / 8] - sample[count / 8];
+  }
+  return spread;
+}
+
+// Where to cut `packs` packs along x so that they come out near to cubes. An axis thinner than a pack
+// does not count, so a sheet is cut into squares and a line into lengths.
+std::vector<uint32_t> cuts_along_x(Vec3 spread, uint32_t first_pack, uint32_t end_pack) {
+  const uint32_t packs = end_pack - first_pack;
+  std::array<double, 3> sides{spread.x, spread.y, spread.z};
+  std::sort(sides.rbegin(), sides.rend());
+  const double side = std::max({sides[0] / packs, std::sqrt(sides[0] * sides[1] / packs),
+                                std::cbrt(sides[0] * sides[1] * sides[2] / packs), 1e-6});
+  const auto parts = static_cast<uint64_t>(std::clamp<double>(std::round(spread.x / side), 1, packs));
+  std::vector<uint32_t> starts(parts);
+  for (uint64_t i = 0; i < parts; ++i) starts[i] = first_pack + static_cast<uint32_t>(i * packs / parts);
+  return starts;
+}
+
+void resize(Tier& tier, size_t count) {
+  tier.count = static_cast<uint32_t>(count);
+  tier.centre.resize(count);
+  tier.half.resize(count);
+}
+
+// A little larger than the box, so that rounding never loses a bird at its edge.
+void set_box(Tier& tier, size_t index, const Box& box) {
+  const Vec3 slack = glm::max(glm::abs(box.low), glm::abs(box.high)) * 1e-6F + 2e-3F;
+  tier.centre.set(index, box.centre());
+  tier.half.set(index, box.size() * 0.5F + slack);
+}
+
+void enclose(Tier& tier, const Tier& children) {
+  resize(tier, tier.first_child.size() - 1);
+  for (uint32_t i = 0; i < tier.count; ++i) {
+    Box box;
+    for (uint32_t child = tier.first_child[i]; child < tier.first_child[i + 1]; ++child) {
+      box.include(
+          {children.centre[child] - children.half[child], children.centre[child] + children.half[child]});
+    }
+    set_box(tier, i, box);
+  }
+}
+
+}  // namespace
+
+std::span<uint64_t> NeighbourIndex::keys_of(uint32_t first_pack, uint32_t end_pack) {
+  return {keys_.begin() + size_t{first_pack} * kPackSize,
+          keys_.begin() + std::min(end_pack * kPackSize, size())};
+}
+
+Box NeighbourIndex::fill_pack(std::span<const Bird> birds, uint32_t pack) {
+  Box box;
+  for (Slot slot = pack * kPackSize; slot < (pack + 1) * kPackSize; ++slot) {
+    // The last pack's spare lanes repeat its last bird, so that they ask nothing new.
+    const Bird& bird = birds[source_of(keys_[std::min(slot, size() - 1)])];
+    if (slot < size()) birds_[slot] = bird;
+    positions_.set(slot, bird.position);
+    box.include(bird.position);
+  }
+  return box;
+}
+
+std::vector<uint32_t> NeighbourIndex::cut_into_columns(std::span<const Bird> birds, uint32_t first_pack,
+                                                       uint32_t end_pack) {
+  const Vec3 spread = spread_of(birds, keys_of(first_pack, end_pack));
+  std::vector<uint32_t> starts = cuts_along_x({spread.y, spread.z, 0}, first_pack, end_pack);
+  sort_along(1, birds, keys_of(first_pack, end_pack));
+  for (size_t column = 0; column < starts.size(); ++column) {
+    const uint32_t end = column + 1 < starts.size() ? starts[column + 1] : end_pack;
+    if (end - starts[column] > 1) sort_along(2, birds, keys_of(starts[column], end));
+  }
+  for (uint32_t pack = first_pack; pack < end_pack; ++pack) set_box(packs_, pack, fill_pack(birds, pack));
+  return starts;
+}
+
+void NeighbourIndex::rebuild(Space space, std::span<const Bird> birds) {
+  space_ = space;
+  birds_.resize(birds.size());
+  keys_.resize(birds.size());
+  resize(packs_, (birds.size() + kPackSize - 1) / kPackSize);
+  positions_.resize(size_t{packs_.count} * kPackSize);
+  for (uint32_t i = 0; i < size(); ++i) keys_[i] = i;
+
+  std::vector<uint32_t> slab_starts;
+  if (!birds.empty()) {
+    slab_starts = cuts_along_x(spread_of(birds, keys_), 0, packs_.count);
+    sort_along(0, birds, keys_);
+  }
+  std::vector<std::vector<uint32_t>> column_starts(slab_starts.size());
+  slab_starts.push_back(packs_.count);
+  share_out(size(), column_starts.size(), [&](size_t begin, size_t end) {
+    for (size_t slab = begin; slab < end; ++slab) {
+      column_starts[slab] = cut_into_columns(birds, slab_starts[slab], slab_starts[slab + 1]);
+    }
+  });
+
+  slabs_.first_child.assign(1, 0);
+  columns_.first_child.clear();
+  for (const auto& starts : column_starts) {
+    columns_.first_child.insert(columns_.first_child.end(), starts.begin(), starts.end());
+    slabs_.first_child.push_back(static_cast<uint32_t>(columns_.first_child.size()));
+  }
+  columns_.first_child.push_back(packs_.count);
+  enclose(columns_, packs_);
+  enclose(slabs_, columns_);
+}
+
+}  // namespace flocksong

@@ -1,0 +1,121 @@
+#include "core/search/neighbours.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/search/neighbours.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/search/search-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flocksong::HWY_NAMESPACE {
+namespace {
+
+std::span<const uint32_t> find_packs(const NeighbourIndex& index, uint32_t pack, float radius) {
+  return packs_in(index, region_round(index, pack, radius), search_room(index));
+}
+
+std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, float radius) {
+  return birds_round(index, pack, radius);
+}
+
+size_t find_contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius,
+                     std::span<const Slot> others, uint16_t* bits) {
+  const bool wraps = index.space() == Space::torus;
+  const uint32_t present = (1U << index.birds_in(pack)) - 1;
+  size_t total = 0;
+  for (size_t i = 0; i < others.size(); ++i) {
+    const Vectors other = all(places[others[i]]);
+    uint32_t found = 0;
+    for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
+      const Vectors own = load(places, pack * kPackSize + lane);
+      std::array<uint8_t, 8> bytes{};
+      hn::StoreMaskBits(kFloats, distance_squared(wraps, own, other) <= all(radius * radius), bytes.data());
+      found |= (bytes[0] | uint32_t{bytes[1]} << 8U) << lane;
+    }
+    bits[i] = static_cast<uint16_t>(found & present);
+    total += hwy::PopCount(bits[i]);
+  }
+  return total;
+}
+
+PerBird<float> count_neighbours(const NeighbourIndex& index, uint32_t pack, float radius) {
+  const bool wraps = index.space() == Space::torus;
+  const auto others = birds_round(index, pack, radius);
+  PerBird<float> counts{};
+  for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
+    const Vectors own = load(index.positions(), pack * kPackSize + lane);
+    Floats count = all(-1);
+    for (const Slot other : others) {
+      const Flags near = distance_squared(wraps, own, all(index.positions()[other])) <= all(radius * radius);
+      count = count + hn::IfThenElseZero(near, all(1));
+    }
+    store(count, &counts[lane]);
+  }
+  return counts;
+}
+
+PerBird<float> find_highest_fear(const NeighbourIndex& index, uint32_t pack, float radius) {
+  const bool wraps = index.space() == Space::torus;
+  const auto others = birds_round(index, pack, radius);
+  PerBird<float> fears{};
+  for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
+    const Slot first = pack * kPackSize + lane;
+    const Vectors own = load(index.positions(), first);
+    const Floats slots = count_from(static_cast<float>(first));
+    Floats highest = all(0);
+    for (const Slot other : others) {
+      const Bird& bird = index.birds()[other];
+      const Flags near = distance_squared(wraps, own, all(bird.position)) <= all(radius * radius);
+      const Flags heard = hn::AndNot(slots == all(static_cast<float>(other)), near);
+      highest = hn::Max(highest, hn::IfThenElseZero(heard, all(bird.fear)));
+    }
+    store(highest, &fears[lane]);
+  }
+  return fears;
+}
+
+}  // namespace
+}  // namespace flocksong::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace flocksong {
+
+HWY_EXPORT(find_packs);
+HWY_EXPORT(find_birds);
+HWY_EXPORT(find_contacts);
+HWY_EXPORT(count_neighbours);
+HWY_EXPORT(find_highest_fear);
+
+SearchRoom& search_room(const NeighbourIndex& index) {
+  thread_local SearchRoom room;
+  if (room.birds.size() < index.size() + 2 * kPackSize) {
+    room.birds.resize(index.size() + 2 * kPackSize);
+    room.packs.resize(index.packs().count + 2 * kPackSize);
+  }
+  return room;
+}
+
+std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack, float radius) {
+  return HWY_DYNAMIC_DISPATCH(find_packs)(index, pack, radius);
+}
+
+std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius) {
+  return HWY_DYNAMIC_DISPATCH(find_birds)(index, pack, radius);
+}
+
+size_t contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius,
+                std::span<const Slot> others, uint16_t* bits) {
+  return HWY_DYNAMIC_DISPATCH(find_contacts)(index, places, pack, radius, others, bits);
+}
+
+PerBird<float> count_within(const NeighbourIndex& index, uint32_t pack, float radius) {
+  return HWY_DYNAMIC_DISPATCH(count_neighbours)(index, pack, radius);
+}
+
+PerBird<float> highest_fear_within(const NeighbourIndex& index, uint32_t pack, float radius) {
+  return HWY_DYNAMIC_DISPATCH(find_highest_fear)(index, pack, radius);
+}
+
+}  // namespace flocksong
+#endif

@@ -1,0 +1,40 @@
+// Exact questions about the neighbours of one pack of birds. Any thread may ask.
+//
+// "Within" includes the radius itself. A returned span lasts until this thread's next search.
+#pragma once
+
+#include "core/search/neighbour_index.h"
+
+namespace flocksong {
+
+constexpr uint32_t kNearestCount = 7;
+
+// Each thread's room for candidates, so that a search does not allocate.
+struct SearchRoom {
+  std::vector<uint32_t> packs;
+  std::vector<Slot> birds;
+};
+SearchRoom& search_room(const NeighbourIndex& index);
+
+// Supersets, in rising order, of the packs or birds within `radius` of any bird in the pack.
+std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack, float radius);
+std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius);
+
+// For each of `others`, a bit for every bird of the pack within `radius` of it, itself included.
+// `places` are by slot, and need not be the present ones. Returns the number of bits set.
+size_t contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius,
+                std::span<const Slot> others, uint16_t* bits);
+
+// These leave the bird itself out.
+PerBird<float> count_within(const NeighbourIndex& index, uint32_t pack, float radius);
+PerBird<float> highest_fear_within(const NeighbourIndex& index, uint32_t pack, float radius);
+
+struct Nearest {
+  uint32_t count;                                  // Fewer than seven only in a smaller swarm.
+  std::array<PerBird<Slot>, kNearestCount> slots;  // By rank, in about the order of distance.
+};
+
+// Bird::reach_px only makes this faster: the answer is exact whatever it holds.
+Nearest nearest(const NeighbourIndex& index, uint32_t pack);
+
+}  // namespace flocksong

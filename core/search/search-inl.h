@@ -1,0 +1,125 @@
+// The walk down a NeighbourIndex that every search shares. Included once for each instruction set.
+//
+// Distances use no fused multiply-add, so every instruction set finds the very same neighbours.
+#if defined(FLOCKSONG_CORE_SEARCH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef FLOCKSONG_CORE_SEARCH_INL_H
+#undef FLOCKSONG_CORE_SEARCH_INL_H
+#else
+#define FLOCKSONG_CORE_SEARCH_INL_H
+#endif
+
+#include "core/lanes-inl.h"
+#include "core/search/neighbours.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flocksong::HWY_NAMESPACE {
+
+struct Vectors {
+  Floats x, y, z;
+};
+
+HWY_INLINE Vectors all(Vec3 v) { return {all(v.x), all(v.y), all(v.z)}; }
+
+HWY_INLINE Vectors load(const Axes& axes, size_t first) {
+  return {load(&axes.x[first]), load(&axes.y[first]), load(&axes.z[first])};
+}
+
+HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+HWY_INLINE Floats shortest(Floats difference, float period) {
+  return difference -
+         hn::IfThenElseZero(hn::Abs(difference) > all(period / 2), hn::CopySign(all(period), difference));
+}
+
+HWY_INLINE Vectors offset(bool wraps, const Vectors& from, const Vectors& to) {
+  const Vectors direct{to.x - from.x, to.y - from.y, to.z - from.z};
+  if (!wraps) return direct;
+  return {shortest(direct.x, kStageWidthPx), shortest(direct.y, kStageHeightPx), direct.z};
+}
+
+HWY_INLINE Floats distance_squared(bool wraps, const Vectors& from, const Vectors& to) {
+  const Vectors between = offset(wraps, from, to);
+  return dot(between, between);
+}
+
+// Everything within a radius of a box.
+struct Region {
+  bool wraps;
+  Vectors centre;
+  Vectors half;
+  Floats radius_squared;
+
+  HWY_INLINE Flags reaches(const Vectors& other_centre, const Vectors& other_half) const {
+    const Vectors between = offset(wraps, centre, other_centre);
+    const Vectors gap{hn::Max(hn::Abs(between.x) - half.x - other_half.x, all(0)),
+                      hn::Max(hn::Abs(between.y) - half.y - other_half.y, all(0)),
+                      hn::Max(hn::Abs(between.z) - half.z - other_half.z, all(0))};
+    return dot(gap, gap) <= radius_squared;
+  }
+};
+
+HWY_INLINE Region region_round(const NeighbourIndex& index, Vec3 centre, Vec3 half, float radius) {
+  return {index.space() == Space::torus, all(centre), all(half), all(radius * radius * 1.00001F)};
+}
+
+HWY_INLINE Region region_round(const NeighbourIndex& index, uint32_t pack, float radius) {
+  return region_round(index, index.packs().centre[pack], index.packs().half[pack], radius);
+}
+
+// Writes the indices from `first` that are flagged and below `end`. May write a whole vector.
+HWY_INLINE uint32_t* keep(Flags flags, uint32_t first, uint32_t end, uint32_t* out) {
+  const Indices indices = hn::Iota(kIndices, 0) + hn::Set(kIndices, first);
+  const auto kept = hn::And(hn::RebindMask(kIndices, flags), indices < hn::Set(kIndices, end));
+  hn::StoreU(hn::Compress(indices, kept), kIndices, out);
+  return out + hn::CountTrue(kIndices, kept);
+}
+
+HWY_INLINE uint32_t* keep_reached(const Region& region, const Tier& tier, uint32_t begin, uint32_t end,
+                                  uint32_t* out) {
+  for (uint32_t i = begin; i < end; i += kLanes) {
+    out = keep(region.reaches(load(tier.centre, i), load(tier.half, i)), i, end, out);
+  }
+  return out;
+}
+
+HWY_INLINE std::span<const uint32_t> children_in(const Region& region, const Tier& tier,
+                                                 std::span<const uint32_t> parents, const Tier& children,
+                                                 uint32_t* out) {
+  uint32_t* end = out;
+  for (const uint32_t parent : parents) {
+    end = keep_reached(region, children, tier.first_child[parent], tier.first_child[parent + 1], end);
+  }
+  return {out, end};
+}
+
+HWY_INLINE std::span<const uint32_t> packs_in(const NeighbourIndex& index, const Region& region,
+                                              SearchRoom& room) {
+  uint32_t* const first = room.packs.data();
+  const std::span<const uint32_t> slabs{first,
+                                        keep_reached(region, index.slabs(), 0, index.slabs().count, first)};
+  const auto columns = children_in(region, index.slabs(), slabs, index.columns(), room.birds.data());
+  return children_in(region, index.columns(), columns, index.packs(), first);
+}
+
+HWY_INLINE std::span<const Slot> birds_in(const NeighbourIndex& index, const Region& region,
+                                          std::span<const uint32_t> packs, SearchRoom& room) {
+  Slot* end = room.birds.data();
+  const uint32_t size = index.size();
+  for (const uint32_t pack : packs) {
+    for (Slot slot = pack * kPackSize; slot < (pack + 1) * kPackSize; slot += kLanes) {
+      end = keep(region.reaches(load(index.positions(), slot), all(Vec3{0})), slot, size, end);
+    }
+  }
+  return {room.birds.data(), end};
+}
+
+HWY_INLINE std::span<const Slot> birds_round(const NeighbourIndex& index, uint32_t pack, float radius) {
+  SearchRoom& room = search_room(index);
+  const Region region = region_round(index, pack, radius);
+  return birds_in(index, region, packs_in(index, region, room), room);
+}
+
+}  // namespace flocksong::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
