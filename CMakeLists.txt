@@ -55,7 +55,8 @@ flocksong_layer(takes stage/takes flocksong_sources nlohmann_json::nlohmann_json
 flocksong_layer(engine stage/engine flocksong_show flocksong_tracks flocksong_takes)
 flocksong_layer(devices stage/devices flocksong_engine flocksong_audio_io)
 flocksong_layer(run stage/run flocksong_devices PkgConfig::systemd)
-flocksong_layer(view stage/view flocksong_run PkgConfig::window OpenGL::OpenGL ${CMAKE_DL_LIBS})
+flocksong_layer(view "stage/view;stage/view/sky;stage/view/panel"
+                flocksong_run PkgConfig::window OpenGL::OpenGL ${CMAKE_DL_LIBS})
 target_include_directories(flocksong_view SYSTEM PUBLIC ${IMGUI_BACKENDS})
 target_compile_definitions(flocksong_view PRIVATE FLOCKSONG_FONT="${FLOCKSONG_FONT}")
 

@@ -1,6 +1,6 @@
 #include "stage/view/keys.h"
 
-#include "stage/view/colours.h"
+#include "stage/view/sky/colours.h"
 
 namespace flocksong {
 namespace {

@@ -7,7 +7,7 @@
 #include <imgui_impl_sdl.h>
 #endif
 
-#include "stage/view/widgets.h"
+#include "stage/view/panel/widgets.h"
 
 namespace flocksong {
 

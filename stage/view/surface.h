@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "stage/view/picture.h"
+#include "stage/view/sky/picture.h"
 
 namespace flocksong {
 

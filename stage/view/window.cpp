@@ -2,10 +2,10 @@
 
 #include "stage/base/log.h"
 #include "stage/base/text.h"
-#include "stage/view/annotations.h"
 #include "stage/view/keys.h"
-#include "stage/view/panel.h"
-#include "stage/view/spectacle.h"
+#include "stage/view/panel/panel.h"
+#include "stage/view/sky/annotations.h"
+#include "stage/view/sky/spectacle.h"
 
 namespace flocksong {
 namespace {

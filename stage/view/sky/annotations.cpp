@@ -1,4 +1,4 @@
-#include "stage/view/annotations.h"
+#include "stage/view/sky/annotations.h"
 
 #include <fmt/format.h>
 

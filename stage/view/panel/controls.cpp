@@ -1,4 +1,4 @@
-#include "stage/view/controls.h"
+#include "stage/view/panel/controls.h"
 
 namespace flocksong {
 namespace {

@@ -1,4 +1,4 @@
-#include "stage/view/cameras.h"
+#include "stage/view/sky/cameras.h"
 
 #include <algorithm>
 

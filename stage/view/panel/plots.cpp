@@ -1,8 +1,8 @@
-#include "stage/view/plots.h"
+#include "stage/view/panel/plots.h"
 
 #include <algorithm>
 
-#include "stage/view/widgets.h"
+#include "stage/view/panel/widgets.h"
 
 namespace flocksong {
 namespace {

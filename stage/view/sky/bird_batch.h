@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "stage/view/colours.h"
-#include "stage/view/gl.h"
-#include "stage/view/lens.h"
+#include "stage/view/sky/colours.h"
+#include "stage/view/sky/gl.h"
+#include "stage/view/sky/lens.h"
 
 namespace flocksong {
 

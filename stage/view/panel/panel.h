@@ -1,8 +1,8 @@
 // The panel: presets and voices first, the main controls next, and the rest in tabs.
 #pragma once
 
-#include "stage/view/midi_tab.h"
-#include "stage/view/plots.h"
+#include "stage/view/panel/midi_tab.h"
+#include "stage/view/panel/plots.h"
 
 namespace flocksong {
 

@@ -1,4 +1,4 @@
-#include "stage/view/midi_tab.h"
+#include "stage/view/panel/midi_tab.h"
 
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"

@@ -1,4 +1,4 @@
-#include "stage/view/lens.h"
+#include "stage/view/sky/lens.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // The dusk behind the birds: a gradient, stars, a moon, a skyline and the ground.
 #pragma once
 
-#include "stage/view/gl.h"
-#include "stage/view/lens.h"
+#include "stage/view/sky/gl.h"
+#include "stage/view/sky/lens.h"
 
 namespace flocksong {
 

@@ -1,4 +1,4 @@
-#include "stage/view/panel.h"
+#include "stage/view/panel/panel.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "stage/view/backdrop.h"
+#include "stage/view/sky/backdrop.h"
 
 namespace flocksong {
 namespace {

@@ -1,6 +1,6 @@
-#include "stage/view/spectacle.h"
+#include "stage/view/sky/spectacle.h"
 
-#include "stage/view/annotations.h"
+#include "stage/view/sky/annotations.h"
 
 namespace flocksong {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "stage/view/colours.h"
+#include "stage/view/sky/colours.h"
 
 namespace flocksong {
 

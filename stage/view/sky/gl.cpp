@@ -1,4 +1,4 @@
-#include "stage/view/gl.h"
+#include "stage/view/sky/gl.h"
 
 #include <array>
 #include <stdexcept>

@@ -1,8 +1,8 @@
 // Lines and words over the picture: outlines, notes, encounters, the escape radius, the legend and captions.
 #pragma once
 
-#include "stage/view/lens.h"
-#include "stage/view/tableau.h"
+#include "stage/view/sky/lens.h"
+#include "stage/view/sky/tableau.h"
 
 namespace flocksong {
 

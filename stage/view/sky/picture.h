@@ -1,9 +1,9 @@
 // Paints the sky and the birds through a lens. It belongs to one OpenGL context.
 #pragma once
 
-#include "stage/view/backdrop.h"
-#include "stage/view/bird_batch.h"
-#include "stage/view/tableau.h"
+#include "stage/view/sky/backdrop.h"
+#include "stage/view/sky/bird_batch.h"
+#include "stage/view/sky/tableau.h"
 
 namespace flocksong {
 

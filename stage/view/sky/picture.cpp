@@ -1,4 +1,4 @@
-#include "stage/view/picture.h"
+#include "stage/view/sky/picture.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // Chooses the lenses through which the tableau is seen.
 #pragma once
 
-#include "stage/view/lens.h"
-#include "stage/view/tableau.h"
+#include "stage/view/sky/lens.h"
+#include "stage/view/sky/tableau.h"
 
 namespace flocksong {
 

@@ -1,4 +1,4 @@
-#include "stage/view/tableau.h"
+#include "stage/view/sky/tableau.h"
 
 #include <algorithm>
 

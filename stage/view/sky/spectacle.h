@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stage/run/live.h"
-#include "stage/view/cameras.h"
+#include "stage/view/sky/cameras.h"
 #include "stage/view/surface.h"
 
 namespace flocksong {

@@ -1,4 +1,4 @@
-#include "stage/view/colours.h"
+#include "stage/view/sky/colours.h"
 
 #include <fmt/format.h>
 

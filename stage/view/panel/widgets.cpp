@@ -1,4 +1,4 @@
-#include "stage/view/widgets.h"
+#include "stage/view/panel/widgets.h"
 
 #include <vector>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stage/run/readout.h"
-#include "stage/view/colours.h"
+#include "stage/view/sky/colours.h"
 
 namespace flocksong {
 
