@@ -29,7 +29,7 @@ Surface::Surface(const char* title, int display, bool fullscreen) {
   if (window_) gl_.reset(SDL_GL_CreateContext(window_.get()));
   if (!gl_) throw std::runtime_error(fmt::format("it needs OpenGL 3.3: {}", SDL_GetError()));
   SDL_SetWindowMinimumSize(window_.get(), 480, 320);
-  picture_.emplace();
+  renderer_.emplace();
 
   gui_ = ImGui::CreateContext();
   select();

@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "stage/view/sky/picture.h"
+#include "stage/view/sky/sky_renderer.h"
 
 namespace flocksong {
 
@@ -31,7 +31,7 @@ class Surface {
   void pass_on(const SDL_Event& event) const;
   void begin(float text_size);
   // Between `begin` and `finish`.
-  Picture& picture() { return *picture_; }
+  SkyRenderer& renderer() { return *renderer_; }
   ImFont* large_font() const { return large_font_; }
   void finish();
   void show(bool wait_for_screen) const;
@@ -41,7 +41,7 @@ class Surface {
 
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
   std::unique_ptr<void, void (*)(void*)> gl_{nullptr, SDL_GL_DeleteContext};
-  std::optional<Picture> picture_;
+  std::optional<SkyRenderer> renderer_;
   ImGuiContext* gui_ = nullptr;
   ImFont* large_font_ = nullptr;
   float scale_ = 0;

@@ -5,7 +5,7 @@
 #include "stage/view/keys.h"
 #include "stage/view/panel/panel.h"
 #include "stage/view/sky/annotations.h"
-#include "stage/view/sky/spectacle.h"
+#include "stage/view/sky/scene_view.h"
 
 namespace flocksong {
 namespace {
@@ -63,7 +63,7 @@ class SdlWindow : public Window {
   void frame(Live& live) override {
     const float elapsed_s = std::min(seconds_since(last_frame_), 0.25F);
     last_frame_ = Clock::now();
-    if (!spectacle_) spectacle_.emplace(live.programme());
+    if (!scene_) scene_.emplace(live.programme());
     const Readout readout = live.readout();
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       take(event, live, readout);
@@ -77,17 +77,17 @@ class SdlWindow : public Window {
       std::this_thread::sleep_for(100ms);
       return;
     }
-    spectacle_->advance(live, readout, elapsed_s);
+    scene_->advance(live, readout, elapsed_s);
     const float text_size = readout.patch["view.text_size"];
     if (projecting) {
       projector_->begin(text_size);
-      if (readout.open) spectacle_->draw(*projector_, {{0, 0}, projector_->size()}, readout);
+      if (readout.open) scene_->draw(*projector_, {{0, 0}, projector_->size()}, readout);
       projector_->finish();
     }
     if (main_.visible()) draw_main(live, readout, text_size);
     const float drawing_s = seconds_since(last_frame_);
     const int rate = (projecting ? *projector_ : main_).refresh_rate();
-    spectacle_->note_drawing(drawing_s);
+    scene_->note_drawing(drawing_s);
     load_ += (drawing_s * static_cast<float>(rate) - load_) * approach(elapsed_s, 0.5F);
 
     // Only one window may wait for its screen, and not every screen makes it wait.
@@ -101,14 +101,13 @@ class SdlWindow : public Window {
     main_.begin(text_size);
     const Vec2 corner{panel_shown_ ? std::min(Panel::width(), main_.size().x - 1) : 0, 0};
     const Area area{corner, main_.size() - corner};
-    if (readout.open) lens_ = spectacle_->draw(main_, area, readout);
+    if (readout.open) lens_ = scene_->draw(main_, area, readout);
     if (!options_.kiosk || (readout.open && !readout.sound.connected))
       draw_notice(area, 0.04F, printable(notice_for(readout)), ImGui::GetFont());
-    if (const Tableau& tableau = spectacle_->tableau(); tableau.hidden > 0 && panel_shown_) {
-      draw_notice(
-          area, 0.97F,
-          fmt::format("Drawing {} of {} birds", tableau.figures.size(), tableau.observation.swarm.count),
-          ImGui::GetFont());
+    if (const BirdFrame& frame = scene_->frame(); frame.hidden > 0 && panel_shown_) {
+      draw_notice(area, 0.97F,
+                  fmt::format("Drawing {} of {} birds", frame.figures.size(), frame.observation.swarm.count),
+                  ImGui::GetFont());
     }
     if (panel_shown_) panel_.draw(live, readout, main_.large_font(), load_);
     if (help_shown_) draw_key_list();
@@ -121,7 +120,7 @@ class SdlWindow : public Window {
 
   std::optional<Vec3> place_under_pointer() const {
     if (!lens_.area.contains(pointer_) && !hawking_) return std::nullopt;
-    return capped(lens_.place_at(pointer_, spectacle_->tableau().observation.swarm.centroid), 1e5F);
+    return capped(lens_.place_at(pointer_, scene_->frame().observation.swarm.centroid), 1e5F);
   }
 
   void toggle_projector() {
@@ -157,7 +156,7 @@ class SdlWindow : public Window {
     if (event.type == SDL_MOUSEMOTION) {
       const Vec2 moved = Vec2{event.motion.x, event.motion.y} - pointer_;
       pointer_ += moved;
-      if (dragging_) spectacle_->cameras().drag(moved / main_.size());
+      if (dragging_) scene_->cameras().drag(moved / main_.size());
     } else if (event.type == SDL_MOUSEBUTTONDOWN && !gui_has_pointer_ && lens_.area.contains(pointer_)) {
       (event.button.button == SDL_BUTTON_LEFT && !lens_.is_flat ? dragging_ : hawking_) = true;
     } else if (event.type == SDL_MOUSEBUTTONUP) {
@@ -170,7 +169,7 @@ class SdlWindow : public Window {
         live.send(SetParameter{parameter_id("show.position"),
                                live.readout().patch["show.position"] - clicks / (6 * scenes)});
       } else {
-        spectacle_->cameras().zoom(clicks);
+        scene_->cameras().zoom(clicks);
       }
     }
   }
@@ -208,7 +207,7 @@ class SdlWindow : public Window {
   Options options_;
   Surface main_;
   std::optional<Surface> projector_;
-  std::optional<Spectacle> spectacle_;
+  std::optional<SceneView> scene_;
   Panel panel_;
   Lens lens_;
   Clock::time_point last_frame_ = Clock::now();

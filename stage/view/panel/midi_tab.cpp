@@ -30,7 +30,7 @@ Binding MidiTab::typed() const {
   return binding;
 }
 
-void MidiTab::draw_form(const Controls& controls) {
+void MidiTab::draw_form(const CommandWidgets& widgets) {
   heading("Type a binding");
   const float half = column_width(2);
   text_field("##control", "cc 74", control_, 16, half);
@@ -55,14 +55,14 @@ void MidiTab::draw_form(const Controls& controls) {
   ImGui::SameLine();
   if (chip("Reversed", reversed_, half)) reversed_ = !reversed_;
   if (chip("Bind", false, column_width(1))) {
-    controls.attempt(
-        [&] { controls.live.edit_bindings([binding = typed()](MidiDesk& desk) { desk.bind(binding); }); });
+    widgets.attempt(
+        [&] { widgets.live.edit_bindings([binding = typed()](MidiDesk& desk) { desk.bind(binding); }); });
   }
 }
 
-void MidiTab::draw_bindings(const Controls& controls) {
+void MidiTab::draw_bindings(const CommandWidgets& widgets) {
   heading("Your bindings");
-  const auto& bindings = controls.readout.bindings;
+  const auto& bindings = widgets.readout.bindings;
   if (bindings.empty()) text("Right-click any control, choose Learn MIDI, and move a knob.", kFaintInk);
   const float button = 2 * ImGui::GetFontSize();
   for (size_t index = 0; index < bindings.size(); ++index) {
@@ -73,19 +73,18 @@ void MidiTab::draw_bindings(const Controls& controls) {
       edit(binding);
     tooltip("Click to edit it below.");
     ImGui::SameLine();
-    if (chip("×", false, button))
-      controls.live.edit_bindings([index](MidiDesk& desk) { desk.unbind(index); });
+    if (chip("×", false, button)) widgets.live.edit_bindings([index](MidiDesk& desk) { desk.unbind(index); });
     ImGui::PopID();
   }
 }
 
-void MidiTab::draw(const Controls& controls) {
-  const Readout& readout = controls.readout;
+void MidiTab::draw(const CommandWidgets& widgets) {
+  const Readout& readout = widgets.readout;
   heading("Listening to");
   if (readout.midi_devices.empty())
     text("No MIDI port was found. Controllers are found whenever they are plugged in.", kFaintInk);
   for (const std::string& device : readout.midi_devices) {
-    const ControllerMap* map = controls.live.programme().midi_maps.for_device(device);
+    const ControllerMap* map = widgets.live.programme().midi_maps.for_device(device);
     text(printable(device));
     if (map != nullptr) text(fmt::format("Map {}. {}", map->name, map->description), kFaintInk);
   }
@@ -97,9 +96,9 @@ void MidiTab::draw(const Controls& controls) {
     text(printable(line->outcome));
   }
   ImGui::EndChild();
-  draw_bindings(controls);
-  draw_form(controls);
-  controls.group("midi", "MIDI out");
+  draw_bindings(widgets);
+  draw_form(widgets);
+  widgets.group("midi", "MIDI out");
 }
 
 }  // namespace flocksong

@@ -1,19 +1,19 @@
 // The panel's page for controllers: what is plugged in, what is bound, and what has arrived.
 #pragma once
 
-#include "stage/view/panel/controls.h"
+#include "stage/view/panel/command_widgets.h"
 
 namespace flocksong {
 
 class MidiTab {
  public:
-  void draw(const Controls& controls);
+  void draw(const CommandWidgets& widgets);
   // Fills in the form.
   void edit(const Binding& binding);
 
  private:
-  void draw_bindings(const Controls& controls);
-  void draw_form(const Controls& controls);
+  void draw_bindings(const CommandWidgets& widgets);
+  void draw_form(const CommandWidgets& widgets);
   Binding typed() const;
 
   std::string control_, channel_, target_, low_, high_;

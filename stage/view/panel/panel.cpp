@@ -7,10 +7,10 @@
 namespace flocksong {
 namespace {
 
-void draw_presets(const Controls& controls) {
+void draw_presets(const CommandWidgets& widgets) {
   constexpr int kColumns = 3;
   constexpr size_t kMostRows = 5;
-  const Readout& readout = controls.readout;
+  const Readout& readout = widgets.readout;
   const size_t rows = std::min(kMostRows, (readout.presets.size() + kColumns - 1) / kColumns);
   ImGui::BeginChild("presets", {0, static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() -
                                        ImGui::GetStyle().ItemSpacing.y});
@@ -20,7 +20,7 @@ void draw_presets(const Controls& controls) {
     const Readout::Entry& preset = readout.presets[index];
     const bool current = preset.name == readout.preset;
     flow(index, kColumns);
-    controls.trigger(preset.name, {preset.name}, current, width, current ? "" : preset.description);
+    widgets.trigger(preset.name, {preset.name}, current, width, current ? "" : preset.description);
     if (current) description = preset.description;
     // Once for each change, so that the list can still be scrolled by hand.
     ImGuiStorage& storage = *ImGui::GetStateStorage();
@@ -68,13 +68,13 @@ void draw_voices(const Readout& readout) {
       readout.meters.limiter < 0.99F ? kAlarm : kInk);
 }
 
-void draw_gestures(const Controls& controls) {
-  const Readout& r = controls.readout;
+void draw_gestures(const CommandWidgets& widgets) {
+  const Readout& r = widgets.readout;
   const float width = column_width(3);
   size_t index = 0;
   const auto gesture = [&](std::string_view label, Action action, bool lit, std::string_view help) {
     flow(index++, 3);
-    controls.trigger(label, {action}, lit, width, help);
+    widgets.trigger(label, {action}, lit, width, help);
   };
   gesture("Gather", Action::gather, false, "Calls the birds to the middle. G calls them to the pointer.");
   gesture("Scatter", Action::scatter, false, "Every bird goes its own way for a moment. (S)");
@@ -87,15 +87,15 @@ void draw_gestures(const Controls& controls) {
   gesture("Panic", Action::panic, false, "Silence at once. Fade in to go on. (P)");
 }
 
-void draw_mappings(const Controls& controls) {
+void draw_mappings(const CommandWidgets& widgets) {
   text("Which measure of a flock is heard as each quality of its voice, and how much.", kFaintInk);
   const float width = column_width(5);
   for (size_t id = 0; id < parameters().size(); ++id) {
     const Parameter& row = parameters()[id];
     if (row.group() != "map") continue;
     if (row.kind() != Kind::choice) ImGui::SameLine();
-    controls.parameter_widget(static_cast<ParamId>(id),
-                              row.kind() == Kind::choice ? 3.4F * width : column_width(1));
+    widgets.parameter_widget(static_cast<ParamId>(id),
+                             row.kind() == Kind::choice ? 3.4F * width : column_width(1));
   }
 }
 
@@ -109,54 +109,54 @@ void draw_footer(const Readout& readout, float drawing_load) {
 
 }  // namespace
 
-void Panel::draw_saving(const Controls& controls) {
+void Panel::draw_saving(const CommandWidgets& widgets) {
   heading("Save as a preset");
   const float third = column_width(3);
   bool save =
       text_field("##name", "name", name_, 64, column_width(1) - third - ImGui::GetStyle().ItemSpacing.x);
   ImGui::SameLine();
-  const auto& presets = controls.readout.presets;
+  const auto& presets = widgets.readout.presets;
   const bool exists = std::any_of(presets.begin(), presets.end(),
                                   [&](const Readout::Entry& entry) { return entry.name == trimmed(name_); });
   // Replacing takes a click on a button that says so.
   save = chip(exists ? "Replace" : "Save", false, third) || (save && !exists);
   text_field("##description", "what to listen for", description_, 200, column_width(1));
-  if (save) controls.attempt([&] { controls.live.save_preset(trimmed(name_), description_); });
+  if (save) widgets.attempt([&] { widgets.live.save_preset(trimmed(name_), description_); });
 }
 
-void Panel::draw_play(const Controls& controls) {
-  const Readout& readout = controls.readout;
+void Panel::draw_play(const CommandWidgets& widgets) {
+  const Readout& readout = widgets.readout;
   const float half = column_width(2);
-  controls.parameter_widget("master.level", column_width(1));
-  if (readout.has_show) controls.parameter_widget("show.position", column_width(1));
+  widgets.parameter_widget("master.level", column_width(1));
+  if (readout.has_show) widgets.parameter_widget("show.position", column_width(1));
   for (size_t index = 0; index < kMacroCount; ++index) {
     flow(index, 2);
-    controls.parameter_widget(macro_id(index), half, readout.patch.macros[index].name.text());
+    widgets.parameter_widget(macro_id(index), half, readout.patch.macros[index].name.text());
   }
   ImGui::Spacing();
-  draw_gestures(controls);
-  controls.parameter_widget("morph.time", half);
+  draw_gestures(widgets);
+  widgets.parameter_widget("morph.time", half);
   ImGui::SameLine();
-  controls.parameter_widget("fade.time", half);
+  widgets.parameter_widget("fade.time", half);
   const bool recording = !readout.files.recording.empty();
-  if (chip(recording ? "Stop recording" : "Record", recording, half)) controls.live.toggle_recording();
+  if (chip(recording ? "Stop recording" : "Record", recording, half)) widgets.live.toggle_recording();
   tooltip(recording ? readout.files.recording
                     : "Writes a new .wav in the folder that the program was started from. (R)");
   ImGui::SameLine();
-  controls.trigger("Release chord", {Action::release}, false, half,
-                   "Forgets the chord from the keyboard, and returns to the scale. (N)");
-  draw_saving(controls);
+  widgets.trigger("Release chord", {Action::release}, false, half,
+                  "Forgets the chord from the keyboard, and returns to the scale. (N)");
+  draw_saving(widgets);
 }
 
-void Panel::draw_tab(const Controls& controls) {
+void Panel::draw_tab(const CommandWidgets& widgets) {
   using Groups = std::initializer_list<std::pair<std::string_view, std::string_view>>;
   const auto groups = [&](Groups list) {
-    for (const auto& [name, title] : list) controls.group(name, title);
+    for (const auto& [name, title] : list) widgets.group(name, title);
   };
   switch (tab_) {
-    case kPlay: draw_play(controls); break;
+    case kPlay: draw_play(widgets); break;
     case kFlight:
-      if (!controls.live.programme().simulated)
+      if (!widgets.live.programme().simulated)
         text(
             "These birds are not simulated. With tracks, the radii and the margin still set what is "
             "measured.",
@@ -178,9 +178,9 @@ void Panel::draw_tab(const Controls& controls) {
               {"weather", "Weather"},
               {"master", "Output"}});
       break;
-    case kLinks: draw_mappings(controls); break;
+    case kLinks: draw_mappings(widgets); break;
     case kView: groups({{"view", ""}, {"density", ""}}); break;
-    case kMidi: midi_.draw(controls); break;
+    case kMidi: midi_.draw(widgets); break;
     case kPlots: plots_.draw(); break;
   }
 }
@@ -189,7 +189,7 @@ void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float d
   constexpr std::array<std::string_view, 7> kTabNames{"Play", "Flight", "Sound", "Map",
                                                       "View", "MIDI",   "Plots"};
   std::optional<Target> typing;
-  const Controls controls{live, readout, typing, complaint_};
+  const CommandWidgets widgets{live, readout, typing, complaint_};
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
   ImGui::Begin(
@@ -202,7 +202,7 @@ void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float d
   ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(hint).x);
   ImGui::AlignTextToFramePadding();
   ImGui::TextDisabled("%s", hint);
-  draw_presets(controls);
+  draw_presets(widgets);
   draw_voices(readout);
 
   const float tab_width = column_width(kTabNames.size());
@@ -213,7 +213,7 @@ void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float d
   ImGui::Separator();
   if (!complaint_.empty()) text(printable(complaint_), kAlarm);
   ImGui::BeginChild(tab_ + 1, {0, -ImGui::GetTextLineHeightWithSpacing()});
-  draw_tab(controls);
+  draw_tab(widgets);
   ImGui::EndChild();
   draw_footer(readout, drawing_load);
   ImGui::End();

@@ -16,9 +16,9 @@ class Panel {
  private:
   enum Tab : uint8_t { kPlay, kFlight, kSound, kLinks, kView, kMidi, kPlots };
 
-  void draw_tab(const Controls& controls);
-  void draw_play(const Controls& controls);
-  void draw_saving(const Controls& controls);
+  void draw_tab(const CommandWidgets& widgets);
+  void draw_play(const CommandWidgets& widgets);
+  void draw_saving(const CommandWidgets& widgets);
 
   Tab tab_ = kPlay;
   MidiTab midi_;

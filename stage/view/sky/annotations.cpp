@@ -62,17 +62,17 @@ Path2 outline_of(const std::vector<Vec2>& points, float margin) {
   return path;
 }
 
-void draw_flocks(const Tableau& tableau, const Lens& lens, const Readout& readout, const ViewSettings& view) {
-  const Space space = tableau.observation.space;
+void draw_flocks(const BirdFrame& frame, const Lens& lens, const Readout& readout, const ViewSettings& view) {
+  const Space space = frame.observation.space;
   struct Seen {
     const Flock* flock;
     std::vector<Vec2> points;
   };
   std::map<FlockId, Seen> seen;
-  for (const Flock& flock : tableau.observation.flocks) {
+  for (const Flock& flock : frame.observation.flocks) {
     if (flock.state == FlockState::established && seen.size() < kMostOutlines) seen[flock.id] = {&flock, {}};
   }
-  for (const Tableau::Figure& figure : tableau.figures) {
+  for (const BirdFrame::Figure& figure : frame.figures) {
     const auto found = seen.find(figure.flock);
     if (found == seen.end()) continue;
     const Vec3 centre = found->second.flock->measures.centroid;
@@ -87,7 +87,7 @@ void draw_flocks(const Tableau& tableau, const Lens& lens, const Readout& readou
     if (!centre) continue;
     float top = centre->at.y;
     for (const Vec2 point : each.points) top = std::min(top, point.y);
-    if (tableau.figures.empty()) {
+    if (frame.figures.empty()) {
       const Vec3 along =
           !lens.is_flat ? lens.right : (squared(m.velocity) > 0 ? unit(m.velocity) : Vec3{1, 0, 0});
       const Vec3 across = lens.is_flat ? Vec3{-along.y, along.x, 0} : -lens.up;
@@ -147,17 +147,17 @@ void draw_escape_radius(const Lens& lens, Space space, Vec3 hawk, float radius) 
 
 }  // namespace
 
-void annotate(const Tableau& tableau, const Lens& lens, const Readout& readout, const Settings& settings,
+void annotate(const BirdFrame& frame, const Lens& lens, const Readout& readout, const Settings& settings,
               double heard_at) {
-  const Space space = tableau.observation.space;
+  const Space space = frame.observation.space;
   const Vec2 far_corner = space == Space::torus
                               ? lens.flat_origin + Vec2{kStageWidthPx, kStageHeightPx} * lens.flat_scale
                               : lens.area.corner + lens.area.size;
   ImGui::GetBackgroundDrawList()->PushClipRect(gui(lens.area.corner), gui(far_corner));
-  draw_flocks(tableau, lens, readout, settings.view);
+  draw_flocks(frame, lens, readout, settings.view);
   if (!settings.view.reduced_motion && readout.meters.fade > 0) draw_encounters(lens, readout, heard_at);
-  if (settings.view.escape_radius && tableau.hawk)
-    draw_escape_radius(lens, space, tableau.hawk->position, settings.flight.hawk.escape_radius_px);
+  if (settings.view.escape_radius && frame.hawk)
+    draw_escape_radius(lens, space, frame.hawk->position, settings.flight.hawk.escape_radius_px);
   ImGui::GetBackgroundDrawList()->PopClipRect();
 }
 

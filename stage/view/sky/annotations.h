@@ -1,13 +1,13 @@
 // Lines and words over the picture: outlines, notes, encounters, the escape radius, the legend and captions.
 #pragma once
 
+#include "stage/view/sky/bird_frame.h"
 #include "stage/view/sky/lens.h"
-#include "stage/view/sky/tableau.h"
 
 namespace flocksong {
 
 // `heard_at` is the sample that is being heard now.
-void annotate(const Tableau& tableau, const Lens& lens, const Readout& readout, const Settings& settings,
+void annotate(const BirdFrame& frame, const Lens& lens, const Readout& readout, const Settings& settings,
               double heard_at);
 
 void draw_legend(const Area& area, const ViewSettings& view);

@@ -6,12 +6,12 @@
 
 namespace flocksong {
 
-void Cameras::follow(const Tableau& tableau, Camera camera, float elapsed_s) {
-  for (const Tableau::Figure& figure : tableau.figures) {
+void Cameras::follow(const BirdFrame& frame, Camera camera, float elapsed_s) {
+  for (const BirdFrame::Figure& figure : frame.figures) {
     if (learns_bounds_) (bounds_ ? *bounds_ : bounds_.emplace()).include(figure.position);
   }
-  const Measures& swarm = tableau.observation.swarm;
-  if (tableau.observation.space != Space::sky) {
+  const Measures& swarm = frame.observation.swarm;
+  if (frame.observation.space != Space::sky) {
     settled_ = false;
     return;
   }
@@ -25,23 +25,23 @@ void Cameras::follow(const Tableau& tableau, Camera camera, float elapsed_s) {
   target_ += (target - target_) * share;
   radius_px_ += (std::max(radius, bounds_ ? 60.0F : 220.0F) - radius_px_) * share;
 
-  if (camera == Camera::bird && !tableau.figures.empty()) {
-    ride(tableau, elapsed_s);
+  if (camera == Camera::bird && !frame.figures.empty()) {
+    ride(frame, elapsed_s);
   } else {
     rider_.reset();
   }
 }
 
-void Cameras::ride(const Tableau& tableau, float elapsed_s) {
-  const auto kept = std::ranges::find(tableau.figures, rider_id_, &Tableau::Figure::id);
-  if (rider_ && kept != tableau.figures.end()) {
+void Cameras::ride(const BirdFrame& frame, float elapsed_s) {
+  const auto kept = std::ranges::find(frame.figures, rider_id_, &BirdFrame::Figure::id);
+  if (rider_ && kept != frame.figures.end()) {
     rider_ = {kept->position, glm::mix(rider_->heading, kept->heading, approach(elapsed_s, 0.4F))};
     return;
   }
   // A bird at the front would see only empty sky.
-  const auto chosen = std::ranges::min_element(tableau.figures, {}, [&](const Tableau::Figure& figure) {
+  const auto chosen = std::ranges::min_element(frame.figures, {}, [&](const BirdFrame::Figure& figure) {
     return glm::distance(figure.position + 0.7F * radius_px_ * figure.heading,
-                         tableau.observation.swarm.centroid);
+                         frame.observation.swarm.centroid);
   });
   rider_id_ = chosen->id;
   rider_ = {chosen->position, chosen->heading};
@@ -66,22 +66,22 @@ Lens Cameras::orbit(const Area& area) const {
   return Lens::looking(area, eye, target_ - eye, ground_z(), 1.2F);
 }
 
-std::vector<Lens> Cameras::lenses(const Tableau& tableau, Camera camera, const Area& area) const {
-  const Space space = tableau.observation.space;
+std::vector<Lens> Cameras::lenses(const BirdFrame& frame, Camera camera, const Area& area) const {
+  const Space space = frame.observation.space;
   const Box stage{Vec3{0}, {kStageWidthPx, kStageHeightPx, 0}};
   if (space != Space::sky)
     return {Lens::flat(area, space == Space::plane ? bounds_.value_or(stage) : stage, space == Space::torus)};
 
-  const auto eye_of = [&](const Tableau::Flier& flier, const Area& part) {
+  const auto eye_of = [&](const BirdFrame::Flier& flier, const Area& part) {
     return Lens::looking(part, flier.position, flier.heading, std::min(ground_z(), flier.position.z - 40),
                          0.75F);
   };
   if (camera == Camera::bird && rider_) return {eye_of(*rider_, area)};
-  if (camera == Camera::hawk && tableau.hawk) return {eye_of(*tableau.hawk, area)};
-  if (camera == Camera::split && tableau.hawk) {
+  if (camera == Camera::hawk && frame.hawk) return {eye_of(*frame.hawk, area)};
+  if (camera == Camera::split && frame.hawk) {
     const Vec2 half{std::floor(area.size.x / 2), area.size.y};
     return {orbit({area.corner, half - Vec2{1, 0}}),
-            eye_of(*tableau.hawk, {area.corner + Vec2{half.x + 1, 0}, area.size - Vec2{half.x + 1, 0}})};
+            eye_of(*frame.hawk, {area.corner + Vec2{half.x + 1, 0}, area.size - Vec2{half.x + 1, 0}})};
   }
   return {orbit(area)};
 }

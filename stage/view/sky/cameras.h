@@ -1,8 +1,8 @@
 // Chooses the lenses through which the tableau is seen.
 #pragma once
 
+#include "stage/view/sky/bird_frame.h"
 #include "stage/view/sky/lens.h"
-#include "stage/view/sky/tableau.h"
 
 namespace flocksong {
 
@@ -11,15 +11,15 @@ class Cameras {
   // `bounds` are those of tracked animals. With `learns_bounds` they grow to hold what is seen.
   Cameras(std::optional<Box> bounds, bool learns_bounds) : bounds_(bounds), learns_bounds_(learns_bounds) {}
 
-  void follow(const Tableau& tableau, Camera camera, float elapsed_s);
+  void follow(const BirdFrame& frame, Camera camera, float elapsed_s);
   void drag(Vec2 share_of_window);
   void zoom(float clicks);
 
   // Two for the split view, and otherwise one.
-  std::vector<Lens> lenses(const Tableau& tableau, Camera camera, const Area& area) const;
+  std::vector<Lens> lenses(const BirdFrame& frame, Camera camera, const Area& area) const;
 
  private:
-  void ride(const Tableau& tableau, float elapsed_s);
+  void ride(const BirdFrame& frame, float elapsed_s);
   Lens orbit(const Area& area) const;
   float ground_z() const;
 
@@ -31,7 +31,7 @@ class Cameras {
   float bearing_ = 0;
   float tilt_ = 0.34F;  // Upward, as from the ground.
   float distance_ = 1;
-  std::optional<Tableau::Flier> rider_;  // The bird whose eye it is.
+  std::optional<BirdFrame::Flier> rider_;  // The bird whose eye it is.
   BirdId rider_id_ = 0;
 };
 

@@ -8,7 +8,7 @@
 namespace flocksong {
 
 // What the panel's parts share for one frame.
-struct Controls {
+struct CommandWidgets {
   Live& live;
   const Readout& readout;
   std::optional<Target>& typing;  // Set when the user asks to type a binding.

@@ -3,13 +3,13 @@
 
 #include "stage/view/sky/backdrop.h"
 #include "stage/view/sky/bird_batch.h"
-#include "stage/view/sky/tableau.h"
+#include "stage/view/sky/bird_frame.h"
 
 namespace flocksong {
 
-class Picture {
+class SkyRenderer {
  public:
-  void draw(const Tableau& tableau, const Lens& lens, const ViewSettings& view, Vec2 window_size,
+  void draw(const BirdFrame& frame, const Lens& lens, const ViewSettings& view, Vec2 window_size,
             double time_s);
 
  private:

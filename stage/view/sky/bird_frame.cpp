@@ -1,4 +1,4 @@
-#include "stage/view/sky/tableau.h"
+#include "stage/view/sky/bird_frame.h"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ Vec3 between(Space space, Vec3 from, Vec3 to, float share) {
 
 }  // namespace
 
-Colour Tableau::colour_of(const Bird& bird, FlockId flock, float gain, const Settings& settings) const {
+Colour BirdFrame::colour_of(const Bird& bird, FlockId flock, float gain, const Settings& settings) const {
   const ViewSettings& view = settings.view;
   const float radius = settings.flight.hawk.escape_radius_px;
   if (view.escape_radius && hawk &&
@@ -31,7 +31,7 @@ Colour Tableau::colour_of(const Bird& bird, FlockId flock, float gain, const Set
   return kSilhouette;
 }
 
-void Tableau::move_flocks(const Observation& before, float share, float elapsed_s) {
+void BirdFrame::move_flocks(const Observation& before, float share, float elapsed_s) {
   const Space space = observation.space;
   for (Flock& flock : observation.flocks) {
     const auto was = std::lower_bound(before.flocks.begin(), before.flocks.end(), flock.id,
@@ -51,8 +51,8 @@ void Tableau::move_flocks(const Observation& before, float share, float elapsed_
                squared(heading) > 1e-6F ? unit(heading) : Vec3{1, 0, 0}};
 }
 
-void Tableau::update(std::span<const std::shared_ptr<const Snapshot>> snapshots, double at,
-                     const Settings& settings, float elapsed_s, size_t most_birds) {
+void BirdFrame::update(std::span<const std::shared_ptr<const Snapshot>> snapshots, double at,
+                       const Settings& settings, float elapsed_s, size_t most_birds) {
   if (snapshots.empty()) return;
   size_t next = 0;
   while (next + 1 < snapshots.size() && static_cast<double>(snapshots[next]->at) < at) ++next;

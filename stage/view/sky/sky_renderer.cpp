@@ -1,4 +1,4 @@
-#include "stage/view/sky/picture.h"
+#include "stage/view/sky/sky_renderer.h"
 
 #include <algorithm>
 
@@ -12,8 +12,8 @@ constexpr float kSeamFadePx = 14;
 
 }  // namespace
 
-void Picture::add(const Lens& lens, Vec3 position, Vec3 heading, Colour colour, float wing,
-                  float half_span_px, float depth) {
+void SkyRenderer::add(const Lens& lens, Vec3 position, Vec3 heading, Colour colour, float wing,
+                      float half_span_px, float depth) {
   const auto image = lens.project(position);
   if (!image) return;
   const Vec2 along = lens.is_flat ? Vec2(heading) * lens.flat_scale
@@ -27,8 +27,8 @@ void Picture::add(const Lens& lens, Vec3 position, Vec3 heading, Colour colour, 
   sprites_.push_back({image->at, glm::normalize(lifted) * size, colour, wing, image->depth + depth});
 }
 
-void Picture::draw(const Tableau& tableau, const Lens& lens, const ViewSettings& view, Vec2 window_size,
-                   double time_s) {
+void SkyRenderer::draw(const BirdFrame& frame, const Lens& lens, const ViewSettings& view, Vec2 window_size,
+                       double time_s) {
   const Area& area = lens.area;
   glScissor(static_cast<GLint>(area.corner.x),
             static_cast<GLint>(window_size.y - area.corner.y - area.size.y),
@@ -36,20 +36,20 @@ void Picture::draw(const Tableau& tableau, const Lens& lens, const ViewSettings&
   glEnable(GL_SCISSOR_TEST);
   backdrop_.draw(lens, window_size.y, view.nightfall, time_s);
 
-  const Measures& swarm = tableau.observation.swarm;
+  const Measures& swarm = frame.observation.swarm;
   const float crowding = std::min(1.0F, std::sqrt(400 / static_cast<float>(std::max(swarm.count, 1))));
   const float half_span = view.bird_size * (lens.is_flat ? kFlatHalfSpanPx * crowding : kSkyHalfSpanPx);
   sprites_.clear();
-  for (const Tableau::Figure& figure : tableau.figures) {
+  for (const BirdFrame::Figure& figure : frame.figures) {
     Colour colour = figure.colour;
-    colour.a = tableau.presence;
+    colour.a = frame.presence;
     // On a flat stage a third of the birds fly farther off. In the sky, the far side of the flock is hazier.
     const bool far = lens.is_flat && figure.id % 3 == 0;
     if (far) colour.a *= 0.72F;
     if (!lens.is_flat)
       colour.a *=
           std::clamp(0.85F - glm::dot(figure.position - swarm.centroid, lens.forward) / 1200, 0.5F, 1.0F);
-    if (tableau.observation.space == Space::torus) {
+    if (frame.observation.space == Space::torus) {
       const Vec3 at = figure.position;
       colour.a *=
           std::min(1.0F, std::min({at.x, at.y, kStageWidthPx - at.x, kStageHeightPx - at.y}) / kSeamFadePx);
@@ -57,7 +57,7 @@ void Picture::draw(const Tableau& tableau, const Lens& lens, const ViewSettings&
     add(lens, figure.position, figure.heading, colour, figure.wing, half_span * (far ? 0.7F : 1),
         far ? 1 : 0);
   }
-  if (const auto& hawk = tableau.hawk) {
+  if (const auto& hawk = frame.hawk) {
     const float wing = 0.6F + 0.4F * static_cast<float>(std::sin(7 * time_s));
     add(lens, hawk->position, hawk->heading, {0.55F, 0.16F, 0.1F, 1}, wing,
         view.bird_size * (lens.is_flat ? 11 : 9) * kHawkSize, lens.is_flat ? -1 : 0);

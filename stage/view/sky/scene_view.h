@@ -1,4 +1,4 @@
-// What both windows show: the tableau through the cameras, with its annotations and a show's captions.
+// What both windows show: the birds through the cameras, with its annotations and a show's captions.
 #pragma once
 
 #include "stage/run/live.h"
@@ -7,9 +7,9 @@
 
 namespace flocksong {
 
-class Spectacle {
+class SceneView {
  public:
-  explicit Spectacle(const Programme& programme);
+  explicit SceneView(const Programme& programme);
 
   void advance(const Live& live, const Readout& readout, float elapsed_s);
   // Returns the first of the lenses.
@@ -18,12 +18,12 @@ class Spectacle {
   void note_drawing(float seconds);
 
   Cameras& cameras() { return cameras_; }
-  const Tableau& tableau() const { return tableau_; }
+  const BirdFrame& frame() const { return frame_; }
 
  private:
   double step_s_;
   Settings settings_;
-  Tableau tableau_;
+  BirdFrame frame_;
   Cameras cameras_;
   double heard_at_ = 0;  // In samples. It runs smoothly, where the sound's clock jumps by buffers.
   double time_s_ = 0;

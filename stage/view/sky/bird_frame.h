@@ -6,7 +6,7 @@
 
 namespace flocksong {
 
-class Tableau {
+class BirdFrame {
  public:
   struct Figure {
     BirdId id;

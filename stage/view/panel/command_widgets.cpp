@@ -1,4 +1,4 @@
-#include "stage/view/panel/controls.h"
+#include "stage/view/panel/command_widgets.h"
 
 namespace flocksong {
 namespace {
@@ -15,7 +15,7 @@ std::string value_text(const Parameter& row, float value) {
 
 }  // namespace
 
-void Controls::binding_menu(const Target& target) const {
+void CommandWidgets::binding_menu(const Target& target) const {
   ImGui::PushID(target.text().c_str());
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ImGui::OpenPopup("menu");
   if (ImGui::BeginPopup("menu")) {
@@ -39,7 +39,7 @@ void Controls::binding_menu(const Target& target) const {
   ImGui::PopID();
 }
 
-void Controls::choice_widget(ParamId id, float width) const {
+void CommandWidgets::choice_widget(ParamId id, float width) const {
   const Parameter& row = parameter(id);
   const float value = readout.patch.values[id];
   const std::string shown =
@@ -55,7 +55,7 @@ void Controls::choice_widget(ParamId id, float width) const {
   ImGui::EndPopup();
 }
 
-void Controls::parameter_widget(ParamId id, float width, std::string_view label) const {
+void CommandWidgets::parameter_widget(ParamId id, float width, std::string_view label) const {
   const Parameter& row = parameter(id);
   const float value = readout.patch.values[id];
   if (label.empty()) label = row.label;
@@ -86,15 +86,15 @@ void Controls::parameter_widget(ParamId id, float width, std::string_view label)
   ImGui::PopID();
 }
 
-void Controls::group(std::string_view name, std::string_view title) const {
+void CommandWidgets::group(std::string_view name, std::string_view title) const {
   if (!title.empty()) heading(title);
   for (size_t id = 0; id < parameters().size(); ++id) {
     if (parameters()[id].group() == name) parameter_widget(static_cast<ParamId>(id), column_width(1));
   }
 }
 
-void Controls::trigger(std::string_view label, const Target& target, bool lit, float width,
-                       std::string_view help) const {
+void CommandWidgets::trigger(std::string_view label, const Target& target, bool lit, float width,
+                             std::string_view help) const {
   if (chip(label, lit, width)) {
     const auto* action = std::get_if<Action>(&target.what);
     attempt([&] {

@@ -1,14 +1,14 @@
-#include "stage/view/sky/spectacle.h"
+#include "stage/view/sky/scene_view.h"
 
 #include "stage/view/sky/annotations.h"
 
 namespace flocksong {
 
-Spectacle::Spectacle(const Programme& programme)
+SceneView::SceneView(const Programme& programme)
     : step_s_(programme.header.venue.scenery.step_s),
       cameras_(programme.header.venue.scenery.bounds, programme.tracker != nullptr) {}
 
-void Spectacle::advance(const Live& live, const Readout& readout, float elapsed_s) {
+void SceneView::advance(const Live& live, const Readout& readout, float elapsed_s) {
   settings_ = readout.patch.settings();
   const double rate = readout.sample_rate;
   const double behind =
@@ -28,17 +28,17 @@ void Spectacle::advance(const Live& live, const Readout& readout, float elapsed_
   if (std::exchange(still_of_, still ? subject : "") == subject && still) return;
   if (!still) time_s_ += elapsed_s;
   // A step late, as encounters sound, so that there is always a step on either side.
-  tableau_.update(snapshots, still ? INFINITY : heard_at_ - step_s_ * rate, settings_, elapsed_s,
-                  still ? kMostBirds : static_cast<size_t>(most_birds_));
-  if (still) tableau_.presence = 1;
-  cameras_.follow(tableau_, settings_.view.camera, still ? 100 : elapsed_s);
+  frame_.update(snapshots, still ? INFINITY : heard_at_ - step_s_ * rate, settings_, elapsed_s,
+                still ? kMostBirds : static_cast<size_t>(most_birds_));
+  if (still) frame_.presence = 1;
+  cameras_.follow(frame_, settings_.view.camera, still ? 100 : elapsed_s);
 }
 
-Lens Spectacle::draw(Surface& surface, const Area& area, const Readout& readout) const {
-  const std::vector<Lens> lenses = cameras_.lenses(tableau_, settings_.view.camera, area);
+Lens SceneView::draw(Surface& surface, const Area& area, const Readout& readout) const {
+  const std::vector<Lens> lenses = cameras_.lenses(frame_, settings_.view.camera, area);
   for (const Lens& lens : lenses) {
-    surface.picture().draw(tableau_, lens, settings_.view, surface.size(), time_s_);
-    annotate(tableau_, lens, readout, settings_, heard_at_);
+    surface.renderer().draw(frame_, lens, settings_.view, surface.size(), time_s_);
+    annotate(frame_, lens, readout, settings_, heard_at_);
   }
   draw_legend(area, settings_.view);
   draw_notice(area, 0.82F, readout.tested_speaker.empty() ? caption_ : readout.tested_speaker,
@@ -46,10 +46,10 @@ Lens Spectacle::draw(Surface& surface, const Area& area, const Readout& readout)
   return lenses.front();
 }
 
-void Spectacle::note_drawing(float seconds) {
+void SceneView::note_drawing(float seconds) {
   constexpr float kSlowS = 0.03F;
   constexpr float kFewest = 2500;  // Below this it is not the birds that are slow.
-  const auto shown = static_cast<float>(tableau_.figures.size());
+  const auto shown = static_cast<float>(frame_.figures.size());
   if (seconds > kSlowS) most_birds_ = std::max(kFewest, 0.95F * std::min(most_birds_, shown));
   if (seconds < kSlowS / 2) most_birds_ = std::min<float>(kMostBirds, 1.01F * most_birds_);
 }
