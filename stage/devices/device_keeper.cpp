@@ -4,9 +4,9 @@ namespace flocksong {
 
 using namespace std::chrono_literals;
 
-DeviceKeeper::DeviceKeeper(SoundOutput& sound, MidiPost& post, Wiring wiring, MidiMaps maps)
+DeviceKeeper::DeviceKeeper(SoundOutput& sound, MidiQueues& queues, Wiring wiring, MidiMaps maps)
     : sound_(sound),
-      post_(post),
+      queues_(queues),
       wiring_(std::move(wiring)),
       maps_(std::move(maps)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -26,29 +26,29 @@ void DeviceKeeper::poll() {
   const auto wanted = [&](std::string_view api) {
     return wiring_.midi_api.empty() || wiring_.midi_api == api;
   };
-  if (!alsa_ && look && wanted("alsa")) alsa_ = MidiPorts::open("alsa", wiring_, maps_, post_);
+  if (!alsa_ && look && wanted("alsa")) alsa_ = MidiPorts::open("alsa", wiring_, maps_, queues_);
   if (!jack_ && wanted("jack") && (look || (sound_.is_open() && sound_.state().api == "jack")))
-    jack_ = MidiPorts::open("jack", wiring_, maps_, post_);
-  if (jack_failed) post_.set_output_connected(false);
+    jack_ = MidiPorts::open("jack", wiring_, maps_, queues_);
+  if (jack_failed) queues_.set_output_connected(false);
   if (alsa_) alsa_->poll(false);
   if (jack_) jack_->poll(alsa_ != nullptr);
-  post_.set_output_connected((alsa_ && alsa_->has_output()) || (jack_ && jack_->has_output()));
+  queues_.set_output_connected((alsa_ && alsa_->has_output()) || (jack_ && jack_->has_output()));
 }
 
 void DeviceKeeper::send_midi() {
-  constexpr size_t kLettersACycle = 256;
+  constexpr size_t kMessagesACycle = 256;
   if (jack_ && !jack_->can_send()) return;
-  for (const MidiPost::Letter& letter : post_.collect(kLettersACycle)) {
-    if (alsa_) alsa_->send(letter);
+  for (const MidiQueues::OutgoingMessage& outgoing : queues_.collect(kMessagesACycle)) {
+    if (alsa_) alsa_->send(outgoing);
     // A synth that both APIs can see is played once.
-    if (jack_ && !(letter.device.empty() && alsa_ && alsa_->has_output() && wiring_.midi_out != "virtual"))
-      jack_->send(letter);
+    if (jack_ && !(outgoing.device.empty() && alsa_ && alsa_->has_output() && wiring_.midi_out != "virtual"))
+      jack_->send(outgoing);
   }
 }
 
 void DeviceKeeper::run(const std::stop_token& stop) {
   for (auto next_poll = std::chrono::steady_clock::now(); !stop.stop_requested();
-       post_.wait(post_.output_connected() ? 5 : 50)) {
+       queues_.wait(queues_.output_connected() ? 5 : 50)) {
     if (std::chrono::steady_clock::now() >= next_poll) {
       poll();
       next_poll = std::chrono::steady_clock::now() + 250ms;

@@ -8,7 +8,7 @@ namespace flocksong {
 
 class DeviceKeeper {
  public:
-  DeviceKeeper(SoundOutput& sound, MidiPost& post, Wiring wiring, MidiMaps maps);
+  DeviceKeeper(SoundOutput& sound, MidiQueues& queues, Wiring wiring, MidiMaps maps);
 
  private:
   void run(const std::stop_token& stop);
@@ -16,7 +16,7 @@ class DeviceKeeper {
   void send_midi();
 
   SoundOutput& sound_;
-  MidiPost& post_;
+  MidiQueues& queues_;
   Wiring wiring_;
   MidiMaps maps_;
   std::unique_ptr<MidiPorts> alsa_, jack_;

@@ -36,9 +36,9 @@ void connect(RtMidi& midi, const std::string& name, const std::string& own_name)
 // Under JACK this is a real-time thread.
 void receive(double /*time*/, std::vector<unsigned char>* bytes, void* to) {
   if (bytes->size() < 2 || bytes->size() > 3) return;
-  auto& inbox = *static_cast<MidiPost::Inbox*>(to);
+  auto& inbox = *static_cast<MidiQueues::Inbox*>(to);
   inbox.messages.push({(*bytes)[0], (*bytes)[1], bytes->size() == 3 ? (*bytes)[2] : uint8_t{0}});
-  inbox.bell.ring();
+  inbox.wakeup.wake();
 }
 
 }  // namespace
@@ -77,9 +77,9 @@ MidiPorts::Input::~Input() {
 }
 
 std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& wiring, const MidiMaps& maps,
-                                           MidiPost& post) {
+                                           MidiQueues& queues) {
   try {
-    auto ports = std::make_unique<MidiPorts>(api, wiring, maps, post);
+    auto ports = std::make_unique<MidiPorts>(api, wiring, maps, queues);
     if (api == "jack") {
       ports->watch_ = JackWatch::open();
       if (!ports->watch_) return nullptr;
@@ -92,8 +92,8 @@ std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& w
   }
 }
 
-MidiPorts::MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiPost& post)
-    : api_(api), wiring_(wiring), maps_(maps), post_(post) {}
+MidiPorts::MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiQueues& queues)
+    : api_(api), wiring_(wiring), maps_(maps), queues_(queues) {}
 
 MidiPorts::~MidiPorts() = default;
 
@@ -101,7 +101,7 @@ void MidiPorts::listen(const std::string& name) {
   const bool own = name == kOwnMidiPort;
   auto port = std::make_unique<RtMidiIn>(api_named(api_), own ? "flocksong-midi" : std::string(kLinkClient));
   Input& input = inputs_[name];
-  input.inbox = post_.open_inbox(name);
+  input.inbox = queues_.open_inbox(name);
   input.port = std::move(port);
   input.port->setCallback(receive, input.inbox.get());
   if (own) {
@@ -158,7 +158,7 @@ void MidiPorts::poll(bool skip_bridges) {
       return gone;
     });
     if (!wiring_.midi_out.empty()) keep_output("", wiring_.midi_out);
-    if (lost > 0) return;  // The desk hears of the unplug before the same name comes back.
+    if (lost > 0) return;  // The mapper hears of the unplug before the same name comes back.
     for (const std::string& name : sources) {
       const ControllerMap* map = maps_.for_device(name);
       const bool lights = map != nullptr && std::any_of(map->bindings.begin(), map->bindings.end(),
@@ -166,7 +166,7 @@ void MidiPorts::poll(bool skip_bridges) {
       const bool named_by_map = lights && !map->device.empty() && contains_ignoring_case(name, map->device);
       if (lights) keep_output(name, named_by_map ? map->device : name.substr(0, name.find(':') + 1));
       if (!inputs_.contains(name)) listen(name);
-      if (watch_ && watch_->connected(name, kOwnMidiPort)) post_.note_wired_by_hand(name);
+      if (watch_ && watch_->connected(name, kOwnMidiPort)) queues_.note_wired_by_hand(name);
     }
   } catch (const RtMidiError& error) {
     log("MIDI: " + error.getMessage());
@@ -177,12 +177,12 @@ bool MidiPorts::can_send() {
   return !watch_ || std::exchange(cycles_sent_, watch_->cycles()) != watch_->cycles();
 }
 
-void MidiPorts::send(const MidiPost::Letter& letter) {
-  const auto found = outputs_.find(letter.device);
+void MidiPorts::send(const MidiQueues::OutgoingMessage& outgoing) {
+  const auto found = outputs_.find(outgoing.device);
   if (found == outputs_.end()) return;
-  const std::array bytes{letter.message.status, letter.message.first, letter.message.second};
+  const std::array bytes{outgoing.message.status, outgoing.message.first, outgoing.message.second};
   try {
-    found->second.port->sendMessage(bytes.data(), letter.message.size());
+    found->second.port->sendMessage(bytes.data(), outgoing.message.size());
   } catch (const RtMidiError& error) {
     log("MIDI: " + error.getMessage());
   }

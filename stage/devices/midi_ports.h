@@ -6,7 +6,7 @@
 #include <map>
 
 #include "stage/config/wiring.h"
-#include "stage/devices/midi_post.h"
+#include "stage/devices/midi_queues.h"
 
 class RtMidiIn;
 class RtMidiOut;
@@ -30,8 +30,8 @@ class MidiPorts {
  public:
   // Null if the API is not there.
   static std::unique_ptr<MidiPorts> open(std::string_view api, const Wiring& wiring, const MidiMaps& maps,
-                                         MidiPost& post);
-  MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiPost& post);
+                                         MidiQueues& queues);
+  MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiQueues& queues);
   ~MidiPorts();
 
   // JACK's bridges repeat ALSA's ports, so they are skipped when ALSA is open too.
@@ -39,12 +39,12 @@ class MidiPorts {
   bool has_output() const { return outputs_.contains(""); }
   // Under JACK, sending to a dead server hangs for ever once its ring is full.
   bool can_send();
-  void send(const MidiPost::Letter& letter);
+  void send(const MidiQueues::OutgoingMessage& outgoing);
   bool has_failed();
 
  private:
   struct Input {
-    std::shared_ptr<MidiPost::Inbox> inbox;
+    std::shared_ptr<MidiQueues::Inbox> inbox;
     std::unique_ptr<RtMidiIn> port;
     Input();
     ~Input();
@@ -61,7 +61,7 @@ class MidiPorts {
   std::string api_;
   const Wiring& wiring_;
   const MidiMaps& maps_;
-  MidiPost& post_;
+  MidiQueues& queues_;
   std::unique_ptr<JackWatch> watch_;
   uint64_t cycles_sent_ = 0;
   uint64_t cycles_seen_ = 0;

@@ -3,23 +3,23 @@
 namespace flocksong {
 
 Offline::Offline(const Programme& programme, Player::Options options, MidiFile midi)
-    : desk(programme),
+    : controls(programme),
       player(programme.header, options),
       feeder(*programme.source, player, programme.header.venue.sample_rate),
       sample_rate_(programme.header.venue.sample_rate),
       start_(options.start),
       midi_(std::move(midi)) {
-  feeder.on_event = [this](const SoundEvent& event) { desk.conductor.mirror(event); };
+  feeder.on_event = [this](const SoundEvent& event) { controls.conductor.mirror(event); };
 }
 
 void Offline::prepare_until(SampleTime horizon) {
   const double now_s = static_cast<double>(player.now() - start_) / sample_rate_;
-  desk.advance(now_s);
+  controls.advance(now_s);
   for (; midi_played_ < midi_.events.size() && midi_.events[midi_played_].time_s <= now_s; ++midi_played_) {
-    desk.midi.receive("file", midi_.events[midi_played_].message, now_s);
+    controls.midi.receive("file", midi_.events[midi_played_].message, now_s);
   }
-  desk.send_to(player);
-  feeder.obey(desk.conductor.take_swarm_orders());
+  controls.send_to(player);
+  feeder.obey(controls.conductor.take_swarm_orders());
   while (feeder.feed_one(horizon)) {
   }
 }

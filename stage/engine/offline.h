@@ -1,7 +1,7 @@
-// The engine without waiting: the same desk, feeder and player as live, in turn on one thread.
+// The engine without waiting: the same controls, feeder and player as live, in turn on one thread.
 #pragma once
 
-#include "stage/engine/desk.h"
+#include "stage/engine/controls.h"
 #include "stage/engine/feeder.h"
 #include "stage/midi/midi_file.h"
 
@@ -17,7 +17,7 @@ class Offline {
   // It prepares for itself.
   void render_block();
 
-  Desk desk;
+  Controls controls;
   Player player;
   Feeder feeder;
 

@@ -2,7 +2,7 @@
 // before any output is touched.
 #pragma once
 
-#include "stage/midi/midi_desk.h"
+#include "stage/midi/midi_mapper.h"
 #include "stage/params/take_header.h"
 #include "stage/show/show.h"
 #include "stage/sources/bird_names.h"

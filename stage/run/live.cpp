@@ -29,53 +29,53 @@ Live::Live(Programme programme, LiveOptions options)
       sample_rate_(programme_.header.venue.sample_rate),
       player_(programme_.header,
               {.journal = !options_.take.empty(), .tape = options_.window || !options_.recording.empty()}),
-      post_(bell_),
-      desk_(programme_),
+      queues_(wakeup_),
+      controls_(programme_),
       sound_(player_, programme_.header.venue, options_.wiring, options_.device) {
   const Wiring& wiring = options_.wiring;
   if (!wiring.osc_in.empty())
     at_place("--osc-in", [&] { osc_in_.emplace(Endpoint::parse(wiring.osc_in), UdpSocket::Role::listen); });
   if (!wiring.osc_out.empty())
     at_place("--osc-out", [&] { osc_out_.emplace(Endpoint::parse(wiring.osc_out), UdpSocket::Role::send); });
-  scribe_.emplace(player_, programme_.header, *programme_.names, options_.recording, options_.take);
+  recorder_.emplace(player_, programme_.header, *programme_.names, options_.recording, options_.take);
   if (options_.seconds) player_.end_at(std::llround(*options_.seconds * sample_rate_));
-  desk_.advance(0, std::time(nullptr));
+  controls_.advance(0, std::time(nullptr));
 
   const auto take_orders = [this] {
     const std::scoped_lock lock(mutex_);
-    return desk_.conductor.take_swarm_orders();
+    return controls_.conductor.take_swarm_orders();
   };
   const auto mirror = [this](const SoundEvent& event) {
     const std::scoped_lock lock(mutex_);
-    desk_.conductor.mirror(event);
+    controls_.conductor.mirror(event);
   };
   swarm_.emplace(
       *programme_.source, player_, sample_rate_,
       SwarmThread::Links{take_orders, mirror, sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
-  keeper_.emplace(sound_, post_, wiring, programme_.midi_maps);
-  warden_.emplace([this] { return readout(); }, [this] { save_bindings(); }, options_.status,
+  keeper_.emplace(sound_, queues_, wiring, programme_.midi_maps);
+  health_.emplace([this] { return readout(); }, [this] { save_bindings(); }, options_.status,
                   wiring.audio_api != "none");
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       conduct();
-      bell_.wait(8, osc_in_ ? osc_in_->descriptor() : -1);
+      wakeup_.wait(8, osc_in_ ? osc_in_->descriptor() : -1);
     }
   });
 }
 
 void Live::close_files() {
-  warden_.reset();
-  scribe_.reset();
+  health_.reset();
+  recorder_.reset();
 }
 
 void Live::conduct() {
   const std::scoped_lock lock(mutex_);
   const double now_s = static_cast<double>(player_.now()) / sample_rate_;
-  if (!end_at_) desk_.advance(now_s, std::time(nullptr));
-  post_.deliver(desk_.midi, now_s);
+  if (!end_at_) controls_.advance(now_s, std::time(nullptr));
+  queues_.deliver(controls_.midi, now_s);
   read_osc();
   keep_ending();
-  desk_.send_to(player_);
+  controls_.send_to(player_);
   read_meters(now_s);
   send_midi(now_s);
 }
@@ -87,7 +87,7 @@ void Live::read_osc() {
     if (!packet) return;
     for (const OscRequest& request : flocksong::read_osc(*packet)) {
       try {
-        std::visit(Overloaded{[&](const Command& command) { desk_.conductor.obey(command); },
+        std::visit(Overloaded{[&](const Command& command) { controls_.conductor.obey(command); },
                               [&](const Sighting& sighting) {
                                 if (programme_.tracker == nullptr) throw BadInput("positions need --tracker");
                                 if (!programme_.tracker->see(sighting))
@@ -96,12 +96,12 @@ void Live::read_osc() {
                               [](const Refusal& refusal) { throw BadInput("{}", refusal.why); }},
                    request.meaning);
         const auto* change = std::get_if<SetParameter>(std::get_if<Command>(&request.meaning));
-        desk_.monitor.note("OSC " + request.address,
-                           change != nullptr
-                               ? parameter(change->id).text_of(desk_.conductor.patch().values[change->id])
-                               : "done");
+        controls_.monitor.note(
+            "OSC " + request.address,
+            change != nullptr ? parameter(change->id).text_of(controls_.conductor.patch().values[change->id])
+                              : "done");
       } catch (const BadInput& error) {
-        desk_.monitor.note("OSC " + request.address, fmt::format("ignored: {}", error.what()));
+        controls_.monitor.note("OSC " + request.address, fmt::format("ignored: {}", error.what()));
         if (!options_.window) log(fmt::format("OSC {} ignored: {}", request.address, error.what()));
       }
     }
@@ -109,22 +109,22 @@ void Live::read_osc() {
 }
 
 void Live::read_meters(double now_s) {
-  const bool sends_grains = post_.output_connected() && desk_.conductor.patch()["midi.grains"] != 0;
-  if (post_.take_output_reset()) mpe_.connect();
+  const bool sends_grains = queues_.output_connected() && controls_.conductor.patch()["midi.grains"] != 0;
+  if (queues_.take_output_reset()) mpe_.connect();
   player_.meters.drain([&](const Meters& meters) {
     if (meters.tested_channel != meters_.tested_channel && meters.tested_channel != 0)
       log("speaker test: " + speaker_on(meters.tested_channel));
     meters_ = meters;
     level_ = std::max(meters.peak, level_ * 0.95F);
-    if (post_.output_connected()) mpe_.update(meters.voices, meters.fade, now_s);
+    if (queues_.output_connected()) mpe_.update(meters.voices, meters.fade, now_s);
   });
   player_.grains.drain([&](const SoundingGrain& grain) {
     if (grains_.size() == kGrainsKept) grains_.pop_front();
     grains_.push_back(grain);
     if (sends_grains) mpe_.strike(grain.strike, meters_.fade, now_s);
   });
-  const bool hushed = !desk_.conductor.faded_in() || meters_.fade < 0.5F ||
-                      desk_.conductor.patch()["master.level"] < kSilenceDb / 2;
+  const bool hushed = !controls_.conductor.faded_in() || meters_.fade < 0.5F ||
+                      controls_.conductor.patch()["master.level"] < kSilenceDb / 2;
   const float floor = kAudible * amplitude(programme_.header.venue.ceiling_db);
   if (level_ > floor || hushed) last_heard_at_ = player_.now();
 }
@@ -137,21 +137,22 @@ std::string Live::speaker_on(int channel) const {
 }
 
 void Live::send_midi(double now_s) {
-  std::vector<MidiPost::Letter> letters;
-  for (const MidiDesk::Led& led : desk_.midi.take_leds(now_s)) letters.push_back({led.device, led.message});
-  for (const MidiMessage message : mpe_.take_messages()) letters.push_back({"", message});
-  post_.send(letters);
+  std::vector<MidiQueues::OutgoingMessage> messages;
+  for (const MidiMapper::Led& led : controls_.midi.take_leds(now_s))
+    messages.push_back({led.device, led.message});
+  for (const MidiMessage message : mpe_.take_messages()) messages.push_back({"", message});
+  queues_.send(messages);
 }
 
 void Live::end_in(double seconds, bool fade) {
   if (end_at_) return;
   end_at_ = player_.now() + std::llround(seconds * sample_rate_);
   player_.end_at(*end_at_);
-  desk_.conductor.close();
+  controls_.conductor.close();
   // It must be over by the end even if it reaches the sound a buffer late.
   const double margin_s = static_cast<double>(2 * sound_.burst()) / sample_rate_;
   if (fade)
-    desk_.conductor.perform({.action = Action::fade_out, .seconds = std::max(0.0, seconds - margin_s)});
+    controls_.conductor.perform({.action = Action::fade_out, .seconds = std::max(0.0, seconds - margin_s)});
 }
 
 void Live::keep_ending() {
@@ -168,26 +169,26 @@ void Live::keep_ending() {
 
 void Live::finish(float fade_s) {
   const std::scoped_lock lock(mutex_);
-  end_in(desk_.conductor.faded_in() || meters_.fade > 0 ? fade_s : 0, true);
-  bell_.ring();
+  end_in(controls_.conductor.faded_in() || meters_.fade > 0 ? fade_s : 0, true);
+  wakeup_.wake();
 }
 
 void Live::send(const Command& command) {
   const std::scoped_lock lock(mutex_);
-  desk_.conductor.obey(command);
-  bell_.ring();
+  controls_.conductor.obey(command);
+  wakeup_.wake();
 }
 
-void Live::edit_bindings(const std::function<void(MidiDesk&)>& edit) {
+void Live::edit_bindings(const std::function<void(MidiMapper&)>& edit) {
   const std::scoped_lock lock(mutex_);
-  edit(desk_.midi);
+  edit(controls_.midi);
 }
 
 void Live::save_bindings() {
   std::unique_lock lock(mutex_);
-  const uint64_t revision = desk_.midi.revision();
+  const uint64_t revision = controls_.midi.revision();
   if (revision == saved_bindings_) return;
-  const ControllerMap map{.bindings = desk_.midi.learned()};
+  const ControllerMap map{.bindings = controls_.midi.learned()};
   lock.unlock();
   std::filesystem::create_directories(config_folder());
   write_atomically(learned_bindings_path(), controller_map_text(map));
@@ -196,12 +197,12 @@ void Live::save_bindings() {
 
 void Live::save_preset(std::string_view name, std::string_view description) {
   std::unique_lock lock(mutex_);
-  const Patch patch = desk_.conductor.patch();
+  const Patch patch = controls_.conductor.patch();
   lock.unlock();
   PresetLibrary library;
   library.save(name, description, patch);
   lock.lock();
-  desk_.conductor.set_library(std::move(library), name);
+  controls_.conductor.set_library(std::move(library), name);
 }
 
 void Live::reload_show() {
@@ -213,7 +214,7 @@ void Live::reload_show() {
     log(rewired ? "the show was reloaded; its devices and speakers change at the next start"
                 : "the show was reloaded");
     const std::scoped_lock lock(mutex_);
-    desk_.show->replace(*show, static_cast<double>(player_.now()) / sample_rate_);
+    controls_.show->replace(*show, static_cast<double>(player_.now()) / sample_rate_);
   } catch (const std::exception& error) {
     log(fmt::format("the old show plays on: {}", error.what()));
   }
@@ -223,18 +224,18 @@ Readout Live::readout() const {
   Readout r{.now = player_.now(),
             .sample_rate = sample_rate_,
             .sound = sound_.state(),
-            .files = scribe_->state(),
-            .midi_devices = post_.devices()};
+            .files = recorder_->state(),
+            .midi_devices = queues_.devices()};
   swarm_->describe(r);
   const std::scoped_lock lock(mutex_);
-  const Conductor& conductor = desk_.conductor;
+  const Conductor& conductor = controls_.conductor;
   r.patch = conductor.patch();
   r.preset = conductor.preset_name();
   for (const Preset& preset : conductor.library().presets())
     r.presets.push_back({preset.name, preset.description});
   r.faded_in = conductor.faded_in();
   r.frozen = conductor.frozen();
-  if (const auto& show = desk_.show) {
+  if (const auto& show = controls_.show) {
     r.has_show = true;
     r.open = show->open();
     r.scene = show->scene().name;
@@ -245,10 +246,10 @@ Readout Live::readout() const {
   r.grains = grains_;
   r.level_db = 20 * std::log10(std::max(level_, 1e-6F));
   r.last_heard_at = last_heard_at_;
-  r.bindings = desk_.midi.learned();
-  r.learning = desk_.midi.learning();
-  r.pickups = desk_.midi.waiting_pickups();
-  r.monitor = desk_.monitor.lines();
+  r.bindings = controls_.midi.learned();
+  r.learning = controls_.midi.learning();
+  r.pickups = controls_.midi.waiting_pickups();
+  r.monitor = controls_.monitor.lines();
   return r;
 }
 

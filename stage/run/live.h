@@ -2,10 +2,10 @@
 #pragma once
 
 #include "stage/devices/device_keeper.h"
-#include "stage/engine/desk.h"
+#include "stage/engine/controls.h"
 #include "stage/midi/mpe_output.h"
+#include "stage/run/health_reporter.h"
 #include "stage/run/swarm_thread.h"
-#include "stage/run/warden.h"
 
 namespace flocksong {
 
@@ -29,9 +29,9 @@ class Live {
   // Throws BadInput if the command makes no sense.
   void send(const Command& command);
   // For learning and binding, which change no sound.
-  void edit_bindings(const std::function<void(MidiDesk&)>& edit);
+  void edit_bindings(const std::function<void(MidiMapper&)>& edit);
   void save_preset(std::string_view name, std::string_view description);
-  void toggle_recording() { scribe_->toggle_recording(); }
+  void toggle_recording() { recorder_->toggle_recording(); }
   // Keeps the old show, and says why, if the new one is bad.
   void reload_show();
 
@@ -58,13 +58,13 @@ class Live {
   Programme programme_;
   LiveOptions options_;
   int sample_rate_;
-  Doorbell bell_;
+  Wakeup wakeup_;
   std::optional<UdpSocket> osc_in_, osc_out_;
   Player player_;
-  MidiPost post_;
+  MidiQueues queues_;
 
   mutable std::mutex mutex_;  // Guards from here to `end_at_`.
-  Desk desk_;
+  Controls controls_;
   MpeOutput mpe_;
   Meters meters_;
   std::deque<SoundingGrain> grains_;
@@ -72,15 +72,15 @@ class Live {
   SampleTime last_heard_at_ = 0;
   std::optional<SampleTime> end_at_;
 
-  uint64_t saved_bindings_ = 0;  // The warden's own.
+  uint64_t saved_bindings_ = 0;  // The health reporter's own.
   std::atomic<bool> finished_ = false;
 
   // In the reverse of the order in which they must stop.
   SoundOutput sound_;
   std::optional<DeviceKeeper> keeper_;
-  std::optional<Scribe> scribe_;
+  std::optional<Recorder> recorder_;
   std::optional<SwarmThread> swarm_;
-  std::optional<Warden> warden_;
+  std::optional<HealthReporter> health_;
   std::jthread conductor_thread_;
 };
 

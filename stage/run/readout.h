@@ -6,7 +6,7 @@
 #include "stage/control/monitor.h"
 #include "stage/devices/sound_output.h"
 #include "stage/midi/controller_map.h"
-#include "stage/run/scribe.h"
+#include "stage/run/recorder.h"
 
 namespace flocksong {
 
@@ -49,7 +49,7 @@ struct Readout {
   float swarm_load = 0;
 
   SoundOutput::State sound;
-  Scribe::State files;
+  Recorder::State files;
   std::vector<std::string> midi_devices;
   std::vector<Binding> bindings;
   std::optional<Target> learning;

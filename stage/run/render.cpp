@@ -124,7 +124,7 @@ double render(Programme programme, const RenderJob& job, const Progress& progres
     if (now >= fade_at) {
       const auto seconds = static_cast<float>(std::max<SampleTime>(end - now - 2 * int64_t{kBlockSize}, 0)) /
                            static_cast<float>(rate);
-      offline.desk.conductor.perform({.action = Action::fade_out, .seconds = seconds});
+      offline.controls.conductor.perform({.action = Action::fade_out, .seconds = seconds});
       fade_at = end;
     }
     offline.render_block();
@@ -139,12 +139,12 @@ void measure(const Programme& programme, std::optional<double> seconds, bool bir
              const Progress& progress) {
   const double length_s = seconds.value_or(programme.length_s.value_or(kDefaultLengthS));
   Source& source = *programme.source;
-  Desk desk(programme);
+  Controls controls(programme);
   TakeWriter writer(out, "standard output", programme.header, *programme.names);
   for (double time_s = 0; (time_s = source.next_time_s()) < length_s - 1e-9 && progress(time_s / length_s);) {
-    desk.advance(time_s);
-    for (const SoundEvent& event : desk.conductor.take_sound_events()) writer.write(time_s, event);
-    source.obey(desk.conductor.take_swarm_orders());
+    controls.advance(time_s);
+    for (const SoundEvent& event : controls.conductor.take_sound_events()) writer.write(time_s, event);
+    source.obey(controls.conductor.take_swarm_orders());
     std::visit(Overloaded{[&](const Observation& observation) {
                             writer.write(observation, birds ? &source : nullptr);
                           },

@@ -198,7 +198,7 @@ class SdlWindow : public Window {
       case WindowAct::quit: closed_ = true; break;
       case WindowAct::back:
         if (!std::exchange(help_shown_, false) && !readout.learning) surface.set_fullscreen(false);
-        live.edit_bindings([](MidiDesk& desk) { desk.learn(std::nullopt); });
+        live.edit_bindings([](MidiMapper& mapper) { mapper.learn(std::nullopt); });
         break;
     }
   }

@@ -16,7 +16,7 @@ struct Hearing {
           const std::function<void(Observation&)>& script,
           const std::function<void(Conductor&, double)>& act = {}) {
     sound = play(scripted(sets, script), seconds, [&](Offline& offline, double time_s) {
-      if (act) act(offline.desk.conductor, time_s);
+      if (act) act(offline.controls.conductor, time_s);
       offline.player.meters.drain([&](const Meters& meters) {
         Voices& now = voices[time_s];
         for (const SoundingVoice& voice : meters.voices) now[voice.flock] = voice;

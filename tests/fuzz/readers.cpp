@@ -63,9 +63,9 @@ void read_tracking_file(std::string_view bytes) {
 void play_midi(const std::vector<MidiFile::Event>& events, std::optional<ControllerMap> map) {
   Conductor conductor(library().at("dusk"), library(), false);
   Monitor monitor;
-  MidiDesk desk({.chosen = std::move(map)}, conductor, monitor);
-  for (const MidiFile::Event& event : events) desk.receive("file", event.message, event.time_s);
-  desk.take_leds(0);
+  MidiMapper mapper({.chosen = std::move(map)}, conductor, monitor);
+  for (const MidiFile::Event& event : events) mapper.receive("file", event.message, event.time_s);
+  mapper.take_leds(0);
 }
 
 void read_controller(std::string_view text) {

@@ -35,9 +35,11 @@ Sound with_change(const std::vector<std::string>& sets, ParamId id, float value,
                   double seconds) {
   bool done = false;
   return play(scripted(sets, eventful), seconds, [&](Offline& offline, double time_s) {
-    if (time_s >= at_s && !std::exchange(done, true)) offline.desk.conductor.obey(SetParameter{id, value});
+    if (time_s >= at_s && !std::exchange(done, true))
+      offline.controls.conductor.obey(SetParameter{id, value});
     // Only keys show how they are tuned.
-    if (time_s == 0 && parameter(id).key == "harmony.key_tuning") offline.desk.conductor.obey(Note{61, true});
+    if (time_s == 0 && parameter(id).key == "harmony.key_tuning")
+      offline.controls.conductor.obey(Note{61, true});
   });
 }
 
@@ -123,7 +125,7 @@ TEST(Presets, ChangeWithoutAClickOrAGapEvenAtOnce) {
                if (time_s < 3.0 * static_cast<double>(next)) return;
                Preset preset = library.at(next++ * 5 % library.presets().size());
                preset.patch.set(parameter_id("grain.level"), kSilenceDb);
-               offline.desk.conductor.morph_to(preset, morph_s);
+               offline.controls.conductor.morph_to(preset, morph_s);
              });
     EXPECT_LE(sound.peak(), kCeiling);
     EXPECT_LT(click_db(sound), -54);
@@ -136,7 +138,7 @@ TEST(Presets, WithinOneSpaceAMorphKeepsTheSameBirdsFlying) {
   const Programme programme = prepare({});
   std::map<BirdId, Vec3> places;
   play(programme, 5, [&](Offline& offline, double time_s) {
-    if (time_s == 1) offline.desk.conductor.obey(RecallPreset{"swifts", 1});
+    if (time_s == 1) offline.controls.conductor.obey(RecallPreset{"swifts", 1});
     for (const Bird& bird : programme.source->birds()) {
       const auto [place, fresh] = places.try_emplace(bird.id, bird.position);
       ASSERT_LT(distance_squared(Space::torus, std::exchange(place->second, bird.position), bird.position),
@@ -150,7 +152,7 @@ TEST(Presets, AChangeOfSpaceBringsAFlockInFlightWithANewId) {
   FlockId highest = 0;
   std::optional<Observation> first_in_sky;
   play(Request{}, 3, [&](Offline& offline, double time_s) {
-    if (time_s == 1) offline.desk.conductor.obey(RecallPreset{"murmuration", 2});
+    if (time_s == 1) offline.controls.conductor.obey(RecallPreset{"murmuration", 2});
     offline.feeder.on_step = [&](const Observation& seen, const Cue&, SampleTime) {
       if (seen.space == Space::torus) highest = seen.flocks.back().id;
       if (seen.space == Space::sky && !first_in_sky) first_in_sky = seen;

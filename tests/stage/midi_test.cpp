@@ -31,7 +31,7 @@ class Midi : public testing::Test {
             std::optional<Binding::Mode> mode = Binding::Mode::jump) {
     Binding binding = Binding::between(Control::parse(control, 0), Target::parse(to));
     binding.mode = mode.value_or(binding.mode);
-    desk.bind(binding);
+    mapper.bind(binding);
   }
   void send(const std::string& hex, const std::string& device = "box") {
     const std::string bytes = bytes_of(hex);
@@ -40,7 +40,7 @@ class Midi : public testing::Test {
       const size_t size = message.type() == MidiMessage::kSystem ? 1 : message.size();
       if (size > 1) message.first = static_cast<uint8_t>(bytes[at + 1]);
       if (size > 2) message.second = static_cast<uint8_t>(bytes[at + 2]);
-      desk.receive(device, message, now_s);
+      mapper.receive(device, message, now_s);
       at += size;
     }
   }
@@ -62,7 +62,7 @@ class Midi : public testing::Test {
   PresetLibrary library;
   Conductor conductor{library.at("dusk"), library, false};
   Monitor monitor;
-  MidiDesk desk{factory_maps(), conductor, monitor};
+  MidiMapper mapper{factory_maps(), conductor, monitor};
   double now_s = 0;
 
  private:
@@ -113,10 +113,10 @@ TEST_F(Midi, ABindingBeatsAStandardMeaningAndNoPairIsGuessed) {
 }
 
 TEST_F(Midi, LearnsAnNrpnAsOneBinding) {
-  desk.learn(Target::parse("macro.1"));
+  mapper.learn(Target::parse("macro.1"));
   send("B0 63 00 B0 62 2F B0 06 00 B0 26 01");
-  ASSERT_EQ(desk.learned().size(), 1U);
-  EXPECT_EQ(desk.learned()[0].control.text(), "nrpn 47");
+  ASSERT_EQ(mapper.learned().size(), 1U);
+  EXPECT_EQ(mapper.learned()[0].control.text(), "nrpn 47");
   send("B0 06 7F B0 26 00");
   EXPECT_EQ(steps("macro.1", 16383), 127 * 128);
   send("B0 65 00 B0 64 00 B0 06 02");
@@ -124,10 +124,10 @@ TEST_F(Midi, LearnsAnNrpnAsOneBinding) {
 }
 
 TEST_F(Midi, LearningIgnoresClockSensingAndPressure) {
-  desk.learn(Target::parse("macro.1"));
+  mapper.learn(Target::parse("macro.1"));
   send("F8 FE D0 40 A0 3C 40 80 3C 00 B0 4A 10 B0 4B 10");
-  ASSERT_EQ(desk.learned().size(), 1U);
-  EXPECT_EQ(desk.learned()[0].control.text(), "cc 74");
+  ASSERT_EQ(mapper.learned().size(), 1U);
+  EXPECT_EQ(mapper.learned()[0].control.text(), "cc 74");
 }
 
 TEST_F(Midi, PickupCatchesOnCrossingAndShowsWhileItWaits) {
@@ -135,11 +135,11 @@ TEST_F(Midi, PickupCatchesOnCrossingAndShowsWhileItWaits) {
   set("macro.1", 64);
   send("B0 01 0A B0 01 28");
   EXPECT_EQ(steps("macro.1"), 64);
-  EXPECT_FLOAT_EQ(desk.waiting_pickups().at(0).value, 40.0F / 127);
+  EXPECT_FLOAT_EQ(mapper.waiting_pickups().at(0).value, 40.0F / 127);
   EXPECT_THAT(monitor.lines().back().outcome, HasSubstr("waits for pickup"));
   send("B0 01 5A");
   EXPECT_EQ(steps("macro.1"), 90);
-  EXPECT_TRUE(desk.waiting_pickups().empty());
+  EXPECT_TRUE(mapper.waiting_pickups().empty());
 }
 
 TEST_F(Midi, TheMonitorStillSaysWhatAPadDidOnceItIsReleased) {
@@ -196,7 +196,7 @@ TEST_F(Midi, NothingSticks) {
   bind("note 10", "do:freeze", Binding::Mode::button);
   send("B2 40 7F 92 3E 64 90 0A 7F");
   EXPECT_TRUE(conductor.frozen());
-  desk.unplug("box");
+  mapper.unplug("box");
   EXPECT_THAT(held(), ElementsAre());
   EXPECT_FALSE(conductor.frozen());
 }
@@ -207,7 +207,7 @@ TEST_F(Midi, AProgramWithNoPresetIsIgnored) {
 }
 
 TEST_F(Midi, BendAndPressureMoveTheirRangesInTheirDirection) {
-  desk.bind({Control::parse("bend", 1), Target::parse("reverb.level"), Binding::Mode::jump, -20, -2, true});
+  mapper.bind({Control::parse("bend", 1), Target::parse("reverb.level"), Binding::Mode::jump, -20, -2, true});
   bind("pressure", "macro.3");
   send("E0 00 00 E1 7F 7F D5 20");
   EXPECT_EQ(conductor.patch()["reverb.level"], -2);
@@ -219,14 +219,14 @@ TEST_F(Midi, AnEchoingControllerTogglesOnceAndTheTrafficStops) {
   const auto echo = [&] {
     size_t sent = 0;
     for (int round = 0; round < 20; ++round, now_s += 0.01) {
-      for (const MidiDesk::Led& led : desk.take_leds(now_s)) {
-        desk.receive(device, led.message, now_s + 0.005);
+      for (const MidiMapper::Led& led : mapper.take_leds(now_s)) {
+        mapper.receive(device, led.message, now_s + 0.005);
         ++sent;
       }
     }
     return sent;
   };
-  desk.plug(device);
+  mapper.plug(device);
   EXPECT_EQ(echo(), 16U);
   for (const float wanted : {1.0F, 0.0F}) {
     send("90 0D 7F 80 0D 7F", device);

@@ -78,7 +78,7 @@ TEST(Callback, NeitherAllocatesNorLocks) {
   std::vector<float> samples(size_t{8} * 441);
   Random random(1);
   for (int call = 0; call < 3000; ++call) {
-    Conductor& conductor = offline.desk.conductor;
+    Conductor& conductor = offline.controls.conductor;
     const auto id = static_cast<ParamId>(random.below(parameters().size()));
     if (parameter(id).layer == Layer::sound)
       conductor.obey(SetParameter{id, parameter(id).value_at(random.uniform())});
@@ -175,8 +175,8 @@ TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
     std::vector<float> samples(size_t{2} * 96001);
     offline.prepare_until(100000);
     offline.player.pull(samples);
-    if (change) offline.desk.conductor.obey(SetParameter{parameter_id("master.level"), -20});
-    offline.desk.send_to(offline.player);
+    if (change) offline.controls.conductor.obey(SetParameter{parameter_id("master.level"), -20});
+    offline.controls.send_to(offline.player);
     samples.resize(512);
     offline.player.pull(samples);
     return samples;
@@ -195,7 +195,7 @@ TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
                                      {10, {Action::panic}}};
   const Sound sound = play(programme, 11, [&](Offline& offline, double time_s) {
     if (time_s == std::floor(time_s) && score.contains(static_cast<int>(time_s)))
-      offline.desk.conductor.obey(score.at(static_cast<int>(time_s)));
+      offline.controls.conductor.obey(score.at(static_cast<int>(time_s)));
   });
   EXPECT_EQ(sound.part(0, 1).peak() + sound.part(8.01, 9).peak() + sound.part(10.03, 11).peak(), 0);
   EXPECT_GT(sound.part(7.8, 7.9).peak(), 0);

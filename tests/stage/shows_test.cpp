@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "stage/run/warden.h"
+#include "stage/run/health_reporter.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound.h"
 
@@ -40,21 +40,22 @@ class Shows : public testing::Test {
   }
   void start(const std::string& text) {
     programme_ = prepare(request(text));
-    desk.emplace(*programme_);
+    controls.emplace(*programme_);
     now_s_ = 0;
   }
   // With a wall clock that stands still at `wall`.
   void run(double seconds, std::optional<std::time_t> wall = std::nullopt) {
-    for (const double end_s = now_s_ + seconds; now_s_ < end_s - 1e-9;) desk->advance(now_s_ += 0.05, wall);
+    for (const double end_s = now_s_ + seconds; now_s_ < end_s - 1e-9;)
+      controls->advance(now_s_ += 0.05, wall);
   }
   bool open_at(std::time_t wall) {
     run(0.1, wall);
-    EXPECT_EQ(desk->conductor.faded_in(), desk->show->open());
-    return desk->show->open();
+    EXPECT_EQ(controls->conductor.faded_in(), controls->show->open());
+    return controls->show->open();
   }
-  float value(std::string_view key) const { return desk->conductor.patch()[key]; }
+  float value(std::string_view key) const { return controls->conductor.patch()[key]; }
 
-  std::optional<Desk> desk;
+  std::optional<Controls> controls;
 
  private:
   Scratch scratch_;
@@ -69,7 +70,7 @@ TEST_F(Shows, ScenesFollowInOrderOnASmootherstepAndLoop) {
   run(2.5);
   EXPECT_NEAR(value("reverb.modulation"), 0.5, 0.02);
   run(36);
-  EXPECT_EQ(desk->show->scene().name, "a");
+  EXPECT_EQ(controls->show->scene().name, "a");
 }
 
 TEST_F(Shows, AShuffleNeverRepeatsASceneAtOnceAndEachDayDiffers) {
@@ -78,10 +79,10 @@ TEST_F(Shows, AShuffleNeverRepeatsASceneAtOnceAndEachDayDiffers) {
     start("shuffle = true\n" + kScenes + "[hours]\ndaily = '00:00-24:00'");
     std::string order;
     run(1, utc(2027y / 1 / day(date), 12));
-    EXPECT_TRUE(desk->conductor.take_swarm_orders().new_seed);
+    EXPECT_TRUE(controls->conductor.take_swarm_orders().new_seed);
     for (int scene = 0; scene < 30; ++scene, run(20, utc(2027y / 1 / day(date), 12))) {
-      EXPECT_FALSE(order.ends_with(desk->show->scene().name));
-      order += desk->show->scene().name;
+      EXPECT_FALSE(order.ends_with(controls->show->scene().name));
+      order += controls->show->scene().name;
     }
     EXPECT_NEAR(std::count(order.begin(), order.end(), 'b'), 10, 1);
     days.insert(order);
@@ -91,16 +92,16 @@ TEST_F(Shows, AShuffleNeverRepeatsASceneAtOnceAndEachDayDiffers) {
 
 TEST_F(Shows, OneParameterScrubsSmoothlyAndThenTheShowGoesOn) {
   start(kScenes);
-  desk->conductor.obey(SetParameter{parameter_id("show.position"), 0.25F});
+  controls->conductor.obey(SetParameter{parameter_id("show.position"), 0.25F});
   run(0.1);
   EXPECT_LT(value("reverb.modulation"), 0.01F);
   run(5);
   EXPECT_NEAR(value("reverb.modulation"), 0.5, 0.01);
-  desk->conductor.obey(SetParameter{parameter_id("show.position"), 1});
+  controls->conductor.obey(SetParameter{parameter_id("show.position"), 1});
   run(29);
-  EXPECT_EQ(desk->show->scene().name, "c");
+  EXPECT_EQ(controls->show->scene().name, "c");
   run(2);
-  EXPECT_EQ(desk->show->scene().name, "a");
+  EXPECT_EQ(controls->show->scene().name, "a");
 }
 
 TEST_F(Shows, InAKioskVisitorsChangesDriftHome) {
@@ -108,14 +109,14 @@ TEST_F(Shows, InAKioskVisitorsChangesDriftHome) {
   for (const Command& command : {Command(SetParameter{parameter_id("master.level"), -40}),
                                  Command(SetParameter{parameter_id("macro.1"), 1}),
                                  Command(Gesture{Action::freeze}), Command(Gesture{Action::panic})}) {
-    desk->conductor.obey(command);
+    controls->conductor.obey(command);
   }
   run(4.9);
   EXPECT_EQ(value("macro.1"), 1);
   run(16);
   EXPECT_EQ(value("macro.1"), 0.5F);
   EXPECT_EQ(value("master.level"), 0);
-  EXPECT_TRUE(desk->conductor.faded_in() && !desk->conductor.frozen());
+  EXPECT_TRUE(controls->conductor.faded_in() && !controls->conductor.frozen());
 }
 
 TEST_F(Shows, HoursCrossMidnightAndSkipClosedDates) {
@@ -145,13 +146,13 @@ TEST_F(Shows, HoursKeepToTheWallClockThroughBothChangesOfDaylightSaving) {
 TEST_F(Shows, AClockThatJumpsAfterBootIsFollowedAtOnce) {
   start(kScenes + "[hours]\ndaily = '10:00-18:00'\nfade = 2");
   EXPECT_FALSE(open_at(0));
-  EXPECT_TRUE(desk->conductor.take_swarm_orders().resting == false);
+  EXPECT_TRUE(controls->conductor.take_swarm_orders().resting == false);
   run(3, 0);
-  EXPECT_TRUE(desk->conductor.take_swarm_orders().resting);
-  desk->conductor.obey(Gesture{Action::fade_in});
+  EXPECT_TRUE(controls->conductor.take_swarm_orders().resting);
+  controls->conductor.obey(Gesture{Action::fade_in});
   EXPECT_FALSE(open_at(0));
   EXPECT_TRUE(open_at(utc(2027y / 1 / 5, 12)));
-  EXPECT_FALSE(desk->conductor.take_swarm_orders().resting);
+  EXPECT_FALSE(controls->conductor.take_swarm_orders().resting);
 }
 
 TEST_F(Shows, NoInputRaisesTheCeiling) {

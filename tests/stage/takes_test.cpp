@@ -43,13 +43,13 @@ TEST_F(Takes, APerformanceWithAStalledSwarmReplaysExactly) {
     Sound live{rate};
     Random random(1);
     for (int block = 0; live.seconds() < 8; ++block) {
-      Conductor& conductor = offline.desk.conductor;
+      Conductor& conductor = offline.controls.conductor;
       if (block % 97 == 0) conductor.obey(SetParameter{macro_id(random.below(8)), random.uniform()});
       if (block % 701 == 0) conductor.obey(Note{static_cast<uint8_t>(50 + random.below(20)), true});
       if (block == 2500) conductor.obey(RecallPreset{"hawk", 2});
       if (block == 1000) conductor.obey(Gesture{Action::scatter});
-      offline.desk.advance(live.seconds());
-      offline.desk.send_to(offline.player);
+      offline.controls.advance(live.seconds());
+      offline.controls.send_to(offline.player);
       if (block % 1000 < 800) offline.prepare_until(offline.player.now() + 1000);
       offline.player.render_block();
       live.append(offline.player.master().channels());

@@ -20,7 +20,7 @@ void CommandWidgets::binding_menu(const Target& target) const {
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ImGui::OpenPopup("menu");
   if (ImGui::BeginPopup("menu")) {
     ImGui::TextDisabled("%s", target.text().c_str());
-    if (ImGui::MenuItem("Learn MIDI")) live.edit_bindings([&](MidiDesk& desk) { desk.learn(target); });
+    if (ImGui::MenuItem("Learn MIDI")) live.edit_bindings([&](MidiMapper& mapper) { mapper.learn(target); });
     if (ImGui::MenuItem("Type a binding")) typing = target;
     if (const auto* id = std::get_if<ParamId>(&target.what)) {
       const Parameter& row = parameter(*id);

@@ -55,8 +55,9 @@ void MidiTab::draw_form(const CommandWidgets& widgets) {
   ImGui::SameLine();
   if (chip("Reversed", reversed_, half)) reversed_ = !reversed_;
   if (chip("Bind", false, column_width(1))) {
-    widgets.attempt(
-        [&] { widgets.live.edit_bindings([binding = typed()](MidiDesk& desk) { desk.bind(binding); }); });
+    widgets.attempt([&] {
+      widgets.live.edit_bindings([binding = typed()](MidiMapper& mapper) { mapper.bind(binding); });
+    });
   }
 }
 
@@ -73,7 +74,8 @@ void MidiTab::draw_bindings(const CommandWidgets& widgets) {
       edit(binding);
     tooltip("Click to edit it below.");
     ImGui::SameLine();
-    if (chip("×", false, button)) widgets.live.edit_bindings([index](MidiDesk& desk) { desk.unbind(index); });
+    if (chip("×", false, button))
+      widgets.live.edit_bindings([index](MidiMapper& mapper) { mapper.unbind(index); });
     ImGui::PopID();
   }
 }

@@ -1,4 +1,4 @@
-#include "stage/run/warden.h"
+#include "stage/run/health_reporter.h"
 
 #include <fmt/chrono.h>
 #include <systemd/sd-daemon.h>
@@ -54,22 +54,23 @@ std::string status_json(const Readout& r, bool healthy) {
   return status.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
-Warden::Warden(std::function<Readout()> read, std::function<void()> chores, Path status, bool wants_device)
+HealthReporter::HealthReporter(std::function<Readout()> read, std::function<void()> chores, Path status,
+                               bool wants_device)
     : read_(std::move(read)),
       chores_(std::move(chores)),
       status_(std::move(status)),
       wants_device_(wants_device),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-Warden::~Warden() {
+HealthReporter::~HealthReporter() {
   thread_.request_stop();
-  bell_.ring();
+  wakeup_.wake();
 }
 
-void Warden::run(const std::stop_token& stop) {
+void HealthReporter::run(const std::stop_token& stop) {
   sd_notify(0, "READY=1");
   for (Readout before = read_(); !stop.stop_requested();) {
-    bell_.wait(1000);
+    wakeup_.wait(1000);
     Readout now = read_();
     const bool healthy = is_healthy(before, now, wants_device_);
     if (healthy) sd_notify(0, "WATCHDOG=1");

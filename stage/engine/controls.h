@@ -10,12 +10,12 @@
 
 namespace flocksong {
 
-class Desk {
+class Controls {
  public:
-  explicit Desk(const Programme& programme);
-  Desk(const Desk&) = delete;
-  Desk& operator=(const Desk&) = delete;
-  ~Desk() = default;
+  explicit Controls(const Programme& programme);
+  Controls(const Controls&) = delete;
+  Controls& operator=(const Controls&) = delete;
+  ~Controls() = default;
 
   // Moves morphs and the show on, at most 60 times a second however often it is called.
   void advance(double now_s, std::optional<std::time_t> wall = std::nullopt);
@@ -24,7 +24,7 @@ class Desk {
 
   Conductor conductor;
   Monitor monitor;
-  MidiDesk midi;
+  MidiMapper midi;
   std::optional<ShowRunner> show;
 
  private:

@@ -1,4 +1,4 @@
-#include "stage/midi/midi_desk.h"
+#include "stage/midi/midi_mapper.h"
 
 #include <algorithm>
 
@@ -35,38 +35,38 @@ const ControllerMap* MidiMaps::for_device(std::string_view device) const {
   return nullptr;
 }
 
-MidiDesk::MidiDesk(MidiMaps maps, Conductor& conductor, Monitor& monitor)
+MidiMapper::MidiMapper(MidiMaps maps, Conductor& conductor, Monitor& monitor)
     : maps_(std::move(maps)),
       conductor_(conductor),
       monitor_(monitor),
       learned_(maps_.learned.begin(), maps_.learned.end()) {}
 
-void MidiDesk::plug(const std::string& device) {
+void MidiMapper::plug(const std::string& device) {
   const auto [entry, fresh] = devices_.try_emplace(device);
   const ControllerMap* map = maps_.for_device(device);
   if (!fresh || map == nullptr) return;
   // A map that was chosen for every input must not silence a keyboard beside its own device.
   entry->second.keys = map->keys || !contains_ignoring_case(device, map->device);
-  for (const Binding& binding : map->bindings) entry->second.hands.emplace_back(binding);
+  for (const Binding& binding : map->bindings) entry->second.bindings.emplace_back(binding);
   monitor_.note(device, fmt::format("uses the map {}", map->name));
 }
 
-void MidiDesk::unplug(const std::string& device) {
+void MidiMapper::unplug(const std::string& device) {
   const auto found = devices_.find(device);
   if (found == devices_.end()) return;
-  for (Hand& hand : found->second.hands) hand.let_go(conductor_);
-  for (Hand& hand : learned_) hand.let_go(conductor_);
+  for (ActiveBinding& active : found->second.bindings) active.let_go(conductor_);
+  for (ActiveBinding& active : learned_) active.let_go(conductor_);
   keyboard_.release({device, 0}, conductor_);
   devices_.erase(found);
   monitor_.note(device, "unplugged");
 }
 
-void MidiDesk::tell(const Arrival& arrival, std::string_view what, std::string outcome) {
+void MidiMapper::tell(const Arrival& arrival, std::string_view what, std::string outcome) {
   monitor_.note(fmt::format("{}, channel {}, {}", arrival.name, arrival.message.channel(), what),
                 std::move(outcome));
 }
 
-void MidiDesk::receive(const std::string& device, MidiMessage message, double now_s) {
+void MidiMapper::receive(const std::string& device, MidiMessage message, double now_s) {
   if (message.status < MidiMessage::kNoteOff || message.type() == MidiMessage::kSystem ||
       (message.first | message.second) > kTop7)
     return;
@@ -89,7 +89,7 @@ void MidiDesk::receive(const std::string& device, MidiMessage message, double no
   }
 }
 
-void MidiDesk::dispatch(const Arrival& arrival) {
+void MidiMapper::dispatch(const Arrival& arrival) {
   const MidiMessage& message = arrival.message;
   const int channel = message.channel();
   switch (message.type()) {
@@ -131,7 +131,7 @@ void MidiDesk::dispatch(const Arrival& arrival) {
 }
 
 // A binding beats a number's standard meaning, and two numbers are one control only if bound as one.
-void MidiDesk::control_change(const Arrival& arrival) {
+void MidiMapper::control_change(const Arrival& arrival) {
   const int channel = arrival.message.channel();
   const int number = arrival.message.first;
   const int value = arrival.message.second;
@@ -159,7 +159,7 @@ void MidiDesk::control_change(const Arrival& arrival) {
 }
 
 // True if the message was part of an NRPN.
-bool MidiDesk::nrpn(const Arrival& arrival) {
+bool MidiMapper::nrpn(const Arrival& arrival) {
   Channel& state = arrival.device.channels[arrival.message.channel() - 1];
   const int value = arrival.message.second;
   switch (arrival.message.first) {
@@ -178,12 +178,12 @@ bool MidiDesk::nrpn(const Arrival& arrival) {
   return true;
 }
 
-bool MidiDesk::offer(const Arrival& arrival, const Control& control, int value, int top) {
-  for (auto* hands : {&learned_, &arrival.device.hands}) {
+bool MidiMapper::offer(const Arrival& arrival, const Control& control, int value, int top) {
+  for (auto* bindings : {&learned_, &arrival.device.bindings}) {
     bool taken = false;
-    for (Hand& hand : *hands) {
-      if (!hand.binding().control.answers(control)) continue;
-      tell(arrival, control.text(), fmt::format("{}: {}", value, hand.move(value, top, conductor_)));
+    for (ActiveBinding& active : *bindings) {
+      if (!active.binding().control.answers(control)) continue;
+      tell(arrival, control.text(), fmt::format("{}: {}", value, active.move(value, top, conductor_)));
       taken = true;
     }
     if (taken) return true;
@@ -191,7 +191,7 @@ bool MidiDesk::offer(const Arrival& arrival, const Control& control, int value, 
   return false;
 }
 
-bool MidiDesk::try_learning(const Arrival& arrival, const Control& control) {
+bool MidiMapper::try_learning(const Arrival& arrival, const Control& control) {
   if (!learning_) return false;
   const Target target = *std::exchange(learning_, std::nullopt);
   bind(Binding::between(control, target));
@@ -199,39 +199,43 @@ bool MidiDesk::try_learning(const Arrival& arrival, const Control& control) {
   return true;
 }
 
-void MidiDesk::bind(const Binding& binding) {
+void MidiMapper::bind(const Binding& binding) {
   binding.check();
-  std::erase_if(learned_, [&](const Hand& hand) { return binding.control.answers(hand.binding().control); });
+  std::erase_if(learned_, [&](const ActiveBinding& active) {
+    return binding.control.answers(active.binding().control);
+  });
   if (learned_.size() == kMostBindings) throw BadInput("there is room for {} bindings", kMostBindings);
   learned_.emplace_back(binding);
   ++revision_;
 }
 
-void MidiDesk::unbind(size_t index) {
+void MidiMapper::unbind(size_t index) {
   if (index >= learned_.size()) return;
   learned_[index].let_go(conductor_);
   learned_.erase(learned_.begin() + static_cast<ptrdiff_t>(index));
   ++revision_;
 }
 
-std::vector<Binding> MidiDesk::learned() const {
+std::vector<Binding> MidiMapper::learned() const {
   std::vector<Binding> bindings;
   bindings.reserve(learned_.size());
-  for (const Hand& hand : learned_) bindings.push_back(hand.binding());
+  for (const ActiveBinding& active : learned_) bindings.push_back(active.binding());
   return bindings;
 }
 
-std::vector<MidiDesk::Led> MidiDesk::take_leds(double now_s) {
+std::vector<MidiMapper::Led> MidiMapper::take_leds(double now_s) {
   std::vector<Led> changes;
   for (auto& [name, device] : devices_) {
     std::erase_if(device.just_sent, [&](const auto& sent) { return now_s - sent.second > kEchoS; });
-    for (const Hand& hand : device.hands) {
-      const Control& control = hand.binding().control;
-      const auto rebound = [&](const Hand& other) { return control.answers(other.binding().control); };
-      if (!hand.binding().led || std::any_of(learned_.begin(), learned_.end(), rebound)) continue;
+    for (const ActiveBinding& active : device.bindings) {
+      const Control& control = active.binding().control;
+      const auto rebound = [&](const ActiveBinding& other) {
+        return control.answers(other.binding().control);
+      };
+      if (!active.binding().led || std::any_of(learned_.begin(), learned_.end(), rebound)) continue;
       const auto message =
           MidiMessage::of(control.type == Control::Type::note ? MidiMessage::kNoteOn : MidiMessage::kControl,
-                          std::max(control.channel, 1), control.number, hand.lit(conductor_) ? kTop7 : 0);
+                          std::max(control.channel, 1), control.number, active.lit(conductor_) ? kTop7 : 0);
       const auto [led, fresh] = device.leds.try_emplace({message.status, message.first}, message.second);
       if (!fresh && std::exchange(led->second, message.second) == message.second) continue;
       changes.push_back({name, message});
@@ -241,16 +245,16 @@ std::vector<MidiDesk::Led> MidiDesk::take_leds(double now_s) {
   return changes;
 }
 
-std::vector<SetParameter> MidiDesk::waiting_pickups() const {
+std::vector<SetParameter> MidiMapper::waiting_pickups() const {
   std::vector<SetParameter> waiting;
-  const auto collect = [&](const std::vector<Hand>& hands) {
-    for (const Hand& hand : hands) {
-      if (const auto value = hand.waiting_at(conductor_))
-        waiting.push_back({std::get<ParamId>(hand.binding().target.what), *value});
+  const auto collect = [&](const std::vector<ActiveBinding>& bindings) {
+    for (const ActiveBinding& active : bindings) {
+      if (const auto value = active.waiting_at(conductor_))
+        waiting.push_back({std::get<ParamId>(active.binding().target.what), *value});
     }
   };
   collect(learned_);
-  for (const auto& [name, device] : devices_) collect(device.hands);
+  for (const auto& [name, device] : devices_) collect(device.bindings);
   return waiting;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "stage/control/monitor.h"
-#include "stage/midi/hand.h"
+#include "stage/midi/active_binding.h"
 #include "stage/midi/keyboard.h"
 #include "stage/midi/midi_message.h"
 
@@ -17,9 +17,9 @@ struct MidiMaps {
   const ControllerMap* for_device(std::string_view device) const;
 };
 
-class MidiDesk {
+class MidiMapper {
  public:
-  MidiDesk(MidiMaps maps, Conductor& conductor, Monitor& monitor);
+  MidiMapper(MidiMaps maps, Conductor& conductor, Monitor& monitor);
 
   void plug(const std::string& device);
   void unplug(const std::string& device);
@@ -53,7 +53,7 @@ class MidiDesk {
   };
   struct Device {
     bool keys = true;
-    std::vector<Hand> hands;
+    std::vector<ActiveBinding> bindings;
     std::array<Channel, 16> channels;
     std::map<std::pair<uint8_t, uint8_t>, uint8_t> leds;
     std::deque<std::pair<MidiMessage, double>> just_sent;
@@ -76,7 +76,7 @@ class MidiDesk {
   Conductor& conductor_;
   Monitor& monitor_;
   std::map<std::string, Device> devices_;
-  std::vector<Hand> learned_;
+  std::vector<ActiveBinding> learned_;
   std::optional<Target> learning_;
   Keyboard keyboard_;
   uint64_t revision_ = 0;

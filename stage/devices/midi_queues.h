@@ -6,45 +6,45 @@
 #include <memory>
 #include <mutex>
 
-#include "stage/base/doorbell.h"
 #include "stage/base/ring.h"
-#include "stage/midi/midi_desk.h"
+#include "stage/base/wakeup.h"
+#include "stage/midi/midi_mapper.h"
 
 namespace flocksong {
 
 // The name under which messages to our own input port arrive.
 constexpr std::string_view kOwnMidiPort = "flocksong-midi:in";
 
-class MidiPost {
+class MidiQueues {
  public:
   // One input port's messages, written by its real-time thread.
   struct Inbox {
-    Inbox(std::string name, const Doorbell& doorbell) : device(std::move(name)), bell(doorbell) {}
+    Inbox(std::string name, const Wakeup& waker) : device(std::move(name)), wakeup(waker) {}
 
     std::string device;
-    const Doorbell& bell;
+    const Wakeup& wakeup;
     Ring<MidiMessage> messages{16384};
     std::atomic<bool> closed = false;
     bool announced = false;
   };
-  struct Letter {
+  struct OutgoingMessage {
     std::string device;  // Empty for the --midi-out port.
     MidiMessage message;
   };
 
-  explicit MidiPost(const Doorbell& arrivals) : arrivals_(arrivals) {}
+  explicit MidiQueues(const Wakeup& arrivals) : arrivals_(arrivals) {}
 
   // For the devices' thread.
   std::shared_ptr<Inbox> open_inbox(std::string device);
-  std::vector<Letter> collect(size_t most);
+  std::vector<OutgoingMessage> collect(size_t most);
   void set_output_connected(bool connected);
   // What arrives at our own port is from this device, and takes its map.
   void note_wired_by_hand(const std::string& device);
   void wait(int milliseconds) const { departures_.wait(milliseconds); }
 
   // For the conductor's thread.
-  void deliver(MidiDesk& desk, double now_s);
-  void send(const std::vector<Letter>& letters);
+  void deliver(MidiMapper& mapper, double now_s);
+  void send(const std::vector<OutgoingMessage>& messages);
   // True once after the output is connected, or has lost messages: its notes must be sent afresh.
   bool take_output_reset() { return output_reset_.exchange(false); }
   bool output_connected() const { return output_connected_; }
@@ -53,11 +53,11 @@ class MidiPost {
  private:
   bool is_twin(const std::string& device, MidiMessage message, double now_s);
 
-  const Doorbell& arrivals_;
-  Doorbell departures_;
+  const Wakeup& arrivals_;
+  Wakeup departures_;
   mutable std::mutex mutex_;
   std::vector<std::shared_ptr<Inbox>> inboxes_;
-  std::deque<Letter> outbox_;
+  std::deque<OutgoingMessage> outbox_;
   std::atomic<bool> output_connected_ = false;
   std::atomic<bool> output_reset_ = false;
 

@@ -6,9 +6,9 @@
 
 namespace flocksong {
 
-class Hand {
+class ActiveBinding {
  public:
-  explicit Hand(Binding binding) : binding_(std::move(binding)) {}
+  explicit ActiveBinding(Binding binding) : binding_(std::move(binding)) {}
 
   const Binding& binding() const { return binding_; }
 

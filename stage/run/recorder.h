@@ -6,19 +6,19 @@
 #include <thread>
 
 #include "audio/io/sound_file.h"
-#include "stage/base/doorbell.h"
+#include "stage/base/wakeup.h"
 #include "stage/engine/player.h"
 #include "stage/takes/take_writer.h"
 
 namespace flocksong {
 
-class Scribe {
+class Recorder {
  public:
   // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.
-  Scribe(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
-         const Path& take);
+  Recorder(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
+           const Path& take);
   // Writes what is left, and closes the files.
-  ~Scribe();
+  ~Recorder();
 
   // Starts a new file in the working folder, or ends the one that is being written.
   void toggle_recording();
@@ -48,7 +48,7 @@ class Scribe {
   mutable std::mutex mutex_;
   State state_;
   std::atomic<bool> toggle_ = false;
-  Doorbell bell_;
+  Wakeup wakeup_;
   std::jthread thread_;
 };
 

@@ -1,4 +1,4 @@
-#include "stage/midi/hand.h"
+#include "stage/midi/active_binding.h"
 
 #include "stage/base/bad_input.h"
 
@@ -9,7 +9,7 @@ constexpr float kClick = 1.0F / 127;
 
 }  // namespace
 
-float Hand::value_at(float position) const {
+float ActiveBinding::value_at(float position) const {
   const Parameter& row = parameter(id());
   if (binding_.reversed) position = 1 - position;
   if (position <= 0 || position >= 1) return position <= 0 ? binding_.low : binding_.high;
@@ -17,7 +17,7 @@ float Hand::value_at(float position) const {
 }
 
 // Where the control would stand to give the parameter's present value.
-float Hand::position_of(const Conductor& conductor) const {
+float ActiveBinding::position_of(const Conductor& conductor) const {
   const Parameter& row = parameter(id());
   const float low = row.knob_of(binding_.low);
   const float span = row.knob_of(binding_.high) - low;
@@ -27,18 +27,18 @@ float Hand::position_of(const Conductor& conductor) const {
 }
 
 // A knob keeps its hold through a morph, until the morph is over.
-bool Hand::holds(const Conductor& conductor) const {
+bool ActiveBinding::holds(const Conductor& conductor) const {
   return written_ &&
          (*written_ == conductor.patch().values[id()] || *written_ == conductor.morphing_from(id()));
 }
 
-std::string Hand::write(float value, Conductor& conductor) {
+std::string ActiveBinding::write(float value, Conductor& conductor) {
   conductor.obey(SetParameter{id(), value});
   written_ = conductor.patch().values[id()];
   return fmt::format("{} = {}", parameter(id()).key, parameter(id()).text_of(*written_));
 }
 
-std::string Hand::turn_to(float position, Conductor& conductor) {
+std::string ActiveBinding::turn_to(float position, Conductor& conductor) {
   const float before = position_.value_or(position);
   position_ = position;
   const float wanted = position_of(conductor);
@@ -51,7 +51,7 @@ std::string Hand::turn_to(float position, Conductor& conductor) {
   return fmt::format("{} waits for pickup: turn {}", parameter(id()).key, position < wanted ? "up" : "down");
 }
 
-std::string Hand::turn_by(int clicks, Conductor& conductor) {
+std::string ActiveBinding::turn_by(int clicks, Conductor& conductor) {
   if (clicks == 0) return "no movement";
   const float now = conductor.patch().values[id()];
   float value =
@@ -64,7 +64,7 @@ std::string Hand::turn_by(int clicks, Conductor& conductor) {
   return write(value, conductor);
 }
 
-std::string Hand::press(bool down, Conductor& conductor) {
+std::string ActiveBinding::press(bool down, Conductor& conductor) {
   const bool toggles = binding_.mode == Binding::Mode::toggle;
   if (std::exchange(down_, down) == down) return "no change";
   const Target& target = binding_.target;
@@ -82,7 +82,7 @@ std::string Hand::press(bool down, Conductor& conductor) {
   return target.text();
 }
 
-std::string Hand::move(int value, int top, Conductor& conductor) {
+std::string ActiveBinding::move(int value, int top, Conductor& conductor) {
   switch (binding_.mode) {
     case Binding::Mode::twos_complement:
       return turn_by(value == 64 ? 0 : (value < 64 ? value : value - 128), conductor);
@@ -100,18 +100,18 @@ std::string Hand::move(int value, int top, Conductor& conductor) {
   return turn_to(static_cast<float>(value) / static_cast<float>(top), conductor);
 }
 
-void Hand::let_go(Conductor& conductor) {
+void ActiveBinding::let_go(Conductor& conductor) {
   if (down_) press(false, conductor);
   position_.reset();
   written_.reset();
 }
 
-std::optional<float> Hand::waiting_at(const Conductor& conductor) const {
+std::optional<float> ActiveBinding::waiting_at(const Conductor& conductor) const {
   if (binding_.mode != Binding::Mode::pickup || !position_ || holds(conductor)) return std::nullopt;
   return value_at(*position_);
 }
 
-bool Hand::lit(const Conductor& conductor) const {
+bool ActiveBinding::lit(const Conductor& conductor) const {
   return std::visit(Overloaded{[&](ParamId /*id*/) { return position_of(conductor) >= 0.5F; },
                                [&](Action action) {
                                  if (action == Action::hawk) return conductor.patch()["hawk.enabled"] != 0;

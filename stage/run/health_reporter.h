@@ -10,11 +10,11 @@ bool is_healthy(const Readout& before, const Readout& now, bool wants_device);
 
 std::string status_json(const Readout& readout, bool healthy);
 
-class Warden {
+class HealthReporter {
  public:
   // `chores` are other work for the disk that must not hold up the conductor. An empty `status` writes none.
-  Warden(std::function<Readout()> read, std::function<void()> chores, Path status, bool wants_device);
-  ~Warden();
+  HealthReporter(std::function<Readout()> read, std::function<void()> chores, Path status, bool wants_device);
+  ~HealthReporter();
 
  private:
   void run(const std::stop_token& stop);
@@ -23,7 +23,7 @@ class Warden {
   std::function<void()> chores_;
   Path status_;
   bool wants_device_;
-  Doorbell bell_;
+  Wakeup wakeup_;
   std::jthread thread_;
 };
 

@@ -1,10 +1,10 @@
-#include "stage/devices/midi_post.h"
+#include "stage/devices/midi_queues.h"
 
 #include <algorithm>
 
 namespace flocksong {
 
-std::shared_ptr<MidiPost::Inbox> MidiPost::open_inbox(std::string device) {
+std::shared_ptr<MidiQueues::Inbox> MidiQueues::open_inbox(std::string device) {
   const auto inbox = std::make_shared<Inbox>(std::move(device), arrivals_);
   const std::scoped_lock lock(mutex_);
   // Our own port is read last, so that a controller's copy of a message comes before its twin.
@@ -15,7 +15,7 @@ std::shared_ptr<MidiPost::Inbox> MidiPost::open_inbox(std::string device) {
 }
 
 // A controller that we found, and that the user has also wired to our port, sends everything twice.
-bool MidiPost::is_twin(const std::string& device, MidiMessage message, double now_s) {
+bool MidiQueues::is_twin(const std::string& device, MidiMessage message, double now_s) {
   constexpr double kTwinS = 0.03;
   constexpr size_t kMostRecent = 512;
   while (!recent_.empty() && (recent_.size() > kMostRecent || now_s - recent_.front().time_s > kTwinS))
@@ -32,7 +32,7 @@ bool MidiPost::is_twin(const std::string& device, MidiMessage message, double no
   return true;
 }
 
-void MidiPost::deliver(MidiDesk& desk, double now_s) {
+void MidiQueues::deliver(MidiMapper& mapper, double now_s) {
   std::unique_lock lock(mutex_);
   const auto inboxes = inboxes_;
   wired_by_hand_ = std::exchange(newly_wired_, std::nullopt).value_or(wired_by_hand_);
@@ -40,15 +40,15 @@ void MidiPost::deliver(MidiDesk& desk, double now_s) {
   for (const auto& inbox : inboxes) {
     const bool closed = inbox->closed;
     const bool own = inbox->device == kOwnMidiPort;
-    if (!std::exchange(inbox->announced, true)) desk.plug(inbox->device);
+    if (!std::exchange(inbox->announced, true)) mapper.plug(inbox->device);
     inbox->messages.drain([&](MidiMessage message) {
       if (!is_twin(inbox->device, message, now_s))
-        desk.receive(own && !wired_by_hand_.empty() ? wired_by_hand_ : inbox->device, message, now_s);
+        mapper.receive(own && !wired_by_hand_.empty() ? wired_by_hand_ : inbox->device, message, now_s);
     });
     if (!closed) continue;
-    desk.unplug(inbox->device);
+    mapper.unplug(inbox->device);
     if (inbox->device == wired_by_hand_) {
-      desk.unplug(std::string(kOwnMidiPort));
+      mapper.unplug(std::string(kOwnMidiPort));
       wired_by_hand_.clear();
     }
     const std::scoped_lock relock(mutex_);
@@ -56,36 +56,36 @@ void MidiPost::deliver(MidiDesk& desk, double now_s) {
   }
 }
 
-void MidiPost::send(const std::vector<Letter>& letters) {
+void MidiQueues::send(const std::vector<OutgoingMessage>& messages) {
   constexpr size_t kMostWaiting = 4096;
-  if (letters.empty()) return;
+  if (messages.empty()) return;
   const std::scoped_lock lock(mutex_);
   if (outbox_.size() > kMostWaiting) {
     outbox_.clear();
     output_reset_ = true;
   }
-  outbox_.insert(outbox_.end(), letters.begin(), letters.end());
-  departures_.ring();
+  outbox_.insert(outbox_.end(), messages.begin(), messages.end());
+  departures_.wake();
 }
 
-std::vector<MidiPost::Letter> MidiPost::collect(size_t most) {
+std::vector<MidiQueues::OutgoingMessage> MidiQueues::collect(size_t most) {
   const std::scoped_lock lock(mutex_);
   const auto end = outbox_.begin() + static_cast<ptrdiff_t>(std::min(most, outbox_.size()));
-  std::vector<Letter> letters(outbox_.begin(), end);
+  std::vector<OutgoingMessage> messages(outbox_.begin(), end);
   outbox_.erase(outbox_.begin(), end);
-  return letters;
+  return messages;
 }
 
-void MidiPost::note_wired_by_hand(const std::string& device) {
+void MidiQueues::note_wired_by_hand(const std::string& device) {
   const std::scoped_lock lock(mutex_);
   newly_wired_ = device;
 }
 
-void MidiPost::set_output_connected(bool connected) {
+void MidiQueues::set_output_connected(bool connected) {
   if (!output_connected_.exchange(connected) && connected) output_reset_ = true;
 }
 
-std::vector<std::string> MidiPost::devices() const {
+std::vector<std::string> MidiQueues::devices() const {
   const std::scoped_lock lock(mutex_);
   std::vector<std::string> names;
   names.reserve(inboxes_.size());

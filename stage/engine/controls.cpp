@@ -1,21 +1,21 @@
-#include "stage/engine/desk.h"
+#include "stage/engine/controls.h"
 
 namespace flocksong {
 
-Desk::Desk(const Programme& programme)
+Controls::Controls(const Programme& programme)
     : conductor({programme.name, "", programme.header.patch}, programme.library, programme.header.silent),
       midi(programme.midi_maps, conductor, monitor) {
   if (programme.show) show.emplace(*programme.show, conductor, programme.header.venue.seed);
 }
 
-void Desk::advance(double now_s, std::optional<std::time_t> wall) {
+void Controls::advance(double now_s, std::optional<std::time_t> wall) {
   const auto ticks = static_cast<int64_t>(now_s * kStepsPerSecond + 1e-6);
   if (std::exchange(ticks_, ticks) == ticks) return;
   conductor.advance(now_s);
   if (show) show->advance(now_s, wall);
 }
 
-void Desk::send_to(Player& player) {
+void Controls::send_to(Player& player) {
   if (waiting_.empty()) {
     for (const SoundEvent& event : conductor.take_sound_events()) waiting_.push_back(event);
   }

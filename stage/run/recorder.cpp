@@ -1,12 +1,12 @@
-#include "stage/run/scribe.h"
+#include "stage/run/recorder.h"
 
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
 
 namespace flocksong {
 
-Scribe::Scribe(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
-               const Path& take)
+Recorder::Recorder(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
+                   const Path& take)
     : player_(player), venue_(header.venue), frame_(static_cast<size_t>(venue_.layout.channels())) {
   if (!recording.empty() && extension_of(recording) != ".wav") {
     throw BadInput("--record: {} must end in .wav, the one format that survives a crash", recording.string());
@@ -24,37 +24,37 @@ Scribe::Scribe(Player& player, const TakeHeader& header, const BirdNames& names,
   if (take_file) take_file->commit();
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      bell_.wait(40);
+      wakeup_.wait(40);
       work();
     }
   });
 }
 
-Scribe::~Scribe() {
+Recorder::~Recorder() {
   thread_.request_stop();
-  bell_.ring();
+  wakeup_.wake();
   thread_.join();
   toggle_ = recording_.has_value();
   work();
 }
 
-void Scribe::toggle_recording() {
+void Recorder::toggle_recording() {
   toggle_ = true;
-  bell_.ring();
+  wakeup_.wake();
 }
 
-Scribe::State Scribe::state() const {
+Recorder::State Recorder::state() const {
   const std::scoped_lock lock(mutex_);
   return state_;
 }
 
-void Scribe::complain(const std::string& problem) {
+void Recorder::complain(const std::string& problem) {
   log(problem);
   const std::scoped_lock lock(mutex_);
   state_.problem = problem;
 }
 
-void Scribe::begin_recording(const Path& file, const Path& name) {
+void Recorder::begin_recording(const Path& file, const Path& name) {
   recording_.emplace(file, name.string(), SoundFile::Format::wav, venue_.sample_rate,
                      venue_.layout.channels());
   player_.set_taping(true);
@@ -62,14 +62,14 @@ void Scribe::begin_recording(const Path& file, const Path& name) {
   state_ = {name.string(), ""};
 }
 
-void Scribe::end_recording() {
+void Recorder::end_recording() {
   player_.set_taping(false);
   recording_.reset();
   const std::scoped_lock lock(mutex_);
   state_.recording.clear();
 }
 
-void Scribe::write_tape() {
+void Recorder::write_tape() {
   while (player_.tape.size() >= frame_.size()) {
     for (Block& channel : frame_) {
       channel = *player_.tape.front();
@@ -89,14 +89,14 @@ void Scribe::write_tape() {
   }
 }
 
-void Scribe::write_journal() {
+void Recorder::write_journal() {
   player_.journal.drain([&](const JournalEntry& entry) {
     if (take_) take_->write(entry);
   });
   if (take_) take_->flush();
 }
 
-void Scribe::work() {
+void Recorder::work() {
   try {
     write_tape();
   } catch (const std::exception& error) {
