@@ -10,7 +10,7 @@ namespace flocksong {
 
 // A vector that cannot outgrow its room. Real-time safe.
 template <class T, size_t kRoom>
-class Few {
+class FixedVector {
  public:
   // Does nothing when full.
   void push_back(const T& item) {
@@ -39,8 +39,8 @@ struct Cue {
   double time_s = 0;
   Space space = Space::torus;
   Measures swarm;
-  Few<Flock, kCueFlocks> flocks;
-  Few<Encounter, kCueEncounters> encounters;
+  FixedVector<Flock, kCueFlocks> flocks;
+  FixedVector<Encounter, kCueEncounters> encounters;
   int encounter_count = 0;  // Before thinning.
   bool saturated = false;
   std::optional<Vec3> hawk;

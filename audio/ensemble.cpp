@@ -9,36 +9,36 @@ SampleTime sounding_delay(const Encounter& encounter, double cue_time_s, double 
   return std::llround(std::clamp(encounter.time_s - cue_time_s + step_s, 0.0, kLongestS) * sample_rate);
 }
 
-Ensemble::Ensemble(const Venue& venue, const Scale& scale, const SoundSettings& settings)
-    : sample_rate_(static_cast<float>(venue.sample_rate)),
-      listening_{Space::torus, venue.scenery, venue.layout.ring},
-      panner_(venue.layout),
-      random_(venue.seed, 4),
-      harmony_(scale, settings.harmony, venue.seed),
+Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSettings& settings)
+    : sample_rate_(static_cast<float>(sound.sample_rate)),
+      context_{Space::torus, sound.source_scale, sound.layout.ring},
+      panner_(sound.layout),
+      random_(sound.seed, 4),
+      harmony_(scale, settings.harmony, sound.seed),
       drones_(kVoices),
-      rain_(venue.seed),
+      trigger_(sound.seed),
       grains_(sample_rate_),
       reverb_(sample_rate_),
-      master_(venue.layout, sample_rate_, venue.ceiling_db, venue.stems),
+      master_(sound.layout, sample_rate_, sound.ceiling_db, sound.stems),
       unit_(panner_.size()) {
   stems_.fill(unit_);
   // A first call chooses the instruction set, which is no work for a callback.
   finite(unit_);
 }
 
-Few<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, SampleTime at,
-                                                  const SoundSettings& settings) {
-  Few<SoundingGrain, kCueEncounters> struck;
+FixedVector<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, SampleTime at,
+                                                          const SoundSettings& settings) {
+  FixedVector<SoundingGrain, kCueEncounters> struck;
   if (asleep_) return struck;
-  listening_.space = cue.space;
-  allocator_.hear(cue, settings, listening_, harmony_);
-  rain_.gauge(cue, settings.grain, listening_.scenery);
+  context_.space = cue.space;
+  allocator_.hear(cue, settings, context_, harmony_);
+  trigger_.gauge(cue, settings.grain, context_.source_scale);
   const auto chord = allocator_.held_notes();
   for (const Encounter& encounter : cue.encounters) {
-    auto strike = rain_.strike_for(encounter, settings, listening_, harmony_, chord);
+    auto strike = trigger_.strike_for(encounter, settings, context_, harmony_, chord);
     if (!strike) continue;
-    strike->at =
-        at + sounding_delay(encounter, cue.time_s, listening_.scenery.step_s, static_cast<int>(sample_rate_));
+    strike->at = at + sounding_delay(encounter, cue.time_s, context_.source_scale.step_s,
+                                     static_cast<int>(sample_rate_));
     if (grains_.schedule(*strike)) struck.push_back({*strike, encounter.position});
   }
   return struck;
@@ -64,7 +64,7 @@ void Ensemble::silence() {
 
 void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
   const float block_s = kBlockSize / sample_rate_;
-  allocator_.advance(settings, listening_, harmony_.advance(settings.harmony, block_s), harmony_, block_s);
+  allocator_.advance(settings, context_, harmony_.advance(settings.harmony, block_s), harmony_, block_s);
 
   // More voices are louder, but by much less than their sum.
   float crowd = 0;
@@ -96,7 +96,7 @@ void Ensemble::render_grains(SampleTime now, const SoundSettings& settings, Bloc
   if (!finite(unit_) || !finite(own_send)) {
     ++resets_;
     grains_.silence();
-    rain_ = Rain(random_.bits());
+    trigger_ = GrainTrigger(random_.bits());
     return;
   }
   const float before = std::exchange(grain_gain_, level_gain(settings.grain.level_db));
@@ -129,8 +129,8 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
   master_.render(stems_, settings);
 }
 
-Few<SoundingVoice, kVoices> Ensemble::voices() const {
-  Few<SoundingVoice, kVoices> sounding;
+FixedVector<SoundingVoice, kVoices> Ensemble::voices() const {
+  FixedVector<SoundingVoice, kVoices> sounding;
   for (size_t i = 0; i < kVoices; ++i) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;

@@ -5,17 +5,17 @@
 #include "audio/drones/drone.h"
 #include "audio/drones/voice_allocator.h"
 #include "audio/effects/reverb.h"
-#include "audio/grains/rain.h"
+#include "audio/grains/grain_trigger.h"
 #include "audio/speakers/master.h"
 
 namespace flocksong {
 
 // What cannot change while it plays.
-struct Venue {
+struct SoundSetup {
   int sample_rate = 48000;
   Layout layout = Layout::of(2);
   float ceiling_db = kDefaultCeilingDb;
-  Scenery scenery;
+  SourceScale source_scale;
   uint64_t seed = 1;
   bool stems = false;
 };
@@ -38,11 +38,12 @@ struct SoundingGrain {
 class Ensemble {
  public:
   // It starts faded out.
-  Ensemble(const Venue& venue, const Scale& scale, const SoundSettings& settings);
+  Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSettings& settings);
 
   // Each encounter sounds one step after its own time. `at` is the cue's, in the block to come.
   // Returns the grains that it set off.
-  Few<SoundingGrain, kCueEncounters> hear(const Cue& cue, SampleTime at, const SoundSettings& settings);
+  FixedVector<SoundingGrain, kCueEncounters> hear(const Cue& cue, SampleTime at,
+                                                  const SoundSettings& settings);
   void render(SampleTime now, const SoundSettings& settings);
 
   // Fades out at once, and forgets every voice, tail and key.
@@ -51,11 +52,11 @@ class Ensemble {
   void rest() { resting_ = true; }
   void fade(bool in, float seconds);
 
-  void set_scenery(const Scenery& scenery) { listening_.scenery = scenery; }
+  void set_source_scale(const SourceScale& source_scale) { context_.source_scale = source_scale; }
   Harmony& harmony() { return harmony_; }
   Master& master() { return master_; }
   const Master& master() const { return master_; }
-  Few<SoundingVoice, kVoices> voices() const;
+  FixedVector<SoundingVoice, kVoices> voices() const;
   size_t grains() const { return grains_.sounding(); }
   // How often a unit was reset for a sample that was not finite.
   uint64_t resets() const { return resets_; }
@@ -67,14 +68,14 @@ class Ensemble {
   void silence();
 
   float sample_rate_;
-  Listening listening_;
+  MappingContext context_;
   Panner panner_;
   Random random_;
   Harmony harmony_;
   VoiceAllocator allocator_;
   std::vector<Drone> drones_;
   std::array<uint64_t, kVoices> drone_serials_{};
-  Rain rain_;
+  GrainTrigger trigger_;
   Grains grains_;
   Reverb reverb_;
   Master master_;

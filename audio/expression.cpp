@@ -14,13 +14,13 @@ constexpr Vec3 kSkyListener{0, -1400, -300};
 float soft(float x) { return x / (1 + std::abs(x)); }
 
 // Each axis from 0 to 1 over where birds usually are.
-Vec3 staged(Vec3 position, const Listening& listening) {
-  if (listening.space == Space::torus)
+Vec3 staged(Vec3 position, const MappingContext& context) {
+  if (context.space == Space::torus)
     return wrapped(Space::torus, position) / Vec3{kStageWidthPx, kStageHeightPx, 1};
-  if (const auto& bounds = listening.scenery.bounds) {
+  if (const auto& bounds = context.source_scale.bounds) {
     return (position - bounds->centre()) / glm::max(bounds->size(), 1.0F) + 0.5F;
   }
-  if (listening.space == Space::sky) return position / kSkyRange + 0.5F;
+  if (context.space == Space::sky) return position / kSkyRange + 0.5F;
   return position / Vec3{kStageWidthPx, kStageHeightPx, 1};
 }
 
@@ -33,37 +33,37 @@ float seamless(float x, Space space) {
   return (x - kEdge) / (1 - 2 * kEdge);
 }
 
-float speed_trait(float speed, const Listening& listening) {
+float speed_trait(float speed, const MappingContext& context) {
   const float change =
-      std::log(std::clamp(speed / listening.scenery.usual_speed(listening.space), 0.01F, 100.0F));
+      std::log(std::clamp(speed / context.source_scale.usual_speed(context.space), 0.01F, 100.0F));
   // Steep round the usual speed, which a flock seldom leaves by a tenth.
   return 0.5F + 0.2F * soft(change / 0.1F) + 0.28F * change;
 }
 
-float distance_trait(Vec3 position, const Listening& listening) {
-  if (listening.space != Space::sky) return Expression{}.distance;
-  const Vec3 in_sky = (staged(position, listening) - 0.5F) * kSkyRange;
+float distance_trait(Vec3 position, const MappingContext& context) {
+  if (context.space != Space::sky) return Expression{}.distance;
+  const Vec3 in_sky = (staged(position, context) - 0.5F) * kSkyRange;
   return 0.45F + 0.8F * soft((glm::distance(in_sky, kSkyListener) - 1500) / 1200);
 }
 
 // Each measure is stretched over the range that flocks really cover.
-float read(Trait trait, const Measures& m, const Listening& listening) {
-  const Space space = listening.space;
+float read(Trait trait, const Measures& m, const MappingContext& context) {
+  const Space space = context.space;
   switch (trait) {
     case Trait::polarization: return 0.3F * m.polarization + 0.7F * 0.06F / (1.06F - m.polarization);
     case Trait::count: {
       const float size = std::log(static_cast<float>(std::max(m.count, 4)) / 4);
       return size * size / (size * size + 2.6F);
     }
-    case Trait::x: return seamless(staged(m.centroid, listening).x, space);
+    case Trait::x: return seamless(staged(m.centroid, context).x, space);
     case Trait::height: {
-      const Vec3 place = staged(m.centroid, listening);
+      const Vec3 place = staged(m.centroid, context);
       return space == Space::sky ? 0.5F + 0.6F * soft(4 * place.z - 2) : 1 - seamless(place.y, space);
     }
-    case Trait::distance: return distance_trait(m.centroid, listening);
+    case Trait::distance: return distance_trait(m.centroid, context);
     case Trait::diameter: return m.diameter / (m.diameter + (space == Space::sky ? 600.0F : 250.0F));
     case Trait::elongation: return 1.5F * m.elongation / (1 + 0.5F * m.elongation);
-    case Trait::speed: return speed_trait(m.speed, listening);
+    case Trait::speed: return speed_trait(m.speed, context);
     case Trait::heading: return 0.5F + 0.5F * unit({m.velocity.x, m.velocity.y, 0}).x;
     case Trait::braking: {
       // In a dense flock a seventh of the birds are always braking, and a wave doubles that.
@@ -76,19 +76,19 @@ float read(Trait trait, const Measures& m, const Listening& listening) {
   return 0;
 }
 
-float apply(const Mapping& mapping, float rest, const Measures& measures, const Listening& listening) {
+float apply(const Mapping& mapping, float rest, const Measures& measures, const MappingContext& context) {
   if (mapping.source == Trait::none) return rest;
-  const float value = std::clamp(read(mapping.source, measures, listening), 0.0F, 1.0F);
+  const float value = std::clamp(read(mapping.source, measures, context), 0.0F, 1.0F);
   return std::lerp(rest, mapping.depth < 0 ? 1 - value : value, std::abs(mapping.depth));
 }
 
 }  // namespace
 
-float Scenery::speed_fit() const {
+float SourceScale::speed_fit() const {
   return typical_speed > 0 ? kTorusSpeed / std::max(typical_speed, 1e-6F) : 1;
 }
 
-float Scenery::usual_speed(Space space) const {
+float SourceScale::usual_speed(Space space) const {
   if (typical_speed > 0) return typical_speed;
   return space == Space::sky ? kSkySpeed : kTorusSpeed;
 }
@@ -104,7 +104,7 @@ void Expression::follow(const Expression& target, float share, bool ring) {
                : place + (target.place - place) * share;
 }
 
-Expression express(const Measures& measures, const Mappings& mappings, const Listening& listening) {
+Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context) {
   Expression e;
   for (const auto& [quality, mapping] : {std::pair{&e.purity, mappings.purity},
                                          {&e.weight, mappings.weight},
@@ -117,27 +117,27 @@ Expression express(const Measures& measures, const Mappings& mappings, const Lis
                                          {&e.overtone, mappings.overtone},
                                          {&e.air, mappings.air},
                                          {&e.distance, mappings.distance}}) {
-    *quality = apply(mapping, *quality, measures, listening);
+    *quality = apply(mapping, *quality, measures, context);
   }
   // A ring has no seam to hide: x is the angle.
-  if (listening.ring && mappings.place.source == Trait::x) {
-    e.place = wrapped(0.5F + mappings.place.depth * (staged(measures.centroid, listening).x - 0.5F), 1);
+  if (context.ring && mappings.place.source == Trait::x) {
+    e.place = wrapped(0.5F + mappings.place.depth * (staged(measures.centroid, context).x - 0.5F), 1);
   }
   if (measures.braking_at && measures.diameter > 0) {
-    const Vec3 out = offset(listening.space, measures.centroid, *measures.braking_at);
+    const Vec3 out = offset(context.space, measures.centroid, *measures.braking_at);
     e.wave = 0.5F + 0.5F * soft(20 * glm::dot(out, unit(measures.velocity)) / measures.diameter);
   }
   return e;
 }
 
-Expression express(Vec3 position, const Mappings& mappings, const Listening& listening) {
+Expression express(Vec3 position, const Mappings& mappings, const MappingContext& context) {
   Mappings by_place = mappings;
   for (Mapping* mapping : {&by_place.place, &by_place.air, &by_place.distance}) {
     const Trait source = mapping->source;
     if (source != Trait::x && source != Trait::height && source != Trait::distance)
       mapping->source = Trait::none;
   }
-  return express(Measures{.centroid = position}, by_place, listening);
+  return express(Measures{.centroid = position}, by_place, context);
 }
 
 }  // namespace flocksong

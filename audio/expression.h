@@ -7,7 +7,7 @@
 namespace flocksong {
 
 // How a source's places, speeds and steps compare with those that the sound expects.
-struct Scenery {
+struct SourceScale {
   std::optional<Box> bounds;  // Where tracked animals move. The simulation's spaces need none.
   float typical_speed = 0;    // Of tracked animals, px/s. 0 for the simulation.
   double step_s = 1.0 / kStepsPerSecond;
@@ -36,15 +36,15 @@ struct Expression {
   void follow(const Expression& target, float share, bool ring);
 };
 
-struct Listening {
+struct MappingContext {
   Space space = Space::torus;
-  Scenery scenery;
+  SourceScale source_scale;
   bool ring = false;
 };
 
-Expression express(const Measures& measures, const Mappings& mappings, const Listening& listening);
+Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context);
 
 // For an encounter, which has a place and no other measure.
-Expression express(Vec3 position, const Mappings& mappings, const Listening& listening);
+Expression express(Vec3 position, const Mappings& mappings, const MappingContext& context);
 
 }  // namespace flocksong

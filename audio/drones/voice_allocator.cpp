@@ -33,8 +33,8 @@ Voice* VoiceAllocator::smallest_held() {
   return smallest;
 }
 
-Few<Pitch, kVoices> VoiceAllocator::held_notes() const {
-  Few<Pitch, kVoices> notes;
+FixedVector<Pitch, kVoices> VoiceAllocator::held_notes() const {
+  FixedVector<Pitch, kVoices> notes;
   for (const Voice& voice : voices_) {
     if (voice.state == Voice::State::held) notes.push_back(voice.note);
   }
@@ -86,7 +86,7 @@ void VoiceAllocator::release(Voice& voice) {
   if (const Voice* larger = holding(voice.merged_into)) voice.note = larger->note;
 }
 
-void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const Listening& listening,
+void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const MappingContext& context,
                           Harmony& harmony) {
   for (Voice& voice : voices_) {
     if (voice.state != Voice::State::held) continue;
@@ -99,11 +99,11 @@ void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const L
     voice.dipped = flock->state == FlockState::remembered;
     voice.merged_into = flock->merged_into;
     voice.measures = flock->measures;
-    voice.target = express(flock->measures, settings.map, listening);
+    voice.target = express(flock->measures, settings.map, context);
   }
   while (static_cast<int>(held_notes().size()) > settings.drone.voices) release(*smallest_held());
 
-  Few<const Flock*, kCueFlocks> waiting;
+  FixedVector<const Flock*, kCueFlocks> waiting;
   for (const Flock& flock : cue.flocks) {
     if (flock.state == FlockState::established && holding(flock.id) == nullptr) waiting.push_back(&flock);
   }
@@ -115,20 +115,20 @@ void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const L
     if (holding(flock->id) != nullptr) continue;
     Voice* voice = make_room(flock->measures.count, settings.drone.voices);
     if (voice == nullptr) break;
-    start(*voice, *flock, express(flock->measures, settings.map, listening), harmony);
+    start(*voice, *flock, express(flock->measures, settings.map, context), harmony);
   }
 }
 
 // From the lowest voice up, each moves as little as it can.
 void VoiceAllocator::retune(const Harmony::Change& change, Harmony& harmony) {
-  Few<Voice*, kVoices> held;
+  FixedVector<Voice*, kVoices> held;
   for (Voice& voice : voices_) {
     if (voice.state == Voice::State::held) held.push_back(&voice);
   }
   std::sort(held.begin(), held.end(), [](const Voice* a, const Voice* b) {
     return std::pair(a->note, a->serial) < std::pair(b->note, b->serial);
   });
-  Few<Pitch, kVoices> chosen;
+  FixedVector<Pitch, kVoices> chosen;
   for (Voice* voice : held) {
     const bool anchor = chosen.empty() && (change.new_centre || harmony.from_keys());
     const Pitch near = harmony.in_register(voice->note) && !anchor
@@ -139,20 +139,20 @@ void VoiceAllocator::retune(const Harmony::Change& change, Harmony& harmony) {
   }
 }
 
-void VoiceAllocator::advance(const SoundSettings& settings, const Listening& listening,
+void VoiceAllocator::advance(const SoundSettings& settings, const MappingContext& context,
                              const Harmony::Change& change, Harmony& harmony, float elapsed_s) {
   const DroneSettings& drone = settings.drone;
   const float glide_s =
       harmony.from_keys() ? std::min(settings.harmony.glide_s, kKeyGlideS) : settings.harmony.glide_s;
   const float follow = approach(
-      elapsed_s, std::max(kExpressionS, static_cast<float>(std::min(listening.scenery.step_s, 1.0))));
+      elapsed_s, std::max(kExpressionS, static_cast<float>(std::min(context.source_scale.step_s, 1.0))));
   bool strayed = false;
   for (Voice& voice : voices_) {
     if (voice.state == Voice::State::idle) continue;
     voice.note += change.transposition;
     const double away = voice.note - voice.pitch;
     voice.pitch = std::abs(away) < 1e-5 ? voice.note : voice.pitch + away * approach(elapsed_s, glide_s / 4);
-    voice.expression.follow(voice.target, follow, listening.ring);
+    voice.expression.follow(voice.target, follow, context.ring);
     if (voice.state == Voice::State::held) {
       // A split is heard in its glide, so that voice cannot take long to arrive.
       const float attack_s =

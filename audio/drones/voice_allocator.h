@@ -36,13 +36,13 @@ struct Voice {
 
 class VoiceAllocator {
  public:
-  void hear(const Cue& cue, const SoundSettings& settings, const Listening& listening, Harmony& harmony);
-  void advance(const SoundSettings& settings, const Listening& listening, const Harmony::Change& change,
+  void hear(const Cue& cue, const SoundSettings& settings, const MappingContext& context, Harmony& harmony);
+  void advance(const SoundSettings& settings, const MappingContext& context, const Harmony::Change& change,
                Harmony& harmony, float elapsed_s);
   void silence() { voices_.fill({}); }
 
   std::span<const Voice, kVoices> voices() const { return voices_; }
-  Few<Pitch, kVoices> held_notes() const;
+  FixedVector<Pitch, kVoices> held_notes() const;
 
  private:
   Voice* holding(FlockId flock);

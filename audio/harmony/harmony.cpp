@@ -147,7 +147,7 @@ void Harmony::gather_classes() {
     return;
   }
   period_ = scale_.period_octaves();
-  Few<std::pair<float, size_t>, kMostDegrees> degrees;
+  FixedVector<std::pair<float, size_t>, kMostDegrees> degrees;
   for (size_t degree = 0; degree < scale_.cents.size(); ++degree) {
     const float cost = dissonance(scale_.octaves(degree) - scale_.octaves(centre_degree_));
     degrees.push_back({degree == centre_degree_ ? -1 : cost, degree});

@@ -72,7 +72,7 @@ class Harmony {
   std::bitset<128> down_, chord_;
   float since_release_s_ = 0;
 
-  Few<Pitch, kMostClasses> classes_;  // The tonal centre first, and then by consonance with it.
+  FixedVector<Pitch, kMostClasses> classes_;  // The tonal centre first, and then by consonance with it.
   double period_ = 1;
   bool changed_ = false;
 };

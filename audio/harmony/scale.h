@@ -12,7 +12,7 @@ constexpr size_t kMostDegrees = 512;
 
 // As in a Scala file: degree 0 is left out, and the last degree is the interval at which all repeat.
 struct Scale {
-  Few<float, kMostDegrees> cents;
+  FixedVector<float, kMostDegrees> cents;
 
   double period_octaves() const { return cents[cents.size() - 1] / 1200.0; }
   // For a degree below the size.

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "audio/speakers/speakers.h"
+#include "audio/speakers/layout.h"
 
 namespace flocksong {
 

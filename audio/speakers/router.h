@@ -3,7 +3,7 @@
 #pragma once
 
 #include "audio/block.h"
-#include "audio/speakers/speakers.h"
+#include "audio/speakers/layout.h"
 
 namespace flocksong {
 

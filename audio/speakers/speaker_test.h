@@ -4,7 +4,7 @@
 #pragma once
 
 #include "audio/block.h"
-#include "audio/speakers/speakers.h"
+#include "audio/speakers/layout.h"
 #include "core/random.h"
 
 namespace flocksong {

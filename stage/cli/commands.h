@@ -2,7 +2,7 @@
 // failure.
 #pragma once
 
-#include "stage/engine/programme.h"
+#include "stage/engine/prepared_run.h"
 #include "stage/run/render.h"
 
 namespace flocksong {
@@ -17,7 +17,7 @@ struct Options {
   // measure
   bool birds = false;
   // play
-  Wiring wiring;
+  DeviceOptions devices;
   Path recording;
   Path status;
   bool headless = false;

@@ -7,7 +7,7 @@
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
-#include "stage/params/take_header.h"
+#include "stage/params/run_setup.h"
 
 namespace flocksong {
 namespace {
@@ -140,16 +140,16 @@ void add_play(CLI::App& app, Options& options) {
   c.text("--record", "FILE.wav", "Write the output while playing", options.recording);
   c.text("--status", "FILE.json", "Replace this file with the state of the run, every second",
          options.status);
-  Wiring& wiring = options.wiring;
-  c.choice("--audio-api", "[the first that has a device]", kAudioApiChoices, wiring.audio_api);
-  c.text("--audio-device", "NAME", "Wait for this device, and use no other", wiring.audio_device);
+  DeviceOptions& devices = options.devices;
+  c.choice("--audio-api", "[the first that has a device]", kAudioApiChoices, devices.audio_api);
+  c.text("--audio-device", "NAME", "Wait for this device, and use no other", devices.audio_device);
   c.number("--buffer", "FRAMES", "The device's buffer; JACK sets its own [256]", 1, kLargestBufferFrames,
-           wiring.buffer_frames);
-  c.choice("--midi-api", "[all that are there]", kMidiApiChoices, wiring.midi_api);
-  c.text("--midi-in", "NAME", "Listen only to ports with this in their name", wiring.midi_in);
-  c.text("--midi-out", "NAME", "Send voices as MPE to this port, or to a 'virtual' one", wiring.midi_out);
-  c.endpoint("--osc-in", "[HOST:]PORT", "Listen for OSC, on loopback unless a host is given", wiring.osc_in);
-  c.endpoint("--osc-out", "HOST:PORT", "Send the measures as OSC", wiring.osc_out);
+           devices.buffer_frames);
+  c.choice("--midi-api", "[all that are there]", kMidiApiChoices, devices.midi_api);
+  c.text("--midi-in", "NAME", "Listen only to ports with this in their name", devices.midi_in);
+  c.text("--midi-out", "NAME", "Send voices as MPE to this port, or to a 'virtual' one", devices.midi_out);
+  c.endpoint("--osc-in", "[HOST:]PORT", "Listen for OSC, on loopback unless a host is given", devices.osc_in);
+  c.endpoint("--osc-out", "HOST:PORT", "Send the measures as OSC", devices.osc_out);
 }
 
 void add_offline(CLI::App& app, Options& options) {

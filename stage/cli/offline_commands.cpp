@@ -43,12 +43,12 @@ void run_render(Options options) {
   const WorkerLimit workers(options.threads > 0 ? options.threads : available_cores());
   options.request.uses_midi = !options.job.midi.empty();
   options.job.seconds = options.seconds;
-  Programme programme = prepare(options.request);
+  PreparedRun run = prepare(options.request);
   catch_signals(false);
   double length_s = 0;
   {
     ProgressBar bar;
-    length_s = render(std::move(programme), options.job, [&](double share) {
+    length_s = render(std::move(run), options.job, [&](double share) {
       bar.show(share);
       return !stop_was_asked();
     });
@@ -59,10 +59,9 @@ void run_render(Options options) {
 
 void run_measure(const Options& options) {
   const WorkerLimit workers(options.threads > 0 ? options.threads : available_cores());
-  const Programme programme = prepare(options.request);
+  const PreparedRun run = prepare(options.request);
   catch_signals(false);
-  measure(programme, options.seconds, options.birds, std::cout,
-          [](double /*share*/) { return !stop_was_asked(); });
+  measure(run, options.seconds, options.birds, std::cout, [](double /*share*/) { return !stop_was_asked(); });
 }
 
 }  // namespace flocksong

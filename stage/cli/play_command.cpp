@@ -46,9 +46,9 @@ class StatusLine {
 };
 
 // Anything that only makes sense in real time means that the user will wait for a device.
-bool asks_for_live(const Options& options, const Programme& programme) {
-  const bool unattended = programme.show && (programme.show->hours || programme.show->kiosk);
-  return options.wiring != Wiring{} || !options.recording.empty() || !options.status.empty() ||
+bool asks_for_live(const Options& options, const PreparedRun& run) {
+  const bool unattended = run.show && (run.show->hours || run.show->kiosk);
+  return options.devices != DeviceOptions{} || !options.recording.empty() || !options.status.empty() ||
          options.request.tracker || options.request.silent || unattended ||
          std::getenv("NOTIFY_SOCKET") != nullptr;
 }
@@ -94,40 +94,40 @@ void run_play(Options options) {
   const WorkerLimit workers(
       std::clamp(available_cores() - 1, 1, options.threads > 0 ? options.threads : INT_MAX));
   options.request.fallback_seed = std::random_device()() % 1000000;
-  options.request.uses_midi = options.wiring.midi_api != "none";
-  Programme programme = prepare(options.request);
-  Venue& venue = programme.header.venue;
+  options.request.uses_midi = options.devices.midi_api != "none";
+  PreparedRun run = prepare(options.request);
+  SoundSetup& sound = run.setup.sound;
   check_distinct({options.request.source, options.request.tracks},
                  {options.recording, options.job.take, options.status});
-  if (const auto& show = programme.show) {
-    options.wiring.fill_from(show->wiring);
+  if (const auto& show = run.show) {
+    options.devices.fill_from(show->devices);
     if (options.status.empty()) options.status = show->status;
     options.kiosk |= show->kiosk;
   }
-  if (options.request.tracker && options.wiring.osc_in.empty())
+  if (options.request.tracker && options.devices.osc_in.empty())
     throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
-  catch_signals(programme.show.has_value());
+  catch_signals(run.show.has_value());
 
   std::string why_not;
-  const auto device = options.wiring.audio_api != "none"
-                          ? choose_device(options.wiring, venue.layout.channels(), why_not)
+  const auto device = options.devices.audio_api != "none"
+                          ? choose_device(options.devices, sound.layout.channels(), why_not)
                           : std::nullopt;
-  if (device) venue.sample_rate = std::clamp(device->sample_rate, kLowestRate, kHighestRate);
+  if (device) sound.sample_rate = std::clamp(device->sample_rate, kLowestRate, kHighestRate);
   const auto window =
       options.headless
           ? nullptr
           : Window::open({options.fullscreen || options.kiosk, options.kiosk, options.projector});
-  const uint64_t seed = venue.seed;
-  if (!window && !device && !asks_for_live(options, programme)) {
+  const uint64_t seed = sound.seed;
+  if (!window && !device && !asks_for_live(options, run)) {
     log(fmt::format("seed {}", seed));
     render_instead(options, seed);
     return;
   }
 
-  Live live(std::move(programme), {options.wiring, options.recording, options.job.take, options.status,
-                                   options.seconds, window != nullptr, device});
+  Live live(std::move(run), {options.devices, options.recording, options.job.take, options.status,
+                             options.seconds, window != nullptr, device});
   log(fmt::format("seed {}", seed));
-  for (const std::string& problem : live.programme().library.problems()) log(problem);
+  for (const std::string& problem : live.run().library.problems()) log(problem);
   play_to_the_end(live, window.get());
   live.close_files();
   // All is saved. Closing a device blocks for ever if its server is frozen.

@@ -1,7 +1,7 @@
 // Reads speaker layouts.
 #pragma once
 
-#include "audio/speakers/speakers.h"
+#include "audio/speakers/layout.h"
 #include "stage/base/files.h"
 
 namespace flocksong {

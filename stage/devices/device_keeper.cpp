@@ -4,10 +4,10 @@ namespace flocksong {
 
 using namespace std::chrono_literals;
 
-DeviceKeeper::DeviceKeeper(SoundOutput& sound, MidiQueues& queues, Wiring wiring, MidiMaps maps)
+DeviceKeeper::DeviceKeeper(SoundOutput& sound, MidiQueues& queues, DeviceOptions devices, MidiMaps maps)
     : sound_(sound),
       queues_(queues),
-      wiring_(std::move(wiring)),
+      devices_(std::move(devices)),
       maps_(std::move(maps)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
@@ -24,11 +24,11 @@ void DeviceKeeper::poll() {
   // Looking for an API that is not there is slow, so it is done less often.
   const bool look = polls_++ % 8 == 0;
   const auto wanted = [&](std::string_view api) {
-    return wiring_.midi_api.empty() || wiring_.midi_api == api;
+    return devices_.midi_api.empty() || devices_.midi_api == api;
   };
-  if (!alsa_ && look && wanted("alsa")) alsa_ = MidiPorts::open("alsa", wiring_, maps_, queues_);
+  if (!alsa_ && look && wanted("alsa")) alsa_ = MidiPorts::open("alsa", devices_, maps_, queues_);
   if (!jack_ && wanted("jack") && (look || (sound_.is_open() && sound_.state().api == "jack")))
-    jack_ = MidiPorts::open("jack", wiring_, maps_, queues_);
+    jack_ = MidiPorts::open("jack", devices_, maps_, queues_);
   if (jack_failed) queues_.set_output_connected(false);
   if (alsa_) alsa_->poll(false);
   if (jack_) jack_->poll(alsa_ != nullptr);
@@ -41,7 +41,7 @@ void DeviceKeeper::send_midi() {
   for (const MidiQueues::OutgoingMessage& outgoing : queues_.collect(kMessagesACycle)) {
     if (alsa_) alsa_->send(outgoing);
     // A synth that both APIs can see is played once.
-    if (jack_ && !(outgoing.device.empty() && alsa_ && alsa_->has_output() && wiring_.midi_out != "virtual"))
+    if (jack_ && !(outgoing.device.empty() && alsa_ && alsa_->has_output() && devices_.midi_out != "virtual"))
       jack_->send(outgoing);
   }
 }

@@ -8,7 +8,7 @@ namespace flocksong {
 
 class DeviceKeeper {
  public:
-  DeviceKeeper(SoundOutput& sound, MidiQueues& queues, Wiring wiring, MidiMaps maps);
+  DeviceKeeper(SoundOutput& sound, MidiQueues& queues, DeviceOptions devices, MidiMaps maps);
 
  private:
   void run(const std::stop_token& stop);
@@ -17,7 +17,7 @@ class DeviceKeeper {
 
   SoundOutput& sound_;
   MidiQueues& queues_;
-  Wiring wiring_;
+  DeviceOptions devices_;
   MidiMaps maps_;
   std::unique_ptr<MidiPorts> alsa_, jack_;
   int polls_ = 0;

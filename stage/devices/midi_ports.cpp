@@ -76,10 +76,10 @@ MidiPorts::Input::~Input() {
   if (inbox) inbox->closed = true;
 }
 
-std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& wiring, const MidiMaps& maps,
-                                           MidiQueues& queues) {
+std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const DeviceOptions& devices,
+                                           const MidiMaps& maps, MidiQueues& queues) {
   try {
-    auto ports = std::make_unique<MidiPorts>(api, wiring, maps, queues);
+    auto ports = std::make_unique<MidiPorts>(api, devices, maps, queues);
     if (api == "jack") {
       ports->watch_ = JackWatch::open();
       if (!ports->watch_) return nullptr;
@@ -92,8 +92,9 @@ std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const Wiring& w
   }
 }
 
-MidiPorts::MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiQueues& queues)
-    : api_(api), wiring_(wiring), maps_(maps), queues_(queues) {}
+MidiPorts::MidiPorts(std::string_view api, const DeviceOptions& devices, const MidiMaps& maps,
+                     MidiQueues& queues)
+    : api_(api), devices_(devices), maps_(maps), queues_(queues) {}
 
 MidiPorts::~MidiPorts() = default;
 
@@ -147,7 +148,7 @@ void MidiPorts::keep_output(const std::string& key, const std::string& wanted) {
 void MidiPorts::poll(bool skip_bridges) {
   try {
     const auto sources = choose_sources(names_of(*inputs_.at(std::string(kOwnMidiPort)).port),
-                                        wiring_.midi_in, maps_, skip_bridges);
+                                        devices_.midi_in, maps_, skip_bridges);
 
     const size_t lost = std::erase_if(inputs_, [&](const auto& entry) {
       const std::string& name = entry.first;
@@ -157,7 +158,7 @@ void MidiPorts::poll(bool skip_bridges) {
       if (gone) outputs_.erase(name);
       return gone;
     });
-    if (!wiring_.midi_out.empty()) keep_output("", wiring_.midi_out);
+    if (!devices_.midi_out.empty()) keep_output("", devices_.midi_out);
     if (lost > 0) return;  // The mapper hears of the unplug before the same name comes back.
     for (const std::string& name : sources) {
       const ControllerMap* map = maps_.for_device(name);

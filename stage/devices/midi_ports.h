@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "stage/config/wiring.h"
+#include "stage/config/device_options.h"
 #include "stage/devices/midi_queues.h"
 
 class RtMidiIn;
@@ -29,9 +29,9 @@ std::vector<std::string> choose_sources(const std::vector<std::string>& ports, s
 class MidiPorts {
  public:
   // Null if the API is not there.
-  static std::unique_ptr<MidiPorts> open(std::string_view api, const Wiring& wiring, const MidiMaps& maps,
-                                         MidiQueues& queues);
-  MidiPorts(std::string_view api, const Wiring& wiring, const MidiMaps& maps, MidiQueues& queues);
+  static std::unique_ptr<MidiPorts> open(std::string_view api, const DeviceOptions& devices,
+                                         const MidiMaps& maps, MidiQueues& queues);
+  MidiPorts(std::string_view api, const DeviceOptions& devices, const MidiMaps& maps, MidiQueues& queues);
   ~MidiPorts();
 
   // JACK's bridges repeat ALSA's ports, so they are skipped when ALSA is open too.
@@ -59,7 +59,7 @@ class MidiPorts {
   bool connected(const std::string& port) const;
 
   std::string api_;
-  const Wiring& wiring_;
+  const DeviceOptions& devices_;
   const MidiMaps& maps_;
   MidiQueues& queues_;
   std::unique_ptr<JackWatch> watch_;

@@ -23,17 +23,17 @@ double seconds(std::chrono::steady_clock::duration duration) {
 
 }  // namespace
 
-std::optional<AudioDevice> choose_device(const Wiring& wiring, int channels, std::string& why_not) {
-  const std::string& name = wiring.audio_device;
+std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int channels, std::string& why_not) {
+  const std::string& name = devices.audio_device;
   why_not = name.empty() ? "no sound device" : fmt::format("no sound device named {}", quote(name));
-  if (!wiring.audio_api.empty()) why_not += " on " + wiring.audio_api;
+  if (!devices.audio_api.empty()) why_not += " on " + devices.audio_api;
   for (const std::string_view api : kAudioApis) {
-    if (!wiring.audio_api.empty() && wiring.audio_api != api) continue;
-    std::vector<AudioDevice> devices = list_audio_devices(api);
-    std::stable_partition(devices.begin(), devices.end(), [&](const AudioDevice& device) {
+    if (!devices.audio_api.empty() && devices.audio_api != api) continue;
+    std::vector<AudioDevice> listed = list_audio_devices(api);
+    std::stable_partition(listed.begin(), listed.end(), [&](const AudioDevice& device) {
       return name.empty() ? device.is_default : device.name == name;
     });
-    for (const AudioDevice& device : devices) {
+    for (const AudioDevice& device : listed) {
       if (!contains_ignoring_case(device.name, name)) continue;
       if (device.channels >= channels) return device;
       why_not =
@@ -44,15 +44,16 @@ std::optional<AudioDevice> choose_device(const Wiring& wiring, int channels, std
   return std::nullopt;
 }
 
-SoundOutput::SoundOutput(Player& player, const Venue& venue, Wiring wiring, std::optional<AudioDevice> found)
+SoundOutput::SoundOutput(Player& player, const SoundSetup& sound, DeviceOptions devices,
+                         std::optional<AudioDevice> found)
     : player_(player),
-      sample_rate_(venue.sample_rate),
-      channels_(venue.layout.channels()),
-      wiring_(std::move(wiring)),
+      sample_rate_(sound.sample_rate),
+      channels_(sound.layout.channels()),
+      devices_(std::move(devices)),
       found_(std::move(found)),
       burst_(sample_rate_ / 100) {
   state_.description =
-      wiring_.audio_api == "none" ? "no sound device was asked for" : "looking for a sound device";
+      devices_.audio_api == "none" ? "no sound device was asked for" : "looking for a sound device";
 }
 
 SoundOutput::~SoundOutput() { stream_.reset(); }
@@ -68,14 +69,14 @@ bool SoundOutput::device_is_calling() const {
 bool SoundOutput::has_failed() const { return is_open() && !device_is_calling(); }
 
 void SoundOutput::try_to_open() {
-  if (wiring_.audio_api == "none") return;
+  if (devices_.audio_api == "none") return;
   std::string description;
   const auto device =
-      found_ ? std::exchange(found_, std::nullopt) : choose_device(wiring_, channels_, description);
+      found_ ? std::exchange(found_, std::nullopt) : choose_device(devices_, channels_, description);
   try {
     if (device) {
       auto stream = std::make_unique<AudioStream>(
-          *device, channels_, wiring_.buffer_frames > 0 ? wiring_.buffer_frames : kDefaultBufferFrames,
+          *device, channels_, devices_.buffer_frames > 0 ? devices_.buffer_frames : kDefaultBufferFrames,
           [this](std::span<float> samples, bool dropout) { on_callback(samples, dropout); });
       device_rate_ = stream->sample_rate();
       resampler_.reset();
@@ -93,8 +94,8 @@ void SoundOutput::try_to_open() {
                                 stream->buffer_frames());
       stream_ = std::move(stream);
       // Another API would seize the card that this one's server needs in order to come back.
-      wiring_.audio_api = device->api;
-      if (!wiring_.audio_device.empty()) wiring_.audio_device = device->name;
+      devices_.audio_api = device->api;
+      if (!devices_.audio_device.empty()) devices_.audio_device = device->name;
     }
   } catch (const std::exception& error) {
     description = fmt::format("cannot open {}: {}", quote(device->name), error.what());
@@ -104,7 +105,7 @@ void SoundOutput::try_to_open() {
   const std::scoped_lock lock(mutex_);
   state_.connected = is_open();
   state_.description = description;
-  state_.api = wiring_.audio_api;
+  state_.api = devices_.audio_api;
   if (is_open() && std::exchange(ever_open_, true)) ++state_.recoveries;
 }
 

@@ -10,18 +10,19 @@
 
 #include "audio/io/audio_device.h"
 #include "audio/io/resampler.h"
-#include "stage/config/wiring.h"
+#include "stage/config/device_options.h"
 #include "stage/engine/player.h"
 
 namespace flocksong {
 
 // The named device, or else the first that has enough channels. Empty, with the reason, if there is none.
-std::optional<AudioDevice> choose_device(const Wiring& wiring, int channels, std::string& why_not);
+std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int channels, std::string& why_not);
 
 class SoundOutput {
  public:
   // `found` is a device that has just been chosen, if there is one.
-  SoundOutput(Player& player, const Venue& venue, Wiring wiring, std::optional<AudioDevice> found);
+  SoundOutput(Player& player, const SoundSetup& sound, DeviceOptions devices,
+              std::optional<AudioDevice> found);
   ~SoundOutput();
 
   // For the devices' thread. Opening and closing may block.
@@ -59,7 +60,7 @@ class SoundOutput {
   Player& player_;
   int sample_rate_;
   int channels_;
-  Wiring wiring_;
+  DeviceOptions devices_;
   std::optional<AudioDevice>
       found_;  // Each search opens and closes JACK clients, which can stall a busy server.
   bool ever_open_ = false;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "stage/config/wiring.h"
+#include "stage/config/device_options.h"
 
 namespace flocksong {
 

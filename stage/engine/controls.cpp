@@ -2,10 +2,10 @@
 
 namespace flocksong {
 
-Controls::Controls(const Programme& programme)
-    : conductor({programme.name, "", programme.header.patch}, programme.library, programme.header.silent),
-      midi(programme.midi_maps, conductor, monitor) {
-  if (programme.show) show.emplace(*programme.show, conductor, programme.header.venue.seed);
+Controls::Controls(const PreparedRun& run)
+    : conductor({run.name, "", run.setup.patch}, run.library, run.setup.silent),
+      midi(run.midi_maps, conductor, monitor) {
+  if (run.show) show.emplace(*run.show, conductor, run.setup.sound.seed);
 }
 
 void Controls::advance(double now_s, std::optional<std::time_t> wall) {

@@ -5,14 +5,14 @@
 #include <deque>
 
 #include "stage/engine/player.h"
-#include "stage/engine/programme.h"
+#include "stage/engine/prepared_run.h"
 #include "stage/show/show_runner.h"
 
 namespace flocksong {
 
 class Controls {
  public:
-  explicit Controls(const Programme& programme);
+  explicit Controls(const PreparedRun& run);
   Controls(const Controls&) = delete;
   Controls& operator=(const Controls&) = delete;
   ~Controls() = default;

@@ -2,11 +2,11 @@
 
 namespace flocksong {
 
-Offline::Offline(const Programme& programme, Player::Options options, MidiFile midi)
-    : controls(programme),
-      player(programme.header, options),
-      feeder(*programme.source, player, programme.header.venue.sample_rate),
-      sample_rate_(programme.header.venue.sample_rate),
+Offline::Offline(const PreparedRun& run, Player::Options options, MidiFile midi)
+    : controls(run),
+      player(run.setup, options),
+      feeder(*run.source, player, run.setup.sound.sample_rate),
+      sample_rate_(run.setup.sound.sample_rate),
       start_(options.start),
       midi_(std::move(midi)) {
   feeder.on_event = [this](const SoundEvent& event) { controls.conductor.mirror(event); };

@@ -10,7 +10,7 @@ namespace flocksong {
 class Offline {
  public:
   // The programme must outlive it.
-  Offline(const Programme& programme, Player::Options options, MidiFile midi = {});
+  Offline(const PreparedRun& run, Player::Options options, MidiFile midi = {});
 
   // Does all that the other threads would do before the sound reaches `horizon`.
   void prepare_until(SampleTime horizon);

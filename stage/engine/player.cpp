@@ -10,21 +10,21 @@ constexpr int kTapeS = 4;  // How long the disk may stall.
 
 }  // namespace
 
-Player::Player(const TakeHeader& header, Options options)
+Player::Player(const RunSetup& setup, Options options)
     : journal(options.journal ? kJournalEntries : 1),
-      tape(options.tape ? static_cast<size_t>(kTapeS * header.venue.sample_rate / kBlockSize *
-                                              header.venue.layout.channels())
+      tape(options.tape ? static_cast<size_t>(kTapeS * setup.sound.sample_rate / kBlockSize *
+                                              setup.sound.layout.channels())
                         : 1),
-      block_s_(static_cast<float>(kBlockSize) / static_cast<float>(header.venue.sample_rate)),
-      sample_rate_(header.venue.sample_rate),
+      block_s_(static_cast<float>(kBlockSize) / static_cast<float>(setup.sound.sample_rate)),
+      sample_rate_(setup.sound.sample_rate),
       keeps_journal_(options.journal),
-      fade_s_(header.patch["fade.time"]),
+      fade_s_(setup.patch["fade.time"]),
       fade_id_(parameter_id("fade.time")),
-      modulation_(header.patch, Layer::sound, header.venue.seed,
+      modulation_(setup.patch, Layer::sound, setup.sound.seed,
                   static_cast<double>(options.start) / sample_rate_),
-      ensemble_(header.venue, header.patch.tuning.scale, modulation_.settings().sound),
+      ensemble_(setup.sound, setup.patch.tuning.scale, modulation_.settings().sound),
       now_(options.start) {
-  if (!header.silent) ensemble_.fade(true, kOpeningFadeS);
+  if (!setup.silent) ensemble_.fade(true, kOpeningFadeS);
 }
 
 void Player::perform(const Gesture& gesture) {
@@ -50,7 +50,7 @@ void Player::apply(const SoundEvent& event) {
                         [&](const Tuning& tuning) { ensemble_.harmony().set_scale(tuning.scale); },
                         [&](const Macros& macros) { modulation_.set_macros(macros); },
                         [&](const Ceiling& ceiling) { ensemble_.master().set_ceiling(ceiling.db); },
-                        [&](const Scenery& scenery) { ensemble_.set_scenery(scenery); }},
+                        [&](const SourceScale& source_scale) { ensemble_.set_source_scale(source_scale); }},
              event);
 }
 

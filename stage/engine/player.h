@@ -9,12 +9,12 @@
 #include "stage/base/ring.h"
 #include "stage/params/modulation.h"
 #include "stage/params/moment.h"
-#include "stage/params/take_header.h"
+#include "stage/params/run_setup.h"
 
 namespace flocksong {
 
 struct Meters {
-  Few<SoundingVoice, kVoices> voices;
+  FixedVector<SoundingVoice, kVoices> voices;
   float peak = 0;  // Since the last meters.
   float fade = 0;
   float limiter = 1;
@@ -30,7 +30,7 @@ class Player {
     bool tape = false;
     SampleTime start = 0;
   };
-  Player(const TakeHeader& header, Options options);
+  Player(const RunSetup& setup, Options options);
 
   // Fills interleaved frames, any number at a time.
   void pull(std::span<float> samples);

@@ -70,7 +70,7 @@ struct Ceiling {
 };
 
 // Plain data, which can cross to the audio thread. A take has a line for each.
-using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, Scenery>;
+using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale>;
 
 // For the events that change a patch.
 inline void enact(const SoundEvent& event, Patch& patch) {

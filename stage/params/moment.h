@@ -14,7 +14,7 @@ struct TimedMoment {
 // Something that the sound was given, at the sample at which it took effect.
 struct JournalEntry {
   TimedMoment moment;
-  Few<SoundingVoice, kVoices> voices;
+  FixedVector<SoundingVoice, kVoices> voices;
 };
 
 }  // namespace flocksong

@@ -14,7 +14,7 @@ class Label {
   std::string_view text() const { return {letters_.begin(), letters_.end()}; }
 
  private:
-  Few<char, 64> letters_;
+  FixedVector<char, 64> letters_;
 };
 
 struct Tuning {
@@ -39,7 +39,7 @@ struct Macro {
   };
 
   Label name;
-  Few<Move, kMostMoves> moves;
+  FixedVector<Move, kMostMoves> moves;
 
   // Throws BadInput.
   void add_move(std::string_view key, double depth);

@@ -3,7 +3,7 @@
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
 #include "stage/control/osc.h"
-#include "stage/sources/tracker_source.h"
+#include "stage/sources/live_tracker_source.h"
 
 namespace flocksong {
 namespace {
@@ -14,30 +14,30 @@ constexpr size_t kGrainsKept = 96;
 constexpr float kAudible = 1e-4F;
 
 // A show that starts outside its hours must not sound for even a moment.
-Programme closed_if_shut(Programme programme) {
-  const auto& show = programme.show;
+PreparedRun closed_if_shut(PreparedRun run) {
+  const auto& show = run.show;
   if (show && show->hours && !show->hours->open_day(LocalTime::of(std::time(nullptr))))
-    programme.header.silent = true;
-  return programme;
+    run.setup.silent = true;
+  return run;
 }
 
 }  // namespace
 
-Live::Live(Programme programme, LiveOptions options)
-    : programme_(closed_if_shut(std::move(programme))),
+Live::Live(PreparedRun run, LiveOptions options)
+    : run_(closed_if_shut(std::move(run))),
       options_(std::move(options)),
-      sample_rate_(programme_.header.venue.sample_rate),
-      player_(programme_.header,
+      sample_rate_(run_.setup.sound.sample_rate),
+      player_(run_.setup,
               {.journal = !options_.take.empty(), .tape = options_.window || !options_.recording.empty()}),
       queues_(wakeup_),
-      controls_(programme_),
-      sound_(player_, programme_.header.venue, options_.wiring, options_.device) {
-  const Wiring& wiring = options_.wiring;
-  if (!wiring.osc_in.empty())
-    at_place("--osc-in", [&] { osc_in_.emplace(Endpoint::parse(wiring.osc_in), UdpSocket::Role::listen); });
-  if (!wiring.osc_out.empty())
-    at_place("--osc-out", [&] { osc_out_.emplace(Endpoint::parse(wiring.osc_out), UdpSocket::Role::send); });
-  recorder_.emplace(player_, programme_.header, *programme_.names, options_.recording, options_.take);
+      controls_(run_),
+      sound_(player_, run_.setup.sound, options_.devices, options_.device) {
+  const DeviceOptions& devices = options_.devices;
+  if (!devices.osc_in.empty())
+    at_place("--osc-in", [&] { osc_in_.emplace(Endpoint::parse(devices.osc_in), UdpSocket::Role::listen); });
+  if (!devices.osc_out.empty())
+    at_place("--osc-out", [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
+  recorder_.emplace(player_, run_.setup, *run_.names, options_.recording, options_.take);
   if (options_.seconds) player_.end_at(std::llround(*options_.seconds * sample_rate_));
   controls_.advance(0, std::time(nullptr));
 
@@ -50,11 +50,11 @@ Live::Live(Programme programme, LiveOptions options)
     controls_.conductor.mirror(event);
   };
   swarm_.emplace(
-      *programme_.source, player_, sample_rate_,
+      *run_.source, player_, sample_rate_,
       SwarmThread::Links{take_orders, mirror, sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
-  keeper_.emplace(sound_, queues_, wiring, programme_.midi_maps);
+  keeper_.emplace(sound_, queues_, devices, run_.midi_maps);
   health_.emplace([this] { return readout(); }, [this] { save_bindings(); }, options_.status,
-                  wiring.audio_api != "none");
+                  devices.audio_api != "none");
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       conduct();
@@ -89,9 +89,9 @@ void Live::read_osc() {
       try {
         std::visit(Overloaded{[&](const Command& command) { controls_.conductor.obey(command); },
                               [&](const Sighting& sighting) {
-                                if (programme_.tracker == nullptr) throw BadInput("positions need --tracker");
-                                if (!programme_.tracker->see(sighting))
-                                  throw BadInput("more than {} animals", TrackerSource::kMostAnimals);
+                                if (run_.tracker == nullptr) throw BadInput("positions need --tracker");
+                                if (!run_.tracker->see(sighting))
+                                  throw BadInput("more than {} animals", LiveTrackerSource::kMostAnimals);
                               },
                               [](const Refusal& refusal) { throw BadInput("{}", refusal.why); }},
                    request.meaning);
@@ -125,12 +125,12 @@ void Live::read_meters(double now_s) {
   });
   const bool hushed = !controls_.conductor.faded_in() || meters_.fade < 0.5F ||
                       controls_.conductor.patch()["master.level"] < kSilenceDb / 2;
-  const float floor = kAudible * amplitude(programme_.header.venue.ceiling_db);
+  const float floor = kAudible * amplitude(run_.setup.sound.ceiling_db);
   if (level_ > floor || hushed) last_heard_at_ = player_.now();
 }
 
 std::string Live::speaker_on(int channel) const {
-  for (const Speaker& speaker : programme_.header.venue.layout.speakers) {
+  for (const Speaker& speaker : run_.setup.sound.layout.speakers) {
     if (speaker.channel == channel) return fmt::format("{}, on channel {}", speaker.name, channel);
   }
   return "";
@@ -160,8 +160,8 @@ void Live::keep_ending() {
   if (options_.seconds && now_s >= *options_.seconds - std::min(kTimedEndingS, *options_.seconds / 4))
     end_in(*options_.seconds - now_s, true);
   if (const auto slip = swarm_->final_slip(); slip && !options_.seconds) {
-    const double left_s = programme_.length_s.value_or(0) + static_cast<double>(*slip) / sample_rate_ - now_s;
-    end_in(programme_.has_ending ? left_s : std::max(left_s, 0.0) + 2, !programme_.has_ending);
+    const double left_s = run_.length_s.value_or(0) + static_cast<double>(*slip) / sample_rate_ - now_s;
+    end_in(run_.has_ending ? left_s : std::max(left_s, 0.0) + 2, !run_.has_ending);
   }
   if (end_at_ && player_.ended() && player_.now() > *end_at_ + std::llround(kPlayOutS * sample_rate_))
     finished_ = true;
@@ -207,10 +207,9 @@ void Live::save_preset(std::string_view name, std::string_view description) {
 
 void Live::reload_show() {
   try {
-    const auto show = load_show(programme_.request, PresetLibrary());
-    if (!show || !programme_.show)
-      throw BadInput("{}: only a show can be reloaded", programme_.request.source);
-    const bool rewired = show->wiring != programme_.show->wiring || show->layout != programme_.show->layout;
+    const auto show = load_show(run_.request, PresetLibrary());
+    if (!show || !run_.show) throw BadInput("{}: only a show can be reloaded", run_.request.source);
+    const bool rewired = show->devices != run_.show->devices || show->layout != run_.show->layout;
     log(rewired ? "the show was reloaded; its devices and speakers change at the next start"
                 : "the show was reloaded");
     const std::scoped_lock lock(mutex_);

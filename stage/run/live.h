@@ -10,7 +10,7 @@
 namespace flocksong {
 
 struct LiveOptions {
-  Wiring wiring;
+  DeviceOptions devices;
   Path recording;
   Path take;
   Path status;
@@ -22,7 +22,7 @@ struct LiveOptions {
 class Live {
  public:
   // It is playing when this returns.
-  Live(Programme programme, LiveOptions options);
+  Live(PreparedRun run, LiveOptions options);
   // Closes the files first, and the devices last, which may block on a frozen server.
   ~Live() = default;
 
@@ -43,7 +43,7 @@ class Live {
   Readout readout() const;
   std::vector<std::shared_ptr<const Snapshot>> snapshots() const { return swarm_->snapshots(); }
   SampleTime now() const { return player_.now(); }
-  const Programme& programme() const { return programme_; }
+  const PreparedRun& run() const { return run_; }
 
  private:
   void conduct();
@@ -55,7 +55,7 @@ class Live {
   void end_in(double seconds, bool fade);
   void save_bindings();
 
-  Programme programme_;
+  PreparedRun run_;
   LiveOptions options_;
   int sample_rate_;
   Wakeup wakeup_;

@@ -5,9 +5,9 @@
 
 namespace flocksong {
 
-Recorder::Recorder(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
+Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names, const Path& recording,
                    const Path& take)
-    : player_(player), venue_(header.venue), frame_(static_cast<size_t>(venue_.layout.channels())) {
+    : player_(player), sound_(setup.sound), frame_(static_cast<size_t>(sound_.layout.channels())) {
   if (!recording.empty() && extension_of(recording) != ".wav") {
     throw BadInput("--record: {} must end in .wav, the one format that survives a crash", recording.string());
   }
@@ -16,7 +16,7 @@ Recorder::Recorder(Player& player, const TakeHeader& header, const BirdNames& na
   if (!recording.empty()) recording_file.emplace(recording);
   if (!take.empty()) {
     take_stream_.open(take_file.emplace(take).draft(), std::ios::binary);
-    take_.emplace(take_stream_, take.string(), header, names).flush();
+    take_.emplace(take_stream_, take.string(), setup, names).flush();
   }
   if (recording_file) begin_recording(recording_file->draft(), recording);
   // They take their names now and not at the end, so that a kill leaves them to be found.
@@ -55,8 +55,8 @@ void Recorder::complain(const std::string& problem) {
 }
 
 void Recorder::begin_recording(const Path& file, const Path& name) {
-  recording_.emplace(file, name.string(), SoundFile::Format::wav, venue_.sample_rate,
-                     venue_.layout.channels());
+  recording_.emplace(file, name.string(), SoundFile::Format::wav, sound_.sample_rate,
+                     sound_.layout.channels());
   player_.set_taping(true);
   const std::scoped_lock lock(mutex_);
   state_ = {name.string(), ""};

@@ -15,7 +15,7 @@ namespace flocksong {
 class Recorder {
  public:
   // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.
-  Recorder(Player& player, const TakeHeader& header, const BirdNames& names, const Path& recording,
+  Recorder(Player& player, const RunSetup& setup, const BirdNames& names, const Path& recording,
            const Path& take);
   // Writes what is left, and closes the files.
   ~Recorder();
@@ -38,7 +38,7 @@ class Recorder {
   void complain(const std::string& problem);
 
   Player& player_;
-  Venue venue_;
+  SoundSetup sound_;
   Bus frame_;
   std::optional<SoundFile> recording_;
   std::ofstream take_stream_;

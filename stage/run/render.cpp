@@ -31,26 +31,26 @@ SoundFile::Format format_of(const Path& path, int channels) {
 
 class Outputs {
  public:
-  Outputs(const Programme& programme, const RenderJob& job) {
-    const Venue& venue = programme.header.venue;
+  Outputs(const PreparedRun& run, const RenderJob& job) {
+    const SoundSetup& sound = run.setup.sound;
     std::vector<Path> paths{job.output};
     for (const std::string_view name : kStemNames) {
       if (!job.stems.empty()) paths.push_back(job.stems / name);
     }
     std::vector<Path> all = paths;
     all.push_back(job.take);
-    check_distinct({programme.request.source, programme.request.tracks, job.midi}, all);
+    check_distinct({run.request.source, run.request.tracks, job.midi}, all);
     for (const Path& path : paths) {
-      const auto format = format_of(path, venue.layout.channels());
+      const auto format = format_of(path, sound.layout.channels());
       std::error_code error;
       if (!sounds_.empty()) std::filesystem::create_directories(job.stems, error);
       if (error) throw BadInput("--stems: {}: {}", job.stems.string(), error.message());
-      sounds_.emplace_back(pending_.emplace_back(path).draft(), path.string(), format, venue.sample_rate,
-                           venue.layout.channels());
+      sounds_.emplace_back(pending_.emplace_back(path).draft(), path.string(), format, sound.sample_rate,
+                           sound.layout.channels());
     }
     if (job.take.empty()) return;
     take_stream_.open(pending_.emplace_back(job.take).draft(), std::ios::binary);
-    take_.emplace(take_stream_, job.take.string(), programme.header, *programme.names);
+    take_.emplace(take_stream_, job.take.string(), run.setup, *run.names);
   }
 
   void write(Player& player, int frames) {
@@ -98,21 +98,21 @@ void check_distinct(std::initializer_list<Path> inputs, const std::vector<Path>&
   }
 }
 
-double render(Programme programme, const RenderJob& job, const Progress& progress) {
+double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   const MidiFile midi = job.midi.empty()
                             ? MidiFile{}
                             : parse_midi_file(read_bytes(job.midi, kLargestMidiFileBytes), job.midi.string());
   const bool by_midi = !job.midi.empty() && !job.seconds;
-  const double length_s = job.seconds.value_or(by_midi ? midi.length_s + kMidiTailS
-                                                       : programme.length_s.value_or(kDefaultLengthS));
+  const double length_s =
+      job.seconds.value_or(by_midi ? midi.length_s + kMidiTailS : run.length_s.value_or(kDefaultLengthS));
   const double ending_s = by_midi ? kMidiEndingS : std::min(kEndingS, length_s / 10);
-  programme.header.venue.stems = !job.stems.empty();
-  const int rate = programme.header.venue.sample_rate;
+  run.setup.sound.stems = !job.stems.empty();
+  const int rate = run.setup.sound.sample_rate;
 
-  Outputs outputs(programme, job);
-  Offline offline(programme, {.journal = !job.take.empty()}, midi);
+  Outputs outputs(run, job);
+  Offline offline(run, {.journal = !job.take.empty()}, midi);
   SampleTime end = std::llround(length_s * rate);
-  SampleTime fade_at = programme.has_ending && length_s == programme.length_s
+  SampleTime fade_at = run.has_ending && length_s == run.length_s
                            ? end
                            : end - std::llround(ending_s * rate) - 2 * int64_t{kBlockSize};
   for (SampleTime now = 0; now < end; now += kBlockSize) {
@@ -135,12 +135,12 @@ double render(Programme programme, const RenderJob& job, const Progress& progres
   return written_s;
 }
 
-void measure(const Programme& programme, std::optional<double> seconds, bool birds, std::ostream& out,
+void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, std::ostream& out,
              const Progress& progress) {
-  const double length_s = seconds.value_or(programme.length_s.value_or(kDefaultLengthS));
-  Source& source = *programme.source;
-  Controls controls(programme);
-  TakeWriter writer(out, "standard output", programme.header, *programme.names);
+  const double length_s = seconds.value_or(run.length_s.value_or(kDefaultLengthS));
+  Source& source = *run.source;
+  Controls controls(run);
+  TakeWriter writer(out, "standard output", run.setup, *run.names);
   for (double time_s = 0; (time_s = source.next_time_s()) < length_s - 1e-9 && progress(time_s / length_s);) {
     controls.advance(time_s);
     for (const SoundEvent& event : controls.conductor.take_sound_events()) writer.write(time_s, event);

@@ -1,9 +1,9 @@
-// Renders a programme to files, and measures one to a stream.
+// Renders a run to files, and measures one to a stream.
 #pragma once
 
 #include <functional>
 
-#include "stage/engine/programme.h"
+#include "stage/engine/prepared_run.h"
 
 namespace flocksong {
 
@@ -19,10 +19,10 @@ struct RenderJob {
 using Progress = std::function<bool(double)>;
 
 // No file takes its name until all are written. Returns the length in seconds.
-double render(Programme programme, const RenderJob& job, const Progress& progress);
+double render(PreparedRun run, const RenderJob& job, const Progress& progress);
 
 // Every step in full, with no sound.
-void measure(const Programme& programme, std::optional<double> seconds, bool birds, std::ostream& out,
+void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, std::ostream& out,
              const Progress& progress);
 
 // Throws BadInput if two of these are one file. Empty paths are skipped.

@@ -5,7 +5,7 @@
 #include "stage/base/text.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/patch_reader.h"
-#include "stage/params/take_header.h"
+#include "stage/params/run_setup.h"
 
 namespace flocksong {
 namespace {
@@ -88,7 +88,7 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
     at_place(place_of(*value), [&] { check(text); });
     return text;
   };
-  show.wiring = {
+  show.devices = {
       checked("audio_api", [](const std::string& api) { index_of("audio API", api, kAudioApiChoices); }),
       fields.text("audio_device"),
       fields.integer("buffer", 1, kLargestBufferFrames, 0),

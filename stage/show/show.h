@@ -2,9 +2,9 @@
 #pragma once
 
 #include "audio/effects/limiter.h"
-#include "audio/speakers/speakers.h"
+#include "audio/speakers/layout.h"
+#include "stage/config/device_options.h"
 #include "stage/config/preset.h"
-#include "stage/config/wiring.h"
 #include "stage/midi/controller_map.h"
 #include "stage/show/opening_hours.h"
 
@@ -32,7 +32,7 @@ struct Show {
   std::optional<Layout> layout;
   std::optional<ControllerMap> controller;
   std::optional<OpeningHours> hours;
-  Wiring wiring;
+  DeviceOptions devices;
   Path status;
 
   double length_s() const;

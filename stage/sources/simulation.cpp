@@ -3,7 +3,7 @@
 namespace flocksong {
 
 Simulation::Simulation(const Patch& patch, uint64_t seed)
-    : WatchedSource(patch, seed), seed_(seed), swarm_(settings().flight, seed) {}
+    : MeasuredSource(patch, seed), seed_(seed), swarm_(settings().flight, seed) {}
 
 void Simulation::hatch_again(uint64_t seed) {
   seed_ = seed;
@@ -12,7 +12,7 @@ void Simulation::hatch_again(uint64_t seed) {
 }
 
 void Simulation::obey(const SwarmOrders& orders) {
-  WatchedSource::obey(orders);
+  MeasuredSource::obey(orders);
   const Space space = settings().flight.space;
   if (orders.new_seed || space != swarm_.index().space())
     hatch_again(orders.new_seed.value_or(scramble(seed_ + 1)));

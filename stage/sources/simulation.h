@@ -2,11 +2,11 @@
 #pragma once
 
 #include "core/swarm.h"
-#include "stage/sources/watched_source.h"
+#include "stage/sources/measured_source.h"
 
 namespace flocksong {
 
-class Simulation : public WatchedSource {
+class Simulation : public MeasuredSource {
  public:
   Simulation(const Patch& patch, uint64_t seed);
 

@@ -158,13 +158,13 @@ void read_macros(const Json& object, std::vector<SoundEvent>& events) {
   events.emplace_back(macros);
 }
 
-bool read_scenery(const Json& object, Scenery& scenery) {
+bool read_source_scale(const Json& object, SourceScale& source_scale) {
   const Json& corners = list(object, "bounds");
   if (corners.empty()) return false;
   if (corners.size() != 2) throw BadInput("'bounds' must be two corners");
-  scenery.bounds = Box{};
-  for (const Json& corner : corners) scenery.bounds->include(as_place(corner, "bounds"));
-  scenery.typical_speed = number<float>(object, "typical_speed", 0, 0);
+  source_scale.bounds = Box{};
+  for (const Json& corner : corners) source_scale.bounds->include(as_place(corner, "bounds"));
+  source_scale.typical_speed = number<float>(object, "typical_speed", 0, 0);
   return true;
 }
 
@@ -187,7 +187,7 @@ Measures read_measures(const Json& object, const TakeContext& context) {
           wrapped(context.space, as_place(require(object, "centroid"), "centroid")),
           number<float>(object, "diameter", {}, 0),
           share(object, "elongation", {}),
-          number<float>(object, "speed", context.scenery.usual_speed(context.space), 0),
+          number<float>(object, "speed", context.source_scale.usual_speed(context.space), 0),
           share(object, "fear", 0),
           share(object, "braking", 0),
           place(object, "velocity").value_or(Vec3{0}),
@@ -238,7 +238,7 @@ void read_gesture(const Json& object, std::vector<SoundEvent>& events) {
 
 }  // namespace
 
-TakeHeader parse_take_header(std::string_view text) {
+RunSetup parse_take_header(std::string_view text) {
   const Json object = parse_object(text).value_or(Json::object());
   const Json* format = find(object, "format");
   if (format == nullptr || !format->is_string() || format->get<std::string>() != kTakeFormat) {
@@ -248,27 +248,27 @@ TakeHeader parse_take_header(std::string_view text) {
   if (number<double>(object, "version", {}) != kTakeVersion)
     throw BadInput("this release reads version {} of the format only", kTakeVersion);
 
-  TakeHeader header;
-  Venue& venue = header.venue;
+  RunSetup setup;
+  SoundSetup& sound = setup.sound;
   if (const Json* seed = find(object, "seed")) {
-    venue.seed = seed->is_number_unsigned() ? seed->get<uint64_t>()
+    sound.seed = seed->is_number_unsigned() ? seed->get<uint64_t>()
                                             : static_cast<uint64_t>(as_number(*seed, "seed", 0));
   }
-  venue.sample_rate = number<int>(object, "sample_rate", venue.sample_rate, kLowestRate, kHighestRate);
-  venue.ceiling_db = number<float>(object, "ceiling", venue.ceiling_db, kLowestCeilingDb, kDefaultCeilingDb);
-  venue.scenery.step_s = number<double>(object, "step_s", 0, 1e-6, kLongestTakeS);
-  read_scenery(object, venue.scenery);
+  sound.sample_rate = number<int>(object, "sample_rate", sound.sample_rate, kLowestRate, kHighestRate);
+  sound.ceiling_db = number<float>(object, "ceiling", sound.ceiling_db, kLowestCeilingDb, kDefaultCeilingDb);
+  sound.source_scale.step_s = number<double>(object, "step_s", 0, 1e-6, kLongestTakeS);
+  read_source_scale(object, sound.source_scale);
   if (const Json& speakers = list(object, "speakers"); !speakers.empty())
-    venue.layout = read_layout(speakers);
-  header.space = read_space(object, Space::torus);
-  header.silent = flag(object, "silent", false);
-  header.scale = number<double>(object, "scale", 0, 0, 1e300);
+    sound.layout = read_layout(speakers);
+  setup.space = read_space(object, Space::torus);
+  setup.silent = flag(object, "silent", false);
+  setup.scale = number<double>(object, "scale", 0, 0, 1e300);
 
   std::vector<SoundEvent> events;
   read_changes(object, "params", events);
   read_macros(object, events);
-  for (const SoundEvent& event : events) enact(event, header.patch);
-  return header;
+  for (const SoundEvent& event : events) enact(event, setup.patch);
+  return setup;
 }
 
 std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& context) {
@@ -286,7 +286,7 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
     events.emplace_back(Note{number<uint8_t>(object, "note", {}, 0, 127), flag(object, "down", true)});
   if (find(object, "ceiling") != nullptr)
     events.emplace_back(Ceiling{number<float>(object, "ceiling", {}, kLowestCeilingDb, kDefaultCeilingDb)});
-  if (read_scenery(object, context.scenery)) events.emplace_back(context.scenery);
+  if (read_source_scale(object, context.source_scale)) events.emplace_back(context.source_scale);
   line.moments.assign(events.begin(), events.end());
 
   if (find(object, "swarm") != nullptr || find(object, "flocks") != nullptr ||

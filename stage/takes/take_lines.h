@@ -1,7 +1,7 @@
 // What one line of a take means. Fields that we do not know are ignored. All throw BadInput.
 #pragma once
 
-#include "stage/params/take_header.h"
+#include "stage/params/run_setup.h"
 #include "stage/sources/bird_names.h"
 #include "stage/sources/source.h"
 
@@ -9,8 +9,8 @@ namespace flocksong {
 
 constexpr int kDeepestJson = 16;
 
-// `venue.scenery.step_s` is 0 if the header does not give it.
-TakeHeader parse_take_header(std::string_view text);
+// `sound.source_scale.step_s` is 0 if the header does not give it.
+RunSetup parse_take_header(std::string_view text);
 
 struct TakeLine {
   double time_s = 0;
@@ -22,7 +22,7 @@ struct TakeLine {
 // What carries over from one line to the next.
 struct TakeContext {
   Space space;
-  Scenery scenery;
+  SourceScale source_scale;
   BirdNames& names;
 };
 

@@ -35,18 +35,18 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     last_step_s = length_s_;
   }
   start();
-  double& step_s = header_.venue.scenery.step_s;
-  if (step_s == 0) step_s = std::max(median(gaps).value_or(Scenery{}.step_s), 1e-6);
-  context_.scenery.step_s = step_s;
+  double& step_s = setup_.sound.source_scale.step_s;
+  if (step_s == 0) step_s = std::max(median(gaps).value_or(SourceScale{}.step_s), 1e-6);
+  context_.source_scale.step_s = step_s;
   if (!has_ending_) length_s_ = std::max(length_s_, last_step_s.value_or(0) + step_s);
 }
 
 void TakeSource::start() {
   lines_.rewind();
   const std::string_view text = next_text().value_or("");
-  header_ = at_place(lines_.place(), [&] { return parse_take_header(text); });
-  context_.space = header_.space;
-  context_.scenery = header_.venue.scenery;
+  setup_ = at_place(lines_.place(), [&] { return parse_take_header(text); });
+  context_.space = setup_.space;
+  context_.source_scale = setup_.sound.source_scale;
 }
 
 // A loss of power can leave zeros after the last line.

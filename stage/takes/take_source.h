@@ -13,7 +13,7 @@ class TakeSource : public Source {
   // Reads it all once, so that a bad line is found before any sound is made. Throws BadInput.
   TakeSource(LineReader lines, BirdNames& names);
 
-  const TakeHeader& header() const { return header_; }
+  const RunSetup& setup() const { return setup_; }
   double length_s() const { return length_s_; }
   // It was closed in good order, after whatever ending it had.
   bool has_ending() const { return has_ending_; }
@@ -34,7 +34,7 @@ class TakeSource : public Source {
   bool dropped(const Moment& moment) const;
 
   LineReader lines_;
-  TakeHeader header_;
+  RunSetup setup_;
   TakeContext context_;
   double length_s_ = 0;
   bool has_ending_ = false;

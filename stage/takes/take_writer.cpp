@@ -33,13 +33,12 @@ void TakeWriter::put_list(std::string_view key, const Items& items, Put put_item
   put("]");
 }
 
-TakeWriter::TakeWriter(std::ostream& stream, std::string name, const TakeHeader& header,
-                       const BirdNames& names)
-    : stream_(stream), name_(std::move(name)), names_(names), venue_(header.venue), space_(header.space) {
-  const Patch& patch = header.patch;
+TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& setup, const BirdNames& names)
+    : stream_(stream), name_(std::move(name)), names_(names), sound_(setup.sound), space_(setup.space) {
+  const Patch& patch = setup.patch;
   put(R"({{"format":"{}","version":{},"seed":{},"space":"{}","step_s":{},"sample_rate":{},"ceiling":{},"silent":{})",
-      kTakeFormat, kTakeVersion, venue_.seed, kSpaceNames[static_cast<size_t>(space_)], venue_.scenery.step_s,
-      venue_.sample_rate, venue_.ceiling_db, header.silent);
+      kTakeFormat, kTakeVersion, sound_.seed, kSpaceNames[static_cast<size_t>(space_)],
+      sound_.source_scale.step_s, sound_.sample_rate, sound_.ceiling_db, setup.silent);
   put(R"(,"params":{{"harmony.scale":{})", json_string(patch.tuning.name.text()));
   for (size_t id = 0; id < patch.values.size(); ++id) {
     if (id == scale_id()) continue;
@@ -48,11 +47,11 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const TakeHeader&
   }
   put(R"(}},"degrees":[{}])", fmt::join(patch.tuning.scale.cents, ","));
   put_macros(patch.macros);
-  put_scenery(venue_.scenery);
-  if (header.scale > 0) put(R"(,"scale":{})", header.scale);
-  if (header.origin != glm::dvec3{0})
-    put(R"(,"origin":[{},{},{}])", header.origin.x, header.origin.y, header.origin.z);
-  if (venue_.layout.ring) put_layout(venue_.layout);
+  put_source_scale(sound_.source_scale);
+  if (setup.scale > 0) put(R"(,"scale":{})", setup.scale);
+  if (setup.origin != glm::dvec3{0})
+    put(R"(,"origin":[{},{},{}])", setup.origin.x, setup.origin.y, setup.origin.z);
+  if (sound_.layout.ring) put_layout(sound_.layout);
   end_line();
 }
 
@@ -82,13 +81,13 @@ void TakeWriter::put_macros(const Macros& macros) {
   });
 }
 
-void TakeWriter::put_scenery(const Scenery& scenery) {
-  if (!scenery.bounds) return;
+void TakeWriter::put_source_scale(const SourceScale& source_scale) {
+  if (!source_scale.bounds) return;
   const auto corner = [&](const Vec3& place) {
     return fmt::format("{}", fmt::join(std::span(&place.x, space_ == Space::sky ? 3 : 2), ","));
   };
-  put(R"(,"bounds":[[{}],[{}]],"typical_speed":{})", corner(scenery.bounds->low),
-      corner(scenery.bounds->high), scenery.typical_speed);
+  put(R"(,"bounds":[[{}],[{}]],"typical_speed":{})", corner(source_scale.bounds->low),
+      corner(source_scale.bounds->high), source_scale.typical_speed);
 }
 
 void TakeWriter::put_layout(const Layout& layout) {
@@ -188,13 +187,13 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
                         },
                         [&](const Macros& macros) { put_macros(macros); },
                         [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },
-                        [&](const Scenery& scenery) { put_scenery(scenery); }},
+                        [&](const SourceScale& source_scale) { put_source_scale(source_scale); }},
              event);
   if (change == nullptr) end_line();
 }
 
 void TakeWriter::write(const JournalEntry& entry) {
-  const auto seconds = [&](SampleTime at) { return static_cast<double>(at) / venue_.sample_rate; };
+  const auto seconds = [&](SampleTime at) { return static_cast<double>(at) / sound_.sample_rate; };
   const auto* cue = std::get_if<Cue>(&entry.moment.what);
   if (cue == nullptr) {
     write(seconds(entry.moment.at), std::get<SoundEvent>(entry.moment.what));
@@ -203,10 +202,10 @@ void TakeWriter::write(const JournalEntry& entry) {
   // Encounters are moved with their step, to whole samples, so that a replay strikes the same ones.
   Observation observation = widen(*cue);
   observation.time_s = seconds(entry.moment.at);
-  const double step_s = venue_.scenery.step_s;
+  const double step_s = sound_.source_scale.step_s;
   for (Encounter& encounter : observation.encounters) {
     encounter.time_s =
-        seconds(entry.moment.at + sounding_delay(encounter, cue->time_s, step_s, venue_.sample_rate)) -
+        seconds(entry.moment.at + sounding_delay(encounter, cue->time_s, step_s, sound_.sample_rate)) -
         step_s;
   }
   put_step(observation);

@@ -6,7 +6,7 @@
 #include <ostream>
 
 #include "stage/params/moment.h"
-#include "stage/params/take_header.h"
+#include "stage/params/run_setup.h"
 #include "stage/sources/bird_names.h"
 #include "stage/sources/source.h"
 
@@ -15,7 +15,7 @@ namespace flocksong {
 class TakeWriter {
  public:
   // Every call throws std::runtime_error, which calls the stream `name`, if it cannot write.
-  TakeWriter(std::ostream& stream, std::string name, const TakeHeader& header, const BirdNames& names);
+  TakeWriter(std::ostream& stream, std::string name, const RunSetup& setup, const BirdNames& names);
 
   // With a source, its birds are listed too.
   void write(const Observation& observation, const Source* birds_of = nullptr);
@@ -39,7 +39,7 @@ class TakeWriter {
   void put_birds(const Source& source);
   void put_value(ParamId id, float value);
   void put_macros(const Macros& macros);
-  void put_scenery(const Scenery& scenery);
+  void put_source_scale(const SourceScale& source_scale);
   void put_layout(const Layout& layout);
   void put_gesture(const Gesture& gesture);
   void end_line();
@@ -47,7 +47,7 @@ class TakeWriter {
   std::ostream& stream_;
   std::string name_;
   const BirdNames& names_;
-  Venue venue_;
+  SoundSetup sound_;
   Space space_;
   fmt::memory_buffer line_;
   std::optional<double> open_set_s_;  // Changes made at one time share a line.

@@ -5,7 +5,7 @@
 
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
-#include "stage/params/take_header.h"
+#include "stage/params/run_setup.h"
 #include "stage/sources/bird_names.h"
 #include "stage/tracks/csv_numbers.h"
 #include "stage/tracks/csv_rows.h"

@@ -63,7 +63,7 @@ class SdlWindow : public Window {
   void frame(Live& live) override {
     const float elapsed_s = std::min(seconds_since(last_frame_), 0.25F);
     last_frame_ = Clock::now();
-    if (!scene_) scene_.emplace(live.programme());
+    if (!scene_) scene_.emplace(live.run());
     const Readout readout = live.readout();
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       take(event, live, readout);
@@ -164,8 +164,8 @@ class SdlWindow : public Window {
       dragging_ = hawking_ = false;
     } else if (event.type == SDL_MOUSEWHEEL && !gui_has_pointer_) {
       const auto clicks = static_cast<float>(event.wheel.y);
-      if (live.programme().show && (SDL_GetModState() & KMOD_CTRL) == 0) {
-        const auto scenes = static_cast<float>(live.programme().show->scenes.size());
+      if (live.run().show && (SDL_GetModState() & KMOD_CTRL) == 0) {
+        const auto scenes = static_cast<float>(live.run().show->scenes.size());
         live.send(SetParameter{parameter_id("show.position"),
                                live.readout().patch["show.position"] - clicks / (6 * scenes)});
       } else {

@@ -10,7 +10,7 @@
 #include "core/workers.h"
 #include "stage/engine/offline.h"
 #include "stage/run/render.h"
-#include "stage/tracks/track_source.h"
+#include "stage/tracks/track_file_source.h"
 #include "tests/support/scratch.h"
 
 namespace flocksong {
@@ -79,11 +79,11 @@ BENCHMARK(drones);
 // Steps of a flown flock, so that each search's guess is really the last step's.
 const std::vector<std::vector<Bird>>& flown_frames() {
   static const auto frames = [] {
-    const Programme programme = prepare({.source = "waves", .sets = {"swarm.count=20000"}});
+    const PreparedRun run = prepare({.source = "waves", .sets = {"swarm.count=20000"}});
     std::vector<std::vector<Bird>> kept;
     for (int step = 0; step < 8; ++step) {
-      programme.source->next();
-      kept.emplace_back(programme.source->birds().begin(), programme.source->birds().end());
+      run.source->next();
+      kept.emplace_back(run.source->birds().begin(), run.source->birds().end());
       // So that neither search is handed its input already sorted.
       std::sort(kept.back().begin(), kept.back().end(),
                 [](const Bird& a, const Bird& b) { return a.id < b.id; });
@@ -155,10 +155,10 @@ double heap_bytes() {
 void step(benchmark::State& state) {
   const double before = heap_bytes();
   const auto birds = static_cast<double>(state.range(0));
-  const Programme programme = prepare({.source = "waves", .sets = {fmt::format("swarm.count={}", birds)}});
+  const PreparedRun run = prepare({.source = "waves", .sets = {fmt::format("swarm.count={}", birds)}});
   const WorkerLimit limit(static_cast<int>(state.range(1)));
-  for (int settling = 0; settling < 30; ++settling) programme.source->next();
-  while (state.KeepRunning()) benchmark::DoNotOptimize(programme.source->next());
+  for (int settling = 0; settling < 30; ++settling) run.source->next();
+  while (state.KeepRunning()) benchmark::DoNotOptimize(run.source->next());
   state.counters["ns"] = each(birds);
   state.counters["bytes"] = (heap_bytes() - before) / birds;
 }
@@ -206,10 +206,10 @@ double thread_seconds() {
 
 // New flocks every second keep all 24 voices sounding, and long grains keep their pool full.
 void callback(benchmark::State& state) {
-  const Programme programme = prepare({.sets = {"drone.voices=16", "drone.release=20", "drone.timbre=strings",
-                                                "grain.density=300", "grain.decay=4"},
-                                       .speakers = "8"});
-  Player player(programme.header, {.journal = true, .tape = true});
+  const PreparedRun run = prepare({.sets = {"drone.voices=16", "drone.release=20", "drone.timbre=strings",
+                                            "grain.density=300", "grain.decay=4"},
+                                   .speakers = "8"});
+  Player player(run.setup, {.journal = true, .tape = true});
   player.set_taping(true);
   std::vector<float> samples(size_t{8} * 64);
   std::vector<double> seconds;
@@ -250,8 +250,8 @@ void load_tracks(benchmark::State& state) {
   file.close();
   while (state.KeepRunning()) {
     const double before = heap_bytes();
-    const TrackSource source(read_tracks(LineReader(path, kLongestTrackLineBytes), {.fps = 25}), {}, false,
-                             {}, 1);
+    const TrackFileSource source(read_tracks(LineReader(path, kLongestTrackLineBytes), {.fps = 25}), {},
+                                 false, {}, 1);
     state.counters["bytes"] = heap_bytes() - before;
   }
   state.counters["ns"] = each(1);

@@ -18,9 +18,9 @@ double resident_megabytes() {
 }
 
 bool soak(const std::string& show, int hours) {
-  const Programme programme = prepare({.source = show});
-  Offline offline(programme, {});
-  const SampleTime rate = programme.header.venue.sample_rate;
+  const PreparedRun run = prepare({.source = show});
+  Offline offline(run, {});
+  const SampleTime rate = run.setup.sound.sample_rate;
   double heard_s = 0;
   double chord_s = 0;
   double longest_silence_s = 0;

@@ -9,7 +9,7 @@
 #include "stage/engine/offline.h"
 #include "stage/takes/take_source.h"
 #include "stage/takes/take_writer.h"
-#include "stage/tracks/track_source.h"
+#include "stage/tracks/track_file_source.h"
 
 namespace flocksong {
 namespace {
@@ -27,25 +27,25 @@ LineReader lines_of(std::string_view bytes) {
 }
 
 // Sounds the first moments one after another, and writes them as a take.
-void hear(Source& source, TakeHeader header, const BirdNames& names) {
-  header.venue.sample_rate = kLowestRate;
-  Ensemble ensemble(header.venue, header.patch.tuning.scale, header.patch.settings().sound);
+void hear(Source& source, RunSetup setup, const BirdNames& names) {
+  setup.sound.sample_rate = kLowestRate;
+  Ensemble ensemble(setup.sound, setup.patch.tuning.scale, setup.patch.settings().sound);
   ensemble.fade(true, 0);
   std::ostringstream out;
-  TakeWriter writer(out, "output", header, names);
+  TakeWriter writer(out, "output", setup, names);
   for (SampleTime now = 0; now < SampleTime{12} * kBlockSize && std::isfinite(source.next_time_s());
        now += kBlockSize) {
     std::visit(Overloaded{[&](const Observation& seen) {
                             writer.write(seen, &source);
-                            ensemble.hear(thin(seen), now, header.patch.settings().sound);
+                            ensemble.hear(thin(seen), now, setup.patch.settings().sound);
                           },
                           [&](const SoundEvent& event) {
                             writer.write(0, event);
-                            enact(event, header.patch);
+                            enact(event, setup.patch);
                           }},
                source.next());
-    ensemble.harmony().set_scale(header.patch.tuning.scale);
-    ensemble.render(now, header.patch.settings().sound);
+    ensemble.harmony().set_scale(setup.patch.tuning.scale);
+    ensemble.render(now, setup.patch.settings().sound);
     if (!finite(ensemble.master().channels())) throw std::logic_error("a sample is not finite");
   }
 }
@@ -54,10 +54,10 @@ void read_tracking_file(std::string_view bytes) {
   // A file that starts with a 1 is taken to have no header, so that the fuzzer finds both paths.
   TrackOptions options{.fps = 25};
   if (!bytes.empty() && bytes[0] == '1') options.columns = {"frame", "id", "x", "y"};
-  TakeHeader header;
-  TrackSource tracks(read_tracks(lines_of(bytes), options), options, false, header.patch, 1);
-  tracks.describe(header);
-  hear(tracks, header, BirdNames());
+  RunSetup setup;
+  TrackFileSource tracks(read_tracks(lines_of(bytes), options), options, false, setup.patch, 1);
+  tracks.describe(setup);
+  hear(tracks, setup, BirdNames());
 }
 
 void play_midi(const std::vector<MidiFile::Event>& events, std::optional<ControllerMap> map) {
@@ -103,7 +103,7 @@ bool read_as(std::string_view reader, std::string_view bytes) {
     if (reader == "take") {
       BirdNames names;
       TakeSource take(lines_of(bytes), names);
-      hear(take, take.header(), names);
+      hear(take, take.setup(), names);
     }
     return true;
   } catch (const BadInput&) {

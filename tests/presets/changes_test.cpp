@@ -135,11 +135,11 @@ TEST(Presets, ChangeWithoutAClickOrAGapEvenAtOnce) {
 }
 
 TEST(Presets, WithinOneSpaceAMorphKeepsTheSameBirdsFlying) {
-  const Programme programme = prepare({});
+  const PreparedRun run = prepare({});
   std::map<BirdId, Vec3> places;
-  play(programme, 5, [&](Offline& offline, double time_s) {
+  play(run, 5, [&](Offline& offline, double time_s) {
     if (time_s == 1) offline.controls.conductor.obey(RecallPreset{"swifts", 1});
-    for (const Bird& bird : programme.source->birds()) {
+    for (const Bird& bird : run.source->birds()) {
       const auto [place, fresh] = places.try_emplace(bird.id, bird.position);
       ASSERT_LT(distance_squared(Space::torus, std::exchange(place->second, bird.position), bird.position),
                 100);

@@ -43,10 +43,10 @@ struct Census {
 };
 
 Census census(const Request& request) {
-  const Programme programme = prepare(request);
+  const PreparedRun run = prepare(request);
   Census sum;
   for (int step = 0; step < 7200; ++step) {
-    const auto seen = std::get<Observation>(programme.source->next());
+    const auto seen = std::get<Observation>(run.source->next());
     sum.encounters_a_second += seen.encounter_count / 120.0;
     for (const Flock& flock : seen.flocks) {
       if (flock.state != FlockState::established) continue;

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <osc/OscOutboundPacketStream.h>
 
-#include "stage/config/wiring.h"
+#include "stage/config/device_options.h"
 
 namespace flocksong {
 namespace {

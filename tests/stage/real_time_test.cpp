@@ -71,8 +71,8 @@ TEST(Callback, TheTrapCatchesAllocationsAndLocks) {
 }
 
 TEST(Callback, NeitherAllocatesNorLocks) {
-  const Programme programme = prepare({.speakers = "8"});
-  Offline offline(programme, {.journal = true, .tape = true});
+  const PreparedRun run = prepare({.speakers = "8"});
+  Offline offline(run, {.journal = true, .tape = true});
   offline.player.set_taping(true);
   Resampler resampler(48000, 44100, 8, [&](std::span<float> samples) { offline.player.pull(samples); });
   std::vector<float> samples(size_t{8} * 441);
@@ -96,8 +96,8 @@ TEST(Callback, NeitherAllocatesNorLocks) {
 
 TEST(Callback, GivesTheSameBytesAtAnyBufferSize) {
   const auto pulled = [](size_t frames, uint64_t seed) {
-    const Programme programme = prepare({.seed = seed});
-    Offline offline(programme, {});
+    const PreparedRun run = prepare({.seed = seed});
+    Offline offline(run, {});
     std::vector<float> samples(size_t{2} * 4096 * 37);
     // As live: the swarm runs ahead by a buffer, and the device pulls a whole one.
     for (size_t at = 0; at < samples.size(); at += 2 * frames) {
@@ -113,8 +113,8 @@ TEST(Callback, GivesTheSameBytesAtAnyBufferSize) {
 }
 
 TEST(Callback, AStalledSwarmHoldsTheDronesAndThenDoesNotRace) {
-  const Programme programme = prepare({});
-  Offline offline(programme, {});
+  const PreparedRun run = prepare({});
+  Offline offline(run, {});
   Sound sound;
   while (sound.seconds() < 9) {
     if (sound.seconds() < 4 || sound.seconds() > 7) offline.prepare_until(offline.player.now() + kBlockSize);
@@ -123,7 +123,7 @@ TEST(Callback, AStalledSwarmHoldsTheDronesAndThenDoesNotRace) {
   }
   for (int tenth = 30; tenth < 89; ++tenth)
     EXPECT_GT(sound.part(tenth / 10.0, (tenth + 1) / 10.0).level_db(), -32);
-  EXPECT_NEAR(programme.source->next_time_s(), 6, 0.05);
+  EXPECT_NEAR(run.source->next_time_s(), 6, 0.05);
 }
 
 TEST(Clock, GivesTheSameSoundOnAnyDay) {
@@ -148,8 +148,8 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
   };
   for (const auto& [engine_rate, rate, frames] :
        {std::tuple{44100, 44100, 1}, {96000, 96000, 441}, {48000, 44100, 4096}, {48000, 96000, 1}}) {
-    const Programme programme = lone_tone(engine_rate);
-    Offline offline(programme, {});
+    const PreparedRun run = lone_tone(engine_rate);
+    Offline offline(run, {});
     const auto pull = [&](std::span<float> samples) {
       offline.prepare_until(offline.player.now() + 8192);
       offline.player.pull(samples);
@@ -170,8 +170,8 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
 
 TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
   const auto with_change = [](bool change) {
-    const Programme programme = prepare({});
-    Offline offline(programme, {});
+    const PreparedRun run = prepare({});
+    Offline offline(run, {});
     std::vector<float> samples(size_t{2} * 96001);
     offline.prepare_until(100000);
     offline.player.pull(samples);
@@ -187,13 +187,13 @@ TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
 }
 
 TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
-  const Programme programme = prepare({.silent = true});
+  const PreparedRun run = prepare({.silent = true});
   const std::map<int, Gesture> score{{1, {.action = Action::fade_in, .seconds = 2}},
                                      {4, {Action::freeze}},
                                      {6, {.action = Action::fade_out, .seconds = 2}},
                                      {9, {.action = Action::fade_in, .seconds = 0}},
                                      {10, {Action::panic}}};
-  const Sound sound = play(programme, 11, [&](Offline& offline, double time_s) {
+  const Sound sound = play(run, 11, [&](Offline& offline, double time_s) {
     if (time_s == std::floor(time_s) && score.contains(static_cast<int>(time_s)))
       offline.controls.conductor.obey(score.at(static_cast<int>(time_s)));
   });
@@ -201,7 +201,7 @@ TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
   EXPECT_GT(sound.part(7.8, 7.9).peak(), 0);
   EXPECT_GT(sound.part(5, 6).level_db(), -28);
   EXPECT_GT(sound.part(9.1, 10).level_db(), -28);
-  EXPECT_NEAR(programme.source->next_time_s(), 4, 0.02);
+  EXPECT_NEAR(run.source->next_time_s(), 4, 0.02);
 }
 
 TEST(Log, AMillionRepeatsAreAFewLinesAndACount) {

@@ -39,8 +39,8 @@ class Shows : public testing::Test {
     return {.source = scratch_.write("s.toml", "kind = 'show'\n" + text)};
   }
   void start(const std::string& text) {
-    programme_ = prepare(request(text));
-    controls.emplace(*programme_);
+    run_ = prepare(request(text));
+    controls.emplace(*run_);
     now_s_ = 0;
   }
   // With a wall clock that stands still at `wall`.
@@ -59,7 +59,7 @@ class Shows : public testing::Test {
 
  private:
   Scratch scratch_;
-  std::optional<Programme> programme_;
+  std::optional<PreparedRun> run_;
   double now_s_ = 0;
 };
 
@@ -168,8 +168,9 @@ TEST_F(Shows, TheFirstReleasesFileOpensWhole) {
   EXPECT_EQ(show.length_s(), 540);
   EXPECT_EQ(show.scenes[1].preset.patch["reverb.decay"], 9);
   EXPECT_EQ(show.layout.value().channels(), 8);
-  EXPECT_EQ(show.wiring,
-            (Wiring{.audio_api = "jack", .audio_device = "system", .buffer_frames = 512, .osc_in = "9000"}));
+  EXPECT_EQ(
+      show.devices,
+      (DeviceOptions{.audio_api = "jack", .audio_device = "system", .buffer_frames = 512, .osc_in = "9000"}));
   EXPECT_TRUE(show.hours.value().on(2027y / 1 / 1).empty());
   EXPECT_EQ(show.hours.value().on(2027y / 1 / 2).at(1).text(), "20:00-03:30");
 }

@@ -36,10 +36,10 @@ class Takes : public testing::Test {
 
 TEST_F(Takes, APerformanceWithAStalledSwarmReplaysExactly) {
   for (const int rate : {48000, 44100}) {
-    const Programme programme = prepare({.seed = 5, .speakers = "5", .sample_rate = rate});
-    Offline offline(programme, {.journal = true});
+    const PreparedRun run = prepare({.seed = 5, .speakers = "5", .sample_rate = rate});
+    Offline offline(run, {.journal = true});
     std::ostringstream text;
-    TakeWriter writer(text, "take", programme.header, *programme.names);
+    TakeWriter writer(text, "take", run.setup, *run.names);
     Sound live{rate};
     Random random(1);
     for (int block = 0; live.seconds() < 8; ++block) {
@@ -67,10 +67,10 @@ TEST_F(Takes, WhatMeasurePrintsSoundsAsThePresetDoes) {
 }
 
 TEST_F(Takes, TheLeastThatAnotherProgramMustWriteIsHeardAtAnyRateOfSteps) {
-  const Programme programme =
+  const PreparedRun run =
       prepare(take("\xEF\xBB\xBF" + kHeader + step_at(0) + "\r\n" + step_at(2) + step_at(4)));
-  EXPECT_EQ(programme.length_s, 6);
-  EXPECT_GT(play(programme, 4).part(3, 4).level_db(), -30);
+  EXPECT_EQ(run.length_s, 6);
+  EXPECT_GT(play(run, 4).part(3, 4).level_db(), -30);
 }
 
 TEST_F(Takes, ACutOffFilePlaysUpToTheCut) {
@@ -105,18 +105,18 @@ TEST_F(Takes, SetPinsItsKeyAndRefusesTheSwarms) {
 TEST_F(Takes, CanBeHeardWithAnotherPresetsSound) {
   Request request = take(kHeader + step_at(0));
   request.sound_preset = "glass";
-  EXPECT_EQ(prepare(request).header.patch.tuning.name.text(), "lydian");
+  EXPECT_EQ(prepare(request).setup.patch.tuning.name.text(), "lydian");
 }
 
 // This file is never written again: every later release must open it.
 TEST_F(Takes, TheFirstReleasesTakeOpensWhole) {
-  const Programme programme = prepare({.source = FLOCKSONG_SOURCE "/tests/data/take/version-1.jsonl"});
-  EXPECT_EQ(programme.length_s, 2);
-  EXPECT_EQ(programme.header.venue.seed, 7U);
-  EXPECT_EQ(programme.header.patch.tuning.name.text(), "slendro.scl");
-  EXPECT_EQ(programme.header.patch["swarm.count"], 30);
+  const PreparedRun run = prepare({.source = FLOCKSONG_SOURCE "/tests/data/take/version-1.jsonl"});
+  EXPECT_EQ(run.length_s, 2);
+  EXPECT_EQ(run.setup.sound.seed, 7U);
+  EXPECT_EQ(run.setup.patch.tuning.name.text(), "slendro.scl");
+  EXPECT_EQ(run.setup.patch["swarm.count"], 30);
   std::map<size_t, int> kinds;
-  const Sound sound = play(programme, 2, [&](Offline& offline, double) {
+  const Sound sound = play(run, 2, [&](Offline& offline, double) {
     offline.feeder.on_event = [&](const SoundEvent& event) { ++kinds[event.index()]; };
   });
   for (const SoundEvent& kind :

@@ -3,9 +3,9 @@
 #include <sstream>
 
 #include "stage/run/render.h"
-#include "stage/sources/tracker_source.h"
+#include "stage/sources/live_tracker_source.h"
 #include "stage/takes/take_writer.h"
-#include "stage/tracks/track_source.h"
+#include "stage/tracks/track_file_source.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound.h"
 
@@ -18,7 +18,8 @@ const std::string kClean = "time,id,x,y\n0,a,1.5,2\n0,b,4.5,2\n0.5,a,2.5,2\n0.5,
 
 class Tracks : public testing::Test {
  protected:
-  Programme open(std::string_view text, TrackOptions options = {}, const std::string& source = "dusk") const {
+  PreparedRun open(std::string_view text, TrackOptions options = {},
+                   const std::string& source = "dusk") const {
     return prepare(
         {.source = source, .tracks = scratch_.write("t.csv", text), .track_options = std::move(options)});
   }
@@ -35,10 +36,9 @@ class Tracks : public testing::Test {
   Scratch scratch_;
 };
 
-std::vector<Observation> steps_of(const Programme& programme) {
+std::vector<Observation> steps_of(const PreparedRun& run) {
   std::vector<Observation> steps;
-  while (std::isfinite(programme.source->next_time_s()))
-    steps.push_back(std::get<Observation>(programme.source->next()));
+  while (std::isfinite(run.source->next_time_s())) steps.push_back(std::get<Observation>(run.source->next()));
   return steps;
 }
 
@@ -91,8 +91,8 @@ TEST_F(Tracks, AreScaledToTheUsualSpacingAndSoundTheSameInAnyUnit) {
     }
     return open(text);
   };
-  const Programme pixels = in_units(100, 0);
-  EXPECT_NEAR(pixels.header.scale, 29 / (100 * std::sqrt(5)), 1e-9);
+  const PreparedRun pixels = in_units(100, 0);
+  EXPECT_NEAR(pixels.setup.scale, 29 / (100 * std::sqrt(5)), 1e-9);
   const Sound wanted = play(pixels, 4);
   EXPECT_GT(wanted.level_db(), -35);
   EXPECT_NEAR(play(in_units(0.01, 5e6), 4).level_db(), wanted.level_db(), 0.05);
@@ -118,7 +118,7 @@ TEST_F(Tracks, IdsStayText) {
 TEST_F(Tracks, ASimulatedFlightReadBackHasTheSameFlocksAndEncounters) {
   for (const auto& [preset, steps] : {std::pair{"dusk", 900}, {"hawk", 360}}) {
     const bool sky = preset == std::string("hawk");
-    const Programme flown = prepare({.source = preset, .sets = {"swarm.count=200"}});
+    const PreparedRun flown = prepare({.source = preset, .sets = {"swarm.count=200"}});
     std::string text = sky ? "frame,id,x,y,z\n" : "frame,id,x,y,_\n";
     std::vector<Observation> wanted;
     for (int step = 0; step < steps; ++step) {
@@ -143,14 +143,14 @@ TEST_F(Tracks, ASimulatedFlightReadBackHasTheSameFlocksAndEncounters) {
 }
 
 TEST_F(Tracks, CanLoop) {
-  const Programme programme =
+  const PreparedRun run =
       prepare({.tracks = FLOCKSONG_SOURCE "/tests/data/tracks/two-schools.csv", .loop = true});
-  EXPECT_GT(play(programme, 30).part(27, 30).level_db(), -35);
+  EXPECT_GT(play(run, 30).part(27, 30).level_db(), -35);
 }
 
 TEST(Tracker, ScalesItselfFollowsSightingsAndDropsASilentId) {
   BirdNames names;
-  TrackerSource tracker({}, 1, 0, false, names);
+  LiveTrackerSource tracker({}, 1, 0, false, names);
   Observation seen;
   for (int step = 0; step < 300; ++step) {
     for (int id = 0; id < (step < 180 ? 6 : 5) && step % 4 == 0; ++id)

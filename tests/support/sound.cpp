@@ -171,10 +171,10 @@ Loudness loudness_of(const Sound& sound) {
   return result;
 }
 
-Sound play(const Programme& programme, double seconds,
-           const std::function<void(Offline&, double)>& each_block, Player::Options options) {
-  Offline offline(programme, options);
-  Sound sound{programme.header.venue.sample_rate};
+Sound play(const PreparedRun& run, double seconds, const std::function<void(Offline&, double)>& each_block,
+           Player::Options options) {
+  Offline offline(run, options);
+  Sound sound{run.setup.sound.sample_rate};
   for (int64_t frames = 0; frames < std::llround(seconds * sound.rate); frames += kBlockSize) {
     if (each_block) each_block(offline, static_cast<double>(frames) / sound.rate);
     offline.render_block();
@@ -187,11 +187,12 @@ Sound play(const Request& request, double seconds, const std::function<void(Offl
   return play(prepare(request), seconds, each_block);
 }
 
-Programme scripted(std::vector<std::string> sets, std::function<void(Observation&)> script, Request request) {
+PreparedRun scripted(std::vector<std::string> sets, std::function<void(Observation&)> script,
+                     Request request) {
   request.sets = std::move(sets) + "swarm.count=0";
-  Programme programme = prepare(request);
-  programme.source = std::make_unique<Script>(std::move(script));
-  return programme;
+  PreparedRun run = prepare(request);
+  run.source = std::make_unique<Script>(std::move(script));
+  return run;
 }
 
 Flock steady_flock(FlockId id, int count, float x) {

@@ -45,14 +45,14 @@ struct Loudness {
 Loudness loudness_of(const Sound& sound);
 
 // `each_block` may act on the engine before each block.
-Sound play(const Programme& programme, double seconds,
+Sound play(const PreparedRun& run, double seconds,
            const std::function<void(Offline&, double)>& each_block = {}, Player::Options options = {});
 Sound play(const Request& request, double seconds,
            const std::function<void(Offline&, double)>& each_block = {});
 
 // A source whose steps a test writes.
-Programme scripted(std::vector<std::string> sets, std::function<void(Observation&)> script,
-                   Request request = {});
+PreparedRun scripted(std::vector<std::string> sets, std::function<void(Observation&)> script,
+                     Request request = {});
 
 Flock steady_flock(FlockId id, int count = 24, float x = 960);
 

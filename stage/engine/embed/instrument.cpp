@@ -6,14 +6,14 @@
 #include "stage/config/layout_file.h"
 #include "stage/engine/player.h"
 #include "stage/sources/bird_names.h"
-#include "stage/sources/watched_source.h"
+#include "stage/sources/measured_source.h"
 
 namespace flocksong {
 namespace {
 
-class FedSource : public WatchedSource {
+class FedSource : public MeasuredSource {
  public:
-  FedSource(const Patch& patch, uint64_t seed) : WatchedSource(patch, seed) {}
+  FedSource(const Patch& patch, uint64_t seed) : MeasuredSource(patch, seed) {}
 
   void hold(double time_s, std::span<const Position> positions) {
     if (!std::isfinite(time_s) || (first_s_ && time_s - *first_s_ <= time_s_))
@@ -52,7 +52,7 @@ class FedSource : public WatchedSource {
   std::vector<Bird> birds_;
 };
 
-TakeHeader header_for(std::string_view preset, int sample_rate, int channels, uint64_t seed) {
+RunSetup setup_for(std::string_view preset, int sample_rate, int channels, uint64_t seed) {
   if (sample_rate < kLowestRate || sample_rate > kHighestRate)
     throw BadInput("the sample rate must be from {} to {}", kLowestRate, kHighestRate);
   return {{.sample_rate = sample_rate, .layout = layout_named(std::to_string(channels)), .seed = seed},
@@ -63,8 +63,8 @@ TakeHeader header_for(std::string_view preset, int sample_rate, int channels, ui
 
 class Instrument::Workings {
  public:
-  explicit Workings(const TakeHeader& header)
-      : patch(header.patch), source(patch, header.venue.seed), player(header, {}) {}
+  explicit Workings(const RunSetup& setup)
+      : patch(setup.patch), source(patch, setup.sound.seed), player(setup, {}) {}
 
   Patch patch;
   FedSource source;
@@ -72,7 +72,7 @@ class Instrument::Workings {
 };
 
 Instrument::Instrument(std::string_view preset, int sample_rate, int channels, uint64_t seed)
-    : workings_(std::make_unique<Workings>(header_for(preset, sample_rate, channels, seed))) {}
+    : workings_(std::make_unique<Workings>(setup_for(preset, sample_rate, channels, seed))) {}
 
 Instrument::~Instrument() = default;
 

@@ -86,7 +86,7 @@ void MidiTab::draw(const CommandWidgets& widgets) {
   if (readout.midi_devices.empty())
     text("No MIDI port was found. Controllers are found whenever they are plugged in.", kFaintInk);
   for (const std::string& device : readout.midi_devices) {
-    const ControllerMap* map = widgets.live.programme().midi_maps.for_device(device);
+    const ControllerMap* map = widgets.live.run().midi_maps.for_device(device);
     text(printable(device));
     if (map != nullptr) text(fmt::format("Map {}. {}", map->name, map->description), kFaintInk);
   }

@@ -156,7 +156,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
   switch (tab_) {
     case kPlay: draw_play(widgets); break;
     case kFlight:
-      if (!widgets.live.programme().simulated)
+      if (!widgets.live.run().simulated)
         text(
             "These birds are not simulated. With tracks, the radii and the margin still set what is "
             "measured.",

@@ -4,9 +4,9 @@
 
 namespace flocksong {
 
-SceneView::SceneView(const Programme& programme)
-    : step_s_(programme.header.venue.scenery.step_s),
-      cameras_(programme.header.venue.scenery.bounds, programme.tracker != nullptr) {}
+SceneView::SceneView(const PreparedRun& run)
+    : step_s_(run.setup.sound.source_scale.step_s),
+      cameras_(run.setup.sound.source_scale.bounds, run.tracker != nullptr) {}
 
 void SceneView::advance(const Live& live, const Readout& readout, float elapsed_s) {
   settings_ = readout.patch.settings();

@@ -9,7 +9,7 @@ namespace flocksong {
 
 class SceneView {
  public:
-  explicit SceneView(const Programme& programme);
+  explicit SceneView(const PreparedRun& run);
 
   void advance(const Live& live, const Readout& readout, float elapsed_s);
   // Returns the first of the lenses.

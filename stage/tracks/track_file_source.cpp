@@ -1,4 +1,4 @@
-#include "stage/tracks/track_source.h"
+#include "stage/tracks/track_file_source.h"
 
 #include <algorithm>
 
@@ -15,9 +15,9 @@ constexpr double kWidestPx = 1e9;
 
 }  // namespace
 
-TrackSource::TrackSource(TrackTable table, const TrackOptions& options, bool loop, const Patch& patch,
-                         uint64_t seed)
-    : WatchedSource(patch, seed),
+TrackFileSource::TrackFileSource(TrackTable table, const TrackOptions& options, bool loop, const Patch& patch,
+                                 uint64_t seed)
+    : MeasuredSource(patch, seed),
       table_(std::move(table)),
       space_(table_.has_height ? Space::sky : Space::plane),
       loop_(loop) {
@@ -28,9 +28,9 @@ TrackSource::TrackSource(TrackTable table, const TrackOptions& options, bool loo
   survey();
 }
 
-size_t TrackSource::sampling_stride() const { return 1 + table_.rows.size() / kRowsToSample; }
+size_t TrackFileSource::sampling_stride() const { return 1 + table_.rows.size() / kRowsToSample; }
 
-void TrackSource::choose_scale(const TrackOptions& options) {
+void TrackFileSource::choose_scale(const TrackOptions& options) {
   glm::dvec3 low{INFINITY};
   glm::dvec3 high{-INFINITY};
   for (const TrackTable::Row& row : table_.rows) {
@@ -56,36 +56,36 @@ void TrackSource::choose_scale(const TrackOptions& options) {
   if (glm::length(glm::clamp(glm::dvec3{0}, low, high)) * scale_ > kFarPx) origin_ = low;
 }
 
-void TrackSource::survey() {
+void TrackFileSource::survey() {
   std::vector<double> gaps;
   for (size_t frame = 1; frame < table_.frames(); ++frame)
     gaps.push_back(table_.frame_times_s[frame] - table_.frame_times_s[frame - 1]);
-  scenery_.step_s = std::max(median(std::move(gaps)).value_or(scenery_.step_s), 1e-6);
+  source_scale_.step_s = std::max(median(std::move(gaps)).value_or(source_scale_.step_s), 1e-6);
 
   Box bounds;
   for (const TrackTable::Row& row : table_.rows) bounds.include(staged(row.place));
-  scenery_.bounds = bounds;
+  source_scale_.bounds = bounds;
   std::vector<double> speeds;
   for (size_t frame = 0; frame < table_.frames(); frame += sampling_stride()) {
     for (const Bird& bird : birds_of(frame)) {
       if (squared(bird.velocity) > 0) speeds.push_back(glm::length(bird.velocity));
     }
   }
-  scenery_.typical_speed = static_cast<float>(median(std::move(speeds)).value_or(0));
+  source_scale_.typical_speed = static_cast<float>(median(std::move(speeds)).value_or(0));
 }
 
-void TrackSource::describe(TakeHeader& header) const {
-  header.space = space_;
-  header.scale = scale_;
-  header.origin = origin_;
-  header.venue.scenery = scenery_;
+void TrackFileSource::describe(RunSetup& setup) const {
+  setup.space = space_;
+  setup.scale = scale_;
+  setup.origin = origin_;
+  setup.sound.source_scale = source_scale_;
 }
 
-Vec3 TrackSource::staged(const glm::dvec3& place) const {
+Vec3 TrackFileSource::staged(const glm::dvec3& place) const {
   return wrapped(space_, Vec3((place - origin_) * scale_));
 }
 
-std::optional<Vec3> TrackSource::velocity_between(const TrackTable::Row& row, size_t other_frame) const {
+std::optional<Vec3> TrackFileSource::velocity_between(const TrackTable::Row& row, size_t other_frame) const {
   if (other_frame >= table_.frames()) return std::nullopt;
   const auto others = table_.frame(other_frame);
   const auto other = std::lower_bound(others.begin(), others.end(), row.id,
@@ -98,7 +98,7 @@ std::optional<Vec3> TrackSource::velocity_between(const TrackTable::Row& row, si
 }
 
 // Without the file's own, a velocity is the step from the frame before, or failing that to the one after.
-std::vector<Bird> TrackSource::birds_of(size_t frame) const {
+std::vector<Bird> TrackFileSource::birds_of(size_t frame) const {
   std::vector<Bird> birds;
   for (const TrackTable::Row& row : table_.frame(frame)) {
     std::optional<Vec3> velocity =
@@ -113,7 +113,7 @@ std::vector<Bird> TrackSource::birds_of(size_t frame) const {
   return birds;
 }
 
-double TrackSource::next_time_s() {
+double TrackFileSource::next_time_s() {
   const size_t laps = steps_ / table_.frames();
   if (laps > 0 && !loop_) return INFINITY;
   // A file of a moment's length must not loop faster than the swarm's thread can go.
@@ -121,7 +121,7 @@ double TrackSource::next_time_s() {
          table_.frame_times_s[steps_ % table_.frames()];
 }
 
-Source::Moment TrackSource::next() {
+Source::Moment TrackFileSource::next() {
   const double time_s = next_time_s();
   const size_t frame = steps_++ % table_.frames();
   if (frame == 0) forget_birds();

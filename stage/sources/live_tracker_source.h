@@ -5,16 +5,16 @@
 
 #include "stage/control/osc.h"
 #include "stage/sources/bird_names.h"
-#include "stage/sources/watched_source.h"
+#include "stage/sources/measured_source.h"
 
 namespace flocksong {
 
-class TrackerSource : public WatchedSource {
+class LiveTrackerSource : public MeasuredSource {
  public:
   static constexpr size_t kMostAnimals = 10000;
 
   // With `scale` 0 it listens for half a second, and then scales by the animals' spacing.
-  TrackerSource(const Patch& patch, uint64_t seed, double scale, bool wrap, BirdNames& names);
+  LiveTrackerSource(const Patch& patch, uint64_t seed, double scale, bool wrap, BirdNames& names);
 
   // For any thread. False if there is no room for another animal.
   bool see(const Sighting& sighting);
@@ -48,9 +48,9 @@ class TrackerSource : public WatchedSource {
   std::map<std::string, Animal> animals_;
   std::multimap<double, BirdId> freed_ids_;  // By the time at which each fell silent.
   BirdId next_id_ = 0;
-  Scenery scenery_;
+  SourceScale source_scale_;
   float speeds_seen_ = 0;
-  bool scenery_due_ = false;
+  bool source_scale_due_ = false;
   int64_t steps_ = 0;
 };
 

@@ -1,13 +1,13 @@
-#include "stage/sources/watched_source.h"
+#include "stage/sources/measured_source.h"
 
 #include <utility>
 
 namespace flocksong {
 
-WatchedSource::WatchedSource(const Patch& patch, uint64_t seed)
+MeasuredSource::MeasuredSource(const Patch& patch, uint64_t seed)
     : seed_(seed), modulation_(patch, Layer::swarm, seed, 0) {}
 
-void WatchedSource::obey(const SwarmOrders& orders) {
+void MeasuredSource::obey(const SwarmOrders& orders) {
   if (!orders.patch) return;
   const Patch& patch = *orders.patch;
   if (static_cast<Space>(patch.values[space_id()]) != settings().flight.space) {
@@ -20,17 +20,17 @@ void WatchedSource::obey(const SwarmOrders& orders) {
   modulation_.set_macros(patch.macros);
 }
 
-const Settings& WatchedSource::settings_at(double time_s) {
+const Settings& MeasuredSource::settings_at(double time_s) {
   const double elapsed_s = time_s - std::exchange(time_s_, time_s);
   if (elapsed_s > 0) modulation_.advance(static_cast<float>(elapsed_s), time_s);
   return settings();
 }
 
-Observation WatchedSource::observe(const NeighbourIndex& index, double time_s) {
+Observation MeasuredSource::observe(const NeighbourIndex& index, double time_s) {
   return observer_.observe(index, settings().flight.flocking, settings().encounters, time_s);
 }
 
-Observation WatchedSource::observe_tracked(Space space, std::span<const Bird> birds, double time_s) {
+Observation MeasuredSource::observe_tracked(Space space, std::span<const Bird> birds, double time_s) {
   settings_at(time_s);
   tracked_.rebuild(space, birds);
   return observe(tracked_, time_s);

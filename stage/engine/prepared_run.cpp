@@ -1,14 +1,14 @@
-#include "stage/engine/programme.h"
+#include "stage/engine/prepared_run.h"
 
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/config/built_in_files.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/toml_file.h"
+#include "stage/sources/live_tracker_source.h"
 #include "stage/sources/simulation.h"
-#include "stage/sources/tracker_source.h"
 #include "stage/takes/take_source.h"
-#include "stage/tracks/track_source.h"
+#include "stage/tracks/track_file_source.h"
 
 namespace flocksong {
 namespace {
@@ -62,76 +62,74 @@ Preset find_preset(const std::string& source, const PresetLibrary& library) {
   return library.resolve(source);
 }
 
-std::unique_ptr<TakeSource> open_take(Programme& programme, const Overrides& overrides) {
-  const Request& request = programme.request;
+std::unique_ptr<TakeSource> open_take(PreparedRun& run, const Overrides& overrides) {
+  const Request& request = run.request;
   if (!request.tracks.empty() || request.tracker)
     throw BadInput("--tracks: a take has its own birds; give a preset as the source");
-  auto take =
-      std::make_unique<TakeSource>(LineReader(request.source, kLongestTakeLineBytes), *programme.names);
+  auto take = std::make_unique<TakeSource>(LineReader(request.source, kLongestTakeLineBytes), *run.names);
   overrides.pin(*take);
-  programme.header = take->header();
-  programme.name = Path(request.source).filename().string();
-  programme.length_s = take->length_s();
-  programme.has_ending = take->has_ending();
+  run.setup = take->setup();
+  run.name = Path(request.source).filename().string();
+  run.length_s = take->length_s();
+  run.has_ending = take->has_ending();
   return take;
 }
 
-void open_preset_or_show(Programme& programme) {
-  TakeHeader& header = programme.header;
-  header.venue.seed = programme.request.fallback_seed;
-  programme.show = load_show(programme.request, programme.library);
-  const Preset preset = programme.show ? programme.show->scenes[0].preset
-                                       : find_preset(programme.request.source, programme.library);
-  programme.name = preset.name;
-  header.patch = preset.patch;
-  if (const auto& show = programme.show) {
-    header.patch.set(parameter_id("master.level"), show->level_db);
-    header.venue.ceiling_db = show->ceiling_db;
-    header.venue.layout = show->layout.value_or(header.venue.layout);
-    programme.length_s = show->length_s();
+void open_preset_or_show(PreparedRun& run) {
+  RunSetup& setup = run.setup;
+  setup.sound.seed = run.request.fallback_seed;
+  run.show = load_show(run.request, run.library);
+  const Preset preset = run.show ? run.show->scenes[0].preset : find_preset(run.request.source, run.library);
+  run.name = preset.name;
+  setup.patch = preset.patch;
+  if (const auto& show = run.show) {
+    setup.patch.set(parameter_id("master.level"), show->level_db);
+    setup.sound.ceiling_db = show->ceiling_db;
+    setup.sound.layout = show->layout.value_or(setup.sound.layout);
+    run.length_s = show->length_s();
   }
 }
 
-void open_tracks(Programme& programme) {
-  const Request& request = programme.request;
+void open_tracks(PreparedRun& run) {
+  const Request& request = run.request;
   TrackTable table = read_tracks(LineReader(request.tracks, kLongestTrackLineBytes), request.track_options);
-  for (BirdId id = 0; id < table.names.size(); ++id) programme.names->rename(id, table.names[id]);
+  for (BirdId id = 0; id < table.names.size(); ++id) run.names->rename(id, table.names[id]);
   const std::string summary = fmt::format(
       "{}: {} animals in {} frames{}", request.tracks.string(), table.names.size(), table.frames(),
       table.skipped_rows > 0 ? fmt::format(", {} incomplete rows skipped", table.skipped_rows) : "");
   auto tracks = at_place(request.tracks.string(), [&] {
-    return std::make_unique<TrackSource>(std::move(table), request.track_options, request.loop,
-                                         programme.header.patch, programme.header.venue.seed);
+    return std::make_unique<TrackFileSource>(std::move(table), request.track_options, request.loop,
+                                             run.setup.patch, run.setup.sound.seed);
   });
-  tracks->describe(programme.header);
-  log(fmt::format("{}; scale {:.6g} px per unit", summary, programme.header.scale));
-  programme.length_s = request.loop ? std::nullopt : std::optional(tracks->length_s());
-  programme.source = std::move(tracks);
+  tracks->describe(run.setup);
+  log(fmt::format("{}; scale {:.6g} px per unit", summary, run.setup.scale));
+  run.length_s = request.loop ? std::nullopt : std::optional(tracks->length_s());
+  run.source = std::move(tracks);
 }
 
-void open_birds(Programme& programme) {
-  const Request& request = programme.request;
-  TakeHeader& header = programme.header;
+void open_birds(PreparedRun& run) {
+  const Request& request = run.request;
+  RunSetup& setup = run.setup;
   if (!request.tracks.empty()) {
-    open_tracks(programme);
+    open_tracks(run);
   } else if (request.tracker) {
     const TrackOptions& options = request.track_options;
-    auto tracker = std::make_unique<TrackerSource>(header.patch, header.venue.seed, options.scale,
-                                                   options.wrap, *programme.names);
-    header.space = options.wrap ? Space::torus : Space::plane;
-    programme.tracker = tracker.get();
-    programme.source = std::move(tracker);
+    auto tracker = std::make_unique<LiveTrackerSource>(setup.patch, setup.sound.seed, options.scale,
+                                                       options.wrap, *run.names);
+    setup.space = options.wrap ? Space::torus : Space::plane;
+    run.tracker = tracker.get();
+    run.source = std::move(tracker);
   } else {
-    header.space = header.patch.settings().flight.space;
-    programme.simulated = true;
-    programme.source = std::make_unique<Simulation>(header.patch, header.venue.seed);
+    setup.space = setup.patch.settings().flight.space;
+    run.simulated = true;
+    run.source = std::make_unique<Simulation>(setup.patch, setup.sound.seed);
   }
 }
 
-MidiMaps load_midi_maps(const Programme& programme) {
-  const Request& request = programme.request;
+MidiMaps load_midi_maps(const PreparedRun& run) {
+  const Request& request = run.request;
   MidiMaps maps;
-  if (programme.show) maps.chosen = programme.show->controller;
+  if (run.show) maps.chosen = run.show->controller;
   if (!request.controller.empty())
     maps.chosen = at_place("--controller", [&] { return controller_map_named(request.controller); });
   if (!request.uses_midi) return maps;
@@ -171,24 +169,24 @@ std::optional<Show> load_show(const Request& request, const PresetLibrary& libra
   return show;
 }
 
-Programme prepare(const Request& request) {
-  Programme programme{request, PresetLibrary()};
-  TakeHeader& header = programme.header;
-  const Overrides overrides(request, programme.library);
+PreparedRun prepare(const Request& request) {
+  PreparedRun run{request, PresetLibrary()};
+  RunSetup& setup = run.setup;
+  const Overrides overrides(request, run.library);
   if (extension_of(request.source) == ".jsonl") {
-    programme.source = open_take(programme, overrides);
+    run.source = open_take(run, overrides);
   } else {
-    open_preset_or_show(programme);
+    open_preset_or_show(run);
   }
-  overrides.apply(header.patch);
-  header.silent |= request.silent;
-  header.venue.seed = request.seed.value_or(header.venue.seed);
-  header.venue.sample_rate = request.sample_rate.value_or(header.venue.sample_rate);
+  overrides.apply(setup.patch);
+  setup.silent |= request.silent;
+  setup.sound.seed = request.seed.value_or(setup.sound.seed);
+  setup.sound.sample_rate = request.sample_rate.value_or(setup.sound.sample_rate);
   if (!request.speakers.empty())
-    header.venue.layout = at_place("--speakers", [&] { return layout_named(request.speakers); });
-  programme.midi_maps = load_midi_maps(programme);
-  if (!programme.source) open_birds(programme);
-  return programme;
+    setup.sound.layout = at_place("--speakers", [&] { return layout_named(request.speakers); });
+  run.midi_maps = load_midi_maps(run);
+  if (!run.source) open_birds(run);
+  return run;
 }
 
 }  // namespace flocksong

@@ -1,4 +1,4 @@
-#include "audio/grains/rain.h"
+#include "audio/grains/grain_trigger.h"
 
 namespace flocksong {
 namespace {
@@ -9,8 +9,8 @@ constexpr float kTiring = 0.3F;  // Just more than one very hard blow.
 
 }  // namespace
 
-void Rain::gauge(const Cue& cue, const GrainSettings& settings, const Scenery& scenery) {
-  const auto step_s = static_cast<float>(scenery.step_s);
+void GrainTrigger::gauge(const Cue& cue, const GrainSettings& settings, const SourceScale& source_scale) {
+  const auto step_s = static_cast<float>(source_scale.step_s);
   const float rate = static_cast<float>(cue.encounter_count) / step_s;
   fatigue_ *= 1 - approach(step_s, kFatigueS);
   // The usual rate lags, so a sudden burst comes through before it is thinned.
@@ -22,20 +22,20 @@ void Rain::gauge(const Cue& cue, const GrainSettings& settings, const Scenery& s
                 ? 1
                 : share * static_cast<float>(cue.encounter_count) / static_cast<float>(cue.encounters.size());
   for (const Encounter& encounter : cue.encounters) {
-    const float speed = std::abs(encounter.speed) * scenery.speed_fit();
+    const float speed = std::abs(encounter.speed) * source_scale.speed_fit();
     usual_speed_ += (speed - usual_speed_) * 0.002F;
   }
 }
 
-std::optional<Strike> Rain::strike_for(const Encounter& encounter, const SoundSettings& settings,
-                                       const Listening& listening, const Harmony& harmony,
-                                       std::span<const Pitch> chord) {
+std::optional<Strike> GrainTrigger::strike_for(const Encounter& encounter, const SoundSettings& settings,
+                                               const MappingContext& context, const Harmony& harmony,
+                                               std::span<const Pitch> chord) {
   if (random_.uniform() >= chance_) return std::nullopt;
   const GrainSettings& grain = settings.grain;
-  const Expression where = express(encounter.position, settings.map, listening);
+  const Expression where = express(encounter.position, settings.map, context);
 
   // In a downpour only what is unusually fast stands out.
-  const float speed = std::abs(encounter.speed) * listening.scenery.speed_fit();
+  const float speed = std::abs(encounter.speed) * context.source_scale.speed_fit();
   const float force = speed / (speed + std::max(kFirmSpeed, 1.5F * crowded_ * usual_speed_));
   const float far = where.distance - Expression{}.distance;
 

@@ -7,16 +7,16 @@
 
 namespace flocksong {
 
-class Rain {
+class GrainTrigger {
  public:
-  explicit Rain(uint64_t seed) : random_(seed, 3) {}
+  explicit GrainTrigger(uint64_t seed) : random_(seed, 3) {}
 
   // Once for each cue, before its encounters.
-  void gauge(const Cue& cue, const GrainSettings& settings, const Scenery& scenery);
+  void gauge(const Cue& cue, const GrainSettings& settings, const SourceScale& source_scale);
 
   // Empty if the encounter is thinned out. The strike's time is left to the caller.
   std::optional<Strike> strike_for(const Encounter& encounter, const SoundSettings& settings,
-                                   const Listening& listening, const Harmony& harmony,
+                                   const MappingContext& context, const Harmony& harmony,
                                    std::span<const Pitch> chord);
 
  private:

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "stage/midi/midi_mapper.h"
-#include "stage/params/take_header.h"
+#include "stage/params/run_setup.h"
 #include "stage/show/show.h"
 #include "stage/sources/bird_names.h"
 #include "stage/sources/source.h"
@@ -11,7 +11,7 @@
 
 namespace flocksong {
 
-class TrackerSource;
+class LiveTrackerSource;
 
 struct Request {
   std::string source = "dusk";
@@ -31,16 +31,16 @@ struct Request {
   bool tracker = false;
 };
 
-struct Programme {
+struct PreparedRun {
   Request request;
   PresetLibrary library;
-  TakeHeader header;
+  RunSetup setup;
   std::string name;  // Of the preset or take.
   std::optional<Show> show;
   MidiMaps midi_maps;
   std::unique_ptr<BirdNames> names = std::make_unique<BirdNames>();
   std::unique_ptr<Source> source;
-  TrackerSource* tracker = nullptr;  // The source, if it is one.
+  LiveTrackerSource* tracker = nullptr;  // The source, if it is one.
   bool simulated = false;
   std::optional<double> length_s;  // A take's, tracks', or one pass of a show's.
   bool has_ending = false;
@@ -50,7 +50,7 @@ struct Programme {
 std::vector<std::string> source_names(const PresetLibrary& library);
 
 // Both throw BadInput.
-Programme prepare(const Request& request);
+PreparedRun prepare(const Request& request);
 // The request's show, with its overrides, or empty if its source is none.
 std::optional<Show> load_show(const Request& request, const PresetLibrary& library);
 

@@ -1,4 +1,4 @@
-#include "stage/config/wiring.h"
+#include "stage/config/device_options.h"
 
 #include <cmath>
 

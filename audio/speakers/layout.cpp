@@ -1,4 +1,4 @@
-#include "audio/speakers/speakers.h"
+#include "audio/speakers/layout.h"
 
 #include <algorithm>
 

@@ -10,7 +10,7 @@ constexpr int kLargestBufferFrames = 8192;
 constexpr std::array<std::string_view, 4> kAudioApiChoices{"jack", "pulse", "alsa", "none"};
 constexpr std::array<std::string_view, 3> kMidiApiChoices{"jack", "alsa", "none"};
 
-struct Wiring {
+struct DeviceOptions {
   std::string audio_api;
   std::string audio_device;
   int buffer_frames = 0;
@@ -21,14 +21,15 @@ struct Wiring {
   std::string osc_out;
 
   // Takes from `other` what is not set here.
-  void fill_from(const Wiring& other) {
-    for (const auto text : {&Wiring::audio_api, &Wiring::audio_device, &Wiring::midi_api, &Wiring::midi_in,
-                            &Wiring::midi_out, &Wiring::osc_in, &Wiring::osc_out}) {
+  void fill_from(const DeviceOptions& other) {
+    for (const auto text : {&DeviceOptions::audio_api, &DeviceOptions::audio_device, &DeviceOptions::midi_api,
+                            &DeviceOptions::midi_in, &DeviceOptions::midi_out, &DeviceOptions::osc_in,
+                            &DeviceOptions::osc_out}) {
       if ((this->*text).empty()) this->*text = other.*text;
     }
     if (buffer_frames == 0) buffer_frames = other.buffer_frames;
   }
-  bool operator==(const Wiring&) const = default;
+  bool operator==(const DeviceOptions&) const = default;
 };
 
 struct Endpoint {

@@ -1,20 +1,21 @@
 // A tracking file as a source: one step for each of its frames.
 #pragma once
 
-#include "stage/params/take_header.h"
-#include "stage/sources/watched_source.h"
+#include "stage/params/run_setup.h"
+#include "stage/sources/measured_source.h"
 #include "stage/tracks/track_file.h"
 
 namespace flocksong {
 
-class TrackSource : public WatchedSource {
+class TrackFileSource : public MeasuredSource {
  public:
   // Throws BadInput.
-  TrackSource(TrackTable table, const TrackOptions& options, bool loop, const Patch& patch, uint64_t seed);
+  TrackFileSource(TrackTable table, const TrackOptions& options, bool loop, const Patch& patch,
+                  uint64_t seed);
 
   // Fills in the space, the scale and the scenery.
-  void describe(TakeHeader& header) const;
-  double length_s() const { return table_.frame_times_s.back() + scenery_.step_s; }
+  void describe(RunSetup& setup) const;
+  double length_s() const { return table_.frame_times_s.back() + source_scale_.step_s; }
 
   double next_time_s() override;
   Moment next() override;
@@ -32,7 +33,7 @@ class TrackSource : public WatchedSource {
   bool loop_;
   double scale_ = 1;
   glm::dvec3 origin_{0};
-  Scenery scenery_;
+  SourceScale source_scale_;
   size_t steps_ = 0;
 };
 

@@ -6,14 +6,14 @@
 
 namespace flocksong {
 
-class WatchedSource : public Source {
+class MeasuredSource : public Source {
  public:
   void obey(const SwarmOrders& orders) override;
   std::span<const Bird> birds() const override { return tracked_.birds(); }
   FlockId flock_of(BirdId bird) const override { return observer_.flock_of(bird); }
 
  protected:
-  WatchedSource(const Patch& patch, uint64_t seed);
+  MeasuredSource(const Patch& patch, uint64_t seed);
 
   // Glides the parameters on to this time.
   const Settings& settings_at(double time_s);

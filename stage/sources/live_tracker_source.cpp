@@ -1,4 +1,4 @@
-#include "stage/sources/tracker_source.h"
+#include "stage/sources/live_tracker_source.h"
 
 #include "audio/block.h"
 #include "stage/base/log.h"
@@ -9,26 +9,27 @@
 
 namespace flocksong {
 
-TrackerSource::TrackerSource(const Patch& patch, uint64_t seed, double scale, bool wrap, BirdNames& names)
-    : WatchedSource(patch, seed),
+LiveTrackerSource::LiveTrackerSource(const Patch& patch, uint64_t seed, double scale, bool wrap,
+                                     BirdNames& names)
+    : MeasuredSource(patch, seed),
       names_(names),
       space_(wrap ? Space::torus : Space::plane),
       scale_(wrap && scale == 0 ? 1 : scale),
       timeout_s_(patch["tracker.timeout"]) {}
 
-void TrackerSource::obey(const SwarmOrders& orders) {
-  WatchedSource::obey(orders);
+void LiveTrackerSource::obey(const SwarmOrders& orders) {
+  MeasuredSource::obey(orders);
   if (orders.patch) timeout_s_ = (*orders.patch)["tracker.timeout"];
 }
 
-bool TrackerSource::see(const Sighting& sighting) {
+bool LiveTrackerSource::see(const Sighting& sighting) {
   const std::scoped_lock lock(mutex_);
   if (sightings_.size() >= kMostAnimals && !sightings_.contains(sighting.id)) return false;
   sightings_.insert_or_assign(sighting.id, sighting);
   return true;
 }
 
-void TrackerSource::take_sightings(double time_s) {
+void LiveTrackerSource::take_sightings(double time_s) {
   std::unique_lock lock(mutex_);
   const auto sightings = std::exchange(sightings_, {});
   lock.unlock();
@@ -50,7 +51,7 @@ void TrackerSource::take_sightings(double time_s) {
   });
 }
 
-void TrackerSource::calibrate(double time_s) {
+void LiveTrackerSource::calibrate(double time_s) {
   constexpr double kListeningS = 0.5;
   if (animals_.size() < 2 || !listening_since_s_) listening_since_s_ = time_s;
   if (time_s - *listening_since_s_ < kListeningS) return;
@@ -66,13 +67,13 @@ void TrackerSource::calibrate(double time_s) {
 }
 
 // An id rests until no flock can remember it.
-BirdId TrackerSource::free_id(double time_s) {
+BirdId LiveTrackerSource::free_id(double time_s) {
   if (freed_ids_.empty() || time_s - freed_ids_.begin()->first < 2 * kMemoryS) return next_id_++;
   return freed_ids_.extract(freed_ids_.begin()).mapped();
 }
 
 // Two smoothers in a row, so that the velocity is smooth as well as the place.
-void TrackerSource::follow(const std::string& name, Animal& animal, double time_s) {
+void LiveTrackerSource::follow(const std::string& name, Animal& animal, double time_s) {
   const Vec3 target = wrapped(space_, capped(glm::dvec3(animal.sighted) * std::min(scale_, 1e9), 1e9F));
   if (!animal.bird) {
     animal.bird = Bird{.position = animal.halfway = target, .id = free_id(time_s), .has_velocity = false};
@@ -88,8 +89,8 @@ void TrackerSource::follow(const std::string& name, Animal& animal, double time_
   bird.has_velocity = true;
 }
 
-Source::Moment TrackerSource::next() {
-  if (std::exchange(scenery_due_, false)) return SoundEvent(scenery_);
+Source::Moment LiveTrackerSource::next() {
+  if (std::exchange(source_scale_due_, false)) return SoundEvent(source_scale_);
   const double time_s = next_time_s();
   take_sightings(time_s);
   if (scale_ == 0) calibrate(time_s);
@@ -98,16 +99,16 @@ Source::Moment TrackerSource::next() {
     if (scale_ == 0) break;
     follow(name, animal, time_s);
     birds.push_back(*animal.bird);
-    if (!scenery_.bounds) scenery_.bounds.emplace();
-    scenery_.bounds->include(animal.bird->position);
+    if (!source_scale_.bounds) source_scale_.bounds.emplace();
+    source_scale_.bounds->include(animal.bird->position);
   }
   Observation observation = observe_tracked(space_, birds, time_s);
   // The ranges of place and speed are learned as the animals show them.
   if (const float speed = observation.swarm.speed; speed > 0) {
-    scenery_.typical_speed +=
-        (speed - scenery_.typical_speed) * std::max(approach(kStepS, 30), 1 / ++speeds_seen_);
+    source_scale_.typical_speed +=
+        (speed - source_scale_.typical_speed) * std::max(approach(kStepS, 30), 1 / ++speeds_seen_);
   }
-  scenery_due_ = ++steps_ % 15 == 0 && scenery_.bounds;
+  source_scale_due_ = ++steps_ % 15 == 0 && source_scale_.bounds;
   return observation;
 }
 

@@ -1,4 +1,4 @@
-// What a take's first line holds: all that a replay needs beside the lines that follow.
+// All that a run starts from. It is what a take's first line holds.
 #pragma once
 
 #include "audio/ensemble.h"
@@ -15,8 +15,8 @@ constexpr float kLowestCeilingDb = -60;
 
 constexpr std::array<std::string_view, 3> kSpaceNames{"torus", "sky", "plane"};
 
-struct TakeHeader {
-  Venue venue;
+struct RunSetup {
+  SoundSetup sound;
   Patch patch;
   Space space = Space::torus;
   bool silent = false;   // It starts faded out.
