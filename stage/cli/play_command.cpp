@@ -77,7 +77,7 @@ void play_to_the_end(Live& live, Window* window) {
       status.show(live);
       std::this_thread::sleep_for(50ms);
     }
-    if (take_reload()) live.reload_show();
+    if (drain_reload()) live.reload_show();
     if (!give_up_at && (stop_was_asked() || (window != nullptr && window->was_closed()))) {
       live.finish(kGoodbyeS);
       give_up_at = std::chrono::steady_clock::now() + 5s;

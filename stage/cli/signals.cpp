@@ -24,6 +24,6 @@ void catch_signals(bool reloads) {
 
 bool stop_was_asked() { return stop; }
 
-bool take_reload() { return reload.exchange(false); }
+bool drain_reload() { return reload.exchange(false); }
 
 }  // namespace flocksong

@@ -8,6 +8,6 @@ void catch_signals(bool reloads);
 
 bool stop_was_asked();
 // True once for each SIGHUP.
-bool take_reload();
+bool drain_reload();
 
 }  // namespace flocksong

@@ -175,7 +175,7 @@ void Conductor::mirror(const SoundEvent& event) {
   }
 }
 
-std::vector<SoundEvent> Conductor::take_sound_events() {
+std::vector<SoundEvent> Conductor::drain_sound_events() {
   if (std::exchange(changed_, false)) {
     for (size_t id = 0; id < parameters().size(); ++id) {
       if (patch_.values[id] != sent_.values[id] && id != scale_id())
@@ -188,7 +188,7 @@ std::vector<SoundEvent> Conductor::take_sound_events() {
   return std::exchange(events_, {});
 }
 
-SwarmOrders Conductor::take_swarm_orders() {
+SwarmOrders Conductor::drain_swarm_orders() {
   SwarmOrders orders = orders_;
   if (std::exchange(swarm_behind_, false)) orders.patch = patch_;
   orders_.gestures.clear();

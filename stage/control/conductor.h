@@ -40,8 +40,8 @@ class Conductor {
   void mirror(const SoundEvent& event);
 
   // Only the last value of each parameter is sent, however many came since the last call.
-  std::vector<SoundEvent> take_sound_events();
-  SwarmOrders take_swarm_orders();
+  std::vector<SoundEvent> drain_sound_events();
+  SwarmOrders drain_swarm_orders();
 
   const Patch& patch() const { return patch_; }
   const std::string& preset_name() const { return preset_name_; }

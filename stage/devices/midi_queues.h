@@ -46,7 +46,7 @@ class MidiQueues {
   void deliver(MidiMapper& mapper, double now_s);
   void send(const std::vector<OutgoingMessage>& messages);
   // True once after the output is connected, or has lost messages: its notes must be sent afresh.
-  bool take_output_reset() { return output_reset_.exchange(false); }
+  bool drain_output_reset() { return output_reset_.exchange(false); }
   bool output_connected() const { return output_connected_; }
   std::vector<std::string> devices() const;
 

@@ -17,7 +17,7 @@ void Controls::advance(double now_s, std::optional<std::time_t> wall) {
 
 void Controls::send_to(Player& player) {
   if (waiting_.empty()) {
-    for (const SoundEvent& event : conductor.take_sound_events()) waiting_.push_back(event);
+    for (const SoundEvent& event : conductor.drain_sound_events()) waiting_.push_back(event);
   }
   while (!waiting_.empty() && player.controls.push(waiting_.front())) waiting_.pop_front();
 }

@@ -19,7 +19,7 @@ void Offline::prepare_until(SampleTime horizon) {
     controls.midi.receive("file", midi_.events[midi_played_].message, now_s);
   }
   controls.send_to(player);
-  feeder.obey(controls.conductor.take_swarm_orders());
+  feeder.obey(controls.conductor.drain_swarm_orders());
   while (feeder.feed_one(horizon)) {
   }
 }

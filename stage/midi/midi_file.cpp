@@ -15,7 +15,7 @@ class Bytes {
   uint8_t peek() const { return static_cast<uint8_t>(Bytes(*this).number(1)); }
   BadInput error(std::string_view cause) const { return BadInput("byte {}: {}", offset_, cause); }
 
-  std::string_view take(size_t count) {
+  std::string_view read(size_t count) {
     if (count > bytes_.size()) throw error("the file is cut off");
     const std::string_view taken = bytes_.substr(0, count);
     bytes_.remove_prefix(count);
@@ -24,11 +24,11 @@ class Bytes {
   }
   Bytes part(size_t count) {
     const size_t offset = offset_;
-    return {take(count), offset};
+    return {read(count), offset};
   }
   uint32_t number(size_t count) {
     uint32_t value = 0;
-    for (const char byte : take(count)) value = value << 8U | static_cast<uint8_t>(byte);
+    for (const char byte : read(count)) value = value << 8U | static_cast<uint8_t>(byte);
     return value;
   }
   uint32_t variable_number() {
@@ -68,7 +68,7 @@ void read_track(Bytes track, std::vector<Tick>& ticks) {
       if (type == kEndOfTrack) break;
       if (type == kTempo) ticks.push_back({tick, {}, body.number(3)});
     } else if (status == 0xF0 || status == 0xF7) {
-      track.take(track.variable_number());
+      track.read(track.variable_number());
     } else if (status < 0x80 || status > 0xEF) {
       throw track.error("this is not a MIDI event");
     } else {
@@ -81,7 +81,7 @@ void read_track(Bytes track, std::vector<Tick>& ticks) {
 }
 
 MidiFile read_file(Bytes file) {
-  if (file.empty() || file.peek() != 'M' || file.take(4) != "MThd")
+  if (file.empty() || file.peek() != 'M' || file.read(4) != "MThd")
     throw BadInput("not a Standard MIDI File");
   Bytes header = file.part(file.number(4));
   const uint32_t type = header.number(2);
@@ -93,7 +93,7 @@ MidiFile read_file(Bytes file) {
 
   std::vector<Tick> ticks;
   for (uint32_t read = 0; read < tracks;) {
-    const std::string_view name = file.take(4);
+    const std::string_view name = file.read(4);
     const Bytes chunk = file.part(file.number(4));
     if (name != "MTrk") continue;
     read_track(chunk, ticks);

@@ -223,7 +223,7 @@ std::vector<Binding> MidiMapper::learned() const {
   return bindings;
 }
 
-std::vector<MidiMapper::Led> MidiMapper::take_leds(double now_s) {
+std::vector<MidiMapper::Led> MidiMapper::drain_leds(double now_s) {
   std::vector<Led> changes;
   for (auto& [name, device] : devices_) {
     std::erase_if(device.just_sent, [&](const auto& sent) { return now_s - sent.second > kEchoS; });

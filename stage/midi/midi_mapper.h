@@ -40,7 +40,7 @@ class MidiMapper {
     MidiMessage message;
   };
   // Only what has changed.
-  std::vector<Led> take_leds(double now_s);
+  std::vector<Led> drain_leds(double now_s);
 
   // Knobs that have yet to catch their parameters, and the values at which they stand.
   std::vector<SetParameter> waiting_pickups() const;

@@ -17,7 +17,7 @@ class MpeOutput {
   void update(std::span<const SoundingVoice> voices, float gain, double now_s);
   void strike(const Strike& strike, float gain, double now_s);
 
-  std::vector<MidiMessage> take_messages() { return std::exchange(messages_, {}); }
+  std::vector<MidiMessage> drain_messages() { return std::exchange(messages_, {}); }
 
  private:
   static constexpr int kMembers = 14;

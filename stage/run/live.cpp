@@ -41,9 +41,9 @@ Live::Live(PreparedRun run, LiveOptions options)
   if (options_.seconds) player_.end_at(std::llround(*options_.seconds * sample_rate_));
   controls_.advance(0, std::time(nullptr));
 
-  const auto take_orders = [this] {
+  const auto drain_orders = [this] {
     const std::scoped_lock lock(mutex_);
-    return controls_.conductor.take_swarm_orders();
+    return controls_.conductor.drain_swarm_orders();
   };
   const auto mirror = [this](const SoundEvent& event) {
     const std::scoped_lock lock(mutex_);
@@ -51,7 +51,7 @@ Live::Live(PreparedRun run, LiveOptions options)
   };
   swarm_.emplace(
       *run_.source, player_, sample_rate_,
-      SwarmThread::Links{take_orders, mirror, sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
+      SwarmThread::Links{drain_orders, mirror, sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
   keeper_.emplace(sound_, queues_, devices, run_.midi_maps);
   health_.emplace([this] { return readout(); }, [this] { save_bindings(); }, options_.status,
                   devices.audio_api != "none");
@@ -110,7 +110,7 @@ void Live::read_osc() {
 
 void Live::read_meters(double now_s) {
   const bool sends_grains = queues_.output_connected() && controls_.conductor.patch()["midi.grains"] != 0;
-  if (queues_.take_output_reset()) mpe_.connect();
+  if (queues_.drain_output_reset()) mpe_.connect();
   player_.meters.drain([&](const Meters& meters) {
     if (meters.tested_channel != meters_.tested_channel && meters.tested_channel != 0)
       log("speaker test: " + speaker_on(meters.tested_channel));
@@ -138,9 +138,9 @@ std::string Live::speaker_on(int channel) const {
 
 void Live::send_midi(double now_s) {
   std::vector<MidiQueues::OutgoingMessage> messages;
-  for (const MidiMapper::Led& led : controls_.midi.take_leds(now_s))
+  for (const MidiMapper::Led& led : controls_.midi.drain_leds(now_s))
     messages.push_back({led.device, led.message});
-  for (const MidiMessage message : mpe_.take_messages()) messages.push_back({"", message});
+  for (const MidiMessage message : mpe_.drain_messages()) messages.push_back({"", message});
   queues_.send(messages);
 }
 

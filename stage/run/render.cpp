@@ -143,8 +143,8 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
   TakeWriter writer(out, "standard output", run.setup, *run.names);
   for (double time_s = 0; (time_s = source.next_time_s()) < length_s - 1e-9 && progress(time_s / length_s);) {
     controls.advance(time_s);
-    for (const SoundEvent& event : controls.conductor.take_sound_events()) writer.write(time_s, event);
-    source.obey(controls.conductor.take_swarm_orders());
+    for (const SoundEvent& event : controls.conductor.drain_sound_events()) writer.write(time_s, event);
+    source.obey(controls.conductor.drain_swarm_orders());
     std::visit(Overloaded{[&](const Observation& observation) {
                             writer.write(observation, birds ? &source : nullptr);
                           },

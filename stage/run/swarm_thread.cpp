@@ -33,7 +33,7 @@ SwarmThread::SwarmThread(Source& source, Player& player, int sample_rate, Links 
 }
 
 bool SwarmThread::feed() {
-  const SwarmOrders orders = links_.take_orders();
+  const SwarmOrders orders = links_.drain_orders();
   resting_ = orders.resting;
   step_began_ = std::chrono::steady_clock::now();
   feeder_.obey(orders);

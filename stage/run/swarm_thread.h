@@ -10,7 +10,7 @@ namespace flocksong {
 class SwarmThread {
  public:
   struct Links {
-    std::function<SwarmOrders()> take_orders;
+    std::function<SwarmOrders()> drain_orders;
     std::function<void(const SoundEvent&)> mirror;
     const SoundOutput& sound;
     const UdpSocket* osc_out;

@@ -29,7 +29,7 @@ bool LiveTrackerSource::see(const Sighting& sighting) {
   return true;
 }
 
-void LiveTrackerSource::take_sightings(double time_s) {
+void LiveTrackerSource::drain_sightings(double time_s) {
   std::unique_lock lock(mutex_);
   const auto sightings = std::exchange(sightings_, {});
   lock.unlock();
@@ -92,7 +92,7 @@ void LiveTrackerSource::follow(const std::string& name, Animal& animal, double t
 Source::Moment LiveTrackerSource::next() {
   if (std::exchange(source_scale_due_, false)) return SoundEvent(source_scale_);
   const double time_s = next_time_s();
-  take_sightings(time_s);
+  drain_sightings(time_s);
   if (scale_ == 0) calibrate(time_s);
   std::vector<Bird> birds;
   for (auto& [name, animal] : animals_) {

@@ -32,7 +32,7 @@ class LiveTrackerSource : public MeasuredSource {
     Vec3 halfway{0};  // Between the two smoothers.
   };
 
-  void take_sightings(double time_s);
+  void drain_sightings(double time_s);
   void calibrate(double time_s);
   void follow(const std::string& name, Animal& animal, double time_s);
   BirdId free_id(double time_s);

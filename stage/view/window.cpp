@@ -66,7 +66,7 @@ class SdlWindow : public Window {
     if (!scene_) scene_.emplace(live.run());
     const Readout readout = live.readout();
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      take(event, live, readout);
+      handle(event, live, readout);
       // ImGui 1.86 misses a press that is released within the same frame.
       if (event.type == SDL_MOUSEBUTTONDOWN || (event.type == SDL_KEYDOWN && gui_has_keys_)) break;
     }
@@ -136,7 +136,7 @@ class SdlWindow : public Window {
     }
   }
 
-  void take(const SDL_Event& event, Live& live, const Readout& readout) {
+  void handle(const SDL_Event& event, Live& live, const Readout& readout) {
     const bool on_projector = projector_ && event.window.windowID == projector_->id();
     if (!on_projector) main_.pass_on(event);
     if (event.type == SDL_QUIT) closed_ |= !options_.kiosk;
@@ -148,11 +148,11 @@ class SdlWindow : public Window {
       if (key != nullptr && (key->for_visitors || !options_.kiosk))
         press(*key, on_projector ? *projector_ : main_, live, readout);
     } else if (!on_projector) {
-      take_pointer(event, live);
+      handle_pointer(event, live);
     }
   }
 
-  void take_pointer(const SDL_Event& event, Live& live) {
+  void handle_pointer(const SDL_Event& event, Live& live) {
     if (event.type == SDL_MOUSEMOTION) {
       const Vec2 moved = Vec2{event.motion.x, event.motion.y} - pointer_;
       pointer_ += moved;

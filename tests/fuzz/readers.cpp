@@ -65,7 +65,7 @@ void play_midi(const std::vector<MidiFile::Event>& events, std::optional<Control
   Monitor monitor;
   MidiMapper mapper({.chosen = std::move(map)}, conductor, monitor);
   for (const MidiFile::Event& event : events) mapper.receive("file", event.message, event.time_s);
-  mapper.take_leds(0);
+  mapper.drain_leds(0);
 }
 
 void read_controller(std::string_view text) {

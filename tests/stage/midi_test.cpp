@@ -52,7 +52,7 @@ class Midi : public testing::Test {
     conductor.obey(SetParameter{parameter_id(key), static_cast<float>(value) / 127});
   }
   std::set<int> held() {
-    for (const SoundEvent& event : conductor.take_sound_events()) {
+    for (const SoundEvent& event : conductor.drain_sound_events()) {
       if (const auto* note = std::get_if<Note>(&event))
         note->down ? (void)held_.insert(note->key) : (void)held_.erase(note->key);
     }
@@ -219,7 +219,7 @@ TEST_F(Midi, AnEchoingControllerTogglesOnceAndTheTrafficStops) {
   const auto echo = [&] {
     size_t sent = 0;
     for (int round = 0; round < 20; ++round, now_s += 0.01) {
-      for (const MidiMapper::Led& led : mapper.take_leds(now_s)) {
+      for (const MidiMapper::Led& led : mapper.drain_leds(now_s)) {
         mapper.receive(device, led.message, now_s + 0.005);
         ++sent;
       }
@@ -297,18 +297,18 @@ TEST(Mpe, EachVoiceIsANoteOnItsOwnChannelBentToItsTuning) {
   const std::vector<SoundingVoice> voices{{1, 1, true, 275, 275, 0.5F}, {2, 2, true, 440, 440, 0.5F}};
   mpe.update(voices, 1, 0);
   std::map<int, double> keys;
-  for (const MidiMessage& m : mpe.take_messages()) {
+  for (const MidiMessage& m : mpe.drain_messages()) {
     if (m.type() == MidiMessage::kBend) keys[m.channel()] += (m.second * 128 + m.first - 8192) * 48 / 8192.0;
     if (m.type() == MidiMessage::kNoteOn) keys[m.channel()] += m.first;
   }
   EXPECT_THAT(keys, ElementsAre(testing::Pair(2, testing::DoubleNear(69 + 12 * std::log2(275 / 440.0), 0.01)),
                                 testing::Pair(3, 69)));
   mpe.update(voices, 1, 1);
-  EXPECT_TRUE(mpe.take_messages().empty());
+  EXPECT_TRUE(mpe.drain_messages().empty());
   mpe.strike({.hz = 880}, 1, 1);
-  EXPECT_THAT(mpe.take_messages(), ElementsAre(MidiMessage{0x9F, 81, 127}));
+  EXPECT_THAT(mpe.drain_messages(), ElementsAre(MidiMessage{0x9F, 81, 127}));
   mpe.update(voices, 0, 1);
-  EXPECT_THAT(mpe.take_messages(),
+  EXPECT_THAT(mpe.drain_messages(),
               ElementsAre(MidiMessage{0x81, 61, 64}, MidiMessage{0x82, 69, 64}, MidiMessage{0x8F, 81, 64}));
 }
 

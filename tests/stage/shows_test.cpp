@@ -79,7 +79,7 @@ TEST_F(Shows, AShuffleNeverRepeatsASceneAtOnceAndEachDayDiffers) {
     start("shuffle = true\n" + kScenes + "[hours]\ndaily = '00:00-24:00'");
     std::string order;
     run(1, utc(2027y / 1 / day(date), 12));
-    EXPECT_TRUE(controls->conductor.take_swarm_orders().new_seed);
+    EXPECT_TRUE(controls->conductor.drain_swarm_orders().new_seed);
     for (int scene = 0; scene < 30; ++scene, run(20, utc(2027y / 1 / day(date), 12))) {
       EXPECT_FALSE(order.ends_with(controls->show->scene().name));
       order += controls->show->scene().name;
@@ -146,13 +146,13 @@ TEST_F(Shows, HoursKeepToTheWallClockThroughBothChangesOfDaylightSaving) {
 TEST_F(Shows, AClockThatJumpsAfterBootIsFollowedAtOnce) {
   start(kScenes + "[hours]\ndaily = '10:00-18:00'\nfade = 2");
   EXPECT_FALSE(open_at(0));
-  EXPECT_TRUE(controls->conductor.take_swarm_orders().resting == false);
+  EXPECT_TRUE(controls->conductor.drain_swarm_orders().resting == false);
   run(3, 0);
-  EXPECT_TRUE(controls->conductor.take_swarm_orders().resting);
+  EXPECT_TRUE(controls->conductor.drain_swarm_orders().resting);
   controls->conductor.obey(Gesture{Action::fade_in});
   EXPECT_FALSE(open_at(0));
   EXPECT_TRUE(open_at(utc(2027y / 1 / 5, 12)));
-  EXPECT_FALSE(controls->conductor.take_swarm_orders().resting);
+  EXPECT_FALSE(controls->conductor.drain_swarm_orders().resting);
 }
 
 TEST_F(Shows, NoInputRaisesTheCeiling) {
