@@ -57,8 +57,8 @@ float read(Trait trait, const Measures& m, const MappingContext& context) {
     }
     case Trait::x: return seamless(staged(m.centroid, context).x, space);
     case Trait::height: {
-      const Vec3 place = staged(m.centroid, context);
-      return space == Space::sky ? 0.5F + 0.6F * soft(4 * place.z - 2) : 1 - seamless(place.y, space);
+      const Vec3 staged_at = staged(m.centroid, context);
+      return space == Space::sky ? 0.5F + 0.6F * soft(4 * staged_at.z - 2) : 1 - seamless(staged_at.y, space);
     }
     case Trait::distance: return distance_trait(m.centroid, context);
     case Trait::diameter: return m.diameter / (m.diameter + (space == Space::sky ? 600.0F : 250.0F));
@@ -100,15 +100,14 @@ void Expression::follow(const Expression& target, float share, bool ring) {
         &Expression::air, &Expression::distance, &Expression::wave}) {
     this->*quality += (target.*quality - this->*quality) * share;
   }
-  place = ring ? wrapped(place + shortest(target.place - place, 1) * share, 1)
-               : place + (target.place - place) * share;
+  pan = ring ? wrapped(pan + shortest(target.pan - pan, 1) * share, 1) : pan + (target.pan - pan) * share;
 }
 
 Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context) {
   Expression e;
   for (const auto& [quality, mapping] : {std::pair{&e.purity, mappings.purity},
                                          {&e.weight, mappings.weight},
-                                         {&e.place, mappings.place},
+                                         {&e.pan, mappings.pan},
                                          {&e.width, mappings.width},
                                          {&e.vowel, mappings.vowel},
                                          {&e.brightness, mappings.brightness},
@@ -120,8 +119,8 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
     *quality = apply(mapping, *quality, measures, context);
   }
   // A ring has no seam to hide: x is the angle.
-  if (context.ring && mappings.place.source == Trait::x) {
-    e.place = wrapped(0.5F + mappings.place.depth * (staged(measures.centroid, context).x - 0.5F), 1);
+  if (context.ring && mappings.pan.source == Trait::x) {
+    e.pan = wrapped(0.5F + mappings.pan.depth * (staged(measures.centroid, context).x - 0.5F), 1);
   }
   if (measures.braking_at && measures.diameter > 0) {
     const Vec3 out = offset(context.space, measures.centroid, *measures.braking_at);
@@ -131,13 +130,13 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
 }
 
 Expression express(Vec3 position, const Mappings& mappings, const MappingContext& context) {
-  Mappings by_place = mappings;
-  for (Mapping* mapping : {&by_place.place, &by_place.air, &by_place.distance}) {
+  Mappings by_position = mappings;
+  for (Mapping* mapping : {&by_position.pan, &by_position.air, &by_position.distance}) {
     const Trait source = mapping->source;
     if (source != Trait::x && source != Trait::height && source != Trait::distance)
       mapping->source = Trait::none;
   }
-  return express(Measures{.centroid = position}, by_place, context);
+  return express(Measures{.centroid = position}, by_position, context);
 }
 
 }  // namespace flocksong

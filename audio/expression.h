@@ -21,7 +21,7 @@ struct SourceScale {
 struct Expression {
   float purity = 0.75F;
   float weight = 0.5F;
-  float place = 0.5F;
+  float pan = 0.5F;
   float width = 0.3F;
   float vowel = 0.4F;
   float brightness = 0.5F;

@@ -78,7 +78,7 @@ struct Mapping {
 struct Mappings {
   Mapping purity{Trait::polarization};
   Mapping weight{Trait::count};
-  Mapping place{Trait::x};
+  Mapping pan{Trait::x};
   Mapping width{Trait::diameter};
   Mapping vowel{Trait::elongation};
   Mapping brightness{Trait::speed};

@@ -9,6 +9,6 @@ namespace flocksong {
 
 // The mean, which on the torus is the circular mean of each axis. `otherwise` stands in when there are
 // no places, and along an axis that they ring evenly.
-Vec3 centroid(Space space, std::span<const Vec3> places, Vec3 otherwise);
+Vec3 centroid(Space space, std::span<const Vec3> positions, Vec3 otherwise);
 
 }  // namespace flocksong

@@ -48,9 +48,9 @@ inline float wrapped(float value, float period) {
   return inside >= 0 && inside < period ? inside : 0;
 }
 
-inline Vec3 wrapped(Space space, Vec3 place) {
-  if (space != Space::torus) return place;
-  return {wrapped(place.x, kStageWidthPx), wrapped(place.y, kStageHeightPx), 0};
+inline Vec3 wrapped(Space space, Vec3 position) {
+  if (space != Space::torus) return position;
+  return {wrapped(position.x, kStageWidthPx), wrapped(position.y, kStageHeightPx), 0};
 }
 
 // Zero has no direction and stays zero.
@@ -68,7 +68,7 @@ struct Box {
   Vec3 low{INFINITY};
   Vec3 high{-INFINITY};
 
-  void include(Vec3 place) { include(Box{place, place}); }
+  void include(Vec3 position) { include(Box{position, position}); }
   void include(const Box& other) {
     low = glm::min(low, other.low);
     high = glm::max(high, other.high);

@@ -39,9 +39,9 @@ Vec3 wander(Bird& bird, Space space, Vec3 heading, Random& random) {
 }
 
 Vec3 centroid_of(Space space, std::span<const Bird> birds) {
-  std::vector<Vec3> places;
-  for (const Bird& bird : birds) places.push_back(bird.position);
-  return centroid(space, places, Vec3{0});
+  std::vector<Vec3> positions;
+  for (const Bird& bird : birds) positions.push_back(bird.position);
+  return centroid(space, positions, Vec3{0});
 }
 
 }  // namespace
@@ -128,9 +128,9 @@ bool Swarm::alarm_is_spreading() {
 
 void Swarm::move_hawk(const FlightSettings& settings, Vec3 sky_centroid) {
   if (pointer_) {
-    const Vec3 place = wrapped(settings.space, *pointer_);
-    const Vec3 moved = hawk_ ? offset(settings.space, hawk_->position, place) / kStepS : Vec3{0};
-    hawk_ = Hawk{place, hawk_ ? glm::mix(hawk_->velocity, moved, 0.2F) : moved, std::nullopt};
+    const Vec3 position = wrapped(settings.space, *pointer_);
+    const Vec3 moved = hawk_ ? offset(settings.space, hawk_->position, position) / kStepS : Vec3{0};
+    hawk_ = Hawk{position, hawk_ ? glm::mix(hawk_->velocity, moved, 0.2F) : moved, std::nullopt};
     return;
   }
   const HawkSettings& hawk = settings.hawk;
@@ -197,9 +197,9 @@ Vec3 Swarm::obey_gestures(const FlockingSettings& rules, const Bird& bird, Vec3 
     Random own(scatter_seed_, bird.id);
     return swerve(random_direction(index_.space(), own), rules.max_speed, bird.velocity, 4 * rules.max_force);
   }
-  const Vec3 to_place = offset(index_.space(), bird.position, gather_place_);
-  const float urge = std::min(glm::length(to_place) / 200, 1.0F);
-  return force + urge * swerve(to_place, rules.max_speed, bird.velocity, 3 * rules.max_force);
+  const Vec3 to_position = offset(index_.space(), bird.position, gather_position_);
+  const float urge = std::min(glm::length(to_position) / 200, 1.0F);
+  return force + urge * swerve(to_position, rules.max_speed, bird.velocity, 3 * rules.max_force);
 }
 
 // A newcomer falls in beside a bird that is already flying.
@@ -225,8 +225,8 @@ void Swarm::change_birds(Change change) {
   index_.rebuild(index_.space(), next_);
 }
 
-void Swarm::gather(Vec3 place) {
-  gather_place_ = wrapped(index_.space(), place);
+void Swarm::gather(Vec3 position) {
+  gather_position_ = wrapped(index_.space(), position);
   gather_steps_ = kGatherSteps;
   scatter_steps_ = 0;
 }
@@ -238,15 +238,15 @@ void Swarm::scatter() {
 }
 
 // The bird nearest to the place takes fright, so that the gesture never falls on empty air.
-void Swarm::startle(Vec3 place) {
+void Swarm::startle(Vec3 position) {
   constexpr float kStartledPx = 60;
   if (birds().empty()) return;
   const Space space = index_.space();
-  place = wrapped(space, place);
+  position = wrapped(space, position);
   last_fright_step_ = steps_;
   const Vec3 first =
       std::min_element(birds().begin(), birds().end(), [&](const Bird& a, const Bird& b) {
-        return distance_squared(space, a.position, place) < distance_squared(space, b.position, place);
+        return distance_squared(space, a.position, position) < distance_squared(space, b.position, position);
       })->position;
   change_birds([&](Bird& bird) {
     if (distance_squared(space, bird.position, first) <= kStartledPx * kStartledPx) frighten(bird);

@@ -23,12 +23,12 @@ class Swarm {
   void step(const FlightSettings& settings);
 
   // Gestures. A place is in stage px.
-  void gather(Vec3 place);
+  void gather(Vec3 position);
   void scatter();
-  void startle(Vec3 place);
+  void startle(Vec3 position);
   void kick();
   // While it has a place, the pointer is the hawk.
-  void point(std::optional<Vec3> place) { pointer_ = place; }
+  void point(std::optional<Vec3> position) { pointer_ = position; }
 
   const NeighbourIndex& index() const { return index_; }
   std::span<const Bird> birds() const { return index_.birds(); }
@@ -59,7 +59,7 @@ class Swarm {
   double hawk_clock_s_ = 0;
   float since_kick_s_ = 0;
   int64_t last_fright_step_ = INT32_MIN;
-  Vec3 gather_place_{0};
+  Vec3 gather_position_{0};
   int gather_steps_ = 0;
   int scatter_steps_ = 0;
   uint64_t scatter_seed_ = 0;

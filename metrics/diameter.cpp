@@ -9,10 +9,10 @@ namespace {
 // Halves the places into a tree of boxes, and skips pairs of boxes too close to hold a longer distance.
 class FarthestPair {
  public:
-  FarthestPair(Space space, std::span<Vec3> places, float known_squared)
+  FarthestPair(Space space, std::span<Vec3> positions, float known_squared)
       : space_(space), best_(known_squared) {
     nodes_.resize(1);
-    split(0, places);
+    split(0, positions);
     search(nodes_[0], nodes_[0]);
   }
 
@@ -23,25 +23,25 @@ class FarthestPair {
 
   struct Node {
     Box box;
-    std::span<Vec3> places;
+    std::span<Vec3> positions;
     size_t children = 0;  // The first of two, or 0 in a leaf.
   };
 
-  void split(size_t node, std::span<Vec3> places) {
+  void split(size_t node, std::span<Vec3> positions) {
     Box box;
-    for (const Vec3 place : places) box.include(place);
+    for (const Vec3 position : positions) box.include(position);
     const Vec3 size = box.size();
-    if (squared(size) == 0) places = places.first(1);
-    nodes_[node] = {box, places, places.size() > kLeafSize ? nodes_.size() : 0};
+    if (squared(size) == 0) positions = positions.first(1);
+    nodes_[node] = {box, positions, positions.size() > kLeafSize ? nodes_.size() : 0};
     const size_t children = nodes_[node].children;
     if (children == 0) return;
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
-    const size_t half = places.size() / 2;
-    std::nth_element(places.begin(), places.begin() + half, places.end(),
+    const size_t half = positions.size() / 2;
+    std::nth_element(positions.begin(), positions.begin() + half, positions.end(),
                      [axis](const Vec3& a, const Vec3& b) { return a[axis] < b[axis]; });
     nodes_.resize(children + 2);
-    split(children, places.first(half));
-    split(children + 1, places.subspan(half));
+    split(children, positions.first(half));
+    split(children + 1, positions.subspan(half));
   }
 
   float most_between(const Node& a, const Node& b) const {
@@ -54,10 +54,10 @@ class FarthestPair {
   void search(const Node& a, const Node& b) {
     if (most_between(a, b) <= best_) return;
     if (a.children == 0 && b.children == 0) {
-      for (const Vec3 from : a.places) {
-        for (const Vec3 to : b.places) best_ = std::max(best_, distance_squared(space_, from, to));
+      for (const Vec3 from : a.positions) {
+        for (const Vec3 to : b.positions) best_ = std::max(best_, distance_squared(space_, from, to));
       }
-    } else if (b.children == 0 || (a.children != 0 && a.places.size() > b.places.size())) {
+    } else if (b.children == 0 || (a.children != 0 && a.positions.size() > b.positions.size())) {
       search(b, a);
     } else {
       const size_t farther =
@@ -72,28 +72,28 @@ class FarthestPair {
   std::vector<Node> nodes_;
 };
 
-std::pair<Vec3, float> farthest_from(Space space, std::span<const Vec3> places, Vec3 from) {
-  std::pair<Vec3, float> farthest{places.front(), 0};
-  for (const Vec3 place : places) {
-    const float distance = distance_squared(space, from, place);
-    if (distance > farthest.second) farthest = {place, distance};
+std::pair<Vec3, float> farthest_from(Space space, std::span<const Vec3> positions, Vec3 from) {
+  std::pair<Vec3, float> farthest{positions.front(), 0};
+  for (const Vec3 position : positions) {
+    const float distance = distance_squared(space, from, position);
+    if (distance > farthest.second) farthest = {position, distance};
   }
   return farthest;
 }
 
 }  // namespace
 
-float diameter(Space space, std::span<Vec3> places, Vec3 middle) {
-  if (places.size() < 2) return 0;
-  const auto [outermost, radius_squared] = farthest_from(space, places, middle);
-  const float known_squared = farthest_from(space, places, outermost).second;
+float diameter(Space space, std::span<Vec3> positions, Vec3 middle) {
+  if (positions.size() < 2) return 0;
+  const auto [outermost, radius_squared] = farthest_from(space, positions, middle);
+  const float known_squared = farthest_from(space, positions, outermost).second;
   // A longer distance needs both of its ends at least this far from the middle.
   const float least = std::max(0.0F, 0.9999F * std::sqrt(known_squared) - std::sqrt(radius_squared));
-  const auto end = std::remove_if(places.begin(), places.end(), [&](Vec3 place) {
-    return distance_squared(space, middle, place) < least * least;
+  const auto end = std::remove_if(positions.begin(), positions.end(), [&](Vec3 position) {
+    return distance_squared(space, middle, position) < least * least;
   });
-  if (end == places.begin()) return std::sqrt(known_squared);
-  return std::sqrt(FarthestPair(space, {places.begin(), end}, known_squared).squared_distance());
+  if (end == positions.begin()) return std::sqrt(known_squared);
+  return std::sqrt(FarthestPair(space, {positions.begin(), end}, known_squared).squared_distance());
 }
 
 }  // namespace flocksong

@@ -7,7 +7,7 @@
 
 namespace flocksong {
 
-// Reorders and overwrites `places`. Any `middle` gives the same answer; a central one gives it sooner.
-float diameter(Space space, std::span<Vec3> places, Vec3 middle);
+// Reorders and overwrites `positions`. Any `middle` gives the same answer; a central one gives it sooner.
+float diameter(Space space, std::span<Vec3> positions, Vec3 middle);
 
 }  // namespace flocksong

@@ -11,7 +11,7 @@
 
 namespace flocksong {
 
-void SwarmEvents::note_places(const NeighbourIndex& index) {
+void SwarmEvents::note_positions(const NeighbourIndex& index) {
   const Vec3 absent{NAN};
   std::swap(now_, before_);
   std::swap(ids_now_, ids_before_);
@@ -68,9 +68,10 @@ void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& f
   const double root = std::sqrt(std::max(0.0, along * along - pace * beyond));
   const double share = std::clamp((-along - root) / pace, 0.0, 1.0);
   const Vec3 moved = offset(space, before_[pair.first], now_[pair.first]) * static_cast<float>(share);
-  const Vec3 place = before_[pair.first] + moved + Vec3((start + closing * share) * 0.5);
+  const Vec3 position = before_[pair.first] + moved + Vec3((start + closing * share) * 0.5);
   findings.encounters.push_back({pair.first, pair.second, time_s_ - (1 - share) * elapsed_s_,
-                                 wrapped(space, place), static_cast<float>(root / radius_px_ / elapsed_s_)});
+                                 wrapped(space, position),
+                                 static_cast<float>(root / radius_px_ / elapsed_s_)});
 }
 
 void SwarmEvents::search_pack(const NeighbourIndex& index, uint32_t pack, Findings& findings) const {
@@ -106,7 +107,7 @@ void SwarmEvents::find(const NeighbourIndex& index, float radius_px, float margi
   time_s_ = observation.time_s;
   last_radius_px_ = std::exchange(radius_px_, radius_px);
   apart_px_ = radius_px + margin_px;
-  note_places(index);
+  note_positions(index);
   review_lingering(index.space());
 
   auto& encounters = observation.encounters;

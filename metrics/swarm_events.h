@@ -27,7 +27,7 @@ class SwarmEvents {
     bool saturated = false;
   };
 
-  void note_places(const NeighbourIndex& index);
+  void note_positions(const NeighbourIndex& index);
   void review_lingering(Space space);
   void search_pack(const NeighbourIndex& index, uint32_t pack, Findings& findings) const;
   void cross(const NeighbourIndex& index, Slot a, Slot b, Findings& findings) const;

@@ -115,13 +115,13 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   wetness_ = amplitude(9 * (e.distance - 0.2F) + 12 * (e.width - 0.4F));
 }
 
-void Drone::place(const Expression& expression, const Panner& panner) {
+void Drone::spread(const Expression& expression, const Panner& panner) {
   // The stronger side stays nearer, so that the voice's power is centred on its place.
   // In stereo it narrows toward the edges, where one side would run out of room and drag it inward.
-  const float room = 0.4F + 3 * std::min(expression.place, 1 - expression.place);
+  const float room = 0.4F + 3 * std::min(expression.pan, 1 - expression.pan);
   const float apart = expression.width * (panner.ring() ? 0.2F : std::min(1.5F, room));
-  placements_ = {panner.place(expression.place - apart * right_share_),
-                 panner.place(expression.place + apart * (1 - right_share_))};
+  placements_ = {panner.placement(expression.pan - apart * right_share_),
+                 panner.placement(expression.pan + apart * (1 - right_share_))};
 }
 
 void Drone::render(const Note& note, const DroneSettings& settings, float sample_rate, const Panner& panner,
@@ -131,7 +131,7 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
   if (--blocks_to_shaping_ <= 0) {
     blocks_to_shaping_ = static_cast<int>(std::ceil(kShapingS / block_s));
     shape(note, settings, static_cast<float>(blocks_to_shaping_) * block_s);
-    place(note.expression, panner);
+    spread(note.expression, panner);
   }
   const float follow = approach(block_s, kShapingS);
   std::array<Block, 2> sides;

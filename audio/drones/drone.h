@@ -35,7 +35,7 @@ class Drone {
 
   void shape(const Note& note, const DroneSettings& settings, float elapsed_s);
   void change_timbre(const Spectrum& wanted, float elapsed_s);
-  void place(const Expression& expression, const Panner& panner);
+  void spread(const Expression& expression, const Panner& panner);
 
   Partials partials_;
   Spectrum spectrum_;

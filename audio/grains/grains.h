@@ -13,7 +13,7 @@ struct Strike {
   float hz = 440;
   float gain = 1;
   float hardness = 0.5F;  // 0 to 1
-  float place = 0.5F;
+  float pan = 0.5F;
   float wetness = 1;
   float seconds = 1;  // To fall by 60 dB.
   Material material = Material::wood;

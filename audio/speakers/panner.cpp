@@ -17,11 +17,11 @@ Panner::Panner(const Layout& layout) : ring_(layout.ring) {
   for (const Speaker& speaker : layout.panned()) turns_.push_back(speaker.angle_degrees / 360);
 }
 
-Placement Panner::place(float place) const {
+Placement Panner::placement(float pan) const {
   // Never quite in one speaker alone, which is harsh on headphones.
-  if (!ring_) return between(0, 1, std::lerp(0.06F, 0.94F, std::clamp(place, 0.0F, 1.0F)));
+  if (!ring_) return between(0, 1, std::lerp(0.06F, 0.94F, std::clamp(pan, 0.0F, 1.0F)));
   if (size() == 1) return {{0, 0}, {1, 0}};
-  const float turn = wrapped(place, 1);
+  const float turn = wrapped(pan, 1);
   const auto next =
       static_cast<size_t>(std::upper_bound(turns_.begin(), turns_.end(), turn) - turns_.begin());
   const size_t first = (next + size() - 1) % size();

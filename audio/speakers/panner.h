@@ -21,7 +21,7 @@ class Panner {
   explicit Panner(const Layout& layout);
 
   // From left (0) to right (1), or on a ring in turns. Real-time safe.
-  Placement place(float place) const;
+  Placement placement(float pan) const;
 
   bool ring() const { return ring_; }
   size_t size() const { return turns_.size(); }

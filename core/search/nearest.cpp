@@ -71,8 +71,8 @@ void search_alone(const NeighbourIndex& index, Slot self, Nearest& answer) {
   offer_pack(index, self, own, list);
   if (second != own) offer_pack(index, self, second, list);
   if (list.worst() > 0) {
-    const Vec3 place = index.positions()[self];
-    const Region region = region_round(index, place, glm::abs(place) * 1e-6F, std::sqrt(list.worst()));
+    const Vec3 position = index.positions()[self];
+    const Region region = region_round(index, position, glm::abs(position) * 1e-6F, std::sqrt(list.worst()));
     for (const uint32_t pack : packs_in(index, region, search_room(index))) {
       if (pack != own && pack != second) offer_pack(index, self, pack, list);
     }

@@ -18,16 +18,16 @@ std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, flo
   return birds_round(index, pack, radius);
 }
 
-size_t find_contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius,
+size_t find_contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
                      std::span<const Slot> others, uint16_t* bits) {
   const bool wraps = index.space() == Space::torus;
   const uint32_t present = (1U << index.birds_in(pack)) - 1;
   size_t total = 0;
   for (size_t i = 0; i < others.size(); ++i) {
-    const Vectors other = all(places[others[i]]);
+    const Vectors other = all(positions[others[i]]);
     uint32_t found = 0;
     for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
-      const Vectors own = load(places, pack * kPackSize + lane);
+      const Vectors own = load(positions, pack * kPackSize + lane);
       std::array<uint8_t, 8> bytes{};
       hn::StoreMaskBits(kFloats, distance_squared(wraps, own, other) <= all(radius * radius), bytes.data());
       found |= (bytes[0] | uint32_t{bytes[1]} << 8U) << lane;
@@ -104,9 +104,9 @@ std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, flo
   return HWY_DYNAMIC_DISPATCH(find_birds)(index, pack, radius);
 }
 
-size_t contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius,
+size_t contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
                 std::span<const Slot> others, uint16_t* bits) {
-  return HWY_DYNAMIC_DISPATCH(find_contacts)(index, places, pack, radius, others, bits);
+  return HWY_DYNAMIC_DISPATCH(find_contacts)(index, positions, pack, radius, others, bits);
 }
 
 PerBird<float> count_within(const NeighbourIndex& index, uint32_t pack, float radius) {

@@ -21,8 +21,8 @@ std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack,
 std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius);
 
 // For each of `others`, a bit for every bird of the pack within `radius` of it, itself included.
-// `places` are by slot, and need not be the present ones. Returns the number of bits set.
-size_t contacts(const NeighbourIndex& index, const Axes& places, uint32_t pack, float radius,
+// `positions` are by slot, and need not be the present ones. Returns the number of bits set.
+size_t contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
                 std::span<const Slot> others, uint16_t* bits);
 
 // These leave the bird itself out.

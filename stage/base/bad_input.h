@@ -19,13 +19,13 @@ class BadInput : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-// Runs `work`, and puts `place` before any complaint that it makes.
+// Runs `work`, and puts `location` before any complaint that it makes.
 template <class Work>
-auto at_place(std::string_view place, Work work) {
+auto at_location(std::string_view location, Work work) {
   try {
     return work();
   } catch (const BadInput& error) {
-    throw BadInput("{}: {}", place, error.what());
+    throw BadInput("{}: {}", location, error.what());
   }
 }
 

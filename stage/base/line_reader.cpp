@@ -48,7 +48,8 @@ std::optional<std::string_view> LineReader::next() {
     length = std::find_if(rest.begin() + length, rest.end(), [](char c) { return c == '\n' || c == '\r'; }) -
              rest.begin();
     if (length > longest_bytes_)
-      throw BadInput("{}: the line is longer than the limit of {} KiB", place(), longest_bytes_ / kKibibyte);
+      throw BadInput("{}: the line is longer than the limit of {} KiB", location(),
+                     longest_bytes_ / kKibibyte);
     if (length == rest.size() && fill()) continue;
     const std::string_view line = std::string_view(buffer_).substr(start_, length);
     after_return_ = buffer_[start_ + length] == '\r';
@@ -57,6 +58,6 @@ std::optional<std::string_view> LineReader::next() {
   }
 }
 
-std::string LineReader::place() const { return fmt::format("{}:{}", name_, std::max<size_t>(line_, 1)); }
+std::string LineReader::location() const { return fmt::format("{}:{}", name_, std::max<size_t>(line_, 1)); }
 
 }  // namespace flocksong

@@ -19,7 +19,7 @@ class LineReader {
   size_t line() const { return line_; }
   const std::string& name() const { return name_; }
   // "file:line"
-  std::string place() const;
+  std::string location() const;
 
  private:
   bool fill();

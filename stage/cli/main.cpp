@@ -29,7 +29,7 @@ class Subcommand {
   CLI::Option* option(const std::string& name, const std::string& value, const std::string& help,
                       const std::function<void(const std::string&)>& read) {
     const auto checked = [=](const std::string& text) {
-      at_place(name.substr(name.rfind(',') + 1), [&] {
+      at_location(name.substr(name.rfind(',') + 1), [&] {
         if (text.empty()) throw BadInput("the value is empty");
         read(text);
       });

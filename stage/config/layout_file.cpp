@@ -39,11 +39,11 @@ Layout parse_layout(std::string_view text, std::string_view name) {
     speaker.delay_ms = static_cast<float>(entry.number("delay", 0, kLongestDelayMs, 0));
     for (const Speaker& other : layout.speakers) {
       if (other.channel == speaker.channel)
-        throw BadInput("{}: two speakers are on channel {}", place_of(*node), speaker.channel);
+        throw BadInput("{}: two speakers are on channel {}", location_of(*node), speaker.channel);
     }
     layout.speakers.push_back(speaker);
   }
-  at_place(place_of(file), [&] { check_layout(layout); });
+  at_location(location_of(file), [&] { check_layout(layout); });
   return layout;
 }
 

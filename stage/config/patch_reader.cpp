@@ -11,12 +11,12 @@ namespace {
 Tuning read_tuning(const toml::node& node, const Path& folder) {
   if (!node.is_array()) {
     const std::string name = as_string(node, "harmony.scale");
-    return at_place(place_of(node), [&] { return tuning_named(name, folder); });
+    return at_location(location_of(node), [&] { return tuning_named(name, folder); });
   }
   std::vector<double> cents;
   for (const toml::node& degree : *node.as_array())
     cents.push_back(as_number(degree, "a degree in cents", -12000, 12000));
-  return {Label("custom"), at_place(place_of(node), [&] { return scale_from_cents(cents); })};
+  return {Label("custom"), at_location(location_of(node), [&] { return scale_from_cents(cents); })};
 }
 
 void read_macros(const toml::node& node, Macros& macros) {
@@ -28,7 +28,7 @@ void read_macros(const toml::node& node, Macros& macros) {
     Macro macro{Label(fields.text("name", macros[index].name.text())), {}};
     for_each_value(fields.require("moves"), "", [&](const std::string& key, const toml::node& value) {
       const double depth = as_number(value, "a depth", -1, 1);
-      at_place(place_of(value), [&] { macro.add_move(key, depth); });
+      at_location(location_of(value), [&] { macro.add_move(key, depth); });
     });
     macros[index] = macro;
   }
@@ -37,7 +37,7 @@ void read_macros(const toml::node& node, Macros& macros) {
 }  // namespace
 
 float read_value(const Parameter& row, const toml::node& node) {
-  return at_place(place_of(node), [&] {
+  return at_location(location_of(node), [&] {
     if (node.is_string()) return row.parse(node.as_string()->get());
     if (node.is_boolean() && row.kind() == Kind::toggle) return node.as_boolean()->get() ? 1.0F : 0.0F;
     if (node.is_number() && row.kind() != Kind::choice) return row.checked(node.value_or(HUGE_VAL));
@@ -60,15 +60,15 @@ void read_patch(const toml::table& table, const std::vector<std::string>& own_ke
       throw BadInput(
           "{}: '{}' is no part of a preset; say what the file is with kind = \"show\", \"layout\" or "
           "\"controller\"",
-          place_of(node), group);
+          location_of(node), group);
     }
     if (!node.is_table() && group.find('.') == std::string::npos) {
       std::vector<std::string> known = own_keys;
       for (const Parameter& row : parameters()) known.push_back(row.key);
-      throw BadInput("{}: {}", place_of(node), unknown("key", group, known).what());
+      throw BadInput("{}: {}", location_of(node), unknown("key", group, known).what());
     }
     for_each_value(node, group, [&](const std::string& key, const toml::node& value) {
-      const ParamId id = at_place(place_of(value), [&] { return parameter_id(key); });
+      const ParamId id = at_location(location_of(value), [&] { return parameter_id(key); });
       if (id == scale_id()) {
         patch.set_tuning(read_tuning(value, folder));
       } else {

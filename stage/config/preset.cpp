@@ -103,10 +103,10 @@ Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) 
   Preset preset{.name = path.stem().string()};
   if (const toml::node* base = file.get("base")) {
     if (depth >= kDeepestBase)
-      throw BadInput("{}: bases lead in a circle, or more than {} deep", place_of(*base), kDeepestBase);
+      throw BadInput("{}: bases lead in a circle, or more than {} deep", location_of(*base), kDeepestBase);
     const std::string name = as_string(*base, "base");
     const auto read_base = [&] { return resolve(name, path.parent_path(), depth + 1).patch; };
-    preset.patch = depth == 0 ? at_place(place_of(*base), read_base) : read_base();
+    preset.patch = depth == 0 ? at_location(location_of(*base), read_base) : read_base();
   }
   if (const toml::node* description = file.get("description"))
     preset.description = as_string(*description, "description");

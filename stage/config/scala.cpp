@@ -64,20 +64,20 @@ Scale parse_scala(std::string_view text, std::string_view name) {
   int number = 0;
   while (!text.empty()) {
     const std::string_view line = next_line(text);
-    const std::string place = fmt::format("{}:{}", name, ++number);
+    const std::string location = fmt::format("{}:{}", name, ++number);
     if (trimmed(line).starts_with('!') || !std::exchange(described, true) || trimmed(line).empty()) continue;
     if (wanted == 0) {
       const double count = parse_number(first_word(line)).value_or(0);
       if (count < 1 || count > kMostDegrees || count != std::floor(count)) {
         throw BadInput(
             "{}: expected the number of degrees, from 1 to {}, after one line of description, and found {}",
-            place, kMostDegrees, quote(trimmed(line)));
+            location, kMostDegrees, quote(trimmed(line)));
       }
       wanted = static_cast<size_t>(count);
       continue;
     }
-    cents.push_back(at_place(place, [&] { return parse_pitch(line); }));
-    if (cents.size() == wanted) return at_place(place, [&] { return scale_from_cents(cents); });
+    cents.push_back(at_location(location, [&] { return parse_pitch(line); }));
+    if (cents.size() == wanted) return at_location(location, [&] { return scale_from_cents(cents); });
   }
   if (wanted == 0)
     throw BadInput("{}:{}: the file ends before the number of degrees", name, std::max(number, 1));

@@ -76,7 +76,7 @@ toml::table parse_toml(std::string_view text, std::string_view name) {
   }
 }
 
-std::string place_of(const toml::node& node) {
+std::string location_of(const toml::node& node) {
   const auto& source = node.source();
   return fmt::format("{}:{}", source.path ? *source.path : "", std::max<size_t>(source.begin.line, 1));
 }
@@ -84,30 +84,31 @@ std::string place_of(const toml::node& node) {
 std::string kind_of(const toml::table& file) {
   if (const toml::node* version = file.get("version");
       version != nullptr && as_number(*version, "version", 0, 999) != kVersion) {
-    throw BadInput("{}: this release reads version {} of the format only", place_of(*version), kVersion);
+    throw BadInput("{}: this release reads version {} of the format only", location_of(*version), kVersion);
   }
   const toml::node* kind = file.get("kind");
   if (kind == nullptr) return "preset";
   const std::string name = as_string(*kind, "kind");
-  at_place(place_of(*kind),
-           [&] { return index_of("kind", name, std::array{"preset", "show", "layout", "controller"}); });
+  at_location(location_of(*kind),
+              [&] { return index_of("kind", name, std::array{"preset", "show", "layout", "controller"}); });
   return name;
 }
 
 void require_kind(const toml::table& file, std::string_view kind) {
   const std::string found = kind_of(file);
   if (found == kind) return;
-  throw BadInput("{}: this is a {}, and a {} is needed (kind = \"{}\")", place_of(file), found, kind, kind);
+  throw BadInput("{}: this is a {}, and a {} is needed (kind = \"{}\")", location_of(file), found, kind,
+                 kind);
 }
 
 double as_number(const toml::node& node, std::string_view key, double low, double high) {
   const auto value = node.is_number() ? node.value<double>() : std::nullopt;
   if (value && *value >= low && *value <= high) return *value;
-  throw BadInput("{}: {} must be a number from {} to {}", place_of(node), key, low, high);
+  throw BadInput("{}: {} must be a number from {} to {}", location_of(node), key, low, high);
 }
 
 std::string as_string(const toml::node& node, std::string_view key) {
-  if (!node.is_string()) throw BadInput("{}: {} must be text in quotes", place_of(node), key);
+  if (!node.is_string()) throw BadInput("{}: {} must be text in quotes", location_of(node), key);
   return node.as_string()->get();
 }
 
@@ -129,15 +130,15 @@ std::string toml_string(std::string_view text) {
 
 Fields::Fields(const toml::node& node, std::string_view what, const std::vector<std::string>& keys)
     : table_(node.as_table()), what_(what) {
-  if (table_ == nullptr) throw BadInput("{}: {} must be a table", place_of(node), what);
+  if (table_ == nullptr) throw BadInput("{}: {} must be a table", location_of(node), what);
   for (const auto& [key, value] : *table_) {
-    at_place(place_of(value), [&, name = key.str()] { return index_of("key", name, keys); });
+    at_location(location_of(value), [&, name = key.str()] { return index_of("key", name, keys); });
   }
 }
 
 const toml::node& Fields::require(std::string_view key) const {
   if (const toml::node* node = find(key)) return *node;
-  throw BadInput("{}: {} needs '{}'", place_of(*table_), what_, key);
+  throw BadInput("{}: {} needs '{}'", location_of(*table_), what_, key);
 }
 
 double Fields::number(std::string_view key, double low, double high, double otherwise) const {
@@ -147,14 +148,15 @@ double Fields::number(std::string_view key, double low, double high, double othe
 
 int Fields::integer(std::string_view key, int low, int high, int otherwise) const {
   const double value = number(key, low, high, otherwise);
-  if (value != std::floor(value)) throw BadInput("{}: {} must be a whole number", place_of(*find(key)), key);
+  if (value != std::floor(value))
+    throw BadInput("{}: {} must be a whole number", location_of(*find(key)), key);
   return static_cast<int>(value);
 }
 
 bool Fields::flag(std::string_view key, bool otherwise) const {
   const toml::node* node = find(key);
   if (node == nullptr) return otherwise;
-  if (!node->is_boolean()) throw BadInput("{}: {} must be true or false", place_of(*node), key);
+  if (!node->is_boolean()) throw BadInput("{}: {} must be true or false", location_of(*node), key);
   return node->as_boolean()->get();
 }
 
@@ -170,7 +172,7 @@ std::vector<const toml::node*> Fields::list(std::string_view key, size_t most) c
   std::vector<const toml::node*> items;
   for (const toml::node& item : *node->as_array()) items.push_back(&item);
   if (items.size() > most)
-    throw BadInput("{}: more than the limit of {} for '{}'", place_of(*items[most]), most, key);
+    throw BadInput("{}: more than the limit of {} for '{}'", location_of(*items[most]), most, key);
   return items;
 }
 

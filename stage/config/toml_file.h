@@ -17,7 +17,7 @@ constexpr int kDeepestToml = 16;
 toml::table parse_toml(std::string_view text, std::string_view name);
 
 // "file:line"
-std::string place_of(const toml::node& node);
+std::string location_of(const toml::node& node);
 
 // The file's `kind`, after checking it and the `version`.
 std::string kind_of(const toml::table& file);

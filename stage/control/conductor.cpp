@@ -13,8 +13,8 @@ constexpr float kFarthestPx = 1e6;
 
 float smootherstep(float x) { return x * x * x * (x * (6 * x - 15) + 10); }
 
-void check_place(const std::optional<Vec3>& place) {
-  if (place && !(glm::length(*place) <= kFarthestPx))
+void check_position(const std::optional<Vec3>& position) {
+  if (position && !(glm::length(*position) <= kFarthestPx))
     throw BadInput("a place must be numbers within {} px", kFarthestPx);
 }
 
@@ -49,7 +49,7 @@ void Conductor::obey(const Command& command) {
   std::visit(
       Overloaded{[&](const SetParameter& change) { set(change); },
                  [&](const Gesture& gesture) {
-                   check_place(gesture.place);
+                   check_position(gesture.position);
                    check_seconds(gesture.seconds);
                    if (!closing_) perform(gesture);
                  },
@@ -65,8 +65,8 @@ void Conductor::obey(const Command& command) {
                           wish.seconds);
                  },
                  [&](const Point& point) {
-                   check_place(point.place);
-                   orders_.pointer = point.place;
+                   check_position(point.position);
+                   orders_.pointer = point.position;
                  }},
       command);
   ++touches_;

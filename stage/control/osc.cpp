@@ -52,7 +52,7 @@ class Arguments {
   std::optional<float> number_if_given(size_t index) const {
     return index < size() ? std::optional(number(index)) : std::nullopt;
   }
-  Vec3 place(size_t first) const {
+  Vec3 position(size_t first) const {
     return {number(first), number(first + 1), number_if_given(first + 2).value_or(0)};
   }
 
@@ -65,7 +65,7 @@ Command read_gesture(std::string_view name, const Arguments& arguments) {
   const Action action = gesture.action;
   if ((action == Action::gather || action == Action::startle) && arguments.size() >= 2) {
     arguments.expect(2, 3, "x, y and perhaps z");
-    gesture.place = arguments.place(0);
+    gesture.position = arguments.position(0);
     return gesture;
   }
   arguments.expect(0, 1, "one number at most");
@@ -93,8 +93,9 @@ Sighting read_sighting(const Arguments& arguments) {
   arguments.expect(3, 4, "an id, x, y and perhaps z");
   std::string id = arguments.text(0) != nullptr ? *arguments.text(0) : fmt::format("{}", arguments.exact(0));
   if (id.size() > kLongestId) throw BadInput("an id has at most {} bytes", kLongestId);
-  if (!(glm::length(arguments.place(1)) < 1e9F)) throw BadInput("a place must be within 1e9 of the origin");
-  return {std::move(id), arguments.place(1), arguments.size() == 4};
+  if (!(glm::length(arguments.position(1)) < 1e9F))
+    throw BadInput("a place must be within 1e9 of the origin");
+  return {std::move(id), arguments.position(1), arguments.size() == 4};
 }
 
 std::variant<Command, Sighting, Refusal> meaning_of(std::string_view address, const Arguments& arguments) {
@@ -116,7 +117,7 @@ std::variant<Command, Sighting, Refusal> meaning_of(std::string_view address, co
   if (path == "pointer") {
     if (arguments.size() == 0) return Point{};
     arguments.expect(2, 3, "x, y and perhaps z, or nothing to let go");
-    return Point{arguments.place(0)};
+    return Point{arguments.position(0)};
   }
   return read_parameter(path, arguments);
 }

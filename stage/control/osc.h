@@ -12,7 +12,7 @@ constexpr int kDeepestOscBundle = 8;
 // One animal's place, from a live tracker, in the tracker's own unit.
 struct Sighting {
   std::string id;
-  Vec3 place;
+  Vec3 position;
   bool has_height;
 };
 

@@ -18,7 +18,8 @@ class Overrides {
  public:
   Overrides(const Request& request, const PresetLibrary& library) {
     if (!request.sound_preset.empty()) {
-      const Patch patch = at_place("--preset", [&] { return library.resolve(request.sound_preset).patch; });
+      const Patch patch =
+          at_location("--preset", [&] { return library.resolve(request.sound_preset).patch; });
       macros_ = patch.macros;
       for (size_t id = 0; id < patch.values.size(); ++id) {
         if (parameters()[id].layer != Layer::sound || parameters()[id].kept) continue;
@@ -27,7 +28,7 @@ class Overrides {
       }
     }
     for (const std::string& text : request.sets)
-      list_.push_back(at_place("--set", [&] { return Override::parse(text); }));
+      list_.push_back(at_location("--set", [&] { return Override::parse(text); }));
   }
 
   void apply(Patch& patch) const {
@@ -97,7 +98,7 @@ void open_tracks(PreparedRun& run) {
   const std::string summary = fmt::format(
       "{}: {} animals in {} frames{}", request.tracks.string(), table.names.size(), table.frames(),
       table.skipped_rows > 0 ? fmt::format(", {} incomplete rows skipped", table.skipped_rows) : "");
-  auto tracks = at_place(request.tracks.string(), [&] {
+  auto tracks = at_location(request.tracks.string(), [&] {
     return std::make_unique<TrackFileSource>(std::move(table), request.track_options, request.loop,
                                              run.setup.patch, run.setup.sound.seed);
   });
@@ -131,7 +132,7 @@ MidiMaps load_midi_maps(const PreparedRun& run) {
   MidiMaps maps;
   if (run.show) maps.chosen = run.show->controller;
   if (!request.controller.empty())
-    maps.chosen = at_place("--controller", [&] { return controller_map_named(request.controller); });
+    maps.chosen = at_location("--controller", [&] { return controller_map_named(request.controller); });
   if (!request.uses_midi) return maps;
   std::vector<std::string> problems;
   maps.known = known_controller_maps(problems);
@@ -183,7 +184,7 @@ PreparedRun prepare(const Request& request) {
   setup.sound.seed = request.seed.value_or(setup.sound.seed);
   setup.sound.sample_rate = request.sample_rate.value_or(setup.sound.sample_rate);
   if (!request.speakers.empty())
-    setup.sound.layout = at_place("--speakers", [&] { return layout_named(request.speakers); });
+    setup.sound.layout = at_location("--speakers", [&] { return layout_named(request.speakers); });
   run.midi_maps = load_midi_maps(run);
   if (!run.source) open_birds(run);
   return run;

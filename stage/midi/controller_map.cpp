@@ -16,7 +16,7 @@ Binding read_binding(const toml::node& node, int channel) {
   const Fields fields(node, "a binding", {"control", "channel", "to", "mode", "range", "reverse", "led"});
   const auto parsed = [&](std::string_view key, auto parse) {
     const std::string text = as_string(fields.require(key), key);
-    return at_place(place_of(fields.require(key)), [&] { return parse(text); });
+    return at_location(location_of(fields.require(key)), [&] { return parse(text); });
   };
   channel = fields.integer("channel", 0, 16, channel);
   const Control control =
@@ -29,13 +29,13 @@ Binding read_binding(const toml::node& node, int channel) {
   if (const auto range = fields.list("range", 2); !range.empty()) {
     const auto* id = std::get_if<ParamId>(&binding.target.what);
     if (id == nullptr || range.size() != 2)
-      throw BadInput("{}: a range is two values of a parameter", place_of(*range[0]));
+      throw BadInput("{}: a range is two values of a parameter", location_of(*range[0]));
     binding.low = read_value(parameter(*id), *range[0]);
     binding.high = read_value(parameter(*id), *range[1]);
   }
   binding.reversed = fields.flag("reverse", false);
   binding.led = fields.flag("led", false);
-  at_place(place_of(node), [&] { binding.check(); });
+  at_location(location_of(node), [&] { binding.check(); });
   return binding;
 }
 

@@ -119,7 +119,7 @@ MidiFile read_file(Bytes file) {
 }  // namespace
 
 MidiFile parse_midi_file(std::string_view bytes, std::string_view name) {
-  return at_place(name, [&] { return read_file({bytes, 0}); });
+  return at_location(name, [&] { return read_file({bytes, 0}); });
 }
 
 }  // namespace flocksong

@@ -48,7 +48,7 @@ void MpeOutput::express(int index, const SoundingVoice& voice, float gain) {
     messages_.push_back(MidiMessage::of(MidiMessage::kPressure, channel, level));
   }
   for (const auto& [control, share] : {std::pair{74, e.brightness},
-                                       {10, e.place},
+                                       {10, e.pan},
                                        {1, e.flutter},
                                        {16, e.purity},
                                        {17, e.width},

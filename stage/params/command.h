@@ -43,7 +43,7 @@ constexpr float kLongestFadeS = 3600;
 
 struct Gesture {
   Action action;
-  std::optional<Vec3> place;     // gather, startle: the middle of the stage if empty.
+  std::optional<Vec3> position;  // gather, startle: the middle of the stage if empty.
   std::optional<float> seconds;  // fade_in, fade_out: fade.time if empty.
   std::optional<bool> on;        // hawk, freeze: the opposite of now if empty.
 };
@@ -60,7 +60,7 @@ struct RecallPreset {
 
 // Where the pointer is the hawk, or empty when it lets go.
 struct Point {
-  std::optional<Vec3> place;
+  std::optional<Vec3> position;
 };
 
 using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point>;

@@ -181,7 +181,7 @@ void add_mapping(Table& t, std::string_view name, std::string_view effect, Param
 void add_mappings(Table& t) {
   MAPPING(purity, "purity: a clear tone, against one that beats and breathes");
   MAPPING(weight, "weight: a louder voice, which starts on a lower note");
-  MAPPING(place, "place: left to right, or round the ring");
+  add_mapping(t, "place", "place: left to right, or round the ring", AT(sound.map.pan.source), AT(sound.map.pan.depth));
   MAPPING(width, "width");
   MAPPING(vowel, "vowel, from round to thin");
   MAPPING(brightness, "brightness");

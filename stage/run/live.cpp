@@ -34,9 +34,11 @@ Live::Live(PreparedRun run, LiveOptions options)
       sound_(player_, run_.setup.sound, options_.devices, options_.device) {
   const DeviceOptions& devices = options_.devices;
   if (!devices.osc_in.empty())
-    at_place("--osc-in", [&] { osc_in_.emplace(Endpoint::parse(devices.osc_in), UdpSocket::Role::listen); });
+    at_location("--osc-in",
+                [&] { osc_in_.emplace(Endpoint::parse(devices.osc_in), UdpSocket::Role::listen); });
   if (!devices.osc_out.empty())
-    at_place("--osc-out", [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
+    at_location("--osc-out",
+                [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
   recorder_.emplace(player_, run_.setup, *run_.names, options_.recording, options_.take);
   if (options_.seconds) player_.end_at(std::llround(*options_.seconds * sample_rate_));
   controls_.advance(0, std::time(nullptr));

@@ -22,7 +22,7 @@ std::string word_of(const toml::node& node, std::string_view key) {
 Scene read_scene(const toml::node& node, const Path& folder, const PresetLibrary& library) {
   const std::vector<std::string> own_keys{"preset", "name", "caption", "length", "morph"};
   const toml::table* table = node.as_table();
-  if (table == nullptr) throw BadInput("{}: a scene must be a table, as in [[scene]]", place_of(node));
+  if (table == nullptr) throw BadInput("{}: a scene must be a table, as in [[scene]]", location_of(node));
   Scene scene;
   const auto text = [&](const char* key, std::string otherwise) {
     return table->contains(key) ? as_string(*table->get(key), key) : std::move(otherwise);
@@ -33,25 +33,25 @@ Scene read_scene(const toml::node& node, const Path& folder, const PresetLibrary
                : otherwise;
   };
   const std::string preset = text("preset", "dusk");
-  scene.preset = at_place(place_of(table->contains("preset") ? *table->get("preset") : node),
-                          [&] { return library.resolve(preset, folder); });
+  scene.preset = at_location(location_of(table->contains("preset") ? *table->get("preset") : node),
+                             [&] { return library.resolve(preset, folder); });
   scene.name = text("name", scene.preset.name);
   scene.caption = text("caption", "");
   scene.length_s = seconds("length", 1, 120);
   scene.morph_s = static_cast<float>(seconds("morph", 0, std::min(10.0, scene.length_s)));
   if (scene.morph_s > static_cast<float>(scene.length_s))
-    throw BadInput("{}: the morph is longer than its scene", place_of(*table->get("morph")));
+    throw BadInput("{}: the morph is longer than its scene", location_of(*table->get("morph")));
   read_patch(*table, own_keys, folder, scene.preset.patch);
   return scene;
 }
 
 Date read_date(const toml::node& node) {
   const toml::table quoted =
-      node.is_string()
-          ? at_place(place_of(node), [&] { return parse_toml("d=" + as_string(node, "closed"), "the date"); })
-          : toml::table();
+      node.is_string() ? at_location(location_of(node),
+                                     [&] { return parse_toml("d=" + as_string(node, "closed"), "the date"); })
+                       : toml::table();
   const auto date = node.is_string() ? quoted["d"].value<toml::date>() : node.value<toml::date>();
-  if (!date) throw BadInput("{}: a closed date is written as 2026-12-25", place_of(node));
+  if (!date) throw BadInput("{}: a closed date is written as 2026-12-25", location_of(node));
   return std::chrono::year(date->year) / date->month / date->day;
 }
 
@@ -65,12 +65,13 @@ OpeningHours read_hours(const toml::node& node) {
     for (const toml::node* span : fields.list(key, 24)) {
       const std::string text = as_string(*span, key);
       if (lower_case(text) != "closed")
-        hours.week[day].push_back(at_place(place_of(*span), [&] { return OpeningHours::Span::parse(text); }));
+        hours.week[day].push_back(
+            at_location(location_of(*span), [&] { return OpeningHours::Span::parse(text); }));
     }
   }
   if (std::all_of(hours.week.begin(), hours.week.end(), [](const auto& spans) { return spans.empty(); })) {
     throw BadInput(R"({}: the show would never open; give a weekday's hours, or daily = "10:00-18:00")",
-                   place_of(node));
+                   location_of(node));
   }
   for (const toml::node* date : fields.list("closed", 4000)) hours.closed.push_back(read_date(*date));
   hours.fade_s = static_cast<float>(fields.number("fade", 0, kLongestFadeS, hours.fade_s));
@@ -85,7 +86,7 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
     const toml::node* value = fields.find(key);
     if (value == nullptr) return std::string();
     std::string text = word_of(*value, key);
-    at_place(place_of(*value), [&] { check(text); });
+    at_location(location_of(*value), [&] { check(text); });
     return text;
   };
   show.devices = {
@@ -126,13 +127,13 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   if (const std::string status = fields.text("status"); !status.empty()) show.status = folder / status;
   if (const toml::node* speakers = fields.find("speakers")) {
     const std::string name = word_of(*speakers, "speakers");
-    show.layout = at_place(place_of(*speakers), [&] { return layout_named(name, folder); });
+    show.layout = at_location(location_of(*speakers), [&] { return layout_named(name, folder); });
   }
   if (const toml::node* hours = fields.find("hours")) show.hours = read_hours(*hours);
   if (const toml::node* devices = fields.find("devices")) read_devices(*devices, folder, show);
   for (const toml::node* scene : fields.list("scene", kMostScenes))
     show.scenes.push_back(read_scene(*scene, folder, library));
-  if (show.scenes.empty()) throw BadInput("{}: a show needs at least one [[scene]]", place_of(file));
+  if (show.scenes.empty()) throw BadInput("{}: a show needs at least one [[scene]]", location_of(file));
   return show;
 }
 

@@ -36,11 +36,11 @@ void LiveTrackerSource::drain_sightings(double time_s) {
   for (const auto& [name, sighting] : sightings) {
     if (animals_.size() >= kMostAnimals && !animals_.contains(name)) continue;
     if (sighting.has_height && space_ == Space::plane) space_ = Space::sky;
-    const auto [entry, fresh] = animals_.try_emplace(name, Animal{sighting.place, time_s});
+    const auto [entry, fresh] = animals_.try_emplace(name, Animal{sighting.position, time_s});
     Animal& animal = entry->second;
     if (!fresh)
       animal.interval_s += (static_cast<float>(time_s - animal.sighted_s) - animal.interval_s) * 0.2F;
-    animal.sighted = sighting.place;
+    animal.sighted = sighting.position;
     animal.sighted_s = time_s;
   }
   std::erase_if(animals_, [&](const auto& entry) {
@@ -55,11 +55,11 @@ void LiveTrackerSource::calibrate(double time_s) {
   constexpr double kListeningS = 0.5;
   if (animals_.size() < 2 || !listening_since_s_) listening_since_s_ = time_s;
   if (time_s - *listening_since_s_ < kListeningS) return;
-  std::vector<glm::dvec3> places;
-  places.reserve(animals_.size());
-  for (const auto& [name, animal] : animals_) places.emplace_back(animal.sighted);
+  std::vector<glm::dvec3> positions;
+  positions.reserve(animals_.size());
+  for (const auto& [name, animal] : animals_) positions.emplace_back(animal.sighted);
   std::vector<double> distances;
-  add_nearest_distances(places, distances);
+  add_nearest_distances(positions, distances);
   const double spacing = median(distances).value_or(0);
   if (spacing < 1e-9) return;
   scale_ = kUsualSpacingPx / spacing;

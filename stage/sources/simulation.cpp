@@ -18,11 +18,11 @@ void Simulation::obey(const SwarmOrders& orders) {
     hatch_again(orders.new_seed.value_or(scramble(seed_ + 1)));
   swarm_.point(orders.pointer);
   for (const Gesture& gesture : orders.gestures) {
-    const Vec3 place =
-        gesture.place.value_or(space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);
-    if (gesture.action == Action::gather) swarm_.gather(place);
+    const Vec3 position = gesture.position.value_or(
+        space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);
+    if (gesture.action == Action::gather) swarm_.gather(position);
     if (gesture.action == Action::scatter) swarm_.scatter();
-    if (gesture.action == Action::startle) swarm_.startle(place);
+    if (gesture.action == Action::startle) swarm_.startle(position);
     if (gesture.action == Action::kick) swarm_.kick();
   }
 }

@@ -4,15 +4,16 @@
 
 namespace flocksong {
 
-void add_nearest_distances(std::span<const glm::dvec3> places, std::vector<double>& distances) {
-  if (places.size() < 2) return;
+void add_nearest_distances(std::span<const glm::dvec3> positions, std::vector<double>& distances) {
+  if (positions.size() < 2) return;
   // The index works in floats and in pixels, so the places are first brought to about that size.
   double extent = 1e-300;
-  for (const glm::dvec3& place : places) extent = std::max(extent, glm::distance(place, places[0]));
+  for (const glm::dvec3& position : positions)
+    extent = std::max(extent, glm::distance(position, positions[0]));
   std::vector<Bird> birds;
-  for (const glm::dvec3& place : places) {
+  for (const glm::dvec3& position : positions) {
     birds.push_back(
-        {.position = (place - places[0]) / extent * 1e4, .id = static_cast<BirdId>(birds.size())});
+        {.position = (position - positions[0]) / extent * 1e4, .id = static_cast<BirdId>(birds.size())});
   }
   NeighbourIndex index;
   index.rebuild(Space::sky, birds);
@@ -20,7 +21,7 @@ void add_nearest_distances(std::span<const glm::dvec3> places, std::vector<doubl
     const Nearest seven = nearest(index, pack);
     for (uint32_t lane = 0; lane < index.birds_in(pack); ++lane) {
       const BirdId own = index.birds()[pack * kPackSize + lane].id;
-      distances.push_back(glm::distance(places[own], places[index.birds()[seven.slots[0][lane]].id]));
+      distances.push_back(glm::distance(positions[own], positions[index.birds()[seven.slots[0][lane]].id]));
     }
   }
 }

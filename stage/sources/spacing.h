@@ -12,6 +12,6 @@ namespace flocksong {
 constexpr double kUsualSpacingPx = 29;
 
 // Adds each place's distance to its nearest neighbour, in the places' own unit.
-void add_nearest_distances(std::span<const glm::dvec3> places, std::vector<double>& distances);
+void add_nearest_distances(std::span<const glm::dvec3> positions, std::vector<double>& distances);
 
 }  // namespace flocksong

@@ -97,16 +97,16 @@ const Json& table(const Json& object, std::string_view key) {
   return collection(object, key, Json::value_t::object);
 }
 
-Vec3 as_place(const Json& value, std::string_view key) {
+Vec3 as_position(const Json& value, std::string_view key) {
   if (!value.is_array() || value.size() < 2 || value.size() > 3)
     throw BadInput("'{}' must be two or three numbers", key);
   return {as_number(value[0], key), as_number(value[1], key),
           value.size() == 3 ? as_number(value[2], key) : 0};
 }
 
-std::optional<Vec3> place(const Json& object, std::string_view key) {
+std::optional<Vec3> find_position(const Json& object, std::string_view key) {
   const Json* value = find(object, key);
-  return value != nullptr ? std::optional(as_place(*value, key)) : std::nullopt;
+  return value != nullptr ? std::optional(as_position(*value, key)) : std::nullopt;
 }
 
 Space read_space(const Json& object, Space otherwise) {
@@ -163,7 +163,7 @@ bool read_source_scale(const Json& object, SourceScale& source_scale) {
   if (corners.empty()) return false;
   if (corners.size() != 2) throw BadInput("'bounds' must be two corners");
   source_scale.bounds = Box{};
-  for (const Json& corner : corners) source_scale.bounds->include(as_place(corner, "bounds"));
+  for (const Json& corner : corners) source_scale.bounds->include(as_position(corner, "bounds"));
   source_scale.typical_speed = number<float>(object, "typical_speed", 0, 0);
   return true;
 }
@@ -184,14 +184,14 @@ Layout read_layout(const Json& speakers) {
 Measures read_measures(const Json& object, const TakeContext& context) {
   return {number<int>(object, "count", {}, 0, 1e9),
           share(object, "polarization", {}),
-          wrapped(context.space, as_place(require(object, "centroid"), "centroid")),
+          wrapped(context.space, as_position(require(object, "centroid"), "centroid")),
           number<float>(object, "diameter", {}, 0),
           share(object, "elongation", {}),
           number<float>(object, "speed", context.source_scale.usual_speed(context.space), 0),
           share(object, "fear", 0),
           share(object, "braking", 0),
-          place(object, "velocity").value_or(Vec3{0}),
-          place(object, "braking_at")};
+          find_position(object, "velocity").value_or(Vec3{0}),
+          find_position(object, "braking_at")};
 }
 
 Observation read_step(const Json& object, double time_s, TakeContext& context) {
@@ -209,7 +209,7 @@ Observation read_step(const Json& object, double time_s, TakeContext& context) {
   }
   for (const Json& entry : list(object, "encounters")) {
     Encounter encounter{.time_s = number<double>(entry, "t", time_s),
-                        .position = place(entry, "position").value_or(step.swarm.centroid),
+                        .position = find_position(entry, "position").value_or(step.swarm.centroid),
                         .speed = number<float>(entry, "speed", 40)};
     if (const Json& birds = list(entry, "birds"); birds.size() == 2) {
       encounter.first = read_id(birds[0], context.names);
@@ -220,7 +220,7 @@ Observation read_step(const Json& object, double time_s, TakeContext& context) {
   step.encounter_count =
       std::max(number<int>(object, "encounter_count", 0, 0, 1e9), static_cast<int>(step.encounters.size()));
   step.saturated = flag(object, "saturated", false);
-  step.hawk = place(object, "hawk");
+  step.hawk = find_position(object, "hawk");
   return step;
 }
 
@@ -229,7 +229,7 @@ void read_gesture(const Json& object, std::vector<SoundEvent>& events) {
   if (name == nullptr) return;
   const auto* found = std::find(kActionNames.begin(), kActionNames.end(), text_of(*name, "do"));
   if (found == kActionNames.end()) return;
-  Gesture gesture{static_cast<Action>(found - kActionNames.begin()), place(object, "position")};
+  Gesture gesture{static_cast<Action>(found - kActionNames.begin()), find_position(object, "position")};
   if (find(object, "seconds") != nullptr)
     gesture.seconds = number<float>(object, "seconds", {}, 0, kLongestFadeS);
   if (find(object, "on") != nullptr) gesture.on = flag(object, "on", false);
@@ -294,9 +294,9 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
     line.moments.emplace_back(read_step(object, line.time_s, context));
   }
   for (const Json& entry : list(object, "birds")) {
-    const auto velocity = place(entry, "velocity");
+    const auto velocity = find_position(entry, "velocity");
     line.birds.push_back(
-        {.position = wrapped(context.space, as_place(require(entry, "position"), "position")),
+        {.position = wrapped(context.space, as_position(require(entry, "position"), "position")),
          .velocity = velocity.value_or(Vec3{0}),
          .id = read_id(require(entry, "id"), context.names),
          .has_velocity = velocity.has_value(),

@@ -26,7 +26,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     const auto line = next_line();
     if (!line) break;
     if (line->time_s < length_s_)
-      throw BadInput("{}: t goes back, from {} to {}", lines_.place(), length_s_, line->time_s);
+      throw BadInput("{}: t goes back, from {} to {}", lines_.location(), length_s_, line->time_s);
     length_s_ = line->time_s;
     has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
     if (line->moments.empty() || !std::holds_alternative<Observation>(line->moments.back())) continue;
@@ -44,7 +44,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
 void TakeSource::start() {
   lines_.rewind();
   const std::string_view text = next_text().value_or("");
-  setup_ = at_place(lines_.place(), [&] { return parse_take_header(text); });
+  setup_ = at_location(lines_.location(), [&] { return parse_take_header(text); });
   context_.space = setup_.space;
   context_.source_scale = setup_.sound.source_scale;
 }
@@ -61,9 +61,9 @@ std::optional<std::string_view> TakeSource::next_text() {
 std::optional<TakeLine> TakeSource::next_line() {
   const auto text = next_text();
   if (!text) return std::nullopt;
-  const std::string place = lines_.place();
-  auto line = at_place(place, [&] { return parse_take_line(*text, context_); });
-  if (!line && next_text()) throw BadInput("{}: the line stops in the middle of its JSON", place);
+  const std::string location = lines_.location();
+  auto line = at_location(location, [&] { return parse_take_line(*text, context_); });
+  if (!line && next_text()) throw BadInput("{}: the line stops in the middle of its JSON", location);
   return line;
 }
 

@@ -55,9 +55,9 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& s
   end_line();
 }
 
-void TakeWriter::put_place(std::string_view key, Vec3 place) {
-  put(R"(,"{}":[{},{})", key, place.x, place.y);
-  if (space_ == Space::sky) put(",{}", place.z);
+void TakeWriter::put_position(std::string_view key, Vec3 position) {
+  put(R"(,"{}":[{},{})", key, position.x, position.y);
+  if (space_ == Space::sky) put(",{}", position.z);
   put("]");
 }
 
@@ -83,8 +83,8 @@ void TakeWriter::put_macros(const Macros& macros) {
 
 void TakeWriter::put_source_scale(const SourceScale& source_scale) {
   if (!source_scale.bounds) return;
-  const auto corner = [&](const Vec3& place) {
-    return fmt::format("{}", fmt::join(std::span(&place.x, space_ == Space::sky ? 3 : 2), ","));
+  const auto corner = [&](const Vec3& position) {
+    return fmt::format("{}", fmt::join(std::span(&position.x, space_ == Space::sky ? 3 : 2), ","));
   };
   put(R"(,"bounds":[[{}],[{}]],"typical_speed":{})", corner(source_scale.bounds->low),
       corner(source_scale.bounds->high), source_scale.typical_speed);
@@ -100,11 +100,11 @@ void TakeWriter::put_layout(const Layout& layout) {
 
 void TakeWriter::put_measures(const Measures& m) {
   put(R"("count":{},"polarization":{})", m.count, m.polarization);
-  put_place("centroid", m.centroid);
+  put_position("centroid", m.centroid);
   put(R"(,"diameter":{},"elongation":{},"speed":{},"fear":{},"braking":{})", m.diameter, m.elongation,
       m.speed, m.fear, m.braking);
-  put_place("velocity", m.velocity);
-  if (m.braking_at) put_place("braking_at", *m.braking_at);
+  put_position("velocity", m.velocity);
+  if (m.braking_at) put_position("braking_at", *m.braking_at);
 }
 
 void TakeWriter::put_step(const Observation& observation) {
@@ -127,12 +127,12 @@ void TakeWriter::put_step(const Observation& observation) {
     put(",");
     put_id(encounter.second);
     put(R"(],"t":{})", encounter.time_s);
-    put_place("position", encounter.position);
+    put_position("position", encounter.position);
     put(R"(,"speed":{})", encounter.speed);
   });
   put(R"(,"encounter_count":{})", observation.encounter_count);
   if (observation.saturated) put(R"(,"saturated":true)");
-  if (observation.hawk) put_place("hawk", *observation.hawk);
+  if (observation.hawk) put_position("hawk", *observation.hawk);
 }
 
 void TakeWriter::put_birds(const Source& source) {
@@ -141,9 +141,9 @@ void TakeWriter::put_birds(const Source& source) {
   put_list("birds", birds, [&](const Bird& bird) {
     put(R"("id":)");
     put_id(bird.id);
-    put_place("position", bird.position);
+    put_position("position", bird.position);
     if (bird.has_velocity) {
-      put_place("velocity", bird.velocity);
+      put_position("velocity", bird.velocity);
     } else {
       put(R"(,"velocity":null)");
     }
@@ -154,7 +154,7 @@ void TakeWriter::put_birds(const Source& source) {
 
 void TakeWriter::put_gesture(const Gesture& gesture) {
   put(R"(,"do":"{}")", name_of(gesture.action));
-  if (gesture.place) put_place("position", *gesture.place);
+  if (gesture.position) put_position("position", *gesture.position);
   if (gesture.seconds) put(R"(,"seconds":{})", *gesture.seconds);
   if (gesture.on) put(R"(,"on":{})", *gesture.on);
 }

@@ -32,7 +32,7 @@ class TakeWriter {
   template <class Items, class Put>
   void put_list(std::string_view key, const Items& items, Put put_item);
 
-  void put_place(std::string_view key, Vec3 place);
+  void put_position(std::string_view key, Vec3 position);
   void put_id(BirdId id);
   void put_measures(const Measures& measures);
   void put_step(const Observation& observation);

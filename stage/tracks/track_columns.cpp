@@ -78,13 +78,13 @@ TrackColumns named_columns(const std::vector<std::string>& names) {
 
 bool is_header(const CsvRows& row) {
   int known = 0;
-  bool place = false;
+  bool has_position = false;
   for (size_t i = 0; i < row.size(); ++i) {
     const auto column = column_named(row[i]);
     known += column ? 1 : 0;
-    place |= column == Column::kX || column == Column::kY;
+    has_position |= column == Column::kX || column == Column::kY;
   }
-  return place && known >= 2;
+  return has_position && known >= 2;
 }
 
 bool is_data(const CsvRows& row, const TrackColumns& columns) {
@@ -102,7 +102,7 @@ bool is_data(const CsvRows& row, const TrackColumns& columns) {
 
 TrackColumns find_columns(LineReader& lines, const std::vector<std::string>& names) {
   TrackColumns columns;
-  if (!names.empty()) columns = at_place("--columns", [&] { return named_columns(names); });
+  if (!names.empty()) columns = at_location("--columns", [&] { return named_columns(names); });
   while (lines.line() < kMostTitleLines) {
     const auto line = lines.next();
     if (!line) break;
@@ -112,7 +112,7 @@ TrackColumns find_columns(LineReader& lines, const std::vector<std::string>& nam
       if (names.empty()) {
         std::vector<std::string> headings(row.size());
         for (size_t i = 0; i < row.size(); ++i) headings[i] = row[i];
-        columns = at_place(lines.place(), [&] { return map_columns(headings); });
+        columns = at_location(lines.location(), [&] { return map_columns(headings); });
       }
       columns.width = std::max(row.size(), names.size());
       columns.delimiter = delimiter;

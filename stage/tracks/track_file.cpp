@@ -27,7 +27,7 @@ class TrackReader {
         cells_(columns_.delimiter),
         numbers_(options.decimal) {
     if (clock_ == Column::kFrame && options.fps == 0) {
-      throw BadInput("{}: the file counts frames and has no time; give --fps", lines_.place());
+      throw BadInput("{}: the file counts frames and has no time; give --fps", lines_.location());
     }
     units_a_second_ = clock_ == Column::kFrame ? options.fps : 1 / columns_.seconds_per_unit;
     table_.has_height = columns_.has(Column::kZ);
@@ -45,14 +45,14 @@ class TrackReader {
         read_row();
         continue;
       }
-      if (open_bytes == 0) opened_at = lines_.place();
+      if (open_bytes == 0) opened_at = lines_.location();
       open_bytes += line->size() + 1;
       if (open_bytes > kLongestTrackLineBytes) break;
     }
     if (open_bytes > 0) throw BadInput("{}: a quote is never closed", opened_at);
     numbers_.check(lines_.name());
     if (table_.rows.empty()) {
-      throw BadInput("{}: no row has a time, an id and a place{}", lines_.place(),
+      throw BadInput("{}: no row has a time, an id and a place{}", lines_.location(),
                      table_.skipped_rows > 0
                          ? fmt::format("; the {} is missing", TrackColumns::kNames[last_missing_])
                          : "");
@@ -71,7 +71,7 @@ class TrackReader {
     while (const auto line = lines_.next()) {
       rows += lines_.line() >= columns_.first_line && !line->empty() ? 1 : 0;
       if (rows > kMostTrackRows)
-        throw BadInput("{}: more than the limit of {} rows", lines_.place(), kMostTrackRows);
+        throw BadInput("{}: more than the limit of {} rows", lines_.location(), kMostTrackRows);
     }
     return rows;
   }
@@ -86,7 +86,7 @@ class TrackReader {
       if (column <= Column::kZ) last_missing_ = column;
       return NAN;
     }
-    throw BadInput("{}: {} is {}, which is {}", lines_.place(), TrackColumns::kNames[column], quote(cell),
+    throw BadInput("{}: {} is {}, which is {}", lines_.location(), TrackColumns::kNames[column], quote(cell),
                    value ? "too large" : "not a number");
   }
 
@@ -97,7 +97,7 @@ class TrackReader {
     key_ = name;
     const auto [entry, fresh] = ids_.try_emplace(key_, static_cast<BirdId>(ids_.size()));
     if (fresh && ids_.size() > kMostNames)
-      throw BadInput("{}: more than the limit of {} animals", lines_.place(), kMostNames);
+      throw BadInput("{}: more than the limit of {} animals", lines_.location(), kMostNames);
     if (fresh) table_.names.push_back(key_);
     return entry->second;
   }
@@ -108,7 +108,7 @@ class TrackReader {
       throw BadInput(
           "{}: the row has {} cells and the table has {} columns; with decimal commas, part cells with "
           "semicolons",
-          lines_.place(), cells_.size(), columns_.width);
+          lines_.location(), cells_.size(), columns_.width);
     }
     const std::string_view name = cells_[columns_.at[Column::kId]];
     if (name.empty() && cells_[columns_.at[Column::kX]].empty() && cells_[columns_.at[clock_]].empty())
@@ -121,7 +121,7 @@ class TrackReader {
       row.velocity = {number(Column::kVx), number(Column::kVy), table_.has_height ? number(Column::kVz) : 0};
     std::vector<double>& times = table_.frame_times_s;
     if (!std::isnan(row.time_s) && (times.empty() || times.back() != row.time_s)) times.push_back(row.time_s);
-    if (std::isnan(row.time_s + row.place.x + row.place.y + row.place.z) || is_missing(name)) {
+    if (std::isnan(row.time_s + row.position.x + row.position.y + row.position.z) || is_missing(name)) {
       ++table_.skipped_rows;
       return;
     }
@@ -148,7 +148,7 @@ class TrackReader {
     std::vector<Row>& rows = table_.rows;
     if (!std::is_sorted(rows.begin(), rows.end(), before)) std::sort(rows.begin(), rows.end(), before);
     const auto same = [&](const Row& a, const Row& b) {
-      if (before(a, b) || a.place == b.place) return !before(a, b);
+      if (before(a, b) || a.position == b.position) return !before(a, b);
       throw BadInput(
           "{}: animal {} is in two places at {} {}; check which column is the id, and name it with --columns",
           lines_.name(), quote(table_.names[a.id]), TrackColumns::kNames[clock_], a.time_s);

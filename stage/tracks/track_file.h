@@ -24,7 +24,7 @@ struct TrackOptions {
 struct TrackTable {
   struct Row {
     double time_s;  // From the first frame.
-    glm::dvec3 place;
+    glm::dvec3 position;
     Vec3 velocity;  // NaN if unknown.
     BirdId id;
   };

@@ -34,8 +34,8 @@ void TrackFileSource::choose_scale(const TrackOptions& options) {
   glm::dvec3 low{INFINITY};
   glm::dvec3 high{-INFINITY};
   for (const TrackTable::Row& row : table_.rows) {
-    low = glm::min(low, row.place);
-    high = glm::max(high, row.place);
+    low = glm::min(low, row.position);
+    high = glm::max(high, row.position);
   }
   const double extent = glm::distance(low, high);
   if (options.scale > 0) {
@@ -43,9 +43,9 @@ void TrackFileSource::choose_scale(const TrackOptions& options) {
   } else if (!options.wrap) {
     std::vector<double> distances;
     for (size_t frame = 0; frame < table_.frames(); frame += sampling_stride()) {
-      std::vector<glm::dvec3> places;
-      for (const TrackTable::Row& row : table_.frame(frame)) places.push_back(row.place);
-      add_nearest_distances(places, distances);
+      std::vector<glm::dvec3> positions;
+      for (const TrackTable::Row& row : table_.frame(frame)) positions.push_back(row.position);
+      add_nearest_distances(positions, distances);
     }
     const double spacing = median(std::move(distances)).value_or(0);
     if (extent > 0) scale_ = spacing > 0 ? kUsualSpacingPx / spacing : kStageWidthPx / extent;
@@ -63,7 +63,7 @@ void TrackFileSource::survey() {
   source_scale_.step_s = std::max(median(std::move(gaps)).value_or(source_scale_.step_s), 1e-6);
 
   Box bounds;
-  for (const TrackTable::Row& row : table_.rows) bounds.include(staged(row.place));
+  for (const TrackTable::Row& row : table_.rows) bounds.include(staged(row.position));
   source_scale_.bounds = bounds;
   std::vector<double> speeds;
   for (size_t frame = 0; frame < table_.frames(); frame += sampling_stride()) {
@@ -81,8 +81,8 @@ void TrackFileSource::describe(RunSetup& setup) const {
   setup.sound.source_scale = source_scale_;
 }
 
-Vec3 TrackFileSource::staged(const glm::dvec3& place) const {
-  return wrapped(space_, Vec3((place - origin_) * scale_));
+Vec3 TrackFileSource::staged(const glm::dvec3& position) const {
+  return wrapped(space_, Vec3((position - origin_) * scale_));
 }
 
 std::optional<Vec3> TrackFileSource::velocity_between(const TrackTable::Row& row, size_t other_frame) const {
@@ -92,8 +92,8 @@ std::optional<Vec3> TrackFileSource::velocity_between(const TrackTable::Row& row
                                       [](const TrackTable::Row& a, BirdId id) { return a.id < id; });
   if (other == others.end() || other->id != row.id) return std::nullopt;
   const glm::dvec3 moved = space_ == Space::torus
-                               ? glm::dvec3(offset(space_, staged(other->place), staged(row.place)))
-                               : (row.place - other->place) * scale_;
+                               ? glm::dvec3(offset(space_, staged(other->position), staged(row.position)))
+                               : (row.position - other->position) * scale_;
   return moved / (row.time_s - other->time_s);
 }
 
@@ -105,7 +105,7 @@ std::vector<Bird> TrackFileSource::birds_of(size_t frame) const {
         table_.has_velocities ? glm::dvec3(row.velocity) * scale_ : velocity_between(row, frame - 1);
     if (!velocity) velocity = velocity_between(row, frame + 1);
     const bool known = velocity && glm::length(*velocity) <= kWidestPx;
-    birds.push_back({.position = staged(row.place),
+    birds.push_back({.position = staged(row.position),
                      .velocity = known ? *velocity : Vec3{0},
                      .id = row.id,
                      .has_velocity = known});

@@ -24,7 +24,7 @@ class TrackFileSource : public MeasuredSource {
   size_t sampling_stride() const;
   void choose_scale(const TrackOptions& options);
   void survey();
-  Vec3 staged(const glm::dvec3& place) const;
+  Vec3 staged(const glm::dvec3& position) const;
   std::optional<Vec3> velocity_between(const TrackTable::Row& row, size_t other_frame) const;
   std::vector<Bird> birds_of(size_t frame) const;
 

@@ -115,12 +115,12 @@ class SdlWindow : public Window {
     gui_has_pointer_ = ImGui::GetIO().WantCaptureMouse;
     main_.finish();
     // At every frame, because the camera may move under a pointer that does not.
-    if (hawking_) live.send(Point{place_under_pointer()});
+    if (hawking_) live.send(Point{position_under_pointer()});
   }
 
-  std::optional<Vec3> place_under_pointer() const {
+  std::optional<Vec3> position_under_pointer() const {
     if (!lens_.area.contains(pointer_) && !hawking_) return std::nullopt;
-    return capped(lens_.place_at(pointer_, scene_->frame().observation.swarm.centroid), 1e5F);
+    return capped(lens_.position_at(pointer_, scene_->frame().observation.swarm.centroid), 1e5F);
   }
 
   void toggle_projector() {
@@ -177,7 +177,7 @@ class SdlWindow : public Window {
   void press(const Key& key, Surface& surface, Live& live, const Readout& readout) {
     std::visit(Overloaded{[&](Action action) {
                             const bool placed = action == Action::gather || action == Action::startle;
-                            live.send(Gesture{action, placed ? place_under_pointer() : std::nullopt});
+                            live.send(Gesture{action, placed ? position_under_pointer() : std::nullopt});
                           },
                           [&](const Cycle& cycle) {
                             const ParamId id = parameter_id(cycle.key);

@@ -144,9 +144,9 @@ TEST(Mappings, AFlockInTheMiddleIsHeardThereInEveryTimbre) {
 }
 
 TEST(Mappings, APlaceNeverJumpsAtTheSeam) {
-  const auto place = [](float x) { return express(steady_flock(1, 24, x).measures, {}, {}).place; };
+  const auto pan = [](float x) { return express(steady_flock(1, 24, x).measures, {}, {}).pan; };
   for (int x = 0; x < 1920; ++x)
-    EXPECT_NEAR(place(static_cast<float>(x)), place(static_cast<float>((x + 1) % 1920)), 0.006);
+    EXPECT_NEAR(pan(static_cast<float>(x)), pan(static_cast<float>((x + 1) % 1920)), 0.006);
 }
 
 }  // namespace

@@ -107,10 +107,10 @@ void nearest_ours(benchmark::State& state) {
 BENCHMARK(nearest_ours);
 
 struct Cloud {
-  std::vector<Vec3> places;
+  std::vector<Vec3> positions;
 
-  size_t kdtree_get_point_count() const { return places.size(); }
-  float kdtree_get_pt(size_t index, size_t axis) const { return (&places[index].x)[axis]; }
+  size_t kdtree_get_point_count() const { return positions.size(); }
+  float kdtree_get_pt(size_t index, size_t axis) const { return (&positions[index].x)[axis]; }
   template <class Bounds>
   bool kdtree_get_bbox(Bounds& /*bounds*/) const {
     return false;
@@ -131,7 +131,7 @@ void nearest_nanoflann(benchmark::State& state) {
   std::vector<Cloud> clouds;
   for (const auto& birds : flown_frames()) {
     Cloud& cloud = clouds.emplace_back();
-    for (const Bird& bird : birds) cloud.places.push_back(bird.position);
+    for (const Bird& bird : birds) cloud.positions.push_back(bird.position);
   }
   for (size_t frame = 0; state.KeepRunning(); ++frame) {
     const Cloud& cloud = clouds[frame % clouds.size()];
@@ -140,7 +140,7 @@ void nearest_nanoflann(benchmark::State& state) {
     std::array<uint32_t, 8> found{};
     std::array<float, 8> distances{};
     for (const auto index : tree_order(tree))
-      benchmark::DoNotOptimize(tree.knnSearch(&cloud.places[index].x, 8, found.data(), distances.data()));
+      benchmark::DoNotOptimize(tree.knnSearch(&cloud.positions[index].x, 8, found.data(), distances.data()));
   }
   state.counters["ns"] = each(20000);
 }
@@ -176,9 +176,9 @@ void bad_case(benchmark::State& state) {
   std::vector<Bird> birds;
   for (BirdId id = 0; id < kMostBirds; ++id) {
     const Vec3 blur{random.gaussian(), random.gaussian(), random.gaussian()};
-    const std::array<Vec3, 4> places{Vec3{0}, Vec3{blur.x * 1e4F}, blur * (id % 1000 == 0 ? 1e6F : 500),
-                                     blur * 1e3F};
-    birds.push_back({wrapped(settings.space, places[state.range(0)]), {100, 0, 0}, id});
+    const std::array<Vec3, 4> positions{Vec3{0}, Vec3{blur.x * 1e4F}, blur * (id % 1000 == 0 ? 1e6F : 500),
+                                        blur * 1e3F};
+    birds.push_back({wrapped(settings.space, positions[state.range(0)]), {100, 0, 0}, id});
   }
   Swarm swarm(settings.space, birds, 1);
   Observer observer;

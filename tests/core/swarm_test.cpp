@@ -75,11 +75,11 @@ TEST(Swarm, GrowsAndShrinksWithDenseIds) {
 TEST(Swarm, GathersAtAPlaceAndScatters) {
   const FlightSettings settings;
   Swarm swarm(settings, 4);
-  const Vec3 place{400, 300, 0};
-  swarm.gather(place);
+  const Vec3 position{400, 300, 0};
+  swarm.gather(position);
   for (int step = 0; step < 360; ++step) swarm.step(settings);
   const auto near = [&](const Bird& bird) {
-    return distance_squared(Space::torus, bird.position, place) < 350 * 350;
+    return distance_squared(Space::torus, bird.position, position) < 350 * 350;
   };
   EXPECT_GT(std::count_if(swarm.birds().begin(), swarm.birds().end(), near), 90);
 

@@ -94,7 +94,7 @@ bool read_as(std::string_view reader, std::string_view bytes) {
   try {
     if (reader == "preset") preset_text("", library().parse(as_text(bytes, "input"), kNowhere).patch);
     if (reader == "show") parse_show(as_text(bytes, "input"), kNowhere, library());
-    if (reader == "layout") Panner(parse_layout(as_text(bytes, "input"), "input")).place(0.3F);
+    if (reader == "layout") Panner(parse_layout(as_text(bytes, "input"), "input")).placement(0.3F);
     if (reader == "controller") read_controller(as_text(bytes, "input"));
     if (reader == "tracks") read_tracking_file(bytes);
     if (reader == "midi") play_midi(parse_midi_file(bytes, "input").events, std::nullopt);

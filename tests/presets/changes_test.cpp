@@ -136,16 +136,16 @@ TEST(Presets, ChangeWithoutAClickOrAGapEvenAtOnce) {
 
 TEST(Presets, WithinOneSpaceAMorphKeepsTheSameBirdsFlying) {
   const PreparedRun run = prepare({});
-  std::map<BirdId, Vec3> places;
+  std::map<BirdId, Vec3> positions;
   play(run, 5, [&](Offline& offline, double time_s) {
     if (time_s == 1) offline.controls.conductor.obey(RecallPreset{"swifts", 1});
     for (const Bird& bird : run.source->birds()) {
-      const auto [place, fresh] = places.try_emplace(bird.id, bird.position);
-      ASSERT_LT(distance_squared(Space::torus, std::exchange(place->second, bird.position), bird.position),
+      const auto [position, fresh] = positions.try_emplace(bird.id, bird.position);
+      ASSERT_LT(distance_squared(Space::torus, std::exchange(position->second, bird.position), bird.position),
                 100);
     }
   });
-  EXPECT_EQ(places.size(), 120U);
+  EXPECT_EQ(positions.size(), 120U);
 }
 
 TEST(Presets, AChangeOfSpaceBringsAFlockInFlightWithANewId) {

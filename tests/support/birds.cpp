@@ -49,9 +49,9 @@ std::vector<Bird> random_birds(Space space, size_t count, uint64_t seed) {
       shape = {random.between(1, 150), random.below(4) == 0 ? 0 : random.between(1, 150),
                random.between(0, 100)};
     }
-    Vec3 place = centre + shape * blur() * (random.below(60) == 0 ? 40.0F : 1.0F);
-    if (!birds.empty() && random.below(50) == 0) place = birds.back().position;
-    birds.push_back({.position = wrapped(space, place),
+    Vec3 position = centre + shape * blur() * (random.below(60) == 0 ? 40.0F : 1.0F);
+    if (!birds.empty() && random.below(50) == 0) position = birds.back().position;
+    birds.push_back({.position = wrapped(space, position),
                      .velocity = random.below(20) == 0 ? Vec3{0} : Vec3{60, 0, 0} + 60.0F * blur(),
                      .id = static_cast<BirdId>(birds.size()),
                      .fear = random.uniform()});

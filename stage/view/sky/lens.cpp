@@ -27,18 +27,18 @@ Lens Lens::looking(const Area& area, Vec3 eye, Vec3 direction, float ground_z, f
   return lens;
 }
 
-std::optional<Lens::Image> Lens::project(Vec3 place) const {
+std::optional<Lens::Image> Lens::project(Vec3 position) const {
   constexpr float kNearestPx = 12;
   if (is_flat)
-    return Image{flat_origin + Vec2(place) * flat_scale, std::sqrt(flat_scale.x * flat_scale.y), 0};
-  const Vec3 out = place - eye;
+    return Image{flat_origin + Vec2(position) * flat_scale, std::sqrt(flat_scale.x * flat_scale.y), 0};
+  const Vec3 out = position - eye;
   const float depth = glm::dot(out, forward);
   if (depth < kNearestPx) return std::nullopt;
   const float scale = focal_px / depth;
   return Image{axis + Vec2{glm::dot(out, right), -glm::dot(out, up)} * scale, scale, depth};
 }
 
-Vec3 Lens::place_at(Vec2 pixel, Vec3 like) const {
+Vec3 Lens::position_at(Vec2 pixel, Vec3 like) const {
   if (is_flat) return {(pixel - flat_origin) / flat_scale, 0};
   const Vec2 slope = (pixel - axis) / focal_px;
   return eye + (forward + right * slope.x - up * slope.y) * std::max(glm::dot(like - eye, forward), 100.0F);

@@ -33,9 +33,9 @@ struct Lens {
   static Lens looking(const Area& area, Vec3 eye, Vec3 direction, float ground_z, float zoom);
 
   // Empty behind the eye.
-  std::optional<Image> project(Vec3 place) const;
+  std::optional<Image> project(Vec3 position) const;
   // The place under a pixel that is as far away as `like`.
-  Vec3 place_at(Vec2 pixel, Vec3 like) const;
+  Vec3 position_at(Vec2 pixel, Vec3 like) const;
 
   Area area;
   bool is_flat = true;
