@@ -9,7 +9,7 @@ target_compile_definitions(flocksong_test_support PUBLIC FLOCKSONG_SOURCE="${PRO
 target_compile_options(flocksong_test_support PUBLIC -O1)
 
 function(flocksong_test folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE flocksong_test_support)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
