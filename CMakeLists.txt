@@ -15,6 +15,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # No fused multiply-add unless a kernel asks for it: neighbour sets must not depend on the instruction set.
@@ -34,6 +35,10 @@ function(flocksong_layer name folders)
   add_library(flocksong_${name} STATIC ${sources})
   target_include_directories(flocksong_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(flocksong_${name} PUBLIC ${ARGN})
+  # The stage's files spend their time in the same library headers, so a layer is compiled as one file.
+  if(folders MATCHES "^stage")
+    set_target_properties(flocksong_${name} PROPERTIES UNITY_BUILD ON)
+  endif()
 endfunction()
 
 flocksong_layer(core "core;core/search;core/flight" glm::glm PkgConfig::highway TBB::tbb)
@@ -62,7 +67,7 @@ target_compile_definitions(flocksong_view PRIVATE FLOCKSONG_FONT="${FLOCKSONG_FO
 
 file(GLOB cli_sources CONFIGURE_DEPENDS stage/cli/*.cpp)
 add_executable(flocksong_program ${cli_sources})
-set_target_properties(flocksong_program PROPERTIES OUTPUT_NAME flocksong)
+set_target_properties(flocksong_program PROPERTIES OUTPUT_NAME flocksong UNITY_BUILD ON)
 target_link_libraries(flocksong_program PRIVATE flocksong_view CLI11::CLI11)
 target_compile_definitions(flocksong_program PRIVATE FLOCKSONG_VERSION="${PROJECT_VERSION}")
 
