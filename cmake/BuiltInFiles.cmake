@@ -8,8 +8,12 @@ function(flocksong_embed target)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${entry})
     file(READ ${folder}/${entry} text)
     string(REGEX MATCH "kind = \"([a-z]+)\"" kind "${text}")
+    set(kind ${CMAKE_MATCH_1})
+    if(entry MATCHES "^release-1/")
+      set(kind release-1)
+    endif()
     cmake_path(GET entry STEM name)
-    string(APPEND rows "    {\"${CMAKE_MATCH_1}\", \"${name}\", R\"toml(${text})toml\"},\n")
+    string(APPEND rows "    {\"${kind}\", \"${name}\", R\"toml(${text})toml\"},\n")
   endforeach()
   file(CONFIGURE OUTPUT built_in_files.cpp @ONLY CONTENT [[
 #include "stage/config/built_in_files.h"

@@ -27,6 +27,7 @@ std::string coming_week(const OpeningHours& hours) {
 }
 
 std::string describe(const Show& show) {
+  if (!show.notice().empty()) log(show.notice());
   std::string text =
       fmt::format("a show of {} scenes and {:.0f} s{}, on {} channels", show.scenes.size(), show.length_s(),
                   show.shuffle ? ", shuffled" : "", show.layout ? show.layout->channels() : 2);
@@ -44,7 +45,7 @@ std::string check_toml(const std::string& file, const PresetLibrary& library) {
     return fmt::format("a layout of {} speakers", parse_layout(text, file).speakers.size());
   if (kind == "controller")
     return fmt::format("a controller map of {} bindings", parse_controller_map(text, file).bindings.size());
-  library.parse(text, file);
+  if (const Preset preset = library.parse(text, file); !preset.notice.empty()) log(preset.notice);
   return "a preset";
 }
 

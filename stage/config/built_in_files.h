@@ -7,7 +7,8 @@
 namespace flocksong {
 
 struct BuiltInFile {
-  std::string_view kind;  // "preset", "show" or "controller"
+  std::string_view
+      kind;  // "preset", "show", "controller", or "release-1" for a preset as that release had it
   std::string_view name;
   std::string_view text;
 };

@@ -35,6 +35,7 @@ void check_name(std::string_view name) {
 
 PresetLibrary::PresetLibrary(Path user_folder) : user_folder_(std::move(user_folder)) {
   for (const BuiltInFile& file : built_in_files()) {
+    if (file.kind == "release-1") release_1_.push_back(parse(file.text, fmt::format("{}.toml", file.name)));
     if (file.kind != "preset") continue;
     presets_.push_back(parse(file.text, fmt::format("{}.toml", file.name)));
     presets_.back().built_in = true;
@@ -97,6 +98,17 @@ Preset PresetLibrary::resolve(std::string_view name_or_file, const Path& folder,
   return parse(read_text(path, kLargestTomlBytes), path, depth);
 }
 
+Preset PresetLibrary::resolve_in(int version, const Path& file, std::string_view name_or_file,
+                                 int depth) const {
+  const auto old = std::find_if(release_1_.begin(), release_1_.end(),
+                                [&](const Preset& preset) { return preset.name == name_or_file; });
+  if (version > 1 || old == release_1_.end()) return resolve(name_or_file, file.parent_path(), depth);
+  Preset preset = *old;
+  preset.notice = fmt::format("{}: its built-in presets are release 1's; with version = {} they are today's",
+                              file.string(), kTomlVersion);
+  return preset;
+}
+
 Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) const {
   const toml::table file = parse_toml(text, path.string());
   require_kind(file, "preset");
@@ -105,8 +117,10 @@ Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) 
     if (depth >= kDeepestBase)
       throw BadInput("{}: bases lead in a circle, or more than {} deep", location_of(*base), kDeepestBase);
     const std::string name = as_string(*base, "base");
-    const auto read_base = [&] { return resolve(name, path.parent_path(), depth + 1).patch; };
-    preset.patch = depth == 0 ? at_location(location_of(*base), read_base) : read_base();
+    const auto read_base = [&] { return resolve_in(version_of(file), path, name, depth + 1); };
+    const Preset parent = depth == 0 ? at_location(location_of(*base), read_base) : read_base();
+    preset.patch = parent.patch;
+    preset.notice = parent.notice;
   }
   if (const toml::node* description = file.get("description"))
     preset.description = as_string(*description, "description");
@@ -132,8 +146,8 @@ void PresetLibrary::save(std::string_view name, std::string_view description, co
 }
 
 std::string preset_text(std::string_view description, const Patch& patch) {
-  std::string text =
-      fmt::format("kind = \"preset\"\nversion = 1\ndescription = {}\n", toml_string(description));
+  std::string text = fmt::format("kind = \"preset\"\nversion = {}\ndescription = {}\n", kTomlVersion,
+                                 toml_string(description));
   std::string_view group;
   for (size_t id = 0; id < parameters().size(); ++id) {
     const Parameter& row = parameters()[id];

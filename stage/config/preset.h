@@ -11,6 +11,7 @@ struct Preset {
   std::string description;
   Patch patch;
   bool built_in = false;
+  std::string notice;  // For the user, if it is built on one of release 1's.
 };
 
 // The built-in presets, in program order, and then the user's own by name.
@@ -30,6 +31,8 @@ class PresetLibrary {
   const Preset& at(size_t program) const;
   // A name, or a .toml file, which may be relative to `folder`.
   Preset resolve(std::string_view name_or_file, const Path& folder = {}, int depth = 0) const;
+  // As a file of `version` means it: in version 1, a name that release 1 had is that release's preset.
+  Preset resolve_in(int version, const Path& file, std::string_view name_or_file, int depth = 0) const;
   Preset parse(std::string_view text, const Path& path, int depth = 0) const;
 
   // Writes to the user's folder, whole or not at all, and adds it to the list.
@@ -40,6 +43,7 @@ class PresetLibrary {
 
   Path user_folder_;
   std::vector<Preset> presets_;
+  std::vector<Preset> release_1_;
   std::vector<std::string> problems_;
   std::vector<std::string> bad_names_;
 };

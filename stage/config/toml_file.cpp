@@ -8,8 +8,6 @@
 namespace flocksong {
 namespace {
 
-constexpr int kVersion = 1;
-
 // Where the string or comment that starts at `at` ends.
 size_t end_of_literal(std::string_view text, size_t at) {
   const char opener = text[at];
@@ -81,11 +79,17 @@ std::string location_of(const toml::node& node) {
   return fmt::format("{}:{}", source.path ? *source.path : "", std::max<size_t>(source.begin.line, 1));
 }
 
+int version_of(const toml::table& file) {
+  const toml::node* node = file.get("version");
+  const double version = node != nullptr ? as_number(*node, "version", 0, 999) : 1;
+  if (version != 1 && version != kTomlVersion)
+    throw BadInput("{}: this release reads version 1 and version {} of the format", location_of(*node),
+                   kTomlVersion);
+  return static_cast<int>(version);
+}
+
 std::string kind_of(const toml::table& file) {
-  if (const toml::node* version = file.get("version");
-      version != nullptr && as_number(*version, "version", 0, 999) != kVersion) {
-    throw BadInput("{}: this release reads version {} of the format only", location_of(*version), kVersion);
-  }
+  version_of(file);
   const toml::node* kind = file.get("kind");
   if (kind == nullptr) return "preset";
   const std::string name = as_string(*kind, "kind");

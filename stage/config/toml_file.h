@@ -13,12 +13,15 @@ namespace flocksong {
 
 constexpr size_t kLargestTomlBytes = kMebibyte;
 constexpr int kDeepestToml = 16;
+constexpr int kTomlVersion = 2;  // Of the files that we write.
 
 toml::table parse_toml(std::string_view text, std::string_view name);
 
 // "file:line"
 std::string location_of(const toml::node& node);
 
+// 1 if the file gives none.
+int version_of(const toml::table& file);
 // The file's `kind`, after checking it and the `version`.
 std::string kind_of(const toml::table& file);
 void require_kind(const toml::table& file, std::string_view kind);

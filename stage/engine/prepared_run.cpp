@@ -81,6 +81,7 @@ void open_preset_or_show(PreparedRun& run) {
   setup.sound.seed = run.request.fallback_seed;
   run.show = load_show(run.request, run.library);
   const Preset preset = run.show ? run.show->scenes[0].preset : find_preset(run.request.source, run.library);
+  if (const std::string notice = run.show ? run.show->notice() : preset.notice; !notice.empty()) log(notice);
   run.name = preset.name;
   setup.patch = preset.patch;
   if (const auto& show = run.show) {

@@ -151,8 +151,8 @@ ControllerMap controller_map_named(std::string_view name_or_file, const Path& fo
 }
 
 std::string controller_map_text(const ControllerMap& map) {
-  std::string text =
-      fmt::format("kind = \"controller\"\nversion = 1\ndevice = {}\n", toml_string(map.device));
+  std::string text = fmt::format("kind = \"controller\"\nversion = {}\ndevice = {}\n", kTomlVersion,
+                                 toml_string(map.device));
   for (const Binding& binding : map.bindings) {
     text += fmt::format("\n[[bind]]\ncontrol = \"{}\"\nchannel = {}\nto = {}\nmode = \"{}\"\n",
                         binding.control.text(), binding.control.channel, toml_string(binding.target.text()),

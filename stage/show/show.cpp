@@ -19,7 +19,7 @@ std::string word_of(const toml::node& node, std::string_view key) {
   return node.is_integer() ? std::to_string(node.value_or(int64_t{0})) : as_string(node, key);
 }
 
-Scene read_scene(const toml::node& node, const Path& folder, const PresetLibrary& library) {
+Scene read_scene(const toml::node& node, int version, const Path& path, const PresetLibrary& library) {
   const std::vector<std::string> own_keys{"preset", "name", "caption", "length", "morph"};
   const toml::table* table = node.as_table();
   if (table == nullptr) throw BadInput("{}: a scene must be a table, as in [[scene]]", location_of(node));
@@ -34,14 +34,14 @@ Scene read_scene(const toml::node& node, const Path& folder, const PresetLibrary
   };
   const std::string preset = text("preset", "dusk");
   scene.preset = at_location(location_of(table->contains("preset") ? *table->get("preset") : node),
-                             [&] { return library.resolve(preset, folder); });
+                             [&] { return library.resolve_in(version, path, preset); });
   scene.name = text("name", scene.preset.name);
   scene.caption = text("caption", "");
   scene.length_s = seconds("length", 1, 120);
   scene.morph_s = static_cast<float>(seconds("morph", 0, std::min(10.0, scene.length_s)));
   if (scene.morph_s > static_cast<float>(scene.length_s))
     throw BadInput("{}: the morph is longer than its scene", location_of(*table->get("morph")));
-  read_patch(*table, own_keys, folder, scene.preset.patch);
+  read_patch(*table, own_keys, path.parent_path(), scene.preset.patch);
   return scene;
 }
 
@@ -110,6 +110,12 @@ double Show::length_s() const {
   return total;
 }
 
+std::string Show::notice() const {
+  const auto found = std::find_if(scenes.begin(), scenes.end(),
+                                  [](const Scene& scene) { return !scene.preset.notice.empty(); });
+  return found != scenes.end() ? found->preset.notice : "";
+}
+
 Show parse_show(std::string_view text, const Path& path, const PresetLibrary& library) {
   const toml::table file = parse_toml(text, path.string());
   require_kind(file, "show");
@@ -132,7 +138,7 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   if (const toml::node* hours = fields.find("hours")) show.hours = read_hours(*hours);
   if (const toml::node* devices = fields.find("devices")) read_devices(*devices, folder, show);
   for (const toml::node* scene : fields.list("scene", kMostScenes))
-    show.scenes.push_back(read_scene(*scene, folder, library));
+    show.scenes.push_back(read_scene(*scene, version_of(file), path, library));
   if (show.scenes.empty()) throw BadInput("{}: a show needs at least one [[scene]]", location_of(file));
   return show;
 }

@@ -36,6 +36,8 @@ struct Show {
   Path status;
 
   double length_s() const;
+  // The first of its presets' notices, if any has one.
+  std::string notice() const;
 };
 
 // Files that it names may be relative to its own folder. Throws BadInput.

@@ -151,6 +151,15 @@ def flight(rig, name, *words):
                          for measure in ("count", "polarization", "centroid", "diameter", "elongation", "speed")}}
 
 
+def preset_values(rig, name):
+    """What a name means in a show that gives no version."""
+    (rig.folder / "show.toml").write_text(f'kind = "show"\n[[scene]]\npreset = "{name}"')
+    header = json.loads(rig.flocksong("measure", "show.toml", "--seconds=0.01").stdout.split("\n")[0])
+    defaults = recorded("parameters")
+    changed = {key: header["params"][key] for key, row in defaults.items() if header["params"][key] != row["default"]}
+    return {**changed, "degrees": header["degrees"], "macros": header["macros"]}
+
+
 def sound(rig, take):
     rig.flocksong("render", *TAKES[take], "-o", "out.wav", "--save-take=take.jsonl")
     (RECORD / f"{take}.jsonl.xz").write_bytes(lzma.compress((rig.folder / "take.jsonl").read_bytes()))
@@ -174,5 +183,6 @@ if __name__ == "__main__":
     for observer in (flags, parameters, programs, output_fields, library_symbols):
         write_record(observer.__name__, observer)
     write_record("osc_sent", lambda rig: osc_sent(rig)[0])
+    write_record("presets", lambda rig: {name: preset_values(rig, name) for name in list(recorded("programs"))[:13]})
     write_record("sound", lambda rig: {take: sound(rig, take) for take in TAKES})
     write_record("flight", lambda rig: {"libc": platform.libc_ver(), **{name: flight(rig, name) for name in FLIGHTS}})

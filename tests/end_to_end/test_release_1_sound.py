@@ -67,3 +67,12 @@ def test_a_preset_keeps_its_values_and_its_flight(rig, name):
 @pytest.mark.parametrize("name", release_1.FLIGHTS)
 def test_a_planted_change_of_flight_is_found(rig, name):
     assert not flies_as_recorded(rig, name, "--set=flocking.max_speed=100")
+
+
+def test_in_an_old_show_each_name_is_release_1s_preset_and_one_line_says_so(rig):
+    for name, values in recorded("presets").items():
+        assert release_1.preset_values(rig, name) == values
+    (rig.folder / "show.toml").write_text('kind = "show"\n[[scene]]\n[[scene]]\npreset = "glass"')
+    for words in (["check"], ["measure", "--seconds=0.01"]):
+        (notice,) = rig.flocksong(*words, "show.toml").stderr.splitlines()
+        assert "show.toml" in notice and "version = 2" in notice

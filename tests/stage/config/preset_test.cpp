@@ -32,11 +32,24 @@ TEST(Preset, IsTheDefaultsThenItsBaseThenItsOwnKeys) {
   const Patch patch = library.resolve(FLOCKSONG_SOURCE "/tests/data/preset/version-1.toml").patch;
   EXPECT_EQ(patch["swarm.count"], 90);
   EXPECT_EQ(patch["hawk.enabled"], 1);
-  EXPECT_EQ(patch["drone.timbre"], library.at("flock").patch["drone.timbre"]);
+  EXPECT_EQ(patch["drone.timbre"], library.resolve_in(1, "", "flock").patch["drone.timbre"]);
   EXPECT_EQ(patch["encounters.margin"], 12.5F);
   EXPECT_EQ(patch.tuning.scale.cents[2], 701.96F);
   EXPECT_EQ(patch.macros[0].name.text(), "Storm");
   EXPECT_EQ(patch.macros[0].moves[1].depth, -0.25F);
+}
+
+TEST(Preset, InVersionOneABuiltInNameIsReleaseOnesAndANoticeSaysSo) {
+  const PresetLibrary library{Path()};
+  for (const char* version : {"", "version = 1\n"}) {
+    EXPECT_EQ(library.parse(std::string(version) + "base = 'hawk'", "p.toml").notice,
+              "p.toml: its built-in presets are release 1's; with version = 2 they are today's");
+  }
+  const Preset today = library.parse("version = 2\nbase = 'hawk'", "p.toml");
+  EXPECT_EQ(today.notice, "");
+  EXPECT_EQ(today.patch.values, library.at("hawk").patch.values);
+  EXPECT_EQ(library.parse("swarm.count = 7", "p.toml").notice, "");
+  EXPECT_THAT(preset_text("", {}), HasSubstr("version = 2"));
 }
 
 TEST(Preset, ErrorsNameTheFileTheLineTheCauseAndTheNearestName) {
@@ -50,7 +63,7 @@ TEST(Preset, ErrorsNameTheFileTheLineTheCauseAndTheNearestName) {
   EXPECT_THAT(complaint("base = “dusk”"), HasSubstr("straight quotes"));
   EXPECT_THAT(complaint("base = 'dsuk'"), HasSubstr("did you mean 'dusk'"));
   EXPECT_THAT(complaint("\n"), HasSubstr("the file is empty"));
-  EXPECT_THAT(complaint("version = 2"), HasSubstr("version 1"));
+  EXPECT_THAT(complaint("version = 3"), HasSubstr("version 1 and version 2"));
   EXPECT_THAT(complaint("[[scene]]\nlength = 3"), HasSubstr("kind = \"show\""));
 }
 
