@@ -16,11 +16,12 @@ struct HarmonySettings {
   KeyTuning key_tuning = KeyTuning::equal;
 };
 
-enum class Timbre : uint8_t { choir, strings, reed, flute, organ, glass, bowl };
+// A row of timbres.cpp.
+enum class Timbre : uint8_t {};
 
 struct DroneSettings {
   float level_db = 0;
-  Timbre timbre = Timbre::choir;
+  Timbre timbre{};
   int voices = 10;
   float attack_s = 2.2F;
   float release_s = 5;
@@ -32,11 +33,12 @@ struct DroneSettings {
   float drift = 0.5F;
 };
 
-enum class Material : uint8_t { wood, glass, water, skin, metal, string };
+// A row of materials.cpp.
+enum class Material : uint8_t {};
 
 struct GrainSettings {
   float level_db = 0;
-  Material material = Material::wood;
+  Material material{};
   float decay = 1;  // Times the material's own.
   float low_hz = 620;
   float span_octaves = 2;

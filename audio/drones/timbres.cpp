@@ -3,55 +3,62 @@
 namespace flocksong {
 namespace {
 
-template <class Weight>
-constexpr Spectrum harmonic(Weight weight, float formant, float breath, float beating) {
-  Spectrum spectrum{.formant = formant, .breath = breath, .beating = beating};
-  for (int k = 0; k < kPartials; ++k) {
-    spectrum.ratio[k] = static_cast<float>(k + 1);
-    spectrum.weight[k] = weight(spectrum.ratio[k], k % 2 == 0);
-  }
-  return spectrum;
+// `value(n, odd)` for each harmonic, from the first.
+template <class Value>
+constexpr PerPartial<float> each_harmonic(Value value) {
+  PerPartial<float> values{};
+  for (int k = 0; k < kPartials; ++k) values[k] = value(static_cast<float>(k + 1), k % 2 == 0);
+  return values;
 }
 
-// Ranks of pipes at the octave below, the unison, the fifth and their octaves, each with a few harmonics.
-constexpr Spectrum kOrgan{{1,    2,  3, 4,  5,  6,  0.5F, 8,  9,  10, 1.5F, 12, 4.5F, 2.5F, 15, 16,
-                           7.5F, 18, 7, 20, 24, 32, 14,   36, 40, 48, 27,   28, 30,   64,   11, 13},
-                          {0.8F,  0.9F,  0.55F, 0.7F,  0.12F, 0.45F, 0.6F,  0.45F, 0.1F,  0.1F,  0.5F,
-                           0.28F, 0.15F, 0,     0.04F, 0.22F, 0.05F, 0.06F, 0.02F, 0.04F, 0.12F, 0.08F,
-                           0.01F, 0.02F, 0.02F, 0.03F, 0.01F, 0.01F, 0.01F, 0.02F, 0.01F, 0.01F},
-                          0.3F,
-                          0.5F,
-                          0.6F};
+constexpr PerPartial<float> kHarmonics = each_harmonic([](float n, bool) { return n; });
 
-// Octaves and fifths alone, in close pairs that shimmer.
-constexpr Spectrum kGlass{{1,  2,      3, 4,       1.0011F, 6, 2.0017F, 8,       4.002F, 3.0021F, 6.003F,
-                           12, 8.004F, 9, 12.005F, 16,      5, 10,      16.006F, 24,     7,       11},
-                          {1,     0.3F,  0.12F, 0.45F, 0.25F, 0.2F,  0.12F, 0.3F,  0.2F,  0.06F,  0.1F,
-                           0.16F, 0.14F, 0.05F, 0.08F, 0.12F, 0.02F, 0.03F, 0.06F, 0.05F, 0.004F, 0.004F},
-                          0.4F,
-                          0.4F,
-                          1};
-
-// The rim modes of a thin ring go as n(n² - 1) / sqrt(n² + 1), and each is split by the casting's flaws.
-constexpr Spectrum kBowl{{1, 2.828F, 5.423F, 8.771F, 1.003F, 2.833F, 5.431F, 8.783F, 12.87F, 17.71F, 12.884F,
-                          17.73F, 23.3F, 2, 4.01F, 6.9F, 10.6F, 3.62F},
-                         {1, 0.7F, 0.5F, 0.35F, 0.45F, 0.4F, 0.3F, 0.2F, 0.2F, 0.12F, 0.12F, 0.07F, 0.06F,
-                          0.1F, 0.08F, 0.07F, 0.06F, 0.06F},
-                         0.4F,
-                         0.3F,
-                         0.8F};
-
-constexpr std::array kSpectra{
-    harmonic([](float n, bool) { return 2 / (n + n * n / 6 + 1); }, 2, 1, 1),  // choir
-    harmonic([](float n, bool) { return 2 / (n + 1); }, 0.5F, 0.8F, 1.5F),     // strings
-    harmonic([](float n, bool odd) { return (odd ? 2.5F : 0.12F) / (n + 1.5F); }, 0.8F, 0.5F, 0.7F),  // reed
-    harmonic([](float n, bool) { return 1 / (n * n) + 0.02F / n; }, 0.8F, 2.6F, 0.8F),                // flute
-    kOrgan,
-    kGlass,
-    kBowl};
+// OSC can name a timbre by its index, so a new one goes last.
+// clang-format off
+constexpr std::array kTimbres{
+    TimbreRow{"choir",
+              {.ratio = kHarmonics,
+               .weight = each_harmonic([](float n, bool) { return 2 / (n + n * n / 6 + 1); }),
+               .formant = 2, .breath = 1, .beating = 1}},
+    TimbreRow{"strings",
+              {.ratio = kHarmonics,
+               .weight = each_harmonic([](float n, bool) { return 2 / (n + 1); }),
+               .formant = 0.5F, .breath = 0.8F, .beating = 1.5F}},
+    TimbreRow{"reed",
+              {.ratio = kHarmonics,
+               .weight = each_harmonic([](float n, bool odd) { return (odd ? 2.5F : 0.12F) / (n + 1.5F); }),
+               .formant = 0.8F, .breath = 0.5F, .beating = 0.7F}},
+    TimbreRow{"flute",
+              {.ratio = kHarmonics,
+               .weight = each_harmonic([](float n, bool) { return 1 / (n * n) + 0.02F / n; }),
+               .formant = 0.8F, .breath = 2.6F, .beating = 0.8F}},
+    // Ranks of pipes at the octave below, the unison, the fifth and their octaves, each with a few harmonics.
+    TimbreRow{"organ",
+              {.ratio = {1, 2, 3, 4, 5, 6, 0.5F, 8, 9, 10, 1.5F, 12, 4.5F, 2.5F, 15, 16,
+                         7.5F, 18, 7, 20, 24, 32, 14, 36, 40, 48, 27, 28, 30, 64, 11, 13},
+               .weight = {0.8F, 0.9F, 0.55F, 0.7F, 0.12F, 0.45F, 0.6F, 0.45F, 0.1F, 0.1F, 0.5F,
+                          0.28F, 0.15F, 0, 0.04F, 0.22F, 0.05F, 0.06F, 0.02F, 0.04F, 0.12F, 0.08F,
+                          0.01F, 0.02F, 0.02F, 0.03F, 0.01F, 0.01F, 0.01F, 0.02F, 0.01F, 0.01F},
+               .formant = 0.3F, .breath = 0.5F, .beating = 0.6F}},
+    // Octaves and fifths alone, in close pairs that shimmer.
+    TimbreRow{"glass",
+              {.ratio = {1, 2, 3, 4, 1.0011F, 6, 2.0017F, 8, 4.002F, 3.0021F, 6.003F,
+                         12, 8.004F, 9, 12.005F, 16, 5, 10, 16.006F, 24, 7, 11},
+               .weight = {1, 0.3F, 0.12F, 0.45F, 0.25F, 0.2F, 0.12F, 0.3F, 0.2F, 0.06F, 0.1F,
+                          0.16F, 0.14F, 0.05F, 0.08F, 0.12F, 0.02F, 0.03F, 0.06F, 0.05F, 0.004F, 0.004F},
+               .formant = 0.4F, .breath = 0.4F, .beating = 1}},
+    // The rim modes of a thin ring go as n(n² - 1) / sqrt(n² + 1), and each is split by the casting's flaws.
+    TimbreRow{"bowl",
+              {.ratio = {1, 2.828F, 5.423F, 8.771F, 1.003F, 2.833F, 5.431F, 8.783F, 12.87F,
+                         17.71F, 12.884F, 17.73F, 23.3F, 2, 4.01F, 6.9F, 10.6F, 3.62F},
+               .weight = {1, 0.7F, 0.5F, 0.35F, 0.45F, 0.4F, 0.3F, 0.2F, 0.2F,
+                          0.12F, 0.12F, 0.07F, 0.06F, 0.1F, 0.08F, 0.07F, 0.06F, 0.06F},
+               .formant = 0.4F, .breath = 0.3F, .beating = 0.8F}},
+};
+// clang-format on
 
 }  // namespace
 
-const Spectrum& spectrum_of(Timbre timbre) { return kSpectra[static_cast<size_t>(timbre)]; }
+std::span<const TimbreRow> timbres() { return kTimbres; }
 
 }  // namespace flocksong

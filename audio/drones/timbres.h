@@ -1,5 +1,7 @@
-// What each kind of drone is made of, before the flock shapes it.
+// What each kind of drone is made of, before the flock shapes it. Real-time safe.
 #pragma once
+
+#include <string_view>
 
 #include "audio/drones/partials.h"
 #include "audio/sound_settings.h"
@@ -14,7 +16,14 @@ struct Spectrum {
   float beating = 1;
 };
 
-// Real-time safe.
-const Spectrum& spectrum_of(Timbre timbre);
+struct TimbreRow {
+  std::string_view name;
+  Spectrum spectrum;
+};
+
+// By Timbre.
+std::span<const TimbreRow> timbres();
+
+inline const Spectrum& spectrum_of(Timbre timbre) { return timbres()[static_cast<size_t>(timbre)].spectrum; }
 
 }  // namespace flocksong

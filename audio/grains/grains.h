@@ -1,8 +1,7 @@
 // A pool of sounding grains, each started at its own sample. Only the constructor allocates.
 #pragma once
 
-#include "audio/grains/resonator.h"
-#include "audio/sound_settings.h"
+#include "audio/grains/materials.h"
 
 namespace flocksong {
 
@@ -16,11 +15,8 @@ struct Strike {
   float pan = 0.5F;
   float wetness = 1;
   float seconds = 1;  // To fall by 60 dB.
-  Material material = Material::wood;
+  Material material{};
 };
-
-// How long the material rings at this pitch.
-float ring_time_s(Material material, float hz);
 
 class Grains {
  public:

@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include "audio/block.h"
+#include "audio/drones/timbres.h"
 #include "audio/drones/voice_allocator.h"
+#include "audio/grains/materials.h"
 #include "audio/harmony/scale.h"
 #include "stage/params/parameters.h"
 
@@ -20,6 +22,14 @@ Parameter::Member member_at(Reach /*reach*/) {
 }
 
 #define AT(path) member_at([](auto& settings) -> auto& { return settings.path; })
+
+template <class Rows>
+std::vector<std::string_view> names_of(const Rows& rows) {
+  std::vector<std::string_view> names;
+  names.reserve(rows.size());
+  for (const auto& row : rows) names.push_back(row.name);
+  return names;
+}
 
 struct Range {
   float min;
@@ -121,12 +131,10 @@ void add_hawk(Table& t) {
 }
 
 void add_harmony(Table& t) {
-  std::vector<std::string_view> scales;
-  for (const NamedScale& scale : built_in_scales()) scales.push_back(scale.name);
   Parameter& root = t.add("harmony.root", "Root", AT(sound.harmony.root_hz), {20, 2000, "Hz", Curve::logarithmic}, "The scale's degree 0. Voices may lie below it.");
   root.jumps = true;
   root.glide_s = 0;  // Voices have a glide of their own.
-  t.choice("harmony.scale", "Scale", AT(performance.scale), scales, "A built-in scale. A preset or --set can also name a Scala .scl file.");
+  t.choice("harmony.scale", "Scale", AT(performance.scale), names_of(built_in_scales()), "A built-in scale. A preset or --set can also name a Scala .scl file.");
   t.add("harmony.low", "Lowest drone", AT(sound.harmony.low_hz), {40, 1000, "Hz", Curve::logarithmic}, "The register of the largest flocks.");
   t.add("harmony.high", "Highest drone", AT(sound.harmony.high_hz), {100, 2500, "Hz", Curve::logarithmic}, "The register of the smallest flocks.");
   t.add("harmony.glide", "Glide", AT(sound.harmony.glide_s), {0.05F, 8, "s", Curve::logarithmic}, "How long a voice takes to move to another note.");
@@ -136,7 +144,7 @@ void add_harmony(Table& t) {
 
 void add_voices(Table& t) {
   t.add("drone.level", "Drones", AT(sound.drone.level_db), kLevel, "The level of the flocks' voices. The minimum is silence.");
-  t.choice("drone.timbre", "Timbre", AT(sound.drone.timbre), {"choir", "strings", "reed", "flute", "organ", "glass", "bowl"}, "What a drone is made of.");
+  t.choice("drone.timbre", "Timbre", AT(sound.drone.timbre), names_of(timbres()), "What a drone is made of.");
   t.add("drone.voices", "Voices", AT(sound.drone.voices), {1, kMostHeldVoices, ""}, "With more flocks than this, the smallest are silent.");
   t.add("drone.attack", "Attack", AT(sound.drone.attack_s), {0.1F, 10, "s", Curve::logarithmic}, "How long a new flock's voice takes to arrive.");
   t.add("drone.release", "Release", AT(sound.drone.release_s), {0.2F, 20, "s", Curve::logarithmic}, "How long a lost flock's voice takes to leave.");
@@ -147,7 +155,7 @@ void add_voices(Table& t) {
   t.add("drone.beating", "Beating", AT(sound.drone.beating_hz), {0.05F, 6, "Hz", Curve::logarithmic}, "How fast a disordered flock's partials beat.");
   t.add("drone.drift", "Drift", AT(sound.drone.drift), kShare, "How far each partial slowly swells and fades by itself.");
   t.add("grain.level", "Grains", AT(sound.grain.level_db), {kSilenceDb, 24, "dB", Curve::level}, "The level of the encounters. The minimum is silence.");
-  t.choice("grain.material", "Material", AT(sound.grain.material), {"wood", "glass", "water", "skin", "metal", "string"}, "What is struck.");
+  t.choice("grain.material", "Material", AT(sound.grain.material), names_of(materials()), "What is struck.");
   t.add("grain.decay", "Ring", AT(sound.grain.decay), {0.2F, 4, "×", Curve::logarithmic}, "Times the material's own ring time.");
   t.add("grain.low", "Lowest grain", AT(sound.grain.low_hz), {100, 4000, "Hz", Curve::logarithmic}, "The bottom of the grains' register.");
   t.add("grain.span", "Span", AT(sound.grain.span_octaves), {1, 4, "octaves"}, "The height of the grains' register.");

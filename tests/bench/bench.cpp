@@ -16,6 +16,8 @@
 namespace flocksong {
 namespace {
 
+const auto kString = static_cast<Material>(parameter(parameter_id("grain.material")).parse("string"));
+const auto kStrings = static_cast<Timbre>(parameter(parameter_id("drone.timbre")).parse("strings"));
 constexpr int kRate = 48000;
 
 // Nanoseconds for each of `count` things that an iteration does.
@@ -49,7 +51,7 @@ void grains(benchmark::State& state) {
   while (state.KeepRunning()) {
     for (size_t sounding = pool.sounding(); sounding < 250; ++sounding) {
       pool.schedule({now + random.below(kBlockSize), random.between(200, 4000), 0.024F, 0.7F,
-                     random.uniform(), 1, 0.05F, Material::string});
+                     random.uniform(), 1, 0.05F, kString});
     }
     Block send{};
     clear(speakers);
@@ -64,7 +66,7 @@ BENCHMARK(grains);
 // The whole ensemble: voices, shaping, panning, reverb and limiter.
 void drones(benchmark::State& state) {
   SoundSettings settings;
-  settings.drone = {.timbre = Timbre::strings, .voices = 16, .attack_s = 0.1F, .brightness_hz = 8000};
+  settings.drone = {.timbre = kStrings, .voices = 16, .attack_s = 0.1F, .brightness_hz = 8000};
   Ensemble ensemble({}, built_in_scales()[2].scale, settings);
   ensemble.fade(true, 0);
   const Cue cue = full_cue(1, 16);
