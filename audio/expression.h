@@ -1,21 +1,10 @@
-// The table of mappings: how a flock's measures become the qualities of its voice. Real-time safe.
+// How a flock's measures become the qualities of its voice. Real-time safe.
 #pragma once
 
+#include "audio/mapping_context.h"
 #include "audio/sound_settings.h"
-#include "metrics/observation.h"
 
 namespace flocksong {
-
-// How a source's places, speeds and steps compare with those that the sound expects.
-struct SourceScale {
-  std::optional<Box> bounds;  // Where tracked animals move. The simulation's spaces need none.
-  float typical_speed = 0;    // Of tracked animals, px/s. 0 for the simulation.
-  double step_s = 1.0 / kStepsPerSecond;
-
-  // What to multiply a speed by to get a torus bird's.
-  float speed_fit() const;
-  float usual_speed(Space space) const;
-};
 
 // Each runs from 0 to 1, but for a place on a ring, which is in turns.
 struct Expression {
@@ -34,12 +23,6 @@ struct Expression {
 
   // Moves a share of the way to `target`. On a ring a place goes the short way round.
   void follow(const Expression& target, float share, bool ring);
-};
-
-struct MappingContext {
-  Space space = Space::torus;
-  SourceScale source_scale;
-  bool ring = false;
 };
 
 Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context);

@@ -56,7 +56,7 @@ struct ReverbSettings {
   float modulation = 0.5F;
 };
 
-// What can be measured of a flock.
+// A measure as a mapping's source. Rows of measure_table.cpp may go on from here by number.
 enum class Trait : uint8_t {
   none,
   polarization,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "audio/measure_table.h"
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
 
@@ -163,9 +164,35 @@ osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, Vec3 v) {
   return out << v.x << v.y << v.z;
 }
 
+bool has_value(const MeasureRow& row, const Measures& m) {
+  const auto* optional = std::get_if<std::optional<Vec3> Measures::*>(&row.field);
+  return optional != nullptr ? (m.**optional).has_value()
+                             : !std::holds_alternative<std::monostate>(row.field);
+}
+
+void put_value(osc::OutboundPacketStream& out, const MeasureRow& row, const Measures& m) {
+  std::visit(
+      Overloaded{[](std::monostate /*none*/) {}, [&](int Measures::* field) { out << osc::int32{m.*field}; },
+                 [&](std::optional<Vec3> Measures::* field) { out << *(m.*field); },
+                 [&](auto field) { out << m.*field; }},
+      row.field);
+}
+
 osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, const Measures& m) {
-  return out << osc::int32{m.count} << m.polarization << m.centroid << m.diameter << m.elongation << m.speed
-             << m.fear << m.braking;
+  for (const MeasureRow& row : measure_rows()) {
+    if (row.in_osc_list) put_value(out, row, m);
+  }
+  return out;
+}
+
+void put_unlisted(osc::OutboundPacketStream& out, FlockId flock, const Measures& m) {
+  for (const MeasureRow& row : measure_rows()) {
+    if (row.in_osc_list || !has_value(row, m)) continue;
+    out << osc::BeginMessage(fmt::format("/flocksong/out/measure/{}", row.name).c_str())
+        << static_cast<osc::int32>(flock);
+    put_value(out, row, m);
+    out << osc::EndMessage;
+  }
 }
 
 }  // namespace
@@ -185,7 +212,7 @@ std::vector<OscRequest> read_osc(std::string_view packet) {
 }
 
 std::string write_osc(const Cue& cue) {
-  std::array<char, 8192> buffer{};
+  std::vector<char> buffer(kLargestOscPacket);
   osc::OutboundPacketStream out(buffer.data(), buffer.size());
   out << osc::BeginBundleImmediate << osc::BeginMessage("/flocksong/out/swarm") << cue.swarm
       << osc::int32{cue.encounter_count} << osc::EndMessage;
@@ -198,6 +225,8 @@ std::string write_osc(const Cue& cue) {
         << static_cast<osc::int32>(encounter.second) << encounter.position << encounter.speed
         << osc::EndMessage;
   }
+  put_unlisted(out, kNoFlock, cue.swarm);
+  for (const Flock& flock : cue.flocks) put_unlisted(out, flock.id, flock.measures);
   out << osc::EndBundle;
   return {out.Data(), out.Size()};
 }

@@ -28,7 +28,7 @@ struct OscRequest {
 // One for each message. A bundle's time tag is ignored: all act at once.
 std::vector<OscRequest> read_osc(std::string_view packet);
 
-// One bundle: the swarm, each flock and each encounter.
+// One bundle: the swarm, each flock and each encounter, and then the measures that their lists leave out.
 std::string write_osc(const Cue& cue);
 
 }  // namespace flocksong

@@ -6,6 +6,7 @@
 #include "audio/drones/voice_allocator.h"
 #include "audio/grains/materials.h"
 #include "audio/harmony/scale.h"
+#include "audio/measure_table.h"
 #include "stage/params/parameters.h"
 
 namespace flocksong {
@@ -178,8 +179,9 @@ void add_room(Table& t) {
 }
 
 void add_mapping(Table& t, std::string_view name, std::string_view effect, Parameter::Member source, Parameter::Member depth) {
-  t.choice(fmt::format("map.{}_source", name), std::string(name), source,
-           {"none", "polarization", "count", "x", "height", "distance", "diameter", "elongation", "speed", "heading", "braking", "fear"},
+  std::vector<std::string_view> traits{"none"};
+  while (traits.size() < trait_count()) traits.push_back(row_of(static_cast<Trait>(traits.size())).name);
+  t.choice(fmt::format("map.{}_source", name), std::string(name), source, traits,
            fmt::format("The measure that is heard as {}.", effect));
   t.add(fmt::format("map.{}_depth", name), "depth", depth, {-1, 1, ""}, fmt::format("How much of it is heard as {}. Below 0 turns it over.", name));
 }

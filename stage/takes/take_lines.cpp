@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "audio/measure_table.h"
 #include "stage/base/bad_input.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/scala.h"
@@ -66,9 +67,9 @@ T number(const Json& object, std::string_view key, std::optional<T> otherwise, d
   return static_cast<T>(as_number(require(object, key), key, low, high));
 }
 
-// Another program's rounding may take one a little past its ends.
-float share(const Json& object, std::string_view key, std::optional<float> otherwise) {
-  return std::clamp(number<float>(object, key, otherwise, -0.01, 1.01), 0.0F, 1.0F);
+double as_within(const Json& value, std::string_view key, MeasureRow::Range range) {
+  const double number = as_number(value, key, range.low - range.slack, range.high + range.slack);
+  return std::clamp(number, range.low, range.high);
 }
 
 bool flag(const Json& object, std::string_view key, bool otherwise) {
@@ -182,16 +183,22 @@ Layout read_layout(const Json& speakers) {
 }
 
 Measures read_measures(const Json& object, const TakeContext& context) {
-  return {number<int>(object, "count", {}, 0, 1e9),
-          share(object, "polarization", {}),
-          wrapped(context.space, as_position(require(object, "centroid"), "centroid")),
-          number<float>(object, "diameter", {}, 0),
-          share(object, "elongation", {}),
-          number<float>(object, "speed", context.source_scale.usual_speed(context.space), 0),
-          share(object, "fear", 0),
-          share(object, "braking", 0),
-          find_position(object, "velocity").value_or(Vec3{0}),
-          find_position(object, "braking_at")};
+  Measures m{.speed = context.source_scale.usual_speed(context.space)};
+  for (const MeasureRow& row : measure_rows()) {
+    const Json* value = row.required ? &require(object, row.name) : find(object, row.name);
+    if (value == nullptr) continue;
+    std::visit(Overloaded{[](std::monostate /*none*/) {},
+                          [&](int Measures::* field) {
+                            m.*field = static_cast<int>(as_within(*value, row.name, row.range));
+                          },
+                          [&](float Measures::* field) {
+                            m.*field = static_cast<float>(as_within(*value, row.name, row.range));
+                          },
+                          [&](auto position) { m.*position = as_position(*value, row.name); }},
+               row.field);
+  }
+  m.centroid = wrapped(context.space, m.centroid);
+  return m;
 }
 
 Observation read_step(const Json& object, double time_s, TakeContext& context) {
@@ -300,7 +307,7 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
          .velocity = velocity.value_or(Vec3{0}),
          .id = read_id(require(entry, "id"), context.names),
          .has_velocity = velocity.has_value(),
-         .fear = share(entry, "fear", 0)});
+         .fear = std::clamp(number<float>(entry, "fear", 0, -0.01, 1.01), 0.0F, 1.0F)});
     line.flocks.push_back(number<FlockId>(entry, "flock", kNoFlock, 0, 1e15));
   }
   return line;

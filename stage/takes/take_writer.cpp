@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "audio/measure_table.h"
+
 namespace flocksong {
 namespace {
 
@@ -98,13 +100,18 @@ void TakeWriter::put_layout(const Layout& layout) {
   });
 }
 
+// The count leads, since every other field starts with a comma.
 void TakeWriter::put_measures(const Measures& m) {
-  put(R"("count":{},"polarization":{})", m.count, m.polarization);
-  put_position("centroid", m.centroid);
-  put(R"(,"diameter":{},"elongation":{},"speed":{},"fear":{},"braking":{})", m.diameter, m.elongation,
-      m.speed, m.fear, m.braking);
-  put_position("velocity", m.velocity);
-  if (m.braking_at) put_position("braking_at", *m.braking_at);
+  put(R"("count":{})", m.count);
+  for (const MeasureRow& row : measure_rows().subspan(1)) {
+    std::visit(Overloaded{[](std::monostate /*none*/) {},
+                          [&](Vec3 Measures::* field) { put_position(row.name, m.*field); },
+                          [&](std::optional<Vec3> Measures::* field) {
+                            if (m.*field) put_position(row.name, *(m.*field));
+                          },
+                          [&](auto number) { put(R"(,"{}":{})", row.name, m.*number); }},
+               row.field);
+  }
 }
 
 void TakeWriter::put_step(const Observation& observation) {

@@ -1,20 +1,30 @@
 // The measures over the last minute.
 #pragma once
 
+#include <functional>
+
+#include "audio/measure_table.h"
 #include "stage/run/readout.h"
 
 namespace flocksong {
 
 class Plots {
  public:
+  Plots();
+
   // At every frame, shown or not.
   void note(const Readout& readout);
   void draw() const;
 
  private:
   static constexpr size_t kPoints = 300;
-  static constexpr size_t kSeries = 9;
-  std::array<std::array<float, kPoints>, kSeries> series_{};
+  struct Series {
+    MeasureRow::Plot plot;
+    std::function<float(const Readout&)> read;
+    std::array<float, kPoints> values{};
+  };
+
+  std::vector<Series> series_;
   int64_t noted_ = 0;
 };
 

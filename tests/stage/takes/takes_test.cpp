@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "audio/measure_table.h"
 #include "stage/run/render.h"
 #include "stage/takes/take_writer.h"
 #include "tests/support/scratch.h"
@@ -64,6 +65,27 @@ TEST_F(Takes, WhatMeasurePrintsSoundsAsThePresetDoes) {
   std::ostringstream text;
   measure(prepare({.source = "swifts"}), 4, true, text, [](double) { return true; });
   EXPECT_TRUE(play(take(text.str()), 3.9).samples == play({.source = "swifts"}, 3.9).samples);
+}
+
+TEST_F(Takes, EveryMeasureInTheTableIsWrittenAndReadBack) {
+  Observation step;
+  float value = 0;
+  for (const MeasureRow& row : measure_rows()) {
+    value += 1.0F / 64;
+    std::visit(Overloaded{[](std::monostate) {}, [&](int Measures::* field) { step.swarm.*field = 7; },
+                          [&](float Measures::* field) { step.swarm.*field = value; },
+                          [&](auto field) { step.swarm.*field = Vec3{value, 2, 0}; }},
+               row.field);
+  }
+  std::ostringstream text;
+  const BirdNames names;
+  TakeWriter(text, "take", {}, names).write(step);
+  const Measures read = std::get<Observation>(prepare(take(text.str())).source->next()).swarm;
+  for (const MeasureRow& row : measure_rows()) {
+    std::visit(Overloaded{[](std::monostate) {},
+                          [&](auto field) { EXPECT_TRUE(read.*field == step.swarm.*field) << row.name; }},
+               row.field);
+  }
 }
 
 TEST_F(Takes, TheLeastThatAnotherProgramMustWriteIsHeardAtAnyRateOfSteps) {

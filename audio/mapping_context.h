@@ -1,0 +1,33 @@
+// What a mapping must know beside a measure's value. Real-time safe.
+#pragma once
+
+#include "metrics/observation.h"
+
+namespace flocksong {
+
+// How a source's places, speeds and steps compare with those that the sound expects.
+struct SourceScale {
+  std::optional<Box> bounds;  // Where tracked animals move. The simulation's spaces need none.
+  float typical_speed = 0;    // Of tracked animals, px/s. 0 for the simulation.
+  double step_s = 1.0 / kStepsPerSecond;
+
+  // What to multiply a speed by to get a torus bird's.
+  float speed_fit() const;
+  float usual_speed(Space space) const;
+};
+
+struct MappingContext {
+  Space space = Space::torus;
+  SourceScale source_scale;
+  bool ring = false;
+
+  // Each axis from 0 to 1 over where birds usually are.
+  Vec3 staged(Vec3 position) const;
+};
+
+constexpr Vec3 kSkyRange{2400, 2400, 300};
+
+// Rises for ever and stays within ±1, so that no measure meets a dead zone.
+inline float soft(float x) { return x / (1 + std::abs(x)); }
+
+}  // namespace flocksong

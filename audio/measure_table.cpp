@@ -1,0 +1,129 @@
+#include "audio/measure_table.h"
+
+#include <algorithm>
+
+#include "audio/expression.h"
+
+namespace flocksong {
+namespace {
+
+constexpr MeasureRow::Range kShare{.low = 0, .high = 1, .slack = 0.01};
+constexpr Vec3 kSkyListener{0, -1400, -300};
+
+// Near the torus's seam a coordinate swings back through the middle, so that it never jumps.
+float seamless(float x, Space space) {
+  constexpr float kEdge = 0.05F;
+  if (space != Space::torus) return std::clamp(x, 0.0F, 1.0F);
+  if (x < kEdge) return 0.5F - 0.5F * x / kEdge;
+  if (x > 1 - kEdge) return 1 - 0.5F * (x - 1 + kEdge) / kEdge;
+  return (x - kEdge) / (1 - 2 * kEdge);
+}
+
+float stretch_count(const Measures& m, const MappingContext& /*context*/) {
+  const float size = std::log(static_cast<float>(std::max(m.count, 4)) / 4);
+  return size * size / (size * size + 2.6F);
+}
+
+float stretch_polarization(const Measures& m, const MappingContext& /*context*/) {
+  return 0.3F * m.polarization + 0.7F * 0.06F / (1.06F - m.polarization);
+}
+
+float stretch_diameter(const Measures& m, const MappingContext& context) {
+  return m.diameter / (m.diameter + (context.space == Space::sky ? 600.0F : 250.0F));
+}
+
+float stretch_elongation(const Measures& m, const MappingContext& /*context*/) {
+  return 1.5F * m.elongation / (1 + 0.5F * m.elongation);
+}
+
+// Steep round the usual speed, which a flock seldom leaves by a tenth.
+float stretch_speed(const Measures& m, const MappingContext& context) {
+  const float change =
+      std::log(std::clamp(m.speed / context.source_scale.usual_speed(context.space), 0.01F, 100.0F));
+  return 0.5F + 0.2F * soft(change / 0.1F) + 0.28F * change;
+}
+
+float stretch_fear(const Measures& m, const MappingContext& /*context*/) {
+  return 0.5F * m.fear + 0.6F * m.fear / (m.fear + 0.2F);
+}
+
+// In a dense flock a seventh of the birds are always braking, and a wave doubles that.
+float stretch_braking(const Measures& m, const MappingContext& /*context*/) {
+  const float wave = std::pow(m.braking / 0.25F, 4.0F);
+  return 0.3F * m.braking + 0.7F * wave / (1 + wave);
+}
+
+float stretch_x(const Measures& m, const MappingContext& context) {
+  return seamless(context.staged(m.centroid).x, context.space);
+}
+
+float stretch_height(const Measures& m, const MappingContext& context) {
+  const Vec3 staged = context.staged(m.centroid);
+  return context.space == Space::sky ? 0.5F + 0.6F * soft(4 * staged.z - 2)
+                                     : 1 - seamless(staged.y, context.space);
+}
+
+float stretch_distance(const Measures& m, const MappingContext& context) {
+  if (context.space != Space::sky) return Expression{}.distance;
+  const Vec3 in_sky = (context.staged(m.centroid) - 0.5F) * kSkyRange;
+  return 0.45F + 0.8F * soft((glm::distance(in_sky, kSkyListener) - 1500) / 1200);
+}
+
+float stretch_heading(const Measures& m, const MappingContext& /*context*/) {
+  return 0.5F + 0.5F * unit({m.velocity.x, m.velocity.y, 0}).x;
+}
+
+// Takes and OSC list them in this order.
+// clang-format off
+constexpr std::array kMeasures{
+    MeasureRow{.name = "count", .field = &Measures::count, .range = {.high = 1e9},
+               .required = true, .in_osc_list = true,
+               .source = Trait::count, .stretch = stretch_count},
+    MeasureRow{.name = "polarization", .field = &Measures::polarization, .range = kShare,
+               .required = true, .in_osc_list = true, .plot = {.label = "Polarization of the swarm"},
+               .source = Trait::polarization, .stretch = stretch_polarization},
+    MeasureRow{.name = "centroid", .field = &Measures::centroid,
+               .required = true, .in_osc_list = true},
+    MeasureRow{.name = "diameter", .field = &Measures::diameter,
+               .required = true, .in_osc_list = true, .plot = {.label = "Diameter, px", .least_top = 10, .decimals = 0},
+               .source = Trait::diameter, .stretch = stretch_diameter},
+    MeasureRow{.name = "elongation", .field = &Measures::elongation, .range = kShare,
+               .required = true, .in_osc_list = true, .plot = {.label = "Elongation"},
+               .source = Trait::elongation, .stretch = stretch_elongation},
+    MeasureRow{.name = "speed", .field = &Measures::speed,
+               .in_osc_list = true, .plot = {.label = "Speed, px/s", .least_top = 10, .decimals = 0},
+               .source = Trait::speed, .stretch = stretch_speed},
+    MeasureRow{.name = "fear", .field = &Measures::fear, .range = kShare,
+               .in_osc_list = true, .plot = {.label = "Fear", .least_top = 0.2F},
+               .source = Trait::fear, .stretch = stretch_fear},
+    MeasureRow{.name = "braking", .field = &Measures::braking, .range = kShare,
+               .in_osc_list = true, .plot = {.label = "Share braking"},
+               .source = Trait::braking, .stretch = stretch_braking},
+    MeasureRow{.name = "velocity", .field = &Measures::velocity},
+    MeasureRow{.name = "braking_at", .field = &Measures::braking_at},
+    MeasureRow{.name = "x", .source = Trait::x, .stretch = stretch_x, .of_position = true},
+    MeasureRow{.name = "height", .source = Trait::height, .stretch = stretch_height, .of_position = true},
+    MeasureRow{.name = "distance", .source = Trait::distance, .stretch = stretch_distance, .of_position = true},
+    MeasureRow{.name = "heading", .source = Trait::heading, .stretch = stretch_heading},
+};
+// clang-format on
+
+constexpr auto kRowOfTrait = [] {
+  constexpr size_t kTraits =
+      1 + std::ranges::count_if(kMeasures, [](const MeasureRow& row) { return row.source != Trait::none; });
+  std::array<size_t, kTraits> rows{};
+  // An index that leaves a gap does not compile.
+  for (size_t row = 0; row < kMeasures.size(); ++row)
+    rows.at(static_cast<size_t>(kMeasures[row].source)) = row;
+  return rows;
+}();
+
+}  // namespace
+
+std::span<const MeasureRow> measure_rows() { return kMeasures; }
+
+size_t trait_count() { return kRowOfTrait.size(); }
+
+const MeasureRow& row_of(Trait source) { return kMeasures[kRowOfTrait[static_cast<size_t>(source)]]; }
+
+}  // namespace flocksong
