@@ -77,7 +77,7 @@ void Conductor::set(const SetParameter& change) {
   if (!std::isfinite(change.value)) throw BadInput("{} must be a finite number", row.key);
   steer(change.id, row.fitted(change.value));
   if (morph_) morph_->taken[change.id] = true;
-  if (row.key == "show.position") ++scrubs_;
+  if (change.id == show_position_id()) ++scrubs_;
 }
 
 void Conductor::steer(ParamId id, float value) {
@@ -87,17 +87,13 @@ void Conductor::steer(ParamId id, float value) {
 
 void Conductor::perform(Gesture gesture) {
   const bool room = events_.size() < kMostWaiting;
+  if (row_of(gesture.action).argument == GestureRow::Argument::on && !gesture.on)
+    gesture.on = is_on(gesture.action) != true;
   switch (gesture.action) {
     case Action::next_preset: step_preset(1); return;
     case Action::previous_preset: step_preset(-1); return;
-    case Action::hawk:
-      gesture.on = gesture.on.value_or(patch_["hawk.enabled"] == 0);
-      set({parameter_id("hawk.enabled"), *gesture.on ? 1.0F : 0.0F});
-      break;
-    case Action::freeze:
-      orders_.frozen = gesture.on.value_or(!orders_.frozen);
-      gesture.on = orders_.frozen;
-      break;
+    case Action::hawk: set({parameter_id("hawk.enabled"), *gesture.on ? 1.0F : 0.0F}); break;
+    case Action::freeze: orders_.frozen = *gesture.on; break;
     case Action::fade_in:
     case Action::fade_out:
       gesture.seconds = gesture.seconds.value_or(patch_["fade.time"]);
@@ -109,18 +105,24 @@ void Conductor::perform(Gesture gesture) {
       ++panics_;
       break;
     case Action::rest: orders_.resting = true; break;
-    case Action::release:
-    case Action::end: break;
-    case Action::gather:
-    case Action::scatter:
-    case Action::startle:
-    case Action::kick:
-      // A second of the same kind within one step would add nothing.
-      std::erase_if(orders_.gestures, [&](const Gesture& other) { return other.action == gesture.action; });
-      orders_.gestures.push_back(gesture);
-      break;
+    default: break;
+  }
+  if (row_of(gesture.action).move_birds != nullptr) {
+    // A second of the same kind within one step would add nothing.
+    std::erase_if(orders_.gestures, [&](const Gesture& other) { return other.action == gesture.action; });
+    orders_.gestures.push_back(gesture);
   }
   if (room || gesture.action == Action::panic) send(gesture);
+}
+
+std::optional<bool> Conductor::is_on(Action action) const {
+  switch (action) {
+    case Action::hawk: return patch_["hawk.enabled"] != 0;
+    case Action::freeze: return orders_.frozen;
+    case Action::fade_in: return faded_in_;
+    case Action::fade_out: return !faded_in_;
+    default: return std::nullopt;
+  }
 }
 
 void Conductor::step_preset(int by) {

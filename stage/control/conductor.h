@@ -58,6 +58,8 @@ class Conductor {
     return morph_ && !morph_->taken[id] ? std::optional(morph_->from.values[id]) : std::nullopt;
   }
   uint64_t panics() const { return panics_; }
+  // Empty for a gesture that leaves no state.
+  std::optional<bool> is_on(Action action) const;
   bool frozen() const { return orders_.frozen; }
   bool faded_in() const { return faded_in_; }
   // Rises with every command from a person, and with every turn of the show's position.

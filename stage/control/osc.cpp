@@ -62,18 +62,18 @@ class Arguments {
 };
 
 Command read_gesture(std::string_view name, const Arguments& arguments) {
-  Gesture gesture{static_cast<Action>(index_of("gesture", name, kGestureNames))};
-  const Action action = gesture.action;
-  if ((action == Action::gather || action == Action::startle) && arguments.size() >= 2) {
+  Gesture gesture{gesture_named(name)};
+  const GestureRow::Argument argument = row_of(gesture.action).argument;
+  if (argument == GestureRow::Argument::position && arguments.size() >= 2) {
     arguments.expect(2, 3, "x, y and perhaps z");
     gesture.position = arguments.position(0);
     return gesture;
   }
   arguments.expect(0, 1, "one number at most");
   const auto number = arguments.number_if_given(0);
-  if (action == Action::fade_in || action == Action::fade_out) {
+  if (argument == GestureRow::Argument::seconds) {
     gesture.seconds = number;
-  } else if (action == Action::hawk || action == Action::freeze) {
+  } else if (argument == GestureRow::Argument::on) {
     if (number) gesture.on = *number != 0;
   } else if (number == 0.0F) {
     throw BadInput("0 is a button coming up");

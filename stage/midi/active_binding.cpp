@@ -68,8 +68,7 @@ std::string ActiveBinding::press(bool down, Conductor& conductor) {
   const bool toggles = binding_.mode == Binding::Mode::toggle;
   if (std::exchange(down_, down) == down) return "no change";
   const Target& target = binding_.target;
-  const bool has_state = std::holds_alternative<ParamId>(target.what) || target == Target{Action::hawk} ||
-                         target == Target{Action::freeze};
+  const bool has_state = target.has_state();
   if (!down && (toggles || !has_state)) return "released after " + target.text();
   if (const auto* action = std::get_if<Action>(&target.what)) {
     conductor.obey(
@@ -113,12 +112,7 @@ std::optional<float> ActiveBinding::waiting_at(const Conductor& conductor) const
 
 bool ActiveBinding::lit(const Conductor& conductor) const {
   return std::visit(Overloaded{[&](ParamId /*id*/) { return position_of(conductor) >= 0.5F; },
-                               [&](Action action) {
-                                 if (action == Action::hawk) return conductor.patch()["hawk.enabled"] != 0;
-                                 if (action == Action::freeze) return conductor.frozen();
-                                 if (action == Action::fade_in) return conductor.faded_in();
-                                 return action == Action::fade_out ? !conductor.faded_in() : down_;
-                               },
+                               [&](Action action) { return conductor.is_on(action).value_or(down_); },
                                [&](const std::string& preset) { return conductor.preset_name() == preset; }},
                     binding_.target.what);
 }

@@ -67,8 +67,7 @@ std::string Control::text() const {
 
 Target Target::parse(std::string_view text) {
   text = trimmed(text);
-  if (text.starts_with("do:"))
-    return {static_cast<Action>(index_of("gesture", text.substr(3), kGestureNames))};
+  if (text.starts_with("do:")) return {gesture_named(text.substr(3))};
   if (text.starts_with("preset:")) return {std::string(text.substr(7))};
   return {parameter_id(text)};
 }
@@ -78,6 +77,12 @@ std::string Target::text() const {
                                [](Action action) { return fmt::format("do:{}", name_of(action)); },
                                [](const std::string& preset) { return "preset:" + preset; }},
                     what);
+}
+
+bool Target::has_state() const {
+  const auto* action = std::get_if<Action>(&what);
+  return action != nullptr ? row_of(*action).argument == GestureRow::Argument::on
+                           : std::holds_alternative<ParamId>(what);
 }
 
 Binding Binding::between(const Control& control, const Target& target) {
@@ -90,7 +95,7 @@ Binding Binding::between(const Control& control, const Target& target) {
     binding.mode = sprung ? Mode::jump : Mode::pickup;
     if (control.type == Control::Type::note || (row.kind() == Kind::toggle && !sprung))
       binding.mode = Mode::toggle;
-  } else if (target == Target{Action::hawk} || target == Target{Action::freeze}) {
+  } else if (target.has_state()) {
     binding.mode = Mode::toggle;
   }
   return binding;

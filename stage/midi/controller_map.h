@@ -30,6 +30,8 @@ struct Target {
   // As "reverb.level", "do:scatter" or "preset:dusk". Throws BadInput.
   static Target parse(std::string_view text);
   std::string text() const;
+  // It stays as it was put, where others happen once.
+  bool has_state() const;
   bool operator==(const Target&) const = default;
 };
 

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "audio/expression.h"
+#include "stage/params/gestures.h"
 #include "stage/params/patch.h"
 
 namespace flocksong {
@@ -13,39 +14,14 @@ struct SetParameter {
   float value;
 };
 
-enum class Action : uint8_t {
-  gather,
-  scatter,
-  startle,
-  kick,
-  hawk,
-  freeze,
-  fade_in,
-  fade_out,
-  panic,
-  release,
-  next_preset,
-  previous_preset,
-  // The program's own, which only takes may name.
-  rest,
-  end,
-};
-
-constexpr std::array<std::string_view, 14> kActionNames{
-    "gather",  "scatter",     "startle",         "kick", "hawk", "freeze", "fade_in", "fade_out", "panic",
-    "release", "next_preset", "previous_preset", "rest", "end"};
-constexpr std::span<const std::string_view> kGestureNames{kActionNames.data(),
-                                                          static_cast<size_t>(Action::rest)};
-
-constexpr std::string_view name_of(Action action) { return kActionNames[static_cast<size_t>(action)]; }
-
 constexpr float kLongestFadeS = 3600;
 
+// It has the one argument that its row names, or none.
 struct Gesture {
   Action action;
-  std::optional<Vec3> position;  // gather, startle: the middle of the stage if empty.
-  std::optional<float> seconds;  // fade_in, fade_out: fade.time if empty.
-  std::optional<bool> on;        // hawk, freeze: the opposite of now if empty.
+  std::optional<Vec3> position;  // The middle of the stage if empty.
+  std::optional<float> seconds;  // fade.time if empty.
+  std::optional<bool> on;        // The opposite of now if empty.
 };
 
 struct Note {

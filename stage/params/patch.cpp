@@ -105,6 +105,11 @@ ParamId space_id() {
   return id;
 }
 
+ParamId show_position_id() {
+  static const ParamId id = parameter_id("show.position");
+  return id;
+}
+
 ParamId macro_id(size_t index) {
   static const ParamId first = parameter_id("macro.1");
   return static_cast<ParamId>(first + index);

@@ -65,6 +65,7 @@ struct Patch {
 
 ParamId scale_id();
 ParamId space_id();
+ParamId show_position_id();
 ParamId macro_id(size_t index);
 
 }  // namespace flocksong

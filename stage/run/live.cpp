@@ -235,7 +235,9 @@ Readout Live::readout() const {
   for (const Preset& preset : conductor.library().presets())
     r.presets.push_back({preset.name, preset.description});
   r.faded_in = conductor.faded_in();
-  r.frozen = conductor.frozen();
+  for (const GestureRow& row : gesture_rows()) {
+    if (conductor.is_on(action_of(row)) == true) r.gestures_on.push_back(action_of(row));
+  }
   if (const auto& show = controls_.show) {
     r.has_show = true;
     r.open = show->open();

@@ -30,7 +30,7 @@ struct Readout {
   std::string preset;
   std::vector<Entry> presets;
   bool faded_in = true;
-  bool frozen = false;
+  std::vector<Action> gestures_on;
 
   bool has_show = false;
   bool open = true;

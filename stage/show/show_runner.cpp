@@ -28,9 +28,8 @@ void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
   scrub_.reset();
   conductor_.morph_to(this->scene().preset, morph_s);
   // So that a fader can pick the story up where it is.
-  conductor_.steer(
-      parameter_id("show.position"),
-      static_cast<float>(scene) / static_cast<float>(std::max<size_t>(show_.scenes.size(), 2) - 1));
+  conductor_.steer(show_position_id(), static_cast<float>(scene) /
+                                           static_cast<float>(std::max<size_t>(show_.scenes.size(), 2) - 1));
 }
 
 // Shuffled, every scene plays once before any plays again, and none twice running.

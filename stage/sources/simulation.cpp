@@ -20,10 +20,7 @@ void Simulation::obey(const SwarmOrders& orders) {
   for (const Gesture& gesture : orders.gestures) {
     const Vec3 position = gesture.position.value_or(
         space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);
-    if (gesture.action == Action::gather) swarm_.gather(position);
-    if (gesture.action == Action::scatter) swarm_.scatter();
-    if (gesture.action == Action::startle) swarm_.startle(position);
-    if (gesture.action == Action::kick) swarm_.kick();
+    row_of(gesture.action).move_birds(swarm_, position);
   }
 }
 

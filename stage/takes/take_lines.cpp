@@ -234,9 +234,9 @@ Observation read_step(const Json& object, double time_s, TakeContext& context) {
 void read_gesture(const Json& object, std::vector<SoundEvent>& events) {
   const Json* name = find(object, "do");
   if (name == nullptr) return;
-  const auto* found = std::find(kActionNames.begin(), kActionNames.end(), text_of(*name, "do"));
-  if (found == kActionNames.end()) return;
-  Gesture gesture{static_cast<Action>(found - kActionNames.begin()), find_position(object, "position")};
+  const auto action = find_action(text_of(*name, "do"));
+  if (!action) return;
+  Gesture gesture{*action, find_position(object, "position")};
   if (find(object, "seconds") != nullptr)
     gesture.seconds = number<float>(object, "seconds", {}, 0, kLongestFadeS);
   if (find(object, "on") != nullptr) gesture.on = flag(object, "on", false);

@@ -2,7 +2,7 @@
 
 #include "stage/base/log.h"
 #include "stage/base/text.h"
-#include "stage/view/keys.h"
+#include "stage/view/panel/keys.h"
 #include "stage/view/panel/panel.h"
 #include "stage/view/sky/annotations.h"
 #include "stage/view/sky/scene_view.h"
@@ -166,8 +166,8 @@ class SdlWindow : public Window {
       const auto clicks = static_cast<float>(event.wheel.y);
       if (live.run().show && (SDL_GetModState() & KMOD_CTRL) == 0) {
         const auto scenes = static_cast<float>(live.run().show->scenes.size());
-        live.send(SetParameter{parameter_id("show.position"),
-                               live.readout().patch["show.position"] - clicks / (6 * scenes)});
+        live.send(
+            SetParameter{show_position_id(), live.readout().patch["show.position"] - clicks / (6 * scenes)});
       } else {
         scene_->cameras().zoom(clicks);
       }
@@ -176,7 +176,7 @@ class SdlWindow : public Window {
 
   void press(const Key& key, Surface& surface, Live& live, const Readout& readout) {
     std::visit(Overloaded{[&](Action action) {
-                            const bool placed = action == Action::gather || action == Action::startle;
+                            const bool placed = row_of(action).argument == GestureRow::Argument::position;
                             live.send(Gesture{action, placed ? position_under_pointer() : std::nullopt});
                           },
                           [&](const Cycle& cycle) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stage/base/text.h"
+#include "stage/view/panel/keys.h"
 
 namespace flocksong {
 namespace {
@@ -68,23 +69,20 @@ void draw_voices(const Readout& readout) {
       readout.meters.limiter < 0.99F ? kAlarm : kInk);
 }
 
+std::string help_of(const GestureRow& row) { return fmt::format("{}. ({})", row.help, key_name(row)); }
+
 void draw_gestures(const CommandWidgets& widgets) {
-  const Readout& r = widgets.readout;
+  const std::vector<Action>& on = widgets.readout.gestures_on;
   const float width = column_width(3);
   size_t index = 0;
-  const auto gesture = [&](std::string_view label, Action action, bool lit, std::string_view help) {
+  for (const GestureRow& row : gesture_rows()) {
+    if (row.button.empty()) continue;
+    const Action action = action_of(row);
     flow(index++, 3);
-    widgets.trigger(label, {action}, lit, width, help);
-  };
-  gesture("Gather", Action::gather, false, "Calls the birds to the middle. G calls them to the pointer.");
-  gesture("Scatter", Action::scatter, false, "Every bird goes its own way for a moment. (S)");
-  gesture("Startle", Action::startle, false, "Frightens a few birds, and their fear spreads. (T)");
-  gesture("Kick", Action::kick, false, "Brakes a slab of birds, which starts a wave. (W)");
-  gesture("Hawk", Action::hawk, r.patch["hawk.enabled"] != 0, "Looses or recalls the hawk. (H)");
-  gesture("Freeze", Action::freeze, r.frozen, "Stops the flight while the sound goes on. (Space)");
-  gesture("Fade in", Action::fade_in, false, "Over the fade time. (I)");
-  gesture("Fade out", Action::fade_out, !r.faded_in, "Over the fade time. (O)");
-  gesture("Panic", Action::panic, false, "Silence at once. Fade in to go on. (P)");
+    // Being faded in is the usual state, and needs no light.
+    const bool lit = action != Action::fade_in && std::count(on.begin(), on.end(), action) > 0;
+    widgets.trigger(row.button, {action}, lit, width, help_of(row));
+  }
 }
 
 void draw_mappings(const CommandWidgets& widgets) {
@@ -143,8 +141,7 @@ void Panel::draw_play(const CommandWidgets& widgets) {
   tooltip(recording ? readout.files.recording
                     : "Writes a new .wav in the folder that the program was started from. (R)");
   ImGui::SameLine();
-  widgets.trigger("Release chord", {Action::release}, false, half,
-                  "Forgets the chord from the keyboard, and returns to the scale. (N)");
+  widgets.trigger("Release chord", {Action::release}, false, half, help_of(row_of(Action::release)));
   draw_saving(widgets);
 }
 

@@ -45,9 +45,11 @@ TEST(Osc, EveryParameterAndGestureHasAnAddress) {
     std::replace(address.begin(), address.end(), '.', '/');
     EXPECT_EQ(meaning<SetParameter>(packet(0, address.c_str(), 1.0F)).id, parameter_id(row.key));
   }
-  for (const std::string_view name : kGestureNames)
-    EXPECT_EQ(name_of(meaning<Gesture>(packet(0, fmt::format("/flocksong/do/{}", name).c_str())).action),
-              name);
+  for (const GestureRow& row : gesture_rows()) {
+    if (row.internal) continue;
+    EXPECT_EQ(meaning<Gesture>(packet(0, fmt::format("/flocksong/do/{}", row.name).c_str())).action,
+              action_of(row));
+  }
   EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/do/gather", 10.0F, 20.0F)).position, Vec3(10, 20, 0));
   EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/do/fade_out", 30.0F)).seconds, 30);
   EXPECT_EQ(std::get<size_t>(meaning<RecallPreset>(packet(0, "/flocksong/preset", osc::int32{4})).which), 4U);

@@ -1,23 +1,13 @@
-#include "stage/view/keys.h"
+#include "stage/view/panel/keys.h"
 
 #include "stage/view/sky/colours.h"
 
 namespace flocksong {
 namespace {
 
-constexpr std::array<Key, 26> kKeys{{
+const std::array<Key, 16> kWindowKeys{{
     {SDLK_RIGHT, false, "← →", "Previous or next preset", Action::next_preset, true},
     {SDLK_LEFT, false, "", "", Action::previous_preset, true},
-    {SDLK_g, false, "G", "Gather the birds at the pointer", Action::gather, true},
-    {SDLK_s, false, "S", "Scatter", Action::scatter, true},
-    {SDLK_t, false, "T", "Startle the birds at the pointer", Action::startle, true},
-    {SDLK_w, false, "W", "Kick a wave", Action::kick, true},
-    {SDLK_h, false, "H", "Loose or recall the hawk", Action::hawk, true},
-    {SDLK_SPACE, false, "Space", "Freeze the flight", Action::freeze, true},
-    {SDLK_i, false, "I, O", "Fade in, fade out", Action::fade_in, false},
-    {SDLK_o, false, "", "", Action::fade_out, false},
-    {SDLK_p, false, "P", "Panic: silence at once", Action::panic, false},
-    {SDLK_n, false, "N", "Release the keyboard's chord", Action::release, false},
     {SDLK_r, false, "R", "Start or stop recording", WindowAct::record, false},
     {SDLK_c, false, "C", "Next camera, in the sky", Cycle{"view.camera"}, true},
     {SDLK_v, false, "V", "Next colouring", Cycle{"view.colour"}, true},
@@ -41,11 +31,27 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kPointer{
     {"Wheel", "Zoom; in a show, scrub (Ctrl zooms)"},
 }};
 
+// The gestures' keys come after the arrows.
+const std::vector<Key>& all_keys() {
+  static const std::vector<Key> keys = [] {
+    std::vector<Key> all(kWindowKeys.begin(), kWindowKeys.begin() + 2);
+    for (const GestureRow& row : gesture_rows()) {
+      if (row.key != 0)
+        all.push_back({row.key, false, key_name(row), row.help, action_of(row), row.for_visitors});
+    }
+    all.insert(all.end(), kWindowKeys.begin() + 2, kWindowKeys.end());
+    return all;
+  }();
+  return keys;
+}
+
 }  // namespace
+
+std::string key_name(const GestureRow& row) { return SDL_GetKeyName(row.key); }
 
 const Key* find_key(const SDL_Keysym& pressed) {
   if ((pressed.mod & (KMOD_ALT | KMOD_GUI)) != 0) return nullptr;
-  for (const Key& key : kKeys) {
+  for (const Key& key : all_keys()) {
     if (key.code == pressed.sym && key.with_control == ((pressed.mod & KMOD_CTRL) != 0)) return &key;
   }
   return nullptr;
@@ -61,7 +67,7 @@ void draw_key_list() {
     ImGui::SameLine(7 * ImGui::GetFontSize());
     ImGui::TextUnformatted(help.data(), help.data() + help.size());
   };
-  for (const Key& key : kKeys) {
+  for (const Key& key : all_keys()) {
     if (!key.help.empty()) line(key.name, key.help);
   }
   for (const auto& [name, help] : kPointer) line(name, help);

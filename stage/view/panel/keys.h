@@ -18,13 +18,15 @@ struct Cycle {
 struct Key {
   SDL_Keycode code;
   bool with_control;
-  std::string_view name;
+  std::string name;
   std::string_view help;  // Empty for a second key of the same act.
   std::variant<Action, Cycle, WindowAct> act;
   bool for_visitors;  // It works in a kiosk.
 };
 
 const Key* find_key(const SDL_Keysym& pressed);
+
+std::string key_name(const GestureRow& row);
 
 void draw_key_list();
 

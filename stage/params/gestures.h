@@ -1,0 +1,58 @@
+// The one table of gestures. OSC, MIDI, takes, the panel's buttons and the window's keys all follow from it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "core/space.h"
+
+namespace flocksong {
+
+class Swarm;
+
+// A row of the table. One that only moves the birds needs no name here.
+enum class Action : uint8_t {
+  gather,
+  scatter,
+  startle,
+  kick,
+  hawk,
+  freeze,
+  fade_in,
+  fade_out,
+  panic,
+  release,
+  next_preset,
+  previous_preset,
+  rest,
+  end,
+};
+
+struct GestureRow {
+  enum class Argument : uint8_t { none, position, seconds, on };
+
+  std::string_view name;
+  Argument argument = Argument::none;
+  void (*move_birds)(Swarm&, Vec3 position) = nullptr;
+  std::string_view button;  // Empty if it is not among the panel's gestures.
+  char key = 0;
+  std::string_view help;
+  bool for_visitors = false;  // Its key works in a kiosk.
+  bool internal = false;      // The program's own, which only a take may name.
+};
+
+// By Action.
+std::span<const GestureRow> gesture_rows();
+
+inline const GestureRow& row_of(Action action) { return gesture_rows()[static_cast<size_t>(action)]; }
+inline Action action_of(const GestureRow& row) { return static_cast<Action>(&row - gesture_rows().data()); }
+inline std::string_view name_of(Action action) { return row_of(action).name; }
+
+// Among all the rows.
+std::optional<Action> find_action(std::string_view name);
+// Among those that a person may ask for. Throws BadInput with the nearest name.
+Action gesture_named(std::string_view name);
+
+}  // namespace flocksong
