@@ -147,7 +147,7 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
   for (size_t side = 0; side < 2; ++side) {
     for (size_t speaker = 0; speaker < speakers.size(); ++speaker) {
       float& pan = pan_[side][speaker];
-      const float wanted = placements_[side].gain_of(speaker);
+      const float wanted = placements_[side][speaker];
       pan = first || std::abs(wanted - pan) < 1e-5F ? wanted : pan + (wanted - pan) * follow;
       to_speakers_[side][speaker].mix(sides[side], gain * pan, speakers[speaker]);
     }

@@ -1,5 +1,6 @@
 #include "audio/grains/resonator.h"
 
+#include <bit>
 #include <complex>
 #include <numbers>
 
@@ -47,6 +48,7 @@ HWY_INLINE void ring(Resonator& r, uint32_t lane, std::span<Block> speakers, Blo
   if (blow.bend != 0) bending_turn = fetch(r.bending_turn, lane);
   const bool young = static_cast<float>(r.age) < std::max(blow.attack_samples, blow.noise_samples);
 
+  Floats sounds[kStrides];
   for (uint32_t stride = 0; stride < kStrides; ++stride) {
     const uint32_t at = stride * kStride + lane;
     Floats sound = (modes[0].im + modes[1].im) + (modes[2].im + modes[3].im);
@@ -61,10 +63,17 @@ HWY_INLINE void ring(Resonator& r, uint32_t lane, std::span<Block> speakers, Blo
       sound =
           hn::MulAdd(noise * all(blow.noise), burst * burst, sound) * rise * rise * (all(3) - rise - rise);
     }
-    add(sound, blow.placement.gains[0], &speakers[blow.placement.speakers[0]][at]);
-    add(sound, blow.placement.gains[1], &speakers[blow.placement.speakers[1]][at]);
-    add(sound, blow.send, &send[at]);
+    sounds[stride] = sound;
   }
+  const auto add_to = [&](Block& to, float gain) HWY_ATTR {
+    for (uint32_t stride = 0; stride < kStrides; ++stride)
+      add(sounds[stride], gain, &to[stride * kStride + lane]);
+  };
+  for (uint32_t left = r.speakers_reached; left != 0; left &= left - 1) {
+    const int speaker = std::countr_zero(left);
+    add_to(speakers[speaker], blow.placement[speaker]);
+  }
+  add_to(send, blow.send);
   for (int m = 0; m < kModes; ++m) put(modes[m], r.modes[m], lane);
   if (blow.bend != 0) put(bending_turn, r.bending_turn, lane);
 }
@@ -122,6 +131,9 @@ const std::array<float, kStrikeNoiseLength + kBlockSize> kStrikeNoise = [] {
 void Resonator::strike(const Blow& new_blow, int onset) {
   blow = new_blow;
   age = -onset;
+  speakers_reached = 0;
+  for (size_t speaker = 0; speaker < kMostSpeakers; ++speaker)
+    speakers_reached |= (blow.placement[speaker] != 0 ? 1U : 0U) << speaker;
   for (int m = 0; m < kModes; ++m) {
     const Mode& mode = blow.modes[m];
     const Complex rate{-mode.decay_per_sample, kTurn * mode.turns_per_sample};

@@ -21,7 +21,7 @@ struct Blow {
   float noise = 0;
   float noise_samples = 1;
   uint32_t noise_start = 0;
-  Placement placement;
+  Placement placement{};
   float send = 0;
 };
 
@@ -40,7 +40,8 @@ struct Resonator {
   Phasors bending_turn;  // The first mode's, which itself turns by `bend`.
   std::array<float, kModes> turn_re, turn_im;
   float bend_re, bend_im;
-  int age;  // At the start of the next block.
+  int age;                    // At the start of the next block.
+  uint32_t speakers_reached;  // A bit for each, so that a large ring costs no more than a pair.
   Blow blow;
 };
 

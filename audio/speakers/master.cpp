@@ -7,9 +7,11 @@ Master::Master(const Layout& layout, float sample_rate, float ceiling_db, bool k
       ceiling_db_(ceiling_db),
       heard_ceiling_db_(ceiling_db),
       sum_(layout.panned().size()),
-      mix_{Router(layout, sample_rate), Limiter(sample_rate, layout.channels()), Bus(layout.channels())},
-      stems_(keep_stems ? kStems : 0, mix_),
-      test_(layout, sample_rate) {}
+      outputs_(keep_stems ? 1 + kStems : 1, {"mix", Bus(layout.channels()), Router(layout, sample_rate),
+                                             Limiter(sample_rate, layout.channels())}),
+      test_(layout, sample_rate) {
+  for (size_t stem = 0; stem + 1 < outputs_.size(); ++stem) outputs_[stem + 1].name = kStemNames[stem];
+}
 
 // A fade ends on time from wherever it starts.
 void Master::fade(bool in, float seconds) {
@@ -31,16 +33,18 @@ void Master::render(const std::array<Bus, kStems>& stems, const SoundSettings& s
     mix(stems[kGrains][speaker], 1, 1, sum_[speaker]);
     mix(stems[kReverb][speaker], 1, 1, sum_[speaker]);
   }
-  mix_.router.render(sum_, music_gain, mix_.channels);
+  Output& whole = outputs_.front();
+  whole.router.render(sum_, music_gain, whole.channels);
   if (testing_ > 0) {
-    test_.render(gain * smoothstep(testing_), mix_.channels);
+    test_.render(gain * smoothstep(testing_), whole.channels);
   } else {
     test_.restart();
   }
-  mix_.limiter.render(mix_.channels, amplitude(heard_ceiling_db_));
-  for (size_t stem = 0; stem < stems_.size(); ++stem) {
-    stems_[stem].router.render(stems[stem], music_gain, stems_[stem].channels);
-    stems_[stem].limiter.follow(mix_.limiter, stems_[stem].channels);
+  whole.limiter.render(whole.channels, amplitude(heard_ceiling_db_));
+  for (size_t stem = 0; stem + 1 < outputs_.size(); ++stem) {
+    Output& output = outputs_[stem + 1];
+    output.router.render(stems[stem], music_gain, output.channels);
+    output.limiter.follow(whole.limiter, output.channels);
   }
 }
 

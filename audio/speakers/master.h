@@ -12,6 +12,15 @@
 namespace flocksong {
 
 enum Stem : uint8_t { kDrones, kGrains, kReverb, kStems };
+constexpr std::array<std::string_view, kStems> kStemNames{"drones", "grains", "reverb"};
+
+// One set of output channels.
+struct Output {
+  std::string_view name;
+  Bus channels;
+  Router router;
+  Limiter limiter;
+};
 
 class Master {
  public:
@@ -23,24 +32,18 @@ class Master {
   // Each stem has a block for each of Layout::panned().
   void render(const std::array<Bus, kStems>& stems, const SoundSettings& settings);
 
-  const Bus& channels() const { return mix_.channels; }
-  // Only if stems are kept. They add up to the channels.
-  const Bus& stem(Stem stem) const { return stems_[stem].channels; }
+  // The mix, and then the stems if they are kept, which add up to it.
+  std::span<const Output> outputs() const { return outputs_; }
+  const Bus& channels() const { return outputs_.front().channels; }
 
   float fade_gain() const { return smoothstep(static_cast<float>(fade_)) * static_cast<float>(fade_); }
   bool faded_out() const { return fade_ == 0 && fade_per_block_ <= 0; }
-  float peak() const { return mix_.limiter.peak(); }
-  float limiter_gain() const { return mix_.limiter.gain(); }
+  float peak() const { return outputs_.front().limiter.peak(); }
+  float limiter_gain() const { return outputs_.front().limiter.gain(); }
   // 0 unless the speakers are being tested.
   int tested_channel() const { return testing_ > 0 ? test_.channel() : 0; }
 
  private:
-  struct Output {
-    Router router;
-    Limiter limiter;
-    Bus channels;
-  };
-
   float block_s_;
   float ceiling_db_;
   float heard_ceiling_db_;
@@ -48,8 +51,7 @@ class Master {
   double fade_per_block_ = 0;
   float testing_ = 0;
   Bus sum_;
-  Output mix_;
-  std::vector<Output> stems_;
+  std::vector<Output> outputs_;
   SpeakerTest test_;
 };
 

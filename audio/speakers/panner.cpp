@@ -8,7 +8,10 @@ namespace flocksong {
 namespace {
 
 Placement between(size_t first, size_t second, float share) {
-  return {{first, second}, {std::cos(share * kPi / 2), std::sin(share * kPi / 2)}};
+  Placement gains{};
+  gains[first] = std::cos(share * kPi / 2);
+  gains[second] = std::sin(share * kPi / 2);
+  return gains;
 }
 
 }  // namespace
@@ -20,7 +23,7 @@ Panner::Panner(const Layout& layout) : ring_(layout.ring) {
 Placement Panner::placement(float pan) const {
   // Never quite in one speaker alone, which is harsh on headphones.
   if (!ring_) return between(0, 1, std::lerp(0.06F, 0.94F, std::clamp(pan, 0.0F, 1.0F)));
-  if (size() == 1) return {{0, 0}, {1, 0}};
+  if (size() == 1) return {1};
   const float turn = wrapped(pan, 1);
   const auto next =
       static_cast<size_t>(std::upper_bound(turns_.begin(), turns_.end(), turn) - turns_.begin());

@@ -7,14 +7,8 @@
 
 namespace flocksong {
 
-struct Placement {
-  std::array<size_t, 2> speakers{};  // In Layout::panned().
-  std::array<float, 2> gains{};
-
-  float gain_of(size_t speaker) const {
-    return (speaker == speakers[0] ? gains[0] : 0) + (speaker == speakers[1] ? gains[1] : 0);
-  }
-};
+// A gain for each of Layout::panned(). Voices and grains know nothing else of the speakers.
+using Placement = std::array<float, kMostSpeakers>;
 
 class Panner {
  public:

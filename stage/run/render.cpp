@@ -15,7 +15,6 @@ constexpr double kDefaultLengthS = 60;
 constexpr double kEndingS = 0.5;
 constexpr double kMidiTailS = 10;
 constexpr double kMidiEndingS = 6;
-constexpr std::array<std::string_view, kStems> kStemNames{"drones.wav", "grains.wav", "reverb.wav"};
 
 SoundFile::Format format_of(const Path& path, int channels) {
   const std::string extension = extension_of(path);
@@ -35,7 +34,7 @@ class Outputs {
     const SoundSetup& sound = run.setup.sound;
     std::vector<Path> paths{job.output};
     for (const std::string_view name : kStemNames) {
-      if (!job.stems.empty()) paths.push_back(job.stems / name);
+      if (!job.stems.empty()) paths.push_back(job.stems / fmt::format("{}.wav", name));
     }
     std::vector<Path> all = paths;
     all.push_back(job.take);
@@ -55,9 +54,7 @@ class Outputs {
 
   void write(Player& player, int frames) {
     auto sound = sounds_.begin();
-    sound->write(player.master().channels(), frames);
-    for (int stem = 0; ++sound != sounds_.end(); ++stem)
-      sound->write(player.master().stem(static_cast<Stem>(stem)), frames);
+    for (const Output& output : player.master().outputs()) (sound++)->write(output.channels, frames);
     // The last block may run past the end, and what came there was never heard.
     const SampleTime end = player.now() - kBlockSize + frames;
     player.journal.drain([&](const JournalEntry& entry) {

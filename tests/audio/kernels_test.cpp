@@ -80,7 +80,7 @@ TEST(Kernels, AResonatorIsDecayingSinesFromItsOwnSample) {
           0.3F,
           500,
           7,
-          {{1, 0}, {0.8F, 0.6F}},
+          {0.6F, 0.8F},
           0.5F};
       std::vector<Resonator> resonator(1);
       resonator[0].strike(blow, onset);
