@@ -4,11 +4,87 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <mutex>
+#include <thread>
+#include <utility>
 
 #include "stage/base/text.h"
 
 namespace flocksong {
+namespace {
+
+// On a terminal it first wipes the status line.
+std::string as_line(std::string_view text) {
+  return fmt::format("{}flocksong: {}\n", ::isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "", text);
+}
+
+// Not through stdio, whose lock a blocked writer would hold against everyone.
+void write_all(std::string_view text) {
+  for (ssize_t written = 0;
+       !text.empty() && (written = ::write(STDERR_FILENO, text.data(), text.size())) > 0;)
+    text.remove_prefix(static_cast<size_t>(written));
+}
+
+class Writer {
+ public:
+  void put(std::string text) {
+    constexpr size_t kMostWaitingBytes = 65536;
+    std::unique_lock lock(mutex_);
+    if (!in_background_) {
+      lock.unlock();
+      write_all(text);
+    } else if (waiting_.size() < kMostWaitingBytes) {
+      waiting_ += text;
+      changed_.notify_all();
+    } else {
+      ++lost_;
+    }
+  }
+
+  // It is never joined, since it may be blocked for ever.
+  void start_thread() {
+    const std::scoped_lock lock(mutex_);
+    if (!std::exchange(in_background_, true)) std::thread([this] { run(); }).detach();
+  }
+
+  bool is_idle() { return wait_until_idle({}); }
+  bool wait_until_idle(std::chrono::milliseconds patience) {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_for(lock, patience, [&] { return waiting_.empty() && !writing_; });
+  }
+
+ private:
+  [[noreturn]] void run() {
+    for (std::unique_lock lock(mutex_);;) {
+      changed_.wait(lock, [&] { return !waiting_.empty(); });
+      std::string text = std::exchange(waiting_, {});
+      if (lost_ > 0)
+        text += as_line(fmt::format("{} lines were lost while nobody read the log", std::exchange(lost_, 0)));
+      writing_ = true;
+      lock.unlock();
+      write_all(text);
+      lock.lock();
+      writing_ = false;
+      changed_.notify_all();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::string waiting_;
+  uint64_t lost_ = 0;
+  bool in_background_ = false;
+  bool writing_ = false;
+};
+
+// Never destroyed, because its thread outlives main.
+Writer& writer() {
+  static auto* const only = new Writer;
+  return *only;
+}
+
+}  // namespace
 
 std::optional<std::string> RepeatCounter::line_for(std::string_view message, Clock::time_point now) {
   constexpr size_t kMostKinds = 128;
@@ -39,11 +115,15 @@ void log(std::string_view message) {
   std::unique_lock lock(mutex);
   const auto line = counter.line_for(message, RepeatCounter::Clock::now());
   lock.unlock();
-  // On a terminal it first wipes the status line. A log that cannot be written must not stop the sound.
-  if (line)
-    std::fputs(
-        fmt::format("{}flocksong: {}\n", ::isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "", *line).c_str(),
-        stderr);
+  if (line) writer().put(as_line(*line));
 }
+
+void show_status(std::string text) {
+  if (writer().is_idle()) writer().put(std::move(text));
+}
+
+void log_in_background() { writer().start_thread(); }
+
+void finish_log() { writer().wait_until_idle(std::chrono::seconds(1)); }
 
 }  // namespace flocksong

@@ -11,6 +11,15 @@ namespace flocksong {
 
 void log(std::string_view message);
 
+// Raw text for a status line. It is left out if earlier text is still waiting.
+void show_status(std::string text);
+
+// From now on a thread of its own does the writing, so that a paused terminal or a full pipe holds up nobody.
+// Lines that find no room to wait are counted.
+void log_in_background();
+// Gives what is waiting a moment to be written, before the program exits.
+void finish_log();
+
 // Decides which repeats of a message are worth a line: the first, the tenth, the hundredth, and so on,
 // and any that comes after a quiet minute.
 class RepeatCounter {

@@ -250,13 +250,15 @@ int run(std::span<char*> arguments) {
 }  // namespace flocksong
 
 int main(int argc, char** argv) {
+  int code = 1;
   try {
-    return flocksong::run(std::span(argv, static_cast<size_t>(argc)).subspan(1));
+    code = flocksong::run(std::span(argv, static_cast<size_t>(argc)).subspan(1));
   } catch (const flocksong::BadInput& error) {
     flocksong::log(error.what());
-    return flocksong::kBadInput;
+    code = flocksong::kBadInput;
   } catch (const std::exception& error) {
     flocksong::log(error.what());
-    return 1;
   }
+  flocksong::finish_log();
+  return code;
 }

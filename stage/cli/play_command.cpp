@@ -34,10 +34,10 @@ class StatusLine {
         fmt::format("{}:{:02} {} | {} flocks | {:.0f} encounters/s | {} | load {:.0f}%", seconds / 60,
                     seconds % 60, printable(shortened(r.has_show ? r.scene : r.preset, 20)), r.flocks,
                     r.encounters_a_second, state, 100 * r.sound.load);
-    std::fputs((on_terminal_ ? "\r\033[K" + line : line + "\n").c_str(), stderr);
+    show_status(on_terminal_ ? "\r\033[K" + line : line + "\n");
   }
   ~StatusLine() {
-    if (on_terminal_) std::fputs("\r\033[K", stderr);
+    if (on_terminal_) show_status("\r\033[K");
   }
 
  private:
@@ -124,6 +124,7 @@ void run_play(Options options) {
     return;
   }
 
+  log_in_background();
   Live live(std::move(run), {options.devices, options.recording, options.job.take, options.status,
                              options.seconds, window != nullptr, device});
   log(fmt::format("seed {}", seed));

@@ -1,6 +1,8 @@
 """What goes wrong in a gallery."""
 
 import datetime
+import fcntl
+import os
 import resource
 import signal
 import socket
@@ -93,6 +95,22 @@ def test_a_status_file_that_cannot_be_written_stops_nothing(rig):
                          "--record=a.wav")
     assert done.stderr.count("status.json") == 1
     assert abs(len(rig.sound("a.wav")) - 120000) < 64
+
+
+def test_a_log_that_nobody_reads_holds_up_neither_the_swarm_nor_the_end(rig):
+    reader, writer = os.pipe()
+    os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
+    program = rig.start(PROGRAM, "--headless", "--audio-api=none", "--status=status.json", f"--osc-in={rig.port}",
+                        "--save-take=take.jsonl", stderr=writer)
+    wait_until(rig.status)
+    rig.osc("no/such", "f", 1)
+    rig.osc("do/scatter")
+    asked_s = wait_until(lambda: [line["t"] for line in rig.lines("take.jsonl") if "do" in line])[0]
+    wait_until(lambda: any("swarm" in line and line["t"] > asked_s + 2 for line in rig.lines("take.jsonl")))
+    program.terminate()
+    assert program.wait(30) == 0
+    os.close(reader)
+    os.close(writer)
 
 
 def show(rig, scene, rest=""):
