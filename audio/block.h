@@ -10,12 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "audio/clocks.h"
+
 namespace flocksong {
 
 constexpr int kBlockSize = 64;
-
-// Counted from the start. 64 bits last for ever.
-using SampleTime = int64_t;
+constexpr SampleTime kBlockTime{kBlockSize};
 
 struct alignas(64) Block : std::array<float, kBlockSize> {};
 

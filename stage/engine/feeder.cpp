@@ -23,7 +23,7 @@ bool Feeder::feed_one(SampleTime horizon) {
   const SampleTime own = std::llround(time_s * sample_rate_);
   slip_ = std::max(slip_, player_.now() - own);
   const SampleTime at = own + slip_;
-  if (resting_ || at >= horizon || !player_.moments.has_room_for(1)) return false;
+  if (resting_ || at >= horizon || player_.moments.full()) return false;
 
   if (frozen_ && last_) {
     // The flight stands still, and the sound goes on hearing its last moment.

@@ -26,6 +26,10 @@ void Offline::prepare_until(SampleTime horizon) {
 
 void Offline::render_block() {
   prepare_until(player.now() + kBlockSize);
+  while (player.moments.full() && player.receive()) {
+    while (feeder.feed_one(player.now() + kBlockTime)) {
+    }
+  }
   player.render_block();
 }
 

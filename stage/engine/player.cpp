@@ -5,14 +5,13 @@ namespace {
 
 constexpr float kOpeningFadeS = 0.15F;  // The drones' own attack makes the real entrance.
 constexpr float kMeterS = 0.02F;
-constexpr size_t kJournalEntries = 2048;
-constexpr int kTapeS = 4;  // How long the disk may stall.
+constexpr int kStallS = 4;  // How long the disk may stall.
 
 }  // namespace
 
 Player::Player(const RunSetup& setup, Options options)
-    : journal(options.journal ? kJournalEntries : 1),
-      tape(options.tape ? static_cast<size_t>(kTapeS * setup.sound.sample_rate / kBlockSize *
+    : journal(options.journal ? kStallS : 0, setup.sound.source_scale.step_s),
+      tape(options.tape ? static_cast<size_t>(kStallS * setup.sound.sample_rate / kBlockSize *
                                               setup.sound.layout.channels())
                         : 1),
       block_s_(static_cast<float>(kBlockSize) / static_cast<float>(setup.sound.sample_rate)),
@@ -20,8 +19,7 @@ Player::Player(const RunSetup& setup, Options options)
       keeps_journal_(options.journal),
       fade_s_(setup.patch["fade.time"]),
       fade_id_(parameter_id("fade.time")),
-      modulation_(setup.patch, Layer::sound, setup.sound.seed,
-                  static_cast<double>(options.start) / sample_rate_),
+      modulation_(setup.patch, Layer::sound, setup.sound.seed, seconds_in(options.start, sample_rate_)),
       ensemble_(setup.sound, setup.patch.tuning.scale, modulation_.settings().sound),
       now_(options.start) {
   if (!setup.silent) ensemble_.fade(true, kOpeningFadeS);
@@ -64,21 +62,23 @@ void Player::apply(const TimedMoment& moment) {
   } else {
     apply(std::get<SoundEvent>(moment.what));
   }
-  if (keeps_journal_ && !journal.push({{at, moment.what}, ensemble_.voices()})) ++journal_losses_;
+  if (keeps_journal_ && !journal.note({at, moment.what}, ensemble_)) ++journal_losses_;
 }
 
-void Player::render_block() {
+bool Player::receive() {
   const SampleTime start = now();
   if (start >= end_at_ && !ended_) {
     apply(TimedMoment{start, Gesture{Action::end}});
     ended_ = true;
   }
   controls.drain([&](const SoundEvent& event) { apply(TimedMoment{start, event}); });
-  for (const TimedMoment* moment = nullptr;
-       (moment = moments.front()) != nullptr && moment->at < start + kBlockSize; moments.pop()) {
-    apply(*moment);
-  }
-  modulation_.advance(block_s_, static_cast<double>(start) / sample_rate_);
+  return moments.drain_before(start + kBlockTime, [&](const TimedMoment& moment) { apply(moment); }) > 0;
+}
+
+void Player::render_block() {
+  const SampleTime start = now();
+  receive();
+  modulation_.advance(block_s_, seconds_in(start, sample_rate_));
   ensemble_.render(start, modulation_.settings().sound);
 
   if (taping_ && !ended_) {
@@ -89,7 +89,7 @@ void Player::render_block() {
     }
   }
   report();
-  now_.store(start + kBlockSize, std::memory_order_release);
+  now_.store(start + kBlockTime, std::memory_order_release);
 }
 
 void Player::report() {

@@ -6,9 +6,8 @@
 
 #include <atomic>
 
-#include "stage/base/ring.h"
+#include "stage/engine/journal.h"
 #include "stage/params/modulation.h"
-#include "stage/params/moment.h"
 #include "stage/params/run_setup.h"
 
 namespace flocksong {
@@ -28,13 +27,16 @@ class Player {
   struct Options {
     bool journal = false;
     bool tape = false;
-    SampleTime start = 0;
+    SampleTime start{};
   };
   Player(const RunSetup& setup, Options options);
 
   // Fills interleaved frames, any number at a time.
   void pull(std::span<float> samples);
   void render_block();
+  // Acts on all that is due in the next block, which makes room for more. `render_block` begins with it.
+  // Returns whether any of the swarm's moments was due.
+  bool receive();
   const Master& master() const { return ensemble_.master(); }
 
   // For any thread.
@@ -47,12 +49,12 @@ class Player {
   uint64_t journal_losses() const { return journal_losses_; }
   uint64_t tape_losses() const { return tape_losses_; }
 
-  Ring<SoundEvent> controls{512};   // From the conductor. They act at the next block.
-  Ring<TimedMoment> moments{256};   // From the swarm. A late one acts at once.
-  Ring<JournalEntry> journal;       // To the take's writer.
-  Ring<Block> tape;                 // To the recorder, a block for each channel in turn.
-  Ring<Meters> meters{32};          // To the conductor. When it is full, news is dropped.
-  Ring<SoundingGrain> grains{256};  // The same.
+  Ring<SoundEvent> controls{512};                    // From the conductor. They act at the next block.
+  MomentQueue moments{{.all = 4096, .large = 256}};  // From the swarm. A late one acts at once.
+  Journal journal;                                   // To the take's writer.
+  Ring<Block> tape;                                  // To the recorder, a block for each channel in turn.
+  Ring<Meters> meters{32};                           // To the conductor. When it is full, news is dropped.
+  Ring<SoundingGrain> grains{256};                   // The same.
 
  private:
   void apply(const SoundEvent& event);
@@ -72,7 +74,7 @@ class Player {
   float peak_ = 0;
 
   std::atomic<SampleTime> now_;
-  std::atomic<SampleTime> end_at_ = INT64_MAX;
+  std::atomic<SampleTime> end_at_ = kNever;
   std::atomic<bool> ended_ = false;
   std::atomic<bool> taping_ = false;
   std::atomic<uint64_t> journal_losses_ = 0;

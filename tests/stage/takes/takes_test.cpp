@@ -61,6 +61,36 @@ TEST_F(Takes, APerformanceWithAStalledSwarmReplaysExactly) {
   }
 }
 
+TEST_F(Takes, AnyNumberOfEventsInOneBlockAreReplayedInThatBlock) {
+  const auto with_changes = [&](int count) {
+    std::string text = kHeader + step_at(0);
+    for (int left = count; left > 0; --left)
+      text += fmt::format(R"({{"t":1,"set":{{"master.level":{}}}}})"
+                          "\n",
+                          left == 1 ? -20 : -(left % 7));
+    return play(take(text + step_at(1) + step_at(2)), 1.5).samples;
+  };
+  const auto one = with_changes(1);
+  for (const int count : {300, 10000}) EXPECT_TRUE(with_changes(count) == one) << count;
+}
+
+TEST_F(Takes, TheJournalHoldsFourSecondsOfAMorphThatMovesEverything) {
+  const PreparedRun run = prepare({});
+  Offline offline(run, {.journal = true});
+  Preset far{"far"};
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    const Parameter& row = parameters()[id];
+    if (!row.jumps)
+      far.patch.values[id] = row.value_at(row.knob_of(row.default_value()) < 0.3F ? 0.35F : 0.1F);
+  }
+  offline.controls.conductor.morph_to(far, 4);
+  while (offline.player.now() < samples_in(4, 48000)) offline.render_block();
+  EXPECT_EQ(offline.player.journal_losses(), 0U);
+  size_t entries = 0;
+  offline.player.journal.drain([&](const JournalEntry&) { ++entries; });
+  EXPECT_GT(entries, 20000U);
+}
+
 TEST_F(Takes, WhatMeasurePrintsSoundsAsThePresetDoes) {
   std::ostringstream text;
   measure(prepare({.source = "swifts"}), 4, true, text, [](double) { return true; });
