@@ -2,7 +2,7 @@
 // failure.
 #pragma once
 
-#include "stage/engine/prepared_run.h"
+#include "stage/run/prepared_run.h"
 #include "stage/run/render.h"
 
 namespace flocksong {

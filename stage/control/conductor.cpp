@@ -51,7 +51,7 @@ void Conductor::obey(const Command& command) {
                  [&](const Gesture& gesture) {
                    check_position(gesture.position);
                    check_seconds(gesture.seconds);
-                   if (!closing_) perform(gesture);
+                   perform(gesture);
                  },
                  [&](const Note& note) {
                    if (note.key > 127) throw BadInput("a key is from 0 to 127");
@@ -66,7 +66,7 @@ void Conductor::obey(const Command& command) {
                  },
                  [&](const Point& point) {
                    check_position(point.position);
-                   orders_.pointer = point.position;
+                   orders_.standing.pointer = point.position;
                  }},
       command);
   ++touches_;
@@ -93,32 +93,29 @@ void Conductor::perform(Gesture gesture) {
     case Action::next_preset: step_preset(1); return;
     case Action::previous_preset: step_preset(-1); return;
     case Action::hawk: set({parameter_id("hawk.enabled"), *gesture.on ? 1.0F : 0.0F}); break;
-    case Action::freeze: orders_.frozen = *gesture.on; break;
+    case Action::freeze: orders_.standing.frozen = *gesture.on; break;
     case Action::fade_in:
     case Action::fade_out:
+      if (closing_) return;
       gesture.seconds = gesture.seconds.value_or(patch_["fade.time"]);
       faded_in_ = gesture.action == Action::fade_in;
-      orders_.resting &= !faded_in_;
+      orders_.standing.resting &= !faded_in_;
       break;
     case Action::panic:
       faded_in_ = false;
       ++panics_;
       break;
-    case Action::rest: orders_.resting = true; break;
+    case Action::rest: orders_.standing.resting = true; break;
     default: break;
   }
-  if (row_of(gesture.action).move_birds != nullptr) {
-    // A second of the same kind within one step would add nothing.
-    std::erase_if(orders_.gestures, [&](const Gesture& other) { return other.action == gesture.action; });
-    orders_.gestures.push_back(gesture);
-  }
+  if (row_of(gesture.action).move_birds != nullptr) orders_.add(gesture);
   if (room || gesture.action == Action::panic) send(gesture);
 }
 
 std::optional<bool> Conductor::is_on(Action action) const {
   switch (action) {
     case Action::hawk: return patch_["hawk.enabled"] != 0;
-    case Action::freeze: return orders_.frozen;
+    case Action::freeze: return orders_.standing.frozen;
     case Action::fade_in: return faded_in_;
     case Action::fade_out: return !faded_in_;
     default: return std::nullopt;
@@ -191,10 +188,8 @@ std::vector<SoundEvent> Conductor::drain_sound_events() {
 }
 
 SwarmOrders Conductor::drain_swarm_orders() {
-  SwarmOrders orders = orders_;
+  SwarmOrders orders = std::exchange(orders_, {.standing = orders_.standing});
   if (std::exchange(swarm_behind_, false)) orders.patch = patch_;
-  orders_.gestures.clear();
-  orders_.new_seed.reset();
   return orders;
 }
 

@@ -9,12 +9,23 @@ namespace flocksong {
 
 // What the swarm's thread is told. It gets the patch whole, so that a change of space arrives in one piece.
 struct SwarmOrders {
+  // These hold until they are changed, and the rest are news.
+  struct Standing {
+    std::optional<Vec3> pointer;
+    bool frozen = false;
+    bool resting = false;
+  };
+
   std::optional<Patch> patch;
   std::vector<Gesture> gestures;
-  std::optional<Vec3> pointer;
-  bool frozen = false;
-  bool resting = false;
   std::optional<uint64_t> new_seed;  // Start again with other birds.
+  Standing standing;
+
+  // A second of the same kind within one step would add nothing.
+  void add(const Gesture& gesture) {
+    std::erase_if(gestures, [&](const Gesture& other) { return other.action == gesture.action; });
+    gestures.push_back(gesture);
+  }
 };
 
 // From `from` (0) to `to` (1), on a smootherstep curve. Choices switch halfway, and with a change of
@@ -51,8 +62,9 @@ class Conductor {
     library_ = std::move(library);
     preset_name_ = name;
   }
-  // The piece is ending: no command can fade it in again.
+  // The piece is ending: nothing can change its fade.
   void close() { closing_ = true; }
+  bool closing() const { return closing_; }
   // The value that a morph is taking the parameter away from, if one is.
   std::optional<float> morphing_from(ParamId id) const {
     return morph_ && !morph_->taken[id] ? std::optional(morph_->from.values[id]) : std::nullopt;
@@ -60,7 +72,7 @@ class Conductor {
   uint64_t panics() const { return panics_; }
   // Empty for a gesture that leaves no state.
   std::optional<bool> is_on(Action action) const;
-  bool frozen() const { return orders_.frozen; }
+  bool frozen() const { return orders_.standing.frozen; }
   bool faded_in() const { return faded_in_; }
   // Rises with every command from a person, and with every turn of the show's position.
   uint64_t touches() const { return touches_; }

@@ -46,6 +46,8 @@ class SoundOutput {
   State state() const;
   // The most that is asked for at once, in the player's samples.
   SampleTime burst() const { return burst_; }
+  // The longest that a control may wait for the sound.
+  SampleTime latency() const { return burst() + burst(); }
 
  private:
   using Clock = std::chrono::steady_clock;

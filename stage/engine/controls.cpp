@@ -2,10 +2,10 @@
 
 namespace flocksong {
 
-Controls::Controls(const PreparedRun& run)
-    : conductor({run.name, "", run.setup.patch}, run.library, run.setup.silent),
-      midi(run.midi_maps, conductor, monitor) {
-  if (run.show) show.emplace(*run.show, conductor, run.setup.sound.seed);
+Controls::Controls(const RunSetup& setup, Repertoire repertoire)
+    : conductor({repertoire.name, "", setup.patch}, std::move(repertoire.library), setup.silent),
+      midi(std::move(repertoire.midi_maps), conductor, monitor) {
+  if (repertoire.show) show.emplace(std::move(*repertoire.show), conductor, setup.sound.seed);
 }
 
 void Controls::advance(double now_s, std::optional<std::time_t> wall) {

@@ -1,18 +1,26 @@
-// The conductor's side of the engine: commands, MIDI and the show go in, and what the sound and the swarm
-// must be told comes out. For one thread at a time.
+// The conductor's side of the engine: commands, MIDI and the show go in, and what the sound must be told
+// comes out. For one thread at a time.
 #pragma once
 
 #include <deque>
 
 #include "stage/engine/player.h"
-#include "stage/engine/prepared_run.h"
+#include "stage/midi/midi_mapper.h"
 #include "stage/show/show_runner.h"
 
 namespace flocksong {
 
+// What the controls can call on.
+struct Repertoire {
+  PresetLibrary library{Path()};
+  std::string name;  // Of the preset or take that it starts with.
+  std::optional<Show> show;
+  MidiMaps midi_maps;
+};
+
 class Controls {
  public:
-  explicit Controls(const PreparedRun& run);
+  Controls(const RunSetup& setup, Repertoire repertoire);
   Controls(const Controls&) = delete;
   Controls& operator=(const Controls&) = delete;
   ~Controls() = default;

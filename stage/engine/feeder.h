@@ -1,4 +1,4 @@
-// The swarm thread's side of the engine: it runs the source a little ahead of the sound.
+// The swarm's side of the engine: it runs the source a little ahead of the sound. For one thread at a time.
 //
 // A source that falls behind is not hurried: its time slips, and meanwhile the drones hold.
 #pragma once
@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "stage/engine/player.h"
+#include "stage/engine/swarm_mailbox.h"
 #include "stage/sources/source.h"
 
 namespace flocksong {
@@ -14,17 +15,20 @@ class Feeder {
  public:
   Feeder(Source& source, Player& player, int sample_rate);
 
-  void obey(const SwarmOrders& orders);
-
-  // Passes on the next moment if it is due before `horizon`, and says whether it did.
+  // Obeys the latest orders, and passes on the next moment if it is due before `horizon`. Says whether it
+  // did.
   bool feed_one(SampleTime horizon);
+  void feed_until(SampleTime horizon);
 
-  // Told of each step and of each of a take's changes, with the sample at which it will sound.
+  // Told of each step, with the sample at which it will sound.
   std::function<void(const Observation&, const Cue&, SampleTime)> on_step;
-  std::function<void(const SoundEvent&)> on_event;
 
-  // How far the source's time has fallen behind the sound's.
-  SampleTime slip() const { return slip_; }
+  SwarmMailbox mailbox;  // For any thread.
+
+  Source& source() { return source_; }
+  bool resting() const { return standing_.resting; }
+  // Where a time of the source's falls on the sound's clock, with all that has slipped so far.
+  SampleTime sample_of(double time_s) const { return samples_in(time_s, sample_rate_) + slip_; }
 
  private:
   void pass(const Observation& observation, SampleTime at);
@@ -33,8 +37,7 @@ class Feeder {
   Player& player_;
   int sample_rate_;
   SampleTime slip_;
-  bool frozen_ = false;
-  bool resting_ = false;
+  SwarmOrders::Standing standing_;
   std::optional<Observation> last_;
 };
 

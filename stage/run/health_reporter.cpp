@@ -54,8 +54,7 @@ std::string status_json(const Readout& r, bool healthy) {
   return status.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
-HealthReporter::HealthReporter(std::function<Readout()> read, std::function<void()> chores, Path status,
-                               bool wants_device)
+HealthReporter::HealthReporter(std::function<Readout()> read, Chores chores, Path status, bool wants_device)
     : read_(std::move(read)),
       chores_(std::move(chores)),
       status_(std::move(status)),
@@ -74,7 +73,7 @@ void HealthReporter::run(const std::stop_token& stop) {
     Readout now = read_();
     const bool healthy = is_healthy(before, now, wants_device_);
     if (healthy) sd_notify(0, "WATCHDOG=1");
-    attempt(chores_);
+    attempt([&] { chores_(now); });
     if (!status_.empty()) attempt([&] { write_atomically(status_, status_json(now, healthy)); });
     before = std::move(now);
   }

@@ -12,15 +12,16 @@ std::string status_json(const Readout& readout, bool healthy);
 
 class HealthReporter {
  public:
+  using Chores = std::function<void(const Readout&)>;
   // `chores` are other work for the disk that must not hold up the conductor. An empty `status` writes none.
-  HealthReporter(std::function<Readout()> read, std::function<void()> chores, Path status, bool wants_device);
+  HealthReporter(std::function<Readout()> read, Chores chores, Path status, bool wants_device);
   ~HealthReporter();
 
  private:
   void run(const std::stop_token& stop);
 
   std::function<Readout()> read_;
-  std::function<void()> chores_;
+  Chores chores_;
   Path status_;
   bool wants_device_;
   Wakeup wakeup_;

@@ -1,10 +1,14 @@
-// The engine in real time, with all of its threads. Every call is for any thread but the audio's.
+// The engine in real time. It owns the threads, and the one lock on the conductor's side, which neither the
+// swarm nor the sound ever takes. Every call is for any thread but the audio's.
 #pragma once
 
 #include "stage/devices/device_keeper.h"
-#include "stage/engine/controls.h"
-#include "stage/midi/mpe_output.h"
+#include "stage/run/binding_saver.h"
 #include "stage/run/health_reporter.h"
+#include "stage/run/meter_reader.h"
+#include "stage/run/midi_sender.h"
+#include "stage/run/osc_input.h"
+#include "stage/run/prepared_run.h"
 #include "stage/run/swarm_thread.h"
 
 namespace flocksong {
@@ -42,38 +46,28 @@ class Live {
 
   Readout readout() const;
   std::vector<std::shared_ptr<const Snapshot>> snapshots() const { return swarm_->snapshots(); }
-  SampleTime now() const { return player_.now(); }
   const PreparedRun& run() const { return run_; }
 
  private:
   void conduct();
-  void read_osc();
-  std::string speaker_on(int channel) const;
-  void read_meters(double now_s);
-  void send_midi(double now_s);
-  void keep_ending();
-  void end_in(double seconds, bool fade);
-  void save_bindings();
+  void follow_source();
+  SampleTime samples(double seconds) const { return samples_in(seconds, engine_.sample_rate()); }
 
   PreparedRun run_;
   LiveOptions options_;
-  int sample_rate_;
   Wakeup wakeup_;
-  std::optional<UdpSocket> osc_in_, osc_out_;
-  Player player_;
-  MidiQueues queues_;
-
-  mutable std::mutex mutex_;  // Guards from here to `end_at_`.
-  Controls controls_;
-  MpeOutput mpe_;
-  Meters meters_;
-  std::deque<SoundingGrain> grains_;
-  float level_ = 0;
-  SampleTime last_heard_at_ = 0;
-  std::optional<SampleTime> end_at_;
-
-  uint64_t saved_bindings_ = 0;  // The health reporter's own.
+  MidiQueues midi_queues_{wakeup_};
+  std::optional<OscInput> osc_in_;
+  std::optional<UdpSocket> osc_out_;
+  BindingSaver binding_saver_;  // The health reporter's own.
   std::atomic<bool> finished_ = false;
+
+  mutable std::mutex mutex_;  // Guards the engine's conductor's side, and the rest of this group.
+  Engine engine_;
+  MeterReader meters_;
+  MidiSender midi_sender_;
+  bool source_ended_ = false;
+  bool show_open_ = true;
 
   // In the reverse of the order in which they must stop.
   SoundOutput sound_;

@@ -3,9 +3,8 @@
 
 #include <deque>
 
-#include "stage/control/monitor.h"
 #include "stage/devices/sound_output.h"
-#include "stage/midi/controller_map.h"
+#include "stage/engine/controls.h"
 #include "stage/run/recorder.h"
 
 namespace flocksong {
@@ -52,9 +51,12 @@ struct Readout {
   Recorder::State files;
   std::vector<std::string> midi_devices;
   std::vector<Binding> bindings;
+  uint64_t bindings_revision = 0;
   std::optional<Target> learning;
   std::vector<SetParameter> pickups;
   std::deque<Monitor::Line> monitor;
+
+  void note(const Controls& controls);
 };
 
 }  // namespace flocksong

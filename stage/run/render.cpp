@@ -5,7 +5,7 @@
 
 #include "audio/io/sound_file.h"
 #include "stage/base/bad_input.h"
-#include "stage/engine/offline.h"
+#include "stage/midi/midi_file.h"
 #include "stage/takes/take_writer.h"
 
 namespace flocksong {
@@ -52,14 +52,15 @@ class Outputs {
     take_.emplace(take_stream_, job.take.string(), run.setup, *run.names);
   }
 
-  void write(Player& player, int frames) {
-    auto sound = sounds_.begin();
-    for (const Output& output : player.master().outputs()) (sound++)->write(output.channels, frames);
+  void render_block(Engine& engine) {
+    const SampleTime left = engine.end() - engine.player.now();
     // The last block may run past the end, and what came there was never heard.
-    const SampleTime end = player.now() - kBlockSize + frames;
-    player.journal.drain([&](const JournalEntry& entry) {
-      if (entry.moment.at < end) take_->write(entry);
+    engine.render_block([&](const JournalEntry& entry) {
+      if (entry.moment.at < engine.end()) take_->write(entry);
     });
+    auto sound = sounds_.begin();
+    for (const Output& output : engine.player.master().outputs())
+      (sound++)->write(output.channels, static_cast<int>(std::min(kBlockTime, left)));
   }
 
   void commit(double length_s) {
@@ -107,27 +108,18 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   const int rate = run.setup.sound.sample_rate;
 
   Outputs outputs(run, job);
-  Offline offline(run, {.journal = !job.take.empty()}, midi);
-  SampleTime end = std::llround(length_s * rate);
-  SampleTime fade_at = run.has_ending && length_s == run.length_s
-                           ? end
-                           : end - std::llround(ending_s * rate) - 2 * int64_t{kBlockSize};
-  for (SampleTime now = 0; now < end; now += kBlockSize) {
-    if (now % (int64_t{256} * kBlockSize) == 0 &&
-        !progress(static_cast<double>(now) / static_cast<double>(end)) && now < fade_at) {
-      fade_at = now;
-      end = std::min<SampleTime>(end, now + std::llround(kEndingS * rate));
-    }
-    if (now >= fade_at) {
-      const auto seconds = static_cast<float>(std::max<SampleTime>(end - now - 2 * int64_t{kBlockSize}, 0)) /
-                           static_cast<float>(rate);
-      offline.controls.conductor.perform({.action = Action::fade_out, .seconds = seconds});
-      fade_at = end;
-    }
-    offline.render_block();
-    outputs.write(offline.player, static_cast<int>(std::min<SampleTime>(kBlockSize, end - now)));
+  Engine engine = run.engine({.journal = !job.take.empty()});
+  for (const MidiFile::Event& event : midi.events)
+    engine.schedule(samples_in(event.time_s, rate), Engine::MidiInput{"file", event.message});
+  const bool ends_itself = run.has_ending && length_s == run.length_s;
+  engine.end_at(samples_in(length_s, rate),
+                ends_itself ? std::nullopt : std::optional(samples_in(ending_s, rate)));
+  for (uint64_t block = 0; engine.player.now() < engine.end(); ++block) {
+    if (block % 256 == 0 && !progress(engine.now_s() / length_s))
+      engine.end_at(engine.player.now() + samples_in(kEndingS, rate), samples_in(kEndingS, rate));
+    outputs.render_block(engine);
   }
-  const double written_s = static_cast<double>(end) / rate;
+  const double written_s = seconds_in(engine.end(), rate);
   outputs.commit(written_s);
   return written_s;
 }
@@ -136,17 +128,14 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
              const Progress& progress) {
   const double length_s = seconds.value_or(run.length_s.value_or(kDefaultLengthS));
   Source& source = *run.source;
-  Controls controls(run);
+  Engine engine = run.engine();
   TakeWriter writer(out, "standard output", run.setup, *run.names);
   for (double time_s = 0; (time_s = source.next_time_s()) < length_s - 1e-9 && progress(time_s / length_s);) {
-    controls.advance(time_s);
-    for (const SoundEvent& event : controls.conductor.drain_sound_events()) writer.write(time_s, event);
-    source.obey(controls.conductor.drain_swarm_orders());
-    std::visit(Overloaded{[&](const Observation& observation) {
-                            writer.write(observation, birds ? &source : nullptr);
-                          },
-                          [&](const SoundEvent& event) { writer.write(time_s, event); }},
-               source.next());
+    engine.measure_next([&](double at_s, const Source::Moment& moment) {
+      std::visit(Overloaded{[&](const Observation& step) { writer.write(step, birds ? &source : nullptr); },
+                            [&](const SoundEvent& event) { writer.write(at_s, event); }},
+                 moment);
+    });
   }
   writer.flush();
 }

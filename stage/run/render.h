@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "stage/engine/prepared_run.h"
+#include "stage/run/prepared_run.h"
 
 namespace flocksong {
 

@@ -16,16 +16,15 @@ constexpr size_t kSnapshots = 12;
 
 }  // namespace
 
-SwarmThread::SwarmThread(Source& source, Player& player, int sample_rate, Links links)
-    : source_(source),
-      player_(player),
-      sample_rate_(sample_rate),
-      links_(std::move(links)),
-      feeder_(source, player, sample_rate) {
+SwarmThread::SwarmThread(Engine& engine, Links links)
+    : feeder_(engine.feeder),
+      source_(feeder_.source()),
+      player_(engine.player),
+      sample_rate_(engine.sample_rate()),
+      links_(links) {
   feeder_.on_step = [this](const Observation& observation, const Cue& cue, SampleTime at) {
     note_step(observation, cue, at);
   };
-  feeder_.on_event = links_.mirror;
   // The first moments are in the ring before any device can ask for them.
   while (feed()) {
   }
@@ -33,23 +32,19 @@ SwarmThread::SwarmThread(Source& source, Player& player, int sample_rate, Links 
 }
 
 bool SwarmThread::feed() {
-  const SwarmOrders orders = links_.drain_orders();
-  resting_ = orders.resting;
   step_began_ = std::chrono::steady_clock::now();
-  feeder_.obey(orders);
-  return feeder_.feed_one(player_.now() + links_.sound.burst() + std::llround(kAheadS * sample_rate_));
+  return feeder_.feed_one(player_.now() + links_.sound.burst() + samples_in(kAheadS, sample_rate_));
 }
 
 void SwarmThread::run(const std::stop_token& stop) {
   try {
     while (!stop.stop_requested() && std::isfinite(source_.next_time_s())) {
-      if (!feed()) std::this_thread::sleep_for(resting_ ? 100ms : 2ms);
+      if (!feed()) std::this_thread::sleep_for(feeder_.resting() ? 100ms : 2ms);
     }
   } catch (const std::exception& error) {
     log(error.what());
   }
-  const std::scoped_lock lock(mutex_);
-  final_slip_ = feeder_.slip();
+  ended_ = true;
 }
 
 void SwarmThread::note_step(const Observation& observation, const Cue& cue, SampleTime at) {
@@ -69,8 +64,8 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
   flocks_ = static_cast<int>(
       std::count_if(observation.flocks.begin(), observation.flocks.end(),
                     [](const Flock& flock) { return flock.state == FlockState::established; }));
-  const float step_s = std::max(kStepS / 4, static_cast<float>(at - std::exchange(last_step_at_, at)) /
-                                                static_cast<float>(sample_rate_));
+  const float step_s = std::max(
+      kStepS / 4, static_cast<float>(seconds_in(at - std::exchange(last_step_at_, at), sample_rate_)));
   encounters_a_second_ +=
       (static_cast<float>(observation.encounter_count) / step_s - encounters_a_second_) * approach(step_s, 1);
   load_ += (work_s / step_s - load_) * approach(step_s, 0.5F);
@@ -90,9 +85,8 @@ std::vector<std::shared_ptr<const Snapshot>> SwarmThread::snapshots() const {
   return {snapshots_.begin(), snapshots_.end()};
 }
 
-std::optional<SampleTime> SwarmThread::final_slip() const {
-  const std::scoped_lock lock(mutex_);
-  return final_slip_;
+std::optional<SampleTime> SwarmThread::end_of(double length_s) const {
+  return ended_ ? std::optional(feeder_.sample_of(length_s)) : std::nullopt;
 }
 
 }  // namespace flocksong

@@ -1,7 +1,5 @@
 #include "stage/show/show_runner.h"
 
-#include "stage/base/log.h"
-
 namespace flocksong {
 namespace {
 
@@ -64,14 +62,12 @@ void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
   if (open && !open_) {
     conductor_.perform({.action = Action::fade_in, .seconds = fade_s});
     rest_at_s_ = INFINITY;
-    log("the show opens");
   }
   // While it is closed no visitor's fade can wake it.
   if (!open && (open_ || conductor_.faded_in())) {
     const float seconds = open_ && conductor_.faded_in() ? fade_s : 0;
     conductor_.perform({.action = Action::fade_out, .seconds = seconds});
     rest_at_s_ = now_s + seconds;
-    if (open_) log("the show is closed, and silent until its next opening hours");
   }
   if (now_s >= rest_at_s_) {
     conductor_.perform({Action::rest});

@@ -16,7 +16,7 @@ void Simulation::obey(const SwarmOrders& orders) {
   const Space space = settings().flight.space;
   if (orders.new_seed || space != swarm_.index().space())
     hatch_again(orders.new_seed.value_or(scramble(seed_ + 1)));
-  swarm_.point(orders.pointer);
+  swarm_.point(orders.standing.pointer);
   for (const Gesture& gesture : orders.gestures) {
     const Vec3 position = gesture.position.value_or(
         space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);

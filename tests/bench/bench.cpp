@@ -8,7 +8,7 @@
 #include "core/search/neighbours.h"
 #include "core/swarm.h"
 #include "core/workers.h"
-#include "stage/engine/offline.h"
+#include "stage/run/prepared_run.h"
 #include "stage/run/render.h"
 #include "stage/tracks/track_file_source.h"
 #include "tests/support/scratch.h"

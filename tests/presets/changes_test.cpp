@@ -34,12 +34,11 @@ void eventful(Observation& o) {
 Sound with_change(const std::vector<std::string>& sets, ParamId id, float value, double at_s,
                   double seconds) {
   bool done = false;
-  return play(scripted(sets, eventful), seconds, [&](Offline& offline, double time_s) {
-    if (time_s >= at_s && !std::exchange(done, true))
-      offline.controls.conductor.obey(SetParameter{id, value});
+  return play(scripted(sets, eventful), seconds, [&](Engine& engine, double time_s) {
+    if (time_s >= at_s && !std::exchange(done, true)) engine.controls.conductor.obey(SetParameter{id, value});
     // Only keys show how they are tuned.
     if (time_s == 0 && parameter(id).key == "harmony.key_tuning")
-      offline.controls.conductor.obey(Note{61, true});
+      engine.controls.conductor.obey(Note{61, true});
   });
 }
 
@@ -88,8 +87,8 @@ TEST(Parameters, AllAtTheirExtremesStayFiniteAndUnderTheCeiling) {
     uint64_t resets = 0;
     const Sound sound = play({.sets = sets + "swarm.count=150" + "master.speaker_test=false",
                               .sample_rate = trial % 2 == 0 ? 8000 : 96000},
-                             2, [&](Offline& offline, double) {
-                               offline.player.meters.drain([&](const Meters& m) { resets = m.resets; });
+                             2, [&](Engine& engine, double) {
+                               engine.player.meters.drain([&](const Meters& m) { resets = m.resets; });
                              });
     EXPECT_LE(sound.peak(), kCeiling) << trial;
     EXPECT_EQ(resets, 0U) << trial;
@@ -121,11 +120,11 @@ TEST(Presets, ChangeWithoutAClickOrAGapEvenAtOnce) {
     size_t next = 1;
     const Sound sound =
         play({.sets = {"grain.level=-60"}}, 3.0 * static_cast<double>(library.presets().size() + 1),
-             [&](Offline& offline, double time_s) {
+             [&](Engine& engine, double time_s) {
                if (time_s < 3.0 * static_cast<double>(next)) return;
                Preset preset = library.at(next++ * 5 % library.presets().size());
                preset.patch.set(parameter_id("grain.level"), kSilenceDb);
-               offline.controls.conductor.morph_to(preset, morph_s);
+               engine.controls.conductor.morph_to(preset, morph_s);
              });
     EXPECT_LE(sound.peak(), kCeiling);
     EXPECT_LT(click_db(sound), -54);
@@ -137,8 +136,8 @@ TEST(Presets, ChangeWithoutAClickOrAGapEvenAtOnce) {
 TEST(Presets, WithinOneSpaceAMorphKeepsTheSameBirdsFlying) {
   const PreparedRun run = prepare({});
   std::map<BirdId, Vec3> positions;
-  play(run, 5, [&](Offline& offline, double time_s) {
-    if (time_s == 1) offline.controls.conductor.obey(RecallPreset{"swifts", 1});
+  play(run, 5, [&](Engine& engine, double time_s) {
+    if (time_s == 1) engine.controls.conductor.obey(RecallPreset{"swifts", 1});
     for (const Bird& bird : run.source->birds()) {
       const auto [position, fresh] = positions.try_emplace(bird.id, bird.position);
       ASSERT_LT(distance_squared(Space::torus, std::exchange(position->second, bird.position), bird.position),
@@ -151,9 +150,9 @@ TEST(Presets, WithinOneSpaceAMorphKeepsTheSameBirdsFlying) {
 TEST(Presets, AChangeOfSpaceBringsAFlockInFlightWithANewId) {
   FlockId highest = 0;
   std::optional<Observation> first_in_sky;
-  play(Request{}, 3, [&](Offline& offline, double time_s) {
-    if (time_s == 1) offline.controls.conductor.obey(RecallPreset{"murmuration", 2});
-    offline.feeder.on_step = [&](const Observation& seen, const Cue&, SampleTime) {
+  play(Request{}, 3, [&](Engine& engine, double time_s) {
+    if (time_s == 1) engine.controls.conductor.obey(RecallPreset{"murmuration", 2});
+    engine.feeder.on_step = [&](const Observation& seen, const Cue&, SampleTime) {
       if (seen.space == Space::torus) highest = seen.flocks.back().id;
       if (seen.space == Space::sky && !first_in_sky) first_in_sky = seen;
     };

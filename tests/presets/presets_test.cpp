@@ -14,11 +14,11 @@ TEST_P(EachPreset, HoldsItsLoudnessAndTruePeakForTwoMinutes) {
   int limited = 0;
   int blocks = 0;
   bool saturated = false;
-  const Sound sound = play({.source = GetParam(), .seed = 9001}, 120, [&](Offline& offline, double) {
-    offline.feeder.on_step = [&](const Observation& seen, const Cue&, SampleTime) {
+  const Sound sound = play({.source = GetParam(), .seed = 9001}, 120, [&](Engine& engine, double) {
+    engine.feeder.on_step = [&](const Observation& seen, const Cue&, SampleTime) {
       saturated |= seen.saturated;
     };
-    limited += offline.player.master().limiter_gain() < 0.9F ? 1 : 0;
+    limited += engine.player.master().limiter_gain() < 0.9F ? 1 : 0;
     ++blocks;
   });
   const Loudness loudness = loudness_of(sound);

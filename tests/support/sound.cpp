@@ -171,19 +171,19 @@ Loudness loudness_of(const Sound& sound) {
   return result;
 }
 
-Sound play(const PreparedRun& run, double seconds, const std::function<void(Offline&, double)>& each_block,
+Sound play(const PreparedRun& run, double seconds, const std::function<void(Engine&, double)>& each_block,
            Player::Options options) {
-  Offline offline(run, options);
+  Engine engine = run.engine(options);
   Sound sound{run.setup.sound.sample_rate};
   for (int64_t frames = 0; frames < std::llround(seconds * sound.rate); frames += kBlockSize) {
-    if (each_block) each_block(offline, static_cast<double>(frames) / sound.rate);
-    offline.render_block();
-    sound.append(offline.player.master().channels());
+    if (each_block) each_block(engine, static_cast<double>(frames) / sound.rate);
+    engine.render_block();
+    sound.append(engine.player.master().channels());
   }
   return sound;
 }
 
-Sound play(const Request& request, double seconds, const std::function<void(Offline&, double)>& each_block) {
+Sound play(const Request& request, double seconds, const std::function<void(Engine&, double)>& each_block) {
   return play(prepare(request), seconds, each_block);
 }
 

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "stage/engine/offline.h"
+#include "stage/run/prepared_run.h"
 
 namespace flocksong {
 
@@ -46,9 +46,9 @@ Loudness loudness_of(const Sound& sound);
 
 // `each_block` may act on the engine before each block.
 Sound play(const PreparedRun& run, double seconds,
-           const std::function<void(Offline&, double)>& each_block = {}, Player::Options options = {});
+           const std::function<void(Engine&, double)>& each_block = {}, Player::Options options = {});
 Sound play(const Request& request, double seconds,
-           const std::function<void(Offline&, double)>& each_block = {});
+           const std::function<void(Engine&, double)>& each_block = {});
 
 // A source whose steps a test writes.
 PreparedRun scripted(std::vector<std::string> sets, std::function<void(Observation&)> script,

@@ -15,9 +15,9 @@ struct Hearing {
   Hearing(const std::vector<std::string>& sets, double seconds,
           const std::function<void(Observation&)>& script,
           const std::function<void(Conductor&, double)>& act = {}) {
-    sound = play(scripted(sets, script), seconds, [&](Offline& offline, double time_s) {
-      if (act) act(offline.controls.conductor, time_s);
-      offline.player.meters.drain([&](const Meters& meters) {
+    sound = play(scripted(sets, script), seconds, [&](Engine& engine, double time_s) {
+      if (act) act(engine.controls.conductor, time_s);
+      engine.player.meters.drain([&](const Meters& meters) {
         Voices& now = voices[time_s];
         for (const SoundingVoice& voice : meters.voices) now[voice.flock] = voice;
       });

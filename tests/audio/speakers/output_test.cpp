@@ -71,8 +71,8 @@ TEST(Output, ANaNInACueResetsItsUnitAndIsCounted) {
                                       o.flocks = {steady_flock(1)};
                                       if (o.time_s == 1) o.flocks[0].measures.polarization = NAN;
                                     }),
-                           2, [&](Offline& offline, double) {
-                             offline.player.meters.drain([&](const Meters& m) { resets = m.resets; });
+                           2, [&](Engine& engine, double) {
+                             engine.player.meters.drain([&](const Meters& m) { resets = m.resets; });
                            });
   EXPECT_LT(sound.peak(), 1);
   EXPECT_EQ(resets, 1U);
@@ -139,11 +139,11 @@ TEST(Speakers, ALayoutGivesChannelsTrimsDelaysDeadSpeakersAndSubwoofers) {
 TEST(Speakers, TheTestSignalWalksTheRing) {
   std::vector<int> walked;
   const Sound sound =
-      play({.sets = {"master.speaker_test=true"}, .speakers = "3"}, 7, [&](Offline& offline, double time_s) {
-        const int channel = offline.player.master().tested_channel();
+      play({.sets = {"master.speaker_test=true"}, .speakers = "3"}, 7, [&](Engine& engine, double time_s) {
+        const int channel = engine.player.master().tested_channel();
         if (channel != 0 && (walked.empty() || walked.back() != channel)) walked.push_back(channel);
         for (int other = 1; other <= 3 && time_s > 0.1; ++other) {
-          ASSERT_TRUE(other == channel || power_of(offline.player.master().channels()[other - 1]) == 0);
+          ASSERT_TRUE(other == channel || power_of(engine.player.master().channels()[other - 1]) == 0);
         }
       });
   EXPECT_EQ(walked, (std::vector{1, 2, 3, 1}));

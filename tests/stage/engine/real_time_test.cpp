@@ -72,13 +72,13 @@ TEST(Callback, TheTrapCatchesAllocationsAndLocks) {
 
 TEST(Callback, NeitherAllocatesNorLocks) {
   const PreparedRun run = prepare({.speakers = "8"});
-  Offline offline(run, {.journal = true, .tape = true});
-  offline.player.set_taping(true);
-  Resampler resampler(48000, 44100, 8, [&](std::span<float> samples) { offline.player.pull(samples); });
+  Engine engine = run.engine({.journal = true, .tape = true});
+  engine.player.set_taping(true);
+  Resampler resampler(48000, 44100, 8, [&](std::span<float> samples) { engine.player.pull(samples); });
   std::vector<float> samples(size_t{8} * 441);
   Random random(1);
   for (int call = 0; call < 3000; ++call) {
-    Conductor& conductor = offline.controls.conductor;
+    Conductor& conductor = engine.controls.conductor;
     const auto id = static_cast<ParamId>(random.below(parameters().size()));
     if (parameter(id).layer == Layer::sound)
       conductor.obey(SetParameter{id, parameter(id).value_at(random.uniform())});
@@ -86,23 +86,23 @@ TEST(Callback, NeitherAllocatesNorLocks) {
     if (call % 50 == 0) conductor.obey(Note{static_cast<uint8_t>(random.below(128)), call % 150 != 0});
     if (call % 70 == 0)
       conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
-    offline.prepare_until(offline.player.now() + 1024);
+    engine.prepare_until(engine.player.now() + 1024);
     ASSERT_EQ(trapped_in([&] { resampler.pull(samples); }), 0) << call;
   }
   // Nobody emptied the rings, and that too was survived.
-  EXPECT_GT(offline.player.tape_losses(), 0U);
-  EXPECT_GT(offline.player.journal_losses(), 0U);
+  EXPECT_GT(engine.player.tape_losses(), 0U);
+  EXPECT_GT(engine.player.journal_losses(), 0U);
 }
 
 TEST(Callback, GivesTheSameBytesAtAnyBufferSize) {
   const auto pulled = [](size_t frames, uint64_t seed) {
     const PreparedRun run = prepare({.seed = seed});
-    Offline offline(run, {});
+    Engine engine = run.engine();
     std::vector<float> samples(size_t{2} * 4096 * 37);
     // As live: the swarm runs ahead by a buffer, and the device pulls a whole one.
     for (size_t at = 0; at < samples.size(); at += 2 * frames) {
-      offline.prepare_until(offline.player.now() + static_cast<SampleTime>(frames) + kBlockSize);
-      offline.player.pull(std::span(samples).subspan(at, 2 * frames));
+      engine.prepare_until(engine.player.now() + static_cast<SampleTime>(frames) + kBlockSize);
+      engine.player.pull(std::span(samples).subspan(at, 2 * frames));
     }
     return samples;
   };
@@ -114,12 +114,12 @@ TEST(Callback, GivesTheSameBytesAtAnyBufferSize) {
 
 TEST(Callback, AStalledSwarmHoldsTheDronesAndThenDoesNotRace) {
   const PreparedRun run = prepare({});
-  Offline offline(run, {});
+  Engine engine = run.engine();
   Sound sound;
   while (sound.seconds() < 9) {
-    if (sound.seconds() < 4 || sound.seconds() > 7) offline.prepare_until(offline.player.now() + kBlockSize);
-    offline.player.render_block();
-    sound.append(offline.player.master().channels());
+    if (sound.seconds() < 4 || sound.seconds() > 7) engine.prepare_until(engine.player.now() + kBlockSize);
+    engine.player.render_block();
+    sound.append(engine.player.master().channels());
   }
   for (int tenth = 30; tenth < 89; ++tenth)
     EXPECT_GT(sound.part(tenth / 10.0, (tenth + 1) / 10.0).level_db(), -32);
@@ -149,10 +149,10 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
   for (const auto& [engine_rate, rate, frames] :
        {std::tuple{44100, 44100, 1}, {96000, 96000, 441}, {48000, 44100, 4096}, {48000, 96000, 1}}) {
     const PreparedRun run = lone_tone(engine_rate);
-    Offline offline(run, {});
+    Engine engine = run.engine();
     const auto pull = [&](std::span<float> samples) {
-      offline.prepare_until(offline.player.now() + 8192);
-      offline.player.pull(samples);
+      engine.prepare_until(engine.player.now() + 8192);
+      engine.player.pull(samples);
     };
     Resampler resampler(engine_rate, rate, 2, pull);
     Sound sound{rate, 2, std::vector<float>(size_t{2} * frames * (3 * rate / frames))};
@@ -171,14 +171,14 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
 TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
   const auto with_change = [](bool change) {
     const PreparedRun run = prepare({});
-    Offline offline(run, {});
+    Engine engine = run.engine();
     std::vector<float> samples(size_t{2} * 96001);
-    offline.prepare_until(100000);
-    offline.player.pull(samples);
-    if (change) offline.controls.conductor.obey(SetParameter{parameter_id("master.level"), -20});
-    offline.controls.send_to(offline.player);
+    engine.prepare_until(100000);
+    engine.player.pull(samples);
+    if (change) engine.controls.conductor.obey(SetParameter{parameter_id("master.level"), -20});
+    engine.controls.send_to(engine.player);
     samples.resize(512);
-    offline.player.pull(samples);
+    engine.player.pull(samples);
     return samples;
   };
   const auto plain = with_change(false);
@@ -193,9 +193,9 @@ TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
                                      {6, {.action = Action::fade_out, .seconds = 2}},
                                      {9, {.action = Action::fade_in, .seconds = 0}},
                                      {10, {Action::panic}}};
-  const Sound sound = play(run, 11, [&](Offline& offline, double time_s) {
+  const Sound sound = play(run, 11, [&](Engine& engine, double time_s) {
     if (time_s == std::floor(time_s) && score.contains(static_cast<int>(time_s)))
-      offline.controls.conductor.obey(score.at(static_cast<int>(time_s)));
+      engine.controls.conductor.obey(score.at(static_cast<int>(time_s)));
   });
   EXPECT_EQ(sound.part(0, 1).peak() + sound.part(8.01, 9).peak() + sound.part(10.03, 11).peak(), 0);
   EXPECT_GT(sound.part(7.8, 7.9).peak(), 0);

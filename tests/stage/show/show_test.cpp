@@ -40,7 +40,7 @@ class Shows : public testing::Test {
   }
   void start(const std::string& text) {
     run_ = prepare(request(text));
-    controls.emplace(*run_);
+    controls.emplace(run_->setup, Repertoire{.name = run_->name, .show = run_->show});
     now_s_ = 0;
   }
   // With a wall clock that stands still at `wall`.
@@ -146,13 +146,13 @@ TEST_F(Shows, HoursKeepToTheWallClockThroughBothChangesOfDaylightSaving) {
 TEST_F(Shows, AClockThatJumpsAfterBootIsFollowedAtOnce) {
   start(kScenes + "[hours]\ndaily = '10:00-18:00'\nfade = 2");
   EXPECT_FALSE(open_at(0));
-  EXPECT_TRUE(controls->conductor.drain_swarm_orders().resting == false);
+  EXPECT_TRUE(controls->conductor.drain_swarm_orders().standing.resting == false);
   run(3, 0);
-  EXPECT_TRUE(controls->conductor.drain_swarm_orders().resting);
+  EXPECT_TRUE(controls->conductor.drain_swarm_orders().standing.resting);
   controls->conductor.obey(Gesture{Action::fade_in});
   EXPECT_FALSE(open_at(0));
   EXPECT_TRUE(open_at(utc(2027y / 1 / 5, 12)));
-  EXPECT_FALSE(controls->conductor.drain_swarm_orders().resting);
+  EXPECT_FALSE(controls->conductor.drain_swarm_orders().standing.resting);
 }
 
 TEST_F(Shows, NoInputRaisesTheCeiling) {

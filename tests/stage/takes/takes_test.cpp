@@ -38,23 +38,23 @@ class Takes : public testing::Test {
 TEST_F(Takes, APerformanceWithAStalledSwarmReplaysExactly) {
   for (const int rate : {48000, 44100}) {
     const PreparedRun run = prepare({.seed = 5, .speakers = "5", .sample_rate = rate});
-    Offline offline(run, {.journal = true});
+    Engine engine = run.engine({.journal = true});
     std::ostringstream text;
     TakeWriter writer(text, "take", run.setup, *run.names);
     Sound live{rate};
     Random random(1);
     for (int block = 0; live.seconds() < 8; ++block) {
-      Conductor& conductor = offline.controls.conductor;
+      Conductor& conductor = engine.controls.conductor;
       if (block % 97 == 0) conductor.obey(SetParameter{macro_id(random.below(8)), random.uniform()});
       if (block % 701 == 0) conductor.obey(Note{static_cast<uint8_t>(50 + random.below(20)), true});
       if (block == 2500) conductor.obey(RecallPreset{"hawk", 2});
       if (block == 1000) conductor.obey(Gesture{Action::scatter});
-      offline.controls.advance(live.seconds());
-      offline.controls.send_to(offline.player);
-      if (block % 1000 < 800) offline.prepare_until(offline.player.now() + 1000);
-      offline.player.render_block();
-      live.append(offline.player.master().channels());
-      offline.player.journal.drain([&](const JournalEntry& entry) { writer.write(entry); });
+      engine.controls.advance(live.seconds());
+      engine.controls.send_to(engine.player);
+      if (block % 1000 < 800) engine.prepare_until(engine.player.now() + 1000);
+      engine.player.render_block();
+      live.append(engine.player.master().channels());
+      engine.player.journal.drain([&](const JournalEntry& entry) { writer.write(entry); });
     }
     writer.flush();
     EXPECT_TRUE(play(take(text.str()), live.seconds()).samples == live.samples) << rate;
@@ -76,19 +76,19 @@ TEST_F(Takes, AnyNumberOfEventsInOneBlockAreReplayedInThatBlock) {
 
 TEST_F(Takes, TheJournalHoldsFourSecondsOfAMorphThatMovesEverything) {
   const PreparedRun run = prepare({});
-  Offline offline(run, {.journal = true});
+  Engine engine = run.engine({.journal = true});
   Preset far{"far"};
   for (size_t id = 0; id < parameters().size(); ++id) {
     const Parameter& row = parameters()[id];
     if (!row.jumps)
       far.patch.values[id] = row.value_at(row.knob_of(row.default_value()) < 0.3F ? 0.35F : 0.1F);
   }
-  offline.controls.conductor.morph_to(far, 4);
-  while (offline.player.now() < samples_in(4, 48000)) offline.render_block();
-  EXPECT_EQ(offline.player.journal_losses(), 0U);
+  engine.controls.conductor.morph_to(far, 4);
+  while (engine.player.now() < samples_in(4, 48000)) engine.render_block();
+  EXPECT_EQ(engine.player.journal_losses(), 0U);
   size_t entries = 0;
-  offline.player.journal.drain([&](const JournalEntry&) { ++entries; });
-  EXPECT_GT(entries, 20000U);
+  engine.player.journal.drain([&](const JournalEntry&) { ++entries; });
+  EXPECT_GT(entries, 4U * 60 * 80);
 }
 
 TEST_F(Takes, WhatMeasurePrintsSoundsAsThePresetDoes) {
@@ -168,9 +168,11 @@ TEST_F(Takes, TheFirstReleasesTakeOpensWhole) {
   EXPECT_EQ(run.setup.patch.tuning.name.text(), "slendro.scl");
   EXPECT_EQ(run.setup.patch["swarm.count"], 30);
   std::map<size_t, int> kinds;
-  const Sound sound = play(run, 2, [&](Offline& offline, double) {
-    offline.feeder.on_event = [&](const SoundEvent& event) { ++kinds[event.index()]; };
-  });
+  const auto count = [&](const JournalEntry& entry) {
+    if (const auto* event = std::get_if<SoundEvent>(&entry.moment.what)) ++kinds[event->index()];
+  };
+  const Sound sound =
+      play(run, 2, [&](Engine& engine, double) { engine.player.journal.drain(count); }, {.journal = true});
   for (const SoundEvent& kind :
        {SoundEvent(SetParameter{}), SoundEvent(Gesture{}), SoundEvent(Note{}), SoundEvent(Tuning{})})
     EXPECT_GT(kinds[kind.index()], 0);

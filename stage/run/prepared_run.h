@@ -2,7 +2,7 @@
 // before any output is touched.
 #pragma once
 
-#include "stage/midi/midi_mapper.h"
+#include "stage/engine/engine.h"
 #include "stage/params/run_setup.h"
 #include "stage/show/show.h"
 #include "stage/sources/bird_names.h"
@@ -44,6 +44,11 @@ struct PreparedRun {
   bool simulated = false;
   std::optional<double> length_s;  // A take's, tracks', or one pass of a show's.
   bool has_ending = false;
+
+  // It plays `source`, so this must outlive it.
+  Engine engine(Player::Options options = {}) const {
+    return {setup, *source, {library, name, show, midi_maps}, options};
+  }
 };
 
 // The presets and the built-in shows.

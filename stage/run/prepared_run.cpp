@@ -1,4 +1,4 @@
-#include "stage/engine/prepared_run.h"
+#include "stage/run/prepared_run.h"
 
 #include "stage/base/log.h"
 #include "stage/base/text.h"

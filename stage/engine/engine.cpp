@@ -1,0 +1,79 @@
+#include "stage/engine/engine.h"
+
+#include "stage/base/bad_input.h"
+
+namespace flocksong {
+
+Engine::Engine(const RunSetup& setup, Source& source, Repertoire repertoire, Player::Options options)
+    : controls(setup, std::move(repertoire)),
+      player(setup, options),
+      feeder(source, player, setup.sound.sample_rate),
+      sample_rate_(setup.sound.sample_rate),
+      start_(options.start) {}
+
+void Engine::schedule(SampleTime at, Input input) { scheduled_.emplace(at, std::move(input)); }
+
+void Engine::end_at(SampleTime end, std::optional<SampleTime> fade) {
+  if (controls.conductor.closing()) return;
+  end_ = std::min(end_, end);
+  end_fade_ = fade;
+  player.end_at(end_);
+}
+
+// The fade is over by the end even if the sound hears of it late.
+void Engine::keep_ending(SampleTime latency) {
+  const SampleTime left = end_ - latency - player.now();
+  if (!end_fade_ || left > *end_fade_ || controls.conductor.closing()) return;
+  controls.conductor.perform(
+      {.action = Action::fade_out, .seconds = std::max(seconds_in(left, sample_rate_), 0.0)});
+  controls.conductor.close();
+}
+
+void Engine::obey(const Input& input) {
+  try {
+    std::visit(
+        Overloaded{[&](const Command& command) { controls.conductor.obey(command); },
+                   [&](const MidiInput& midi) { controls.midi.receive(midi.device, midi.message, now_s()); }},
+        input);
+  } catch (const BadInput& error) {
+    controls.monitor.note("a timed command", fmt::format("ignored: {}", error.what()));
+  }
+}
+
+void Engine::conduct(SampleTime latency, std::optional<std::time_t> wall) {
+  for (const SoundEvent& event : feeder.mailbox.drain_reports()) controls.conductor.mirror(event);
+  keep_ending(latency);
+  controls.advance(now_s(), wall);
+  while (!scheduled_.empty() && scheduled_.begin()->first <= player.now())
+    obey(scheduled_.extract(scheduled_.begin()).mapped());
+  controls.send_to(player);
+  feeder.mailbox.post(controls.conductor.drain_swarm_orders());
+}
+
+void Engine::prepare_until(SampleTime horizon) {
+  conduct();
+  feeder.feed_until(horizon);
+}
+
+void Engine::render_block(const std::function<void(const JournalEntry&)>& keep) {
+  const SampleTime horizon = player.now() + kBlockTime;
+  prepare_until(horizon);
+  // A take may hold more in one block than the ring does.
+  while (player.moments.full() && player.receive()) {
+    if (keep) player.journal.drain(keep);
+    feeder.feed_until(horizon);
+  }
+  player.render_block();
+  if (keep) player.journal.drain(keep);
+}
+
+void Engine::measure_next(const std::function<void(double, const Source::Moment&)>& keep) {
+  Source& source = feeder.source();
+  const double time_s = source.next_time_s();
+  controls.advance(time_s);
+  for (const SoundEvent& event : controls.conductor.drain_sound_events()) keep(time_s, event);
+  source.obey(controls.conductor.drain_swarm_orders());
+  keep(time_s, source.next());
+}
+
+}  // namespace flocksong

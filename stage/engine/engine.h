@@ -1,0 +1,68 @@
+// The whole instrument, with no device, thread or file: timed commands go in, and blocks and a journal come
+// out.
+//
+// It has three sides, which may run on three threads and never wait for one another: the conductor's
+// (`controls` and the calls marked so), the swarm's (`feeder`) and the sound's (`player`).
+#pragma once
+
+#include <map>
+
+#include "stage/engine/controls.h"
+#include "stage/engine/feeder.h"
+
+namespace flocksong {
+
+class Engine {
+ public:
+  struct MidiInput {
+    std::string device;
+    MidiMessage message;
+  };
+  using Input = std::variant<Command, MidiInput>;
+
+  // The source must outlive it.
+  Engine(const RunSetup& setup, Source& source, Repertoire repertoire = {}, Player::Options options = {});
+
+  // The conductor's side.
+  //
+  // It acts at the first `conduct` that finds the sound at `at` or later. The monitor is told if it is
+  // refused.
+  void schedule(SampleTime at, Input input);
+  // The journal and the tape stop at `end`, after a fade out of this length if one is given. Until that fade
+  // has begun the end can be brought forward.
+  void end_at(SampleTime end, std::optional<SampleTime> fade);
+  SampleTime end() const { return end_; }
+  // Moves morphs, the show and the ending on, and tells the other sides. `latency` is the longest that the
+  // sound may take to hear of it. Without a wall clock, a show is always open.
+  void conduct(SampleTime latency = kBlockTime + kBlockTime, std::optional<std::time_t> wall = std::nullopt);
+  // Since the start.
+  double now_s() const { return seconds_in(player.now() - start_, sample_rate_); }
+
+  // All sides in turn, on one thread.
+  //
+  // Does all that must be done before the sound reaches `horizon`.
+  void prepare_until(SampleTime horizon);
+  // It prepares for itself. `keep` is given the journal, if there is one.
+  void render_block(const std::function<void(const JournalEntry&)>& keep = {});
+  // With no sound: `keep` is given the controls' changes up to the source's next moment, and then that
+  // moment.
+  void measure_next(const std::function<void(double time_s, const Source::Moment&)>& keep);
+
+  int sample_rate() const { return sample_rate_; }
+
+  Controls controls;
+  Player player;
+  Feeder feeder;
+
+ private:
+  void keep_ending(SampleTime latency);
+  void obey(const Input& input);
+
+  int sample_rate_;
+  SampleTime start_;
+  std::multimap<SampleTime, Input> scheduled_;
+  SampleTime end_ = kNever;
+  std::optional<SampleTime> end_fade_;
+};
+
+}  // namespace flocksong

@@ -1,0 +1,27 @@
+#include "stage/run/readout.h"
+
+namespace flocksong {
+
+void Readout::note(const Controls& controls) {
+  const Conductor& conductor = controls.conductor;
+  patch = conductor.patch();
+  preset = conductor.preset_name();
+  for (const Preset& each : conductor.library().presets()) presets.push_back({each.name, each.description});
+  faded_in = conductor.faded_in();
+  for (const GestureRow& row : gesture_rows()) {
+    if (conductor.is_on(action_of(row)) == true) gestures_on.push_back(action_of(row));
+  }
+  if (const auto& show = controls.show) {
+    has_show = true;
+    open = show->open();
+    scene = show->scene().name;
+    caption = show->scene().caption;
+  }
+  bindings = controls.midi.learned();
+  bindings_revision = controls.midi.revision();
+  learning = controls.midi.learning();
+  pickups = controls.midi.waiting_pickups();
+  monitor = controls.monitor.lines();
+}
+
+}  // namespace flocksong
