@@ -26,7 +26,11 @@ struct Options {
   bool projector = false;
 };
 
-void run_play(Options options);
+// Logs it, and returns the code to exit with.
+int report_failure(const std::exception_ptr& failure);
+
+// Returns the code to exit with.
+int run_play(Options options);
 void run_render(Options options);
 void run_measure(const Options& options);
 

@@ -235,7 +235,7 @@ int run(std::span<char*> arguments) {
     throw BadInput("{} needs --tracks or --tracker", tracks.wrap ? "--wrap" : "--scale");
   }
   if (name == "render" && options.job.output.empty()) throw BadInput("render needs -o FILE");
-  if (name == "play") run_play(options);
+  if (name == "play") return run_play(options);
   if (name == "render") run_render(options);
   if (name == "measure") run_measure(options);
   if (name == "presets") list_presets(json);
@@ -247,17 +247,24 @@ int run(std::span<char*> arguments) {
 }
 
 }  // namespace
+
+int report_failure(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::exception& error) {
+    log(error.what());
+    return dynamic_cast<const BadInput*>(&error) != nullptr ? kBadInput : 1;
+  }
+}
+
 }  // namespace flocksong
 
 int main(int argc, char** argv) {
-  int code = 1;
+  int code = 0;
   try {
     code = flocksong::run(std::span(argv, static_cast<size_t>(argc)).subspan(1));
-  } catch (const flocksong::BadInput& error) {
-    flocksong::log(error.what());
-    code = flocksong::kBadInput;
-  } catch (const std::exception& error) {
-    flocksong::log(error.what());
+  } catch (const std::exception&) {
+    code = flocksong::report_failure(std::current_exception());
   }
   flocksong::finish_log();
   return code;

@@ -87,7 +87,7 @@ void play_to_the_end(Live& live, Window* window) {
 
 }  // namespace
 
-void run_play(Options options) {
+int run_play(Options options) {
   silence_device_libraries();
   std::signal(SIGPIPE, SIG_IGN);
   // One core is left for the sound.
@@ -121,7 +121,7 @@ void run_play(Options options) {
   if (!window && !device && !asks_for_live(options, run)) {
     log(fmt::format("seed {}", seed));
     render_instead(options, seed);
-    return;
+    return 0;
   }
 
   log_in_background();
@@ -132,10 +132,12 @@ void run_play(Options options) {
   play_to_the_end(live, window.get());
   live.close_files();
   // All is saved. Closing a device blocks for ever if its server is frozen.
-  std::thread([] {
+  const int code = live.failure() ? report_failure(live.failure()) : 0;
+  std::thread([code] {
     std::this_thread::sleep_for(3s);
-    std::_Exit(0);
+    std::_Exit(code);
   }).detach();
+  return code;
 }
 
 }  // namespace flocksong

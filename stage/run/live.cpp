@@ -81,11 +81,13 @@ void Live::conduct() {
   finished_ = player.ended() && player.now() > engine_.end() + samples(kPlayOutS);
 }
 
-// A take or a tracking file ends the run, unless a length was asked for.
+// A take or a tracking file ends the run, unless a length was asked for. A failure ends it in any case.
 void Live::follow_source() {
   const auto last = swarm_->end_of(run_.length_s.value_or(0));
-  if (!last || options_.seconds || std::exchange(source_ended_, true)) return;
+  if (!last || std::exchange(source_ended_, true)) return;
   const SampleTime now = engine_.player.now();
+  if (failure()) engine_.end_at(now + samples(kTimedEndingS), samples(kTimedEndingS));
+  if (failure() || options_.seconds) return;
   const SampleTime end = std::max(*last, now) + samples(run_.has_ending ? 0 : kSourceTailS);
   engine_.end_at(end, run_.has_ending ? std::nullopt : std::optional(end - now));
 }

@@ -43,6 +43,8 @@ class Live {
   void finish(float fade_s);
   bool finished() const { return finished_; }
   void close_files();
+  // What ended the run early, if anything did.
+  std::exception_ptr failure() const { return swarm_->failure(); }
 
   Readout readout() const;
   std::vector<std::shared_ptr<const Snapshot>> snapshots() const { return swarm_->snapshots(); }

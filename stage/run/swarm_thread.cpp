@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "stage/base/log.h"
 #include "stage/control/osc.h"
 
 namespace flocksong {
@@ -41,8 +40,8 @@ void SwarmThread::run(const std::stop_token& stop) {
     while (!stop.stop_requested() && std::isfinite(source_.next_time_s())) {
       if (!feed()) std::this_thread::sleep_for(feeder_.resting() ? 100ms : 2ms);
     }
-  } catch (const std::exception& error) {
-    log(error.what());
+  } catch (const std::exception&) {
+    failure_ = std::current_exception();
   }
   ended_ = true;
 }

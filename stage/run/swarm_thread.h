@@ -22,6 +22,8 @@ class SwarmThread {
   std::vector<std::shared_ptr<const Snapshot>> snapshots() const;
   // Once the source has run out, where the end of its length falls on the sound's clock.
   std::optional<SampleTime> end_of(double length_s) const;
+  // What stopped the thread, if anything did.
+  std::exception_ptr failure() const { return ended_ ? failure_ : nullptr; }
 
  private:
   void run(const std::stop_token& stop);
@@ -42,7 +44,8 @@ class SwarmThread {
   float encounters_a_second_ = 0;
   float load_ = 0;
   SampleTime last_step_at_{};
-  std::atomic<bool> ended_ = false;  // The feeder is no longer used.
+  std::exception_ptr failure_;
+  std::atomic<bool> ended_ = false;  // The thread no longer touches the feeder or the failure.
   std::jthread thread_;
 };
 

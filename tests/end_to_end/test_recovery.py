@@ -9,6 +9,7 @@ import socket
 import time
 
 import numpy as np
+import pytest
 from conftest import PROGRAM, level_db, wait_until
 
 
@@ -111,6 +112,18 @@ def test_a_log_that_nobody_reads_holds_up_neither_the_swarm_nor_the_end(rig):
     assert program.wait(30) == 0
     os.close(reader)
     os.close(writer)
+
+
+@pytest.mark.parametrize("length", [[], ["--seconds=600"]])
+def test_a_failure_of_the_swarms_thread_fades_out_and_is_the_exit_code(rig, length):
+    """A take is read as it plays, so damage to it after the start is a real failure of that thread."""
+    take = rig.folder / "long.jsonl"
+    take.write_text(rig.flocksong("measure", "--seconds=40").stdout)
+    program = rig.play(take, "--headless", "--audio-api=none", "--record=live.wav", *length)
+    with open(take, "r+b") as damaged:
+        damaged.write(b"[broken]\n" * (take.stat().st_size // 9))
+    assert program.wait(30) == 2 and "long.jsonl" in rig.log()
+    assert np.abs(rig.sound("live.wav")[-100:]).max() < 1e-4
 
 
 def show(rig, scene, rest=""):
