@@ -54,12 +54,13 @@ struct Swarm::Moment {
   uint64_t seed;
 };
 
-Swarm::Swarm(const FlightSettings& settings, uint64_t seed) : seed_(seed), random_(seed, 1) {
+Swarm::Swarm(const FlightSettings& settings, uint64_t seed, const std::stop_token& stop)
+    : seed_(seed), random_(seed, 1) {
   hatch(settings);
   FlightSettings calm = settings;
   calm.hawk.enabled = false;
   calm.braking.kick_interval_s = 0;
-  for (int i = 0; i < kWarmUpSteps; ++i) {
+  for (int i = 0; i < kWarmUpSteps && !stop.stop_requested(); ++i) {
     warming_up_ = i < kWarmUpSteps - 20;
     step(calm);
   }

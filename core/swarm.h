@@ -5,6 +5,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 
 #include "core/flight/hawk.h"
 #include "core/flight/open_air.h"
@@ -15,7 +16,8 @@ namespace flocksong {
 class Swarm {
  public:
   // Hatches the birds and flies them for four seconds, so that flocks exist from the first moment.
-  Swarm(const FlightSettings& settings, uint64_t seed);
+  // `stop` cuts that short, for a swarm that is no longer wanted.
+  Swarm(const FlightSettings& settings, uint64_t seed, const std::stop_token& stop = {});
   // Starts from exactly these birds.
   Swarm(Space space, std::span<const Bird> birds, uint64_t seed);
 

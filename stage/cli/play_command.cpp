@@ -55,6 +55,7 @@ bool asks_for_live(const Options& options, const PreparedRun& run) {
 
 void render_instead(Options options, uint64_t seed) {
   options.request.seed = seed;
+  options.request.real_time = false;
   options.seconds = options.seconds.value_or(kFallbackRenderS);
   options.job.output = create_new_file(std::filesystem::current_path(), ".wav");
   log(fmt::format("there is no display and no sound device, so {} s will be rendered to a file",
@@ -95,6 +96,7 @@ int run_play(Options options) {
       std::clamp(available_cores() - 1, 1, options.threads > 0 ? options.threads : INT_MAX));
   options.request.fallback_seed = std::random_device()() % 1000000;
   options.request.uses_midi = options.devices.midi_api != "none";
+  options.request.real_time = true;
   PreparedRun run = prepare(options.request);
   SoundSetup& sound = run.setup.sound;
   check_distinct({options.request.source, options.request.tracks},

@@ -124,7 +124,9 @@ void open_birds(PreparedRun& run) {
   } else {
     setup.space = setup.patch.settings().flight.space;
     run.simulated = true;
-    run.source = std::make_unique<Simulation>(setup.patch, setup.sound.seed);
+    run.source = std::make_unique<Simulation>(
+        setup.patch, setup.sound.seed,
+        request.real_time ? Simulation::WarmUp::beside : Simulation::WarmUp::waited_for);
   }
 }
 

@@ -24,6 +24,7 @@ struct Request {
   std::optional<int> sample_rate;
   bool silent = false;
   bool uses_midi = false;
+  bool real_time = false;
 
   Path tracks;
   TrackOptions track_options;

@@ -18,6 +18,10 @@ class MeasuredSource : public Source {
   // Glides the parameters on to this time.
   const Settings& settings_at(double time_s);
   const Settings& settings() const { return modulation_.settings(); }
+  // What the patch would come to now, with nothing gliding.
+  Settings settings_of(const Patch& patch) const {
+    return Modulation(patch, Layer::swarm, seed_, time_s_).settings();
+  }
   Observation observe(const NeighbourIndex& index, double time_s);
   void forget_birds() { observer_.forget(); }
 

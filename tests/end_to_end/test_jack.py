@@ -19,14 +19,14 @@ def jack(rig):
 
 
 def test_what_is_heard_is_what_is_recorded_and_what_the_take_renders(jack):
+    (jack.folder / "config/flocksong/presets").mkdir(parents=True)
+    (jack.folder / "config/flocksong/presets/big.toml").write_text('base = "murmuration"\nswarm.count = 6000')
     program = jack.play("--headless", "--record=live.wav", "--save-take=take.jsonl")
     keys = jack.controller("MPK mini 3")
     keys.send("B0 46 00", "B0 46 70", "90 3C 64", "90 43 64")
     jack.osc("do/scatter")
     heard = jack.capture(2)
-    # A change of space stalls the swarm's thread while 12,000 birds warm up.
-    jack.osc("preset", "sf", "murmuration", 0)
-    jack.osc("swarm/count", "i", 12000)
+    jack.osc("preset", "sf", "big", 0)
     wait_until(lambda: jack.status()["birds"] > 2000)
     program.send_signal(signal.SIGINT)
     assert program.wait(30) == 0
@@ -35,8 +35,10 @@ def test_what_is_heard_is_what_is_recorded_and_what_the_take_renders(jack):
     assert level_db(live[2 * 48000:3 * 48000]) > -35 and np.abs(live[-100:]).max() < 1e-4
     starts = np.flatnonzero(np.abs(live[:-len(heard)] - heard[0]).max(1) < 3e-7)
     assert any(np.abs(live[start:start + len(heard)] - heard).max() < 3e-7 for start in starts)
-    times = [line["t"] for line in jack.lines("take.jsonl") if "swarm" in line]
-    assert np.diff(times).max() > 0.05
+    # While the sky's birds warm up, for 240 of their steps, the old ones fly on.
+    lines = jack.lines("take.jsonl")
+    asked_s = next(line["t"] for line in lines if "swarm.space" in line.get("set", {}))
+    assert sum(line["t"] > asked_s and line["swarm"]["count"] == 120 for line in lines if "swarm" in line) > 8
     assert min(level_db(live[at:at + 2400]) for at in range(96000, len(live) - 96000, 2400)) > -50
     jack.flocksong("render", "take.jsonl", "-o", "again.wav")
     assert np.array_equal(jack.sound("again.wav"), live)

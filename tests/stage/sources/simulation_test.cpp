@@ -1,0 +1,43 @@
+#include "stage/sources/simulation.h"
+
+#include <gtest/gtest.h>
+
+namespace flocksong {
+namespace {
+
+Observation step(Simulation& simulation, const SwarmOrders& orders = {}) {
+  simulation.obey(orders);
+  return std::get<Observation>(simulation.next());
+}
+
+class ChangeOfSpace : public testing::Test {
+ protected:
+  ChangeOfSpace() { sky.set(parameter_id("swarm.count"), 4000); }
+
+  Patch torus;
+  Patch sky = PresetLibrary(Path()).resolve_in(1, "", "murmuration").patch;
+  Simulation live{torus, 1, Simulation::WarmUp::beside};
+  Simulation undisturbed{torus, 1};
+};
+
+TEST_F(ChangeOfSpace, TheOldBirdsFlyOnUnchangedUntilTheNewOnesAreReady) {
+  int old_steps = 0;
+  Observation seen = step(live, {.patch = sky});
+  for (; seen.space == Space::torus; seen = step(live), ++old_steps)
+    ASSERT_EQ(seen.swarm.centroid, step(undisturbed).swarm.centroid);
+  EXPECT_GT(old_steps, 0);
+  EXPECT_EQ(seen.swarm.count, 4000);
+  EXPECT_GT(seen.swarm.polarization, 0.9F);
+}
+
+TEST_F(ChangeOfSpace, ChangingBackInTimeKeepsTheOldBirds) {
+  sky.set(parameter_id("swarm.count"), kMostBirds);
+  step(live, {.patch = sky});
+  step(undisturbed);
+  for (int i = 0; i < 100; ++i)
+    ASSERT_EQ(step(live, {.patch = torus}).swarm.centroid,
+              step(undisturbed, {.patch = torus}).swarm.centroid);
+}
+
+}  // namespace
+}  // namespace flocksong
