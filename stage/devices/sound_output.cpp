@@ -141,6 +141,18 @@ void SoundOutput::note_load(Clock::time_point began, double length_s) {
   load_ = load_ + (load - load_) * approach(static_cast<float>(length_s), 0.5F);
 }
 
+// Callbacks come unevenly, so their times are averaged.
+void SoundOutput::set_playhead(Clock::time_point now) {
+  const double error_s =
+      seconds(now.time_since_epoch()) - seconds_in(player_.now(), sample_rate_) - sample_zero_s_;
+  sample_zero_s_ = sample_zero_s_ + error_s * (std::abs(error_s) > 0.25 ? 1 : 0.02);
+}
+
+double SoundOutput::playhead() const {
+  const double played_s = seconds(Clock::now().time_since_epoch()) - sample_zero_s_;
+  return std::min(played_s, seconds_in(player_.now(), sample_rate_)) * sample_rate_;
+}
+
 void SoundOutput::on_callback(std::span<float> samples, bool dropout) {
   const auto now = Clock::now();
   const double frames = static_cast<double>(samples.size()) / channels_;
@@ -149,6 +161,7 @@ void SoundOutput::on_callback(std::span<float> samples, bool dropout) {
     return;
   }
   if (dropout) ++dropouts_;
+  set_playhead(now);
   if (resampler_) {
     resampler_->pull(samples);
   } else {
@@ -169,6 +182,7 @@ void SoundOutput::stand_in(const std::stop_token& stop) {
       due = now + 50ms;
       continue;
     }
+    set_playhead(now);
     player_.pull(samples);
     stood_in_ = true;
     note_load(now, seconds(tick));

@@ -48,6 +48,9 @@ class SoundOutput {
   SampleTime burst() const { return burst_; }
   // The longest that a control may wait for the sound.
   SampleTime latency() const { return burst() + burst(); }
+  // The sound's clock in samples, running smoothly where the player's jumps by buffers. It reaches the first
+  // sample of a buffer as the device asks for that buffer.
+  double playhead() const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -56,6 +59,7 @@ class SoundOutput {
   bool keeps_pace(double frames, Clock::time_point now);
   void fade_in(std::span<float> samples);
   void stand_in(const std::stop_token& stop);
+  void set_playhead(Clock::time_point now);
   void note_load(Clock::time_point began, double seconds);
   bool device_is_calling() const;
 
@@ -78,6 +82,7 @@ class SoundOutput {
   std::atomic<bool> running_wild_ = false;
   std::atomic<bool> stood_in_ = false;
   std::atomic<SampleTime> burst_;
+  std::atomic<double> sample_zero_s_ = 0;  // On the steady clock.
   std::atomic<float> load_ = 0;
   std::atomic<uint64_t> dropouts_ = 0;
 

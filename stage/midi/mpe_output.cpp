@@ -95,6 +95,11 @@ void MpeOutput::update(std::span<const SoundingVoice> voices, float gain, double
   }
 }
 
+void MpeOutput::strike_until(SampleTime playhead, float gain, double now_s) {
+  while (!waiting_.empty() && waiting_.begin()->first <= playhead)
+    strike(waiting_.extract(waiting_.begin()).mapped(), gain, now_s);
+}
+
 void MpeOutput::strike(const Strike& strike, float gain, double now_s) {
   const int key = key_of(strike.hz);
   const int velocity = seven_bits(std::sqrt(strike.gain * gain));

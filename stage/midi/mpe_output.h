@@ -4,6 +4,8 @@
 // Grains are notes on channel 16.
 #pragma once
 
+#include <map>
+
 #include "audio/ensemble.h"
 #include "stage/midi/midi_message.h"
 
@@ -15,7 +17,9 @@ class MpeOutput {
   void connect();
   // `gain` is the fade's. At 0 every note ends.
   void update(std::span<const SoundingVoice> voices, float gain, double now_s);
-  void strike(const Strike& strike, float gain, double now_s);
+  // A grain is known up to a step before it sounds, and waits here for its own time.
+  void schedule(const Strike& strike) { waiting_.emplace(strike.at, strike); }
+  void strike_until(SampleTime playhead, float gain, double now_s);
 
   std::vector<MidiMessage> drain_messages() { return std::exchange(messages_, {}); }
 
@@ -29,10 +33,12 @@ class MpeOutput {
   };
 
   void express(int index, const SoundingVoice& voice, float gain);
+  void strike(const Strike& strike, float gain, double now_s);
   void send_rpn(int channel, int number, int value);
 
   std::array<Member, kMembers> members_;
   std::array<double, 128> grain_ends_s_{};  // 0 when the key is up.
+  std::multimap<SampleTime, Strike> waiting_;
   std::vector<MidiMessage> messages_;
 };
 

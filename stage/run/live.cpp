@@ -45,10 +45,7 @@ Live::Live(PreparedRun run, LiveOptions options)
   health_.emplace([this] { return readout(); }, [this](const Readout& now) { binding_saver_.save(now); },
                   options_.status, devices.audio_api != "none");
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {
-    while (!stop.stop_requested()) {
-      conduct();
-      wakeup_.wait(8, osc_in_ ? osc_in_->descriptor() : -1);
-    }
+    while (!stop.stop_requested()) wakeup_.wait(conduct(), osc_in_ ? osc_in_->descriptor() : -1);
   });
 }
 
@@ -57,7 +54,7 @@ void Live::close_files() {
   recorder_.reset();
 }
 
-void Live::conduct() {
+int Live::conduct() {
   const std::scoped_lock lock(mutex_);
   Controls& controls = engine_.controls;
   Player& player = engine_.player;
@@ -67,18 +64,21 @@ void Live::conduct() {
   follow_source();
   engine_.conduct(sound_.latency(), std::time(nullptr));
 
-  const auto pass_on = [&](const auto& news) {
-    meters_.note(news);
-    midi_sender_.note(news, now_s);
-  };
-  player.meters.drain(pass_on);
-  player.grains.drain(pass_on);
+  player.meters.drain([&](const Meters& meters) {
+    meters_.note(meters);
+    midi_sender_.note(meters, now_s);
+  });
+  player.grains.drain([&](const SoundingGrain& grain) {
+    meters_.note(grain);
+    midi_sender_.note(grain);
+  });
   meters_.judge_silence(controls.conductor, player.now());
-  midi_sender_.send(now_s);
+  midi_sender_.send(SampleTime{std::llround(sound_.playhead())}, now_s);
 
   if (controls.show && std::exchange(show_open_, controls.show->open()) != controls.show->open())
     log(show_open_ ? "the show opens" : "the show is closed, and silent until its next opening hours");
   finished_ = player.ended() && player.now() > engine_.end() + samples(kPlayOutS);
+  return midi_sender_.sends_grains() ? 1 : 8;
 }
 
 // A take or a tracking file ends the run, unless a length was asked for. A failure ends it in any case.

@@ -51,7 +51,8 @@ class Live {
   const PreparedRun& run() const { return run_; }
 
  private:
-  void conduct();
+  // Returns the milliseconds until it is needed again.
+  int conduct();
   void follow_source();
   SampleTime samples(double seconds) const { return samples_in(seconds, engine_.sample_rate()); }
 

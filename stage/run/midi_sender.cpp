@@ -12,11 +12,12 @@ void MidiSender::note(const Meters& meters, double now_s) {
   if (queues_.output_connected()) mpe_.update(meters.voices, meters.fade, now_s);
 }
 
-void MidiSender::note(const SoundingGrain& grain, double now_s) {
-  if (sends_grains()) mpe_.strike(grain.strike, fade_, now_s);
+void MidiSender::note(const SoundingGrain& grain) {
+  if (sends_grains()) mpe_.schedule(grain.strike);
 }
 
-void MidiSender::send(double now_s) {
+void MidiSender::send(SampleTime playhead, double now_s) {
+  mpe_.strike_until(playhead, fade_, now_s);
   std::vector<MidiQueues::OutgoingMessage> messages;
   for (const MidiMapper::Led& led : controls_.midi.drain_leds(now_s))
     messages.push_back({led.device, led.message});

@@ -12,8 +12,8 @@ class MidiSender {
   MidiSender(MidiQueues& queues, Controls& controls) : queues_(queues), controls_(controls) {}
 
   void note(const Meters& meters, double now_s);
-  void note(const SoundingGrain& grain, double now_s);
-  void send(double now_s);
+  void note(const SoundingGrain& grain);
+  void send(SampleTime playhead, double now_s);
 
   bool sends_grains() const;
 

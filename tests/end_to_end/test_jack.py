@@ -94,6 +94,28 @@ def test_voices_go_out_as_mpe_and_every_note_ends(jack):
         assert [m[0] >> 4 for m in messages if m[0] in (0x80 + channel, 0x90 + channel) and m[1] == key][-1] == 8
 
 
+@pytest.mark.parametrize("spread", [0, 1])
+def test_grains_go_out_as_midi_at_their_own_times_within_a_step(rig, spread):
+    """Steps are a tenth of a second apart. With no spread, each encounter is planted at its step's own time."""
+    shares = np.random.default_rng(1).uniform(size=600) * spread
+    steps = [f'{{"t":{step / 10},"encounters":[{{"t":{(step - 1 + share) / 10},"speed":200}}]}}'
+             for step, share in enumerate(shares)]
+    (rig.folder / "taps.jsonl").write_text("\n".join(['{"format":"flocksong-take","version":1}', *steps]))
+    rig.jackd()
+    with open(rig.folder / "dump", "w") as dump:
+        rig.start("stdbuf", "-oL", "jack_midi_dump", "-a", stdout=dump)
+    rig.play("taps.jsonl", "--headless", "--midi-out=midi-monitor", "--set=midi.grains=true")
+
+    def onsets():
+        return re.findall(r"(\d+): 9f", (rig.folder / "dump").read_text())
+
+    wait_until(lambda: len(onsets()) > 60)
+    frames = np.array(onsets(), float)
+    # From one grain to the next, so that a stall of the machine spoils only one interval.
+    off_grid = np.abs((np.diff(frames) + 2400) % 4800 - 2400)
+    assert (np.median(off_grid) > 600) == bool(spread)
+
+
 def test_a_control_of_the_swarm_acts_within_50_ms_of_samples(jack):
     jack.play("--headless", "--save-take=take.jsonl")
     for turn in range(8):

@@ -305,7 +305,10 @@ TEST(Mpe, EachVoiceIsANoteOnItsOwnChannelBentToItsTuning) {
                                 testing::Pair(3, 69)));
   mpe.update(voices, 1, 1);
   EXPECT_TRUE(mpe.drain_messages().empty());
-  mpe.strike({.hz = 880}, 1, 1);
+  mpe.schedule({.at = SampleTime{500}, .hz = 880});
+  mpe.strike_until(SampleTime{499}, 1, 1);
+  EXPECT_TRUE(mpe.drain_messages().empty());
+  mpe.strike_until(SampleTime{500}, 1, 1);
   EXPECT_THAT(mpe.drain_messages(), ElementsAre(MidiMessage{0x9F, 81, 127}));
   mpe.update(voices, 0, 1);
   EXPECT_THAT(mpe.drain_messages(),
