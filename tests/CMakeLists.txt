@@ -22,7 +22,7 @@ flocksong_test(metrics)
 flocksong_test(audio)
 flocksong_test(stage)
 flocksong_test(presets)
-target_link_libraries(stage_tests PRIVATE flocksong_readers ${CMAKE_DL_LIBS})
+target_link_libraries(stage_tests PRIVATE flocksong_readers flocksong ${CMAKE_DL_LIBS})
 
 # A MIDI controller that the end-to-end tests can plug in.
 add_executable(fake_controller end_to_end/fake_controller.cpp)

@@ -64,6 +64,11 @@ void Conductor::obey(const Command& command) {
                                      wish.which),
                           wish.seconds);
                  },
+                 [&](const Tuning& tuning) {
+                   patch_.set_tuning(tuning);
+                   changed_ = true;
+                   if (morph_) morph_->taken[scale_id()] = true;
+                 },
                  [&](const Point& point) {
                    check_position(point.position);
                    orders_.standing.pointer = point.position;

@@ -17,26 +17,7 @@ constexpr size_t kLongestId = 64;
 
 class Arguments {
  public:
-  explicit Arguments(const osc::ReceivedMessage& message) {
-    for (auto it = message.ArgumentsBegin(); it != message.ArgumentsEnd(); ++it) {
-      if (it->IsFloat())
-        values_.emplace_back(double{it->AsFloat()});
-      else if (it->IsDouble())
-        values_.emplace_back(it->AsDouble());
-      else if (it->IsInt32())
-        values_.emplace_back(static_cast<double>(it->AsInt32()));
-      else if (it->IsInt64())
-        values_.emplace_back(static_cast<double>(it->AsInt64()));
-      else if (it->IsBool())
-        values_.emplace_back(it->AsBool() ? 1.0 : 0.0);
-      else if (it->IsString())
-        values_.emplace_back(std::string(it->AsString()));
-      else if (it->IsSymbol())
-        values_.emplace_back(std::string(it->AsSymbol()));
-      else if (it->TypeTag() != osc::INFINITUM_TYPE_TAG && !it->IsNil())
-        throw BadInput("an argument is neither a number nor a string");
-    }
-  }
+  explicit Arguments(std::vector<OscArgument> values) : values_(std::move(values)) {}
 
   size_t size() const { return values_.size(); }
   void expect(size_t least, size_t most, std::string_view form) const {
@@ -58,7 +39,7 @@ class Arguments {
   }
 
  private:
-  std::vector<std::variant<double, std::string>> values_;
+  std::vector<OscArgument> values_;
 };
 
 Command read_gesture(std::string_view name, const Arguments& arguments) {
@@ -99,28 +80,27 @@ Sighting read_sighting(const Arguments& arguments) {
   return {std::move(id), arguments.position(1), arguments.size() == 4};
 }
 
-std::variant<Command, Sighting, Refusal> meaning_of(std::string_view address, const Arguments& arguments) {
-  if (!address.starts_with(kPrefix)) throw BadInput("addresses start with {}", kPrefix);
-  const std::string_view path = address.substr(kPrefix.size());
-  if (path == "track") return read_sighting(arguments);
-  if (path.starts_with("do/")) return read_gesture(path.substr(3), arguments);
-  if (path == "preset") {
-    arguments.expect(1, 2, "a name or a number, and perhaps seconds");
-    if (arguments.text(0) != nullptr) return RecallPreset{*arguments.text(0), arguments.number_if_given(1)};
-    return RecallPreset{static_cast<size_t>(std::clamp(arguments.number(0), -1.0F, 1e6F) + 1) - 1,
-                        arguments.number_if_given(1)};
+std::vector<OscArgument> arguments_of(const osc::ReceivedMessage& message) {
+  std::vector<OscArgument> values;
+  for (auto it = message.ArgumentsBegin(); it != message.ArgumentsEnd(); ++it) {
+    if (it->IsFloat())
+      values.emplace_back(double{it->AsFloat()});
+    else if (it->IsDouble())
+      values.emplace_back(it->AsDouble());
+    else if (it->IsInt32())
+      values.emplace_back(static_cast<double>(it->AsInt32()));
+    else if (it->IsInt64())
+      values.emplace_back(static_cast<double>(it->AsInt64()));
+    else if (it->IsBool())
+      values.emplace_back(it->AsBool() ? 1.0 : 0.0);
+    else if (it->IsString())
+      values.emplace_back(std::string(it->AsString()));
+    else if (it->IsSymbol())
+      values.emplace_back(std::string(it->AsSymbol()));
+    else if (it->TypeTag() != osc::INFINITUM_TYPE_TAG && !it->IsNil())
+      throw BadInput("an argument is neither a number nor a string");
   }
-  if (path == "note") {
-    arguments.expect(2, 2, "a key and a velocity");
-    if (arguments.number(0) < 0 || arguments.number(0) > 127) throw BadInput("a key is from 0 to 127");
-    return Note{static_cast<uint8_t>(arguments.number(0)), arguments.number(1) > 0};
-  }
-  if (path == "pointer") {
-    if (arguments.size() == 0) return Point{};
-    arguments.expect(2, 3, "x, y and perhaps z, or nothing to let go");
-    return Point{arguments.position(0)};
-  }
-  return read_parameter(path, arguments);
+  return values;
 }
 
 // oscpack trusts a blob's size and reads wherever it leads, so it must never be shown one.
@@ -136,7 +116,7 @@ OscRequest read_message(std::string_view bytes) {
   try {
     if (holds_blob(bytes)) throw BadInput("an argument is neither a number nor a string");
     const osc::ReceivedMessage message(osc::ReceivedPacket(bytes.data(), bytes.size()));
-    return {address, meaning_of(address, Arguments(message))};
+    return {address, meaning_of(address, arguments_of(message))};
   } catch (const BadInput& error) {
     return {address, Refusal{error.what()}};
   }
@@ -196,6 +176,31 @@ void put_unlisted(osc::OutboundPacketStream& out, FlockId flock, const Measures&
 }
 
 }  // namespace
+
+OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values) {
+  const Arguments arguments(std::move(values));
+  if (!address.starts_with(kPrefix)) throw BadInput("addresses start with {}", kPrefix);
+  const std::string_view path = address.substr(kPrefix.size());
+  if (path == "track") return read_sighting(arguments);
+  if (path.starts_with("do/")) return read_gesture(path.substr(3), arguments);
+  if (path == "preset") {
+    arguments.expect(1, 2, "a name or a number, and perhaps seconds");
+    if (arguments.text(0) != nullptr) return RecallPreset{*arguments.text(0), arguments.number_if_given(1)};
+    return RecallPreset{static_cast<size_t>(std::clamp(arguments.number(0), -1.0F, 1e6F) + 1) - 1,
+                        arguments.number_if_given(1)};
+  }
+  if (path == "note") {
+    arguments.expect(2, 2, "a key and a velocity");
+    if (arguments.number(0) < 0 || arguments.number(0) > 127) throw BadInput("a key is from 0 to 127");
+    return Note{static_cast<uint8_t>(arguments.number(0)), arguments.number(1) > 0};
+  }
+  if (path == "pointer") {
+    if (arguments.size() == 0) return Point{};
+    arguments.expect(2, 3, "x, y and perhaps z, or nothing to let go");
+    return Point{arguments.position(0)};
+  }
+  return read_parameter(path, arguments);
+}
 
 std::vector<OscRequest> read_osc(std::string_view packet) {
   std::vector<OscRequest> requests;

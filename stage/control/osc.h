@@ -20,10 +20,16 @@ struct Refusal {
   std::string why;
 };
 
+using OscArgument = std::variant<double, std::string>;
+using OscMeaning = std::variant<Command, Sighting, Refusal>;
+
 struct OscRequest {
   std::string address;
-  std::variant<Command, Sighting, Refusal> meaning;
+  OscMeaning meaning;
 };
+
+// Throws BadInput in place of a refusal.
+OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values);
 
 // One for each message. A bundle's time tag is ignored: all act at once.
 std::vector<OscRequest> read_osc(std::string_view packet);

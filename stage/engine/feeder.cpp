@@ -45,4 +45,13 @@ void Feeder::feed_until(SampleTime horizon) {
   }
 }
 
+bool Feeder::feed_held() {
+  const SampleTime now = player_.now();
+  if (std::exchange(held_fed_at_, now) != now) slip_ += now - sample_of(source_.next_time_s());
+  bool fed = feed_one(kNever);
+  // While frozen the source is not read, so it would never run out.
+  while (fed && !standing_.frozen && std::isfinite(source_.next_time_s())) fed = feed_one(kNever);
+  return fed;
+}
+
 }  // namespace flocksong

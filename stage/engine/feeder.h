@@ -20,6 +20,11 @@ class Feeder {
   bool feed_one(SampleTime horizon);
   void feed_until(SampleTime horizon);
 
+  // For a source that is handed its moments, on a clock that may drift from the sound's. Passes on what it
+  // holds. The first since the sound last moved is due at once, and later ones keep their distance from it.
+  // False if there was no room.
+  bool feed_held();
+
   // Told of each step, with the sample at which it will sound.
   std::function<void(const Observation&, const Cue&, SampleTime)> on_step;
 
@@ -37,6 +42,7 @@ class Feeder {
   Player& player_;
   int sample_rate_;
   SampleTime slip_;
+  std::optional<SampleTime> held_fed_at_;
   SwarmOrders::Standing standing_;
   std::optional<Observation> last_;
 };

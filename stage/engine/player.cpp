@@ -17,6 +17,7 @@ Player::Player(const RunSetup& setup, Options options)
       block_s_(static_cast<float>(kBlockSize) / static_cast<float>(setup.sound.sample_rate)),
       sample_rate_(setup.sound.sample_rate),
       keeps_journal_(options.journal),
+      prompt_(options.prompt),
       fade_s_(setup.patch["fade.time"]),
       fade_id_(parameter_id("fade.time")),
       modulation_(setup.patch, Layer::sound, setup.sound.seed, seconds_in(options.start, sample_rate_)),
@@ -54,7 +55,7 @@ void Player::apply(const SoundEvent& event) {
 
 void Player::apply(const TimedMoment& moment) {
   if (ended_) return;
-  const SampleTime at = std::max(moment.at, now());
+  const SampleTime at = std::max(std::min(moment.at, latest_), now());
   const auto* cue = std::get_if<Cue>(&moment.what);
   if (cue != nullptr) {
     for (const SoundingGrain& grain : ensemble_.hear(*cue, at, modulation_.settings().sound))
@@ -72,7 +73,9 @@ bool Player::receive() {
     ended_ = true;
   }
   controls.drain([&](const SoundEvent& event) { apply(TimedMoment{start, event}); });
-  return moments.drain_before(start + kBlockTime, [&](const TimedMoment& moment) { apply(moment); }) > 0;
+  const SampleTime end = start + kBlockTime;
+  return moments.drain_before(latest_ < end ? kNever : end,
+                              [&](const TimedMoment& moment) { apply(moment); }) > 0;
 }
 
 void Player::render_block() {
@@ -102,6 +105,8 @@ void Player::report() {
 
 void Player::pull(std::span<float> samples) {
   const Bus& channels = master().channels();
+  if (prompt_)
+    latest_ = now() + SampleTime{std::ssize(samples) / std::ssize(channels) - (kBlockSize - pulled_) - 1};
   for (auto out = samples.begin(); samples.end() - out >= std::ssize(channels); ++pulled_) {
     if (pulled_ == kBlockSize) {
       render_block();

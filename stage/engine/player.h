@@ -28,6 +28,7 @@ class Player {
     bool journal = false;
     bool tape = false;
     SampleTime start{};
+    bool prompt = false;  // No moment waits beyond the next pull, whatever its time.
   };
   Player(const RunSetup& setup, Options options);
 
@@ -65,6 +66,8 @@ class Player {
   float block_s_;
   int sample_rate_;
   bool keeps_journal_;
+  bool prompt_;
+  SampleTime latest_ = kNever;  // For any moment.
   float fade_s_;
   ParamId fade_id_;
   Modulation modulation_;

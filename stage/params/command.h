@@ -39,7 +39,7 @@ struct Point {
   std::optional<Vec3> position;
 };
 
-using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point>;
+using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning>;
 
 struct Ceiling {
   float db;

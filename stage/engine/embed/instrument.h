@@ -6,7 +6,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
 
 namespace flocksong {
 
@@ -17,6 +20,16 @@ struct Position {
   float y;
 };
 
+// A number or a text, as in an OSC message.
+struct Argument {
+  Argument(int number) : value(static_cast<double>(number)) {}
+  Argument(double number) : value(number) {}
+  Argument(const char* text) : value(std::string(text)) {}
+  Argument(std::string text) : value(std::move(text)) {}
+
+  std::variant<double, std::string> value;
+};
+
 class __attribute__((visibility("default"))) Instrument {
  public:
   // `preset` is a built-in name or a .toml file. Two channels are stereo, and 3 to 32 a ring.
@@ -25,13 +38,17 @@ class __attribute__((visibility("default"))) Instrument {
                       uint64_t seed = 1);
   ~Instrument();
 
-  // `feed` and `set` are for one thread, and may allocate. Both throw std::runtime_error on bad input.
+  // `feed`, `set` and `send` are for one thread, and may allocate. They throw std::runtime_error on bad
+  // input. A morph moves on only as they are called.
   //
-  // All the animals of one moment. Times must rise. It is heard at the next pull, and its encounters
-  // within a sixtieth of a second. Returns false, and is not heard, if 256 moments are waiting.
+  // All the animals of one moment. Times must rise, at any pace. It is heard in the next pull, and each of
+  // its encounters one step after its own time. Returns false, and is not heard, if 256 moments are waiting.
   bool feed(double time_s, std::span<const Position> positions);
   // As with --set, for example set("reverb.level", "-9").
   void set(std::string_view key, std::string_view value);
+  // Any command that OSC can give, for example send("/flocksong/preset", {"glass", 2.5}). A gesture that
+  // moves birds does nothing, since yours are not ours to move.
+  void send(std::string_view address, const std::vector<Argument>& arguments = {});
 
   // Fills whole interleaved frames. For one thread, which may be a real-time one: it neither allocates nor
   // locks.
