@@ -148,9 +148,9 @@ void SoundOutput::set_playhead(Clock::time_point now) {
   sample_zero_s_ = sample_zero_s_ + error_s * (std::abs(error_s) > 0.25 ? 1 : 0.02);
 }
 
-double SoundOutput::playhead() const {
+SampleTime SoundOutput::playhead() const {
   const double played_s = seconds(Clock::now().time_since_epoch()) - sample_zero_s_;
-  return std::min(played_s, seconds_in(player_.now(), sample_rate_)) * sample_rate_;
+  return std::min(samples_in(played_s, sample_rate_), player_.now());
 }
 
 void SoundOutput::on_callback(std::span<float> samples, bool dropout) {
@@ -197,7 +197,7 @@ SoundOutput::State SoundOutput::state() const {
   State state = state_;
   state.connected &= device_is_calling();
   state.load = load_;
-  state.burst = burst_;
+  state.playhead = playhead();
   state.dropouts = dropouts_;
   return state;
 }

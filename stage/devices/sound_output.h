@@ -39,7 +39,7 @@ class SoundOutput {
     std::string description;  // Of the device, or of why there is none.
     std::string api;
     float load = 0;  // The share of real time that making the sound takes.
-    SampleTime burst = 0;
+    SampleTime playhead{};
     uint64_t dropouts = 0;
     uint64_t recoveries = 0;
   };
@@ -48,9 +48,9 @@ class SoundOutput {
   SampleTime burst() const { return burst_; }
   // The longest that a control may wait for the sound.
   SampleTime latency() const { return burst() + burst(); }
-  // The sound's clock in samples, running smoothly where the player's jumps by buffers. It reaches the first
+  // The sound's clock, running smoothly where the player's jumps by buffers. It reaches the first
   // sample of a buffer as the device asks for that buffer.
-  double playhead() const;
+  SampleTime playhead() const;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -73,7 +73,7 @@ int Live::conduct() {
     midi_sender_.note(grain);
   });
   meters_.judge_silence(controls.conductor, player.now());
-  midi_sender_.send(SampleTime{std::llround(sound_.playhead())}, now_s);
+  midi_sender_.send(sound_.playhead(), now_s);
 
   if (controls.show && std::exchange(show_open_, controls.show->open()) != controls.show->open())
     log(show_open_ ? "the show opens" : "the show is closed, and silent until its next opening hours");

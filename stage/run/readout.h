@@ -5,17 +5,10 @@
 
 #include "stage/devices/sound_output.h"
 #include "stage/engine/controls.h"
+#include "stage/engine/snapshot.h"
 #include "stage/run/recorder.h"
 
 namespace flocksong {
-
-// One step, for drawing.
-struct Snapshot {
-  SampleTime at = 0;
-  Observation observation;
-  std::vector<Bird> birds;      // Empty for a take that holds none.
-  std::vector<FlockId> flocks;  // For each of the birds.
-};
 
 struct Readout {
   struct Entry {

@@ -48,12 +48,7 @@ void SwarmThread::run(const std::stop_token& stop) {
 
 void SwarmThread::note_step(const Observation& observation, const Cue& cue, SampleTime at) {
   if (links_.osc_out != nullptr) links_.osc_out->send(write_osc(cue));
-  std::shared_ptr<Snapshot> snapshot;
-  if (links_.keep_snapshots) {
-    snapshot = std::make_shared<Snapshot>(
-        Snapshot{at, observation, {source_.birds().begin(), source_.birds().end()}, {}});
-    for (const Bird& bird : snapshot->birds) snapshot->flocks.push_back(source_.flock_of(bird.id));
-  }
+  auto snapshot = links_.keep_snapshots ? std::make_shared<Snapshot>(source_, observation, at) : nullptr;
   const float work_s = std::chrono::duration<float>(std::chrono::steady_clock::now() - step_began_).count();
 
   const std::scoped_lock lock(mutex_);

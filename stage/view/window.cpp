@@ -6,6 +6,7 @@
 #include "stage/view/panel/panel.h"
 #include "stage/view/sky/annotations.h"
 #include "stage/view/sky/scene_view.h"
+#include "stage/view/surface.h"
 
 namespace flocksong {
 namespace {
@@ -25,6 +26,17 @@ std::string notice_for(const Readout& r) {
   if (!r.open) return "Closed";
   if (!r.faded_in && r.meters.fade == 0) return "Faded out. Press I to fade in.";
   return r.files.recording.empty() ? "" : "Recording " + Path(r.files.recording).filename().string();
+}
+
+SceneState scene_of(const Readout& r) {
+  return {.heard_s = seconds_in(r.sound.playhead, r.sample_rate),
+          .sample_rate = r.sample_rate,
+          .settings = r.patch.settings(),
+          .preset = r.preset,
+          .caption = r.caption,
+          .tested_speaker = r.tested_speaker,
+          .voices = r.meters.voices,
+          .grains = r.meters.fade > 0 ? r.grains : std::deque<SoundingGrain>()};
 }
 
 class Video {
@@ -63,7 +75,7 @@ class SdlWindow : public Window {
   void frame(Live& live) override {
     const float elapsed_s = std::min(seconds_since(last_frame_), 0.25F);
     last_frame_ = Clock::now();
-    if (!scene_) scene_.emplace(live.run());
+    if (!scene_) scene_.emplace(live.run().setup.sound.source_scale, live.run().tracker != nullptr);
     const Readout readout = live.readout();
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       handle(event, live, readout);
@@ -77,11 +89,11 @@ class SdlWindow : public Window {
       std::this_thread::sleep_for(100ms);
       return;
     }
-    scene_->advance(live, readout, elapsed_s);
+    scene_->advance(live.snapshots(), scene_of(readout), elapsed_s);
     const float text_size = readout.patch["view.text_size"];
     if (projecting) {
       projector_->begin(text_size);
-      if (readout.open) scene_->draw(*projector_, {{0, 0}, projector_->size()}, readout);
+      if (readout.open) draw_scene(*projector_, {{0, 0}, projector_->size()});
       projector_->finish();
     }
     if (main_.visible()) draw_main(live, readout, text_size);
@@ -97,11 +109,15 @@ class SdlWindow : public Window {
   }
 
  private:
+  Lens draw_scene(Surface& surface, const Area& area) const {
+    return scene_->draw(surface.renderer(), surface.size(), surface.large_font(), area);
+  }
+
   void draw_main(Live& live, const Readout& readout, float text_size) {
     main_.begin(text_size);
     const Vec2 corner{panel_shown_ ? std::min(Panel::width(), main_.size().x - 1) : 0, 0};
     const Area area{corner, main_.size() - corner};
-    if (readout.open) lens_ = scene_->draw(main_, area, readout);
+    if (readout.open) lens_ = draw_scene(main_, area);
     if (!options_.kiosk || (readout.open && !readout.sound.connected))
       draw_notice(area, 0.04F, printable(notice_for(readout)), ImGui::GetFont());
     if (const BirdFrame& frame = scene_->frame(); frame.hidden > 0 && panel_shown_) {

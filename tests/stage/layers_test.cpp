@@ -1,32 +1,74 @@
+// The shape of the source, as docs/architecture.md gives it.
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "stage/base/files.h"
 
 namespace flocksong {
 namespace {
 
+// Each may include those before it. Folders on one line are one layer.
+const std::vector<std::set<std::string>> kLayers{
+    {"core", "core/search", "core/flight"},
+    {"metrics"},
+    {"audio", "audio/harmony", "audio/drones", "audio/grains", "audio/effects", "audio/speakers"},
+    {"stage/base"},
+    {"stage/params"},
+    {"stage/config"},
+    {"stage/control"},
+    {"stage/midi"},
+    {"stage/show"},
+    {"stage/sources"},
+    {"stage/engine"},
+    {"stage/engine/embed"},
+    {"stage/tracks"},
+    {"stage/takes"},
+    {"stage/view/sky"},
+    {"audio/io"},
+    {"stage/devices"},
+    {"stage/run"},
+    {"stage/view/panel"},
+    {"stage/view"},
+    {"stage/cli"}};
+
+// Past the last if its folder is not listed.
+size_t layer_of(const Path& file) {
+  const auto holds_it = [&](const auto& folders) { return folders.contains(file.parent_path().string()); };
+  return static_cast<size_t>(std::find_if(kLayers.begin(), kLayers.end(), holds_it) - kLayers.begin());
+}
+
+std::vector<Path> source_files() {
+  std::vector<Path> files;
+  for (const char* top : {"core", "metrics", "audio", "stage"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(FLOCKSONG_SOURCE) / top)) {
+      if (entry.is_regular_file()) files.push_back(entry.path().lexically_relative(FLOCKSONG_SOURCE));
+    }
+  }
+  return files;
+}
+
 TEST(Layers, IncludesRunOneWay) {
-  const std::vector<std::string> layers{
-      "core/",          "metrics/",       "audio/",      "stage/base/",    "stage/params/", "stage/config/",
-      "stage/control/", "stage/midi/",    "stage/show/", "stage/sources/", "stage/tracks/", "stage/takes/",
-      "stage/engine/",  "stage/devices/", "stage/run/",  "stage/view/",    "stage/cli/"};
+  constexpr std::string_view kInclude = "#include \"";
   int includes = 0;
-  for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(FLOCKSONG_SOURCE) / *layer)) {
-      std::ifstream file(entry.path());
-      for (std::string line; entry.is_regular_file() && std::getline(file, line);) {
-        if (!line.starts_with("#include \"")) continue;
-        ++includes;
-        EXPECT_TRUE(
-            std::any_of(layers.begin(), layer + 1,
-                        [&](const std::string& lower) { return line.starts_with("#include \"" + lower); }))
-            << entry.path() << ": " << line;
-      }
+  for (const Path& path : source_files()) {
+    EXPECT_LT(layer_of(path), kLayers.size()) << path << " is in no layer";
+    std::ifstream file(FLOCKSONG_SOURCE / path);
+    for (std::string line; std::getline(file, line);) {
+      if (!line.starts_with(kInclude)) continue;
+      ++includes;
+      EXPECT_LE(layer_of(line.substr(kInclude.size())), layer_of(path)) << path << ": " << line;
     }
   }
   EXPECT_GT(includes, 100);
+}
+
+TEST(Layers, NoFolderHoldsMuchOverADozenUnits) {
+  std::map<Path, std::set<Path>> units;
+  for (const Path& path : source_files()) units[path.parent_path()].insert(path.stem());
+  for (const auto& [folder, names] : units) EXPECT_LE(names.size(), 13U) << folder;
 }
 
 }  // namespace

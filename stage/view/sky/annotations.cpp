@@ -62,7 +62,8 @@ Path2 outline_of(const std::vector<Vec2>& points, float margin) {
   return path;
 }
 
-void draw_flocks(const BirdFrame& frame, const Lens& lens, const Readout& readout, const ViewSettings& view) {
+void draw_flocks(const BirdFrame& frame, const Lens& lens, const SceneState& state,
+                 const ViewSettings& view) {
   const Space space = frame.observation.space;
   struct Seen {
     const Flock* flock;
@@ -100,9 +101,9 @@ void draw_flocks(const BirdFrame& frame, const Lens& lens, const Readout& readou
       stroke(lens, space, outline_of(each.points, margin), packed(colour, 0.6F), 0);
     }
     const auto* voice =
-        std::find_if(readout.meters.voices.begin(), readout.meters.voices.end(),
+        std::find_if(state.voices.begin(), state.voices.end(),
                      [wanted = id](const SoundingVoice& v) { return v.held && v.flock == wanted; });
-    if (!view.labels || voice == readout.meters.voices.end() || !lens.area.contains(centre->at)) continue;
+    if (!view.labels || voice == state.voices.end() || !lens.area.contains(centre->at)) continue;
     const std::string name = note_name(voice->note_hz);
     const ImVec2 size = ImGui::CalcTextSize(name.c_str());
     const ImVec2 at =
@@ -115,11 +116,11 @@ void draw_flocks(const BirdFrame& frame, const Lens& lens, const Readout& readou
 }
 
 // A ring that opens from where two birds met, as large as the grain is loud.
-void draw_encounters(const Lens& lens, const Readout& readout, double heard_at) {
+void draw_encounters(const Lens& lens, const SceneState& state) {
   constexpr float kFlashS = 0.35F;
-  for (const SoundingGrain& grain : readout.grains) {
+  for (const SoundingGrain& grain : state.grains) {
     const auto age =
-        static_cast<float>((heard_at - static_cast<double>(grain.strike.at)) / readout.sample_rate) / kFlashS;
+        static_cast<float>(state.heard_s - seconds_in(grain.strike.at, state.sample_rate)) / kFlashS;
     const auto image = lens.project(grain.position);
     if (age < 0 || age > 1 || !image) continue;
     const float strength = std::min(1.0F, std::sqrt(grain.strike.gain) * 1.5F);
@@ -147,15 +148,15 @@ void draw_escape_radius(const Lens& lens, Space space, Vec3 hawk, float radius) 
 
 }  // namespace
 
-void annotate(const BirdFrame& frame, const Lens& lens, const Readout& readout, const Settings& settings,
-              double heard_at) {
+void annotate(const BirdFrame& frame, const Lens& lens, const SceneState& state) {
+  const Settings& settings = state.settings;
   const Space space = frame.observation.space;
   const Vec2 far_corner = space == Space::torus
                               ? lens.flat_origin + Vec2{kStageWidthPx, kStageHeightPx} * lens.flat_scale
                               : lens.area.corner + lens.area.size;
   ImGui::GetBackgroundDrawList()->PushClipRect(gui(lens.area.corner), gui(far_corner));
-  draw_flocks(frame, lens, readout, settings.view);
-  if (!settings.view.reduced_motion && readout.meters.fade > 0) draw_encounters(lens, readout, heard_at);
+  draw_flocks(frame, lens, state, settings.view);
+  if (!settings.view.reduced_motion) draw_encounters(lens, state);
   if (settings.view.escape_radius && frame.hawk)
     draw_escape_radius(lens, space, frame.hawk->position, settings.flight.hawk.escape_radius_px);
   ImGui::GetBackgroundDrawList()->PopClipRect();

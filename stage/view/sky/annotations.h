@@ -3,12 +3,11 @@
 
 #include "stage/view/sky/bird_frame.h"
 #include "stage/view/sky/lens.h"
+#include "stage/view/sky/scene_state.h"
 
 namespace flocksong {
 
-// `heard_at` is the sample that is being heard now.
-void annotate(const BirdFrame& frame, const Lens& lens, const Readout& readout, const Settings& settings,
-              double heard_at);
+void annotate(const BirdFrame& frame, const Lens& lens, const SceneState& state);
 
 void draw_legend(const Area& area, const ViewSettings& view);
 

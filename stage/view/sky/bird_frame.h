@@ -1,7 +1,7 @@
 // The birds as they are to be seen at this instant, between two steps of the swarm.
 #pragma once
 
-#include "stage/run/readout.h"
+#include "stage/engine/snapshot.h"
 #include "stage/view/sky/colours.h"
 
 namespace flocksong {

@@ -4,45 +4,40 @@
 
 namespace flocksong {
 
-SceneView::SceneView(const PreparedRun& run)
-    : step_s_(run.setup.sound.source_scale.step_s),
-      cameras_(run.setup.sound.source_scale.bounds, run.tracker != nullptr) {}
+SceneView::SceneView(const SourceScale& scale, bool learns_bounds)
+    : step_s_(scale.step_s), cameras_(scale.bounds, learns_bounds) {}
 
-void SceneView::advance(const Live& live, const Readout& readout, float elapsed_s) {
-  settings_ = readout.patch.settings();
-  const double rate = readout.sample_rate;
-  const double behind =
-      static_cast<double>(readout.now - readout.sound.burst) - (heard_at_ += elapsed_s * rate);
-  heard_at_ += behind * (std::abs(behind) > rate / 4 ? 1 : approach(elapsed_s, 0.5F));
-
-  const bool changing = caption_ != readout.caption;
+void SceneView::advance(std::span<const std::shared_ptr<const Snapshot>> snapshots, SceneState state,
+                        float elapsed_s) {
+  state_ = std::move(state);
+  const bool changing = caption_ != state_.caption;
   caption_alpha_ = std::clamp(caption_alpha_ + (changing ? -2 * elapsed_s : elapsed_s), 0.0F, 1.0F);
-  if (changing && caption_alpha_ == 0) caption_ = readout.caption;
+  if (changing && caption_alpha_ == 0) caption_ = state_.caption;
 
-  const auto snapshots = live.snapshots();
   if (snapshots.empty()) return;
-  const bool still = settings_.view.reduced_motion;
+  const bool still = state_.settings.view.reduced_motion;
   const Observation& newest = snapshots.back()->observation;
-  const std::string subject = fmt::format("{} {} {} {}", readout.preset, static_cast<int>(newest.space),
-                                          static_cast<int>(settings_.view.colouring), newest.swarm.count > 0);
+  const std::string subject =
+      fmt::format("{} {} {} {}", state_.preset, static_cast<int>(newest.space),
+                  static_cast<int>(state_.settings.view.colouring), newest.swarm.count > 0);
   if (std::exchange(still_of_, still ? subject : "") == subject && still) return;
   if (!still) time_s_ += elapsed_s;
   // A step late, as encounters sound, so that there is always a step on either side.
-  frame_.update(snapshots, still ? INFINITY : heard_at_ - step_s_ * rate, settings_, elapsed_s,
-                still ? kMostBirds : static_cast<size_t>(most_birds_));
+  frame_.update(snapshots, still ? INFINITY : (state_.heard_s - step_s_) * state_.sample_rate,
+                state_.settings, elapsed_s, still ? kMostBirds : static_cast<size_t>(most_birds_));
   if (still) frame_.presence = 1;
-  cameras_.follow(frame_, settings_.view.camera, still ? 100 : elapsed_s);
+  cameras_.follow(frame_, state_.settings.view.camera, still ? 100 : elapsed_s);
 }
 
-Lens SceneView::draw(Surface& surface, const Area& area, const Readout& readout) const {
-  const std::vector<Lens> lenses = cameras_.lenses(frame_, settings_.view.camera, area);
+Lens SceneView::draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area) const {
+  const std::vector<Lens> lenses = cameras_.lenses(frame_, state_.settings.view.camera, area);
   for (const Lens& lens : lenses) {
-    surface.renderer().draw(frame_, lens, settings_.view, surface.size(), time_s_);
-    annotate(frame_, lens, readout, settings_, heard_at_);
+    renderer.draw(frame_, lens, state_.settings.view, canvas_size, time_s_);
+    annotate(frame_, lens, state_);
   }
-  draw_legend(area, settings_.view);
-  draw_notice(area, 0.82F, readout.tested_speaker.empty() ? caption_ : readout.tested_speaker,
-              surface.large_font(), readout.tested_speaker.empty() ? caption_alpha_ : 1);
+  draw_legend(area, state_.settings.view);
+  draw_notice(area, 0.82F, state_.tested_speaker.empty() ? caption_ : state_.tested_speaker, caption_font,
+              state_.tested_speaker.empty() ? caption_alpha_ : 1);
   return lenses.front();
 }
 

@@ -1,19 +1,21 @@
-// What both windows show: the birds through the cameras, with its annotations and a show's captions.
+// What is seen: the birds through the cameras, with its annotations and a show's captions.
 #pragma once
 
-#include "stage/run/live.h"
 #include "stage/view/sky/cameras.h"
-#include "stage/view/surface.h"
+#include "stage/view/sky/scene_state.h"
+#include "stage/view/sky/sky_renderer.h"
 
 namespace flocksong {
 
 class SceneView {
  public:
-  explicit SceneView(const PreparedRun& run);
+  // With `learns_bounds` the cameras widen to hold what they see.
+  SceneView(const SourceScale& scale, bool learns_bounds);
 
-  void advance(const Live& live, const Readout& readout, float elapsed_s);
+  // Snapshots are oldest first.
+  void advance(std::span<const std::shared_ptr<const Snapshot>> snapshots, SceneState state, float elapsed_s);
   // Returns the first of the lenses.
-  Lens draw(Surface& surface, const Area& area, const Readout& readout) const;
+  Lens draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area) const;
   // When drawing falls behind, fewer birds are drawn.
   void note_drawing(float seconds);
 
@@ -22,10 +24,9 @@ class SceneView {
 
  private:
   double step_s_;
-  Settings settings_;
+  SceneState state_;
   BirdFrame frame_;
   Cameras cameras_;
-  double heard_at_ = 0;  // In samples. It runs smoothly, where the sound's clock jumps by buffers.
   double time_s_ = 0;
   float most_birds_ = kMostBirds;
   std::string still_of_;  // With reduced motion, what the still picture shows.

@@ -1,0 +1,22 @@
+// One step, for drawing.
+#pragma once
+
+#include "audio/clocks.h"
+#include "stage/sources/source.h"
+
+namespace flocksong {
+
+struct Snapshot {
+  // `seen` must be the source's last.
+  Snapshot(const Source& source, Observation seen, SampleTime heard_at)
+      : at(heard_at), observation(std::move(seen)), birds(source.birds().begin(), source.birds().end()) {
+    for (const Bird& bird : birds) flocks.push_back(source.flock_of(bird.id));
+  }
+
+  SampleTime at;
+  Observation observation;
+  std::vector<Bird> birds;      // Empty for a take that holds none.
+  std::vector<FlockId> flocks;  // For each of the birds.
+};
+
+}  // namespace flocksong

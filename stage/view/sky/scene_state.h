@@ -1,0 +1,22 @@
+// All that the picture is told beside the birds. A window or a file can fill it in alike.
+#pragma once
+
+#include <deque>
+
+#include "audio/ensemble.h"
+#include "stage/params/settings.h"
+
+namespace flocksong {
+
+struct SceneState {
+  double heard_s = 0;  // The sound's time at this instant.
+  int sample_rate = 0;
+  Settings settings;
+  std::string preset;
+  std::string caption;
+  std::string tested_speaker;
+  FixedVector<SoundingVoice, kVoices> voices;
+  std::deque<SoundingGrain> grains;  // The latest that could be heard.
+};
+
+}  // namespace flocksong
