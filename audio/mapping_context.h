@@ -10,6 +10,7 @@ struct SourceScale {
   std::optional<Box> bounds;  // Where tracked animals move. The simulation's spaces need none.
   float typical_speed = 0;    // Of tracked animals, px/s. 0 for the simulation.
   double step_s = 1.0 / kStepsPerSecond;
+  float burst_s = 0;  // Encounters this near in time count as one burst, even if steps are shorter.
 
   // What to multiply a speed by to get a torus bird's.
   float speed_fit() const;

@@ -15,7 +15,9 @@ void GrainTrigger::gauge(const Cue& cue, const GrainSettings& settings, const So
   fatigue_ *= 1 - approach(step_s, kFatigueS);
   // The usual rate lags, so a sudden burst comes through before it is thinned.
   usual_rate_ += (rate - usual_rate_) * approach(step_s, 2);
-  const float excess = std::max(1.0F, std::max(usual_rate_, rate / 6) / settings.density);
+  burst_rate_ =
+      step_s < source_scale.burst_s ? std::lerp(burst_rate_, rate, step_s / source_scale.burst_s) : rate;
+  const float excess = std::max(1.0F, std::max(usual_rate_, burst_rate_ / 6) / settings.density);
   const float share = std::pow(excess, -0.8F);
   crowded_ = 1 - share;
   chance_ = cue.encounters.empty()

@@ -21,7 +21,8 @@ class GrainTrigger {
 
  private:
   Random random_;
-  float usual_rate_ = 0;   // Encounters a second.
+  float usual_rate_ = 0;  // Encounters a second.
+  float burst_rate_ = 0;
   float usual_speed_ = 0;  // px/s
   float chance_ = 1;
   float fatigue_ = 0;  // The energy of the last moments' grains.

@@ -22,7 +22,7 @@ class FedSource : public MeasuredSource {
   std::optional<double> first_s_;
   double time_s_ = 0;  // Since the first.
   double step_s_ = SourceScale{}.step_s;
-  SourceScale told_;  // To the sound.
+  SourceScale told_{.burst_s = kStepS};  // To the sound.
   std::unordered_map<BirdId, Vec3> positions_;
   std::vector<Bird> birds_;
   bool holding_ = false;
