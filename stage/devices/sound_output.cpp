@@ -11,15 +11,8 @@ namespace flocksong {
 namespace {
 
 using namespace std::chrono_literals;
-constexpr auto kDeadAfter = 500ms;  // RtAudio reports neither a dead server nor a new buffer size.
 constexpr int kDefaultBufferFrames = 256;
-constexpr auto kTimerTick = 5ms;
-constexpr double kMostCreditS = 1;
-constexpr float kReturnFadeS = 0.5F;
-
-double seconds(std::chrono::steady_clock::duration duration) {
-  return std::chrono::duration<double>(duration).count();
-}
+constexpr int kTimerTicksASecond = 200;
 
 }  // namespace
 
@@ -46,12 +39,12 @@ std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int chann
 
 SoundOutput::SoundOutput(Player& player, const SoundSetup& sound, DeviceOptions devices,
                          std::optional<AudioDevice> found)
-    : player_(player),
+    : callback_(player, sound),
       sample_rate_(sound.sample_rate),
       channels_(sound.layout.channels()),
       devices_(std::move(devices)),
       found_(std::move(found)),
-      burst_(sample_rate_ / 100) {
+      burst_(samples_in(0.01, sample_rate_)) {
   state_.description =
       devices_.audio_api == "none" ? "no sound device was asked for" : "looking for a sound device";
 }
@@ -62,11 +55,7 @@ void SoundOutput::start_clock() {
   if (!timer_.joinable()) timer_ = std::jthread([this](const std::stop_token& stop) { stand_in(stop); });
 }
 
-bool SoundOutput::device_is_calling() const {
-  return !running_wild_ && Clock::now() - last_call_.load() < kDeadAfter;
-}
-
-bool SoundOutput::has_failed() const { return is_open() && !device_is_calling(); }
+bool SoundOutput::has_failed() const { return is_open() && !callback_.device_is_calling(); }
 
 void SoundOutput::try_to_open() {
   if (devices_.audio_api == "none") return;
@@ -77,20 +66,14 @@ void SoundOutput::try_to_open() {
     if (device) {
       auto stream = std::make_unique<AudioStream>(
           *device, channels_, devices_.buffer_frames > 0 ? devices_.buffer_frames : kDefaultBufferFrames,
-          [this](std::span<float> samples, bool dropout) { on_callback(samples, dropout); });
-      device_rate_ = stream->sample_rate();
-      resampler_.reset();
-      if (device_rate_ != sample_rate_)
-        resampler_.emplace(sample_rate_, device_rate_, channels_,
-                           [this](std::span<float> samples) { player_.pull(samples); });
-      burst_ = SampleTime{stream->buffer_frames()} * sample_rate_ / device_rate_ *
-                   (device->api == "jack" ? 1 : 2) +
-               kBlockSize;
-      credit_s_ = kMostCreditS;
-      running_wild_ = false;
-      last_call_ = Clock::now();
+          [this](std::span<float> samples, bool dropout) { callback_.on_callback(samples, dropout); });
+      const int device_rate = stream->sample_rate();
+      callback_.begin_device(device_rate);
+      burst_ = SampleTime{int64_t{stream->buffer_frames()} * sample_rate_ / device_rate *
+                          (device->api == "jack" ? 1 : 2)} +
+               kBlockTime;
       stream->start();
-      description = fmt::format("{} on {}, {} Hz, {} frames", device->name, device->api, device_rate_,
+      description = fmt::format("{} on {}, {} Hz, {} frames", device->name, device->api, device_rate,
                                 stream->buffer_frames());
       stream_ = std::move(stream);
       // Another API would seize the card that this one's server needs in order to come back.
@@ -117,88 +100,27 @@ void SoundOutput::close() {
     state_.description = "the sound device was lost";
   }
   stream_.reset();
-  last_call_ = Clock::time_point();
-}
-
-// Once its server dies, PulseAudio's callback runs a thousand times too fast. The swarm must not follow it.
-bool SoundOutput::keeps_pace(double frames, Clock::time_point now) {
-  credit_s_ = std::min(kMostCreditS, credit_s_ + 1.5 * seconds(now - last_call_.exchange(now))) -
-              frames / device_rate_;
-  if (credit_s_ < 0) running_wild_ = true;
-  return !running_wild_;
-}
-
-void SoundOutput::fade_in(std::span<float> samples) {
-  if (stood_in_.exchange(false)) fade_ = 0;
-  for (size_t i = 0; i < samples.size() && fade_ < 1; ++i) {
-    samples[i] *= smoothstep(fade_);
-    fade_ += 1 / (kReturnFadeS * static_cast<float>(device_rate_ * channels_));
-  }
-}
-
-void SoundOutput::note_load(Clock::time_point began, double length_s) {
-  const auto load = static_cast<float>(seconds(Clock::now() - began) / length_s);
-  load_ = load_ + (load - load_) * approach(static_cast<float>(length_s), 0.5F);
-}
-
-// Callbacks come unevenly, so their times are averaged.
-void SoundOutput::set_playhead(Clock::time_point now) {
-  const double error_s =
-      seconds(now.time_since_epoch()) - seconds_in(player_.now(), sample_rate_) - sample_zero_s_;
-  sample_zero_s_ = sample_zero_s_ + error_s * (std::abs(error_s) > 0.25 ? 1 : 0.02);
-}
-
-SampleTime SoundOutput::playhead() const {
-  const double played_s = seconds(Clock::now().time_since_epoch()) - sample_zero_s_;
-  return std::min(samples_in(played_s, sample_rate_), player_.now());
-}
-
-void SoundOutput::on_callback(std::span<float> samples, bool dropout) {
-  const auto now = Clock::now();
-  const double frames = static_cast<double>(samples.size()) / channels_;
-  if (samples.empty() || !keeps_pace(frames, now) || baton_.test_and_set(std::memory_order_acquire)) {
-    std::fill(samples.begin(), samples.end(), 0.0F);
-    return;
-  }
-  if (dropout) ++dropouts_;
-  set_playhead(now);
-  if (resampler_) {
-    resampler_->pull(samples);
-  } else {
-    player_.pull(samples);
-  }
-  fade_in(samples);
-  note_load(now, frames / device_rate_);
-  baton_.clear(std::memory_order_release);
+  callback_.end_device();
 }
 
 void SoundOutput::stand_in(const std::stop_token& stop) {
-  const auto frames = static_cast<size_t>(std::lround(seconds(kTimerTick) * sample_rate_));
-  const auto tick = std::chrono::nanoseconds(frames * 1000000000 / sample_rate_);
-  std::vector<float> samples(frames * channels_);
+  const int frames = sample_rate_ / kTimerTicksASecond;
+  const auto tick = std::chrono::nanoseconds(1s) * frames / sample_rate_;
+  std::vector<float> samples(static_cast<size_t>(frames) * channels_);
   for (auto due = Clock::now(); !stop.stop_requested(); std::this_thread::sleep_until(due)) {
     const auto now = Clock::now();
-    if (device_is_calling() || baton_.test_and_set(std::memory_order_acquire)) {
-      due = now + 50ms;
-      continue;
-    }
-    set_playhead(now);
-    player_.pull(samples);
-    stood_in_ = true;
-    note_load(now, seconds(tick));
-    baton_.clear(std::memory_order_release);
     // After a long stall, such as a suspend, it does not race to catch up.
-    due = std::max(due + tick, now - 100ms);
+    due = callback_.stand_in(samples) ? std::max(due + tick, now - 100ms) : now + 50ms;
   }
 }
 
 SoundOutput::State SoundOutput::state() const {
   const std::scoped_lock lock(mutex_);
   State state = state_;
-  state.connected &= device_is_calling();
-  state.load = load_;
+  state.connected &= callback_.device_is_calling();
+  state.load = callback_.load();
   state.playhead = playhead();
-  state.dropouts = dropouts_;
+  state.dropouts = callback_.dropouts();
   return state;
 }
 

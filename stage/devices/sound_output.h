@@ -1,7 +1,6 @@
 // Keeps the player connected to a sound device, through every way in which one can fail.
 //
-// While there is none a timer stands in, so that the piece, its recording and its show go on. The device's
-// callback and the timer pass one baton, and neither ever waits for it.
+// While there is none a timer stands in, so that the piece, its recording and its show go on.
 #pragma once
 
 #include <chrono>
@@ -9,9 +8,8 @@
 #include <thread>
 
 #include "audio/io/audio_device.h"
-#include "audio/io/resampler.h"
 #include "stage/config/device_options.h"
-#include "stage/engine/player.h"
+#include "stage/devices/sound_callback.h"
 
 namespace flocksong {
 
@@ -48,22 +46,14 @@ class SoundOutput {
   SampleTime burst() const { return burst_; }
   // The longest that a control may wait for the sound.
   SampleTime latency() const { return burst() + burst(); }
-  // The sound's clock, running smoothly where the player's jumps by buffers. It reaches the first
-  // sample of a buffer as the device asks for that buffer.
-  SampleTime playhead() const;
+  SampleTime playhead() const { return callback_.playhead(); }
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void on_callback(std::span<float> samples, bool dropout);
-  bool keeps_pace(double frames, Clock::time_point now);
-  void fade_in(std::span<float> samples);
   void stand_in(const std::stop_token& stop);
-  void set_playhead(Clock::time_point now);
-  void note_load(Clock::time_point began, double seconds);
-  bool device_is_calling() const;
 
-  Player& player_;
+  SoundCallback callback_;
   int sample_rate_;
   int channels_;
   DeviceOptions devices_;
@@ -71,20 +61,7 @@ class SoundOutput {
       found_;  // Each search opens and closes JACK clients, which can stall a busy server.
   bool ever_open_ = false;
 
-  // The callback's own.
-  int device_rate_ = 0;
-  std::optional<Resampler> resampler_;
-  double credit_s_ = 0;
-  float fade_ = 1;
-
-  std::atomic_flag baton_;
-  std::atomic<Clock::time_point> last_call_{};
-  std::atomic<bool> running_wild_ = false;
-  std::atomic<bool> stood_in_ = false;
   std::atomic<SampleTime> burst_;
-  std::atomic<double> sample_zero_s_ = 0;  // On the steady clock.
-  std::atomic<float> load_ = 0;
-  std::atomic<uint64_t> dropouts_ = 0;
 
   mutable std::mutex mutex_;
   State state_;

@@ -5,6 +5,7 @@
 #include "audio/io/resampler.h"
 
 #include "stage/base/log.h"
+#include "stage/devices/sound_callback.h"
 
 #include "tests/support/sound.h"
 
@@ -74,7 +75,8 @@ TEST(Callback, NeitherAllocatesNorLocks) {
   const PreparedRun run = prepare({.speakers = "8"});
   Engine engine = run.engine({.journal = true, .tape = true});
   engine.player.set_taping(true);
-  Resampler resampler(48000, 44100, 8, [&](std::span<float> samples) { engine.player.pull(samples); });
+  SoundCallback callback(engine.player, run.setup.sound);
+  int sounding_calls = 0;
   std::vector<float> samples(size_t{8} * 441);
   Random random(1);
   for (int call = 0; call < 3000; ++call) {
@@ -87,8 +89,19 @@ TEST(Callback, NeitherAllocatesNorLocks) {
     if (call % 70 == 0)
       conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
     engine.prepare_until(engine.player.now() + 1024);
-    ASSERT_EQ(trapped_in([&] { resampler.pull(samples); }), 0) << call;
+    // A device at our rate, one at another, and none. Each is new before its calls outrun the clock too far.
+    const int device = call / 40 % 3;
+    if (call % 40 == 0)
+      device == 2 ? callback.end_device() : callback.begin_device(device == 0 ? 48000 : 44100);
+    const SampleTime before = engine.player.now();
+    ASSERT_EQ(trapped_in([&] {
+                device == 2 ? (void)callback.stand_in(samples) : callback.on_callback(samples, call % 7 == 0);
+              }),
+              0)
+        << call;
+    sounding_calls += engine.player.now() > before ? 1 : 0;
   }
+  EXPECT_EQ(sounding_calls, 3000);
   // Nobody emptied the rings, and that too was survived.
   EXPECT_GT(engine.player.tape_losses(), 0U);
   EXPECT_GT(engine.player.journal_losses(), 0U);
