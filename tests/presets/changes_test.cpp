@@ -42,20 +42,60 @@ Sound with_change(const std::vector<std::string>& sets, ParamId id, float value,
   });
 }
 
-double difference_db(const Sound& a, const Sound& b) {
-  Sound difference = a;
-  for (size_t i = 0; i < a.samples.size(); ++i) difference.samples[i] -= b.samples[i];
-  return difference.level_db() - a.level_db();
+// The largest change of level in any third of an octave, quarter of a second and channel. Only bands within
+// 30 dB of that moment's strongest count, and above -70 dBFS, since the rest are masked or too faint.
+double audible_change_db(const Sound& a, const Sound& b) {
+  constexpr size_t kWindow = 4096;
+  const auto bands_db = [&](const Sound& sound, size_t channel, double from_s) {
+    const auto power = spectrum_of(sound.part(from_s, from_s + 0.26).channel(channel), kWindow);
+    const auto edge = [&](int band) {
+      return power.begin() + std::lround(100 * std::exp2(band / 3.0) * kWindow / sound.rate);
+    };
+    std::array<double, 21> levels{};
+    for (int band = 0; band < 21; ++band)
+      levels[band] = decibels(std::accumulate(edge(band), edge(band + 1), 0.0));
+    return levels;
+  };
+  double largest = 0;
+  for (int quarter = 0; quarter / 4.0 + 0.26 < a.seconds(); ++quarter) {
+    for (size_t channel = 0; channel < a.channels; ++channel) {
+      const auto was = bands_db(a, channel, quarter / 4.0);
+      const auto now = bands_db(b, channel, quarter / 4.0);
+      const double floor = std::max({std::ranges::max(was) - 30, std::ranges::max(now) - 30, -70.0});
+      for (size_t band = 0; band < was.size(); ++band)
+        largest = std::max(largest, std::abs(std::max(was[band], floor) - std::max(now[band], floor)));
+    }
+  }
+  return largest;
 }
 
-TEST(Parameters, EverySoundParameterChangesTheOutput) {
+// About the least change of level that a listener can tell, and a change that nobody can miss.
+constexpr double kJustHeardDb = 1;
+constexpr double kPlainlyHeardDb = 3;
+
+TEST(Audibility, AChangeOfTheWaveformAloneDoesNotCount) {
+  const Sound sound = play(scripted({}, eventful), 2.5);
+  const auto scaled = [&](float gain) {
+    Sound other = sound;
+    for (float& sample : other.samples) sample *= gain;
+    return other;
+  };
+  Sound late = sound;
+  late.samples.insert(late.samples.begin(), 20, 0);
+  for (const Sound& same : {scaled(-1), scaled(amplitude(0.3F)), late})
+    EXPECT_LT(audible_change_db(sound, same), kJustHeardDb);
+  EXPECT_NEAR(audible_change_db(sound, scaled(amplitude(4))), 4, 0.01);
+}
+
+TEST(Parameters, EverySoundParameterCanBePlainlyHeard) {
   for (size_t index = 0; index < parameters().size(); ++index) {
     const auto id = static_cast<ParamId>(index);
     const Parameter& row = parameter(id);
     if (row.layer != Layer::sound) continue;
     const float low = row.key == "harmony.drift" ? 1 : row.value_at(row.kind() == Kind::number ? 0.1F : 0);
     const float high = row.kind() == Kind::number ? row.value_at(0.9F) : row.max;
-    EXPECT_GT(difference_db(with_change({}, id, low, 0, 2.5), with_change({}, id, high, 0, 2.5)), -50)
+    EXPECT_GT(audible_change_db(with_change({}, id, low, 0, 2.5), with_change({}, id, high, 0, 2.5)),
+              kPlainlyHeardDb)
         << row.key;
   }
 }
@@ -108,7 +148,8 @@ TEST(Macros, AreAudibleOverTheirWholeTravel) {
     Sound before = with_change({}, macro_id(macro), 0, 0, 2.5);
     for (int eighth = 1; eighth <= 8; ++eighth) {
       Sound after = with_change({}, macro_id(macro), static_cast<float>(eighth) / 8, 0, 2.5);
-      EXPECT_GT(difference_db(before, after), -40) << "macro " << macro + 1 << ", eighth " << eighth;
+      EXPECT_GT(audible_change_db(before, after), kJustHeardDb)
+          << "macro " << macro + 1 << ", eighth " << eighth;
       before = std::move(after);
     }
   }
