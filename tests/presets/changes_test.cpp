@@ -100,6 +100,21 @@ TEST(Parameters, EverySoundParameterCanBePlainlyHeard) {
   }
 }
 
+TEST(Clicks, APlantedOneIsFound) {
+  const Sound clean = play(scripted({"drone.attack=0.2", "grain.level=-60"}, eventful), 2);
+  EXPECT_LT(click_db(clean), -54);
+  const auto loudest =
+      std::max_element(clean.samples.begin() + 96000, clean.samples.end() - 9600) - clean.samples.begin();
+  Sound jump = clean;
+  std::for_each(jump.samples.begin() + loudest, jump.samples.end(),
+                [](float& sample) { sample *= amplitude(-0.5F); });
+  EXPECT_GT(click_db(jump), -54) << "a level that jumps by half a decibel";
+  Sound dropped = clean;
+  dropped.samples.erase(dropped.samples.begin() + 120000,
+                        dropped.samples.begin() + 120000 + 2 * ptrdiff_t{kBlockSize});
+  EXPECT_GT(click_db(dropped), -54) << "a lost block";
+}
+
 TEST(Parameters, AJumpToAnyExtremeIsFiniteUnderTheCeilingAndFreeOfClicks) {
   for (size_t index = 0; index < parameters().size(); ++index) {
     const auto id = static_cast<ParamId>(index);
