@@ -151,6 +151,8 @@ TEST(Braking, AKickTravelsRearwardAndNotForward) {
   fmt::print("wave: {:.1f} m/s rearward through the birds\n", 6 / (troughs[-5].time_s - troughs[-2].time_s));
   for (const int bin : {-3, -4, -5}) EXPECT_GT(troughs[bin].time_s, troughs[bin + 1].time_s);
   EXPECT_GT(troughs[-4].lost, 0.3 * kSkyPxPerMetre);
+  // Alignment alone carries some of a kick back. Braking must carry much more.
+  for (const int bin : {-3, -4, -5}) EXPECT_GT(troughs[bin].lost, 2 * unbraked[bin].lost) << bin;
   // A wave that ran forward would have to pass the birds 4 m ahead.
   EXPECT_GT(troughs[-2].lost, 3 * troughs[2].lost);
 }
