@@ -60,7 +60,6 @@ struct Row {
   const char* name;
   void (*move)(Observation&, Measures&, float);
   double (*feature)(const Sound&);
-  const char* setting = "drone.level=0";
 };
 
 void PrintTo(const Row& row, std::ostream* out) { *out << row.name; }
@@ -75,7 +74,7 @@ TEST_P(Mapped, IsHeard) {
     return static_cast<float>(static_cast<int>(time_s / kHoldS) * 7 % kSteps) / (kSteps - 1);
   };
   for (const uint64_t seed : {11, 12, 13, 14, 15, 16}) {
-    const Sound sound = play(scripted({"weather.amount=0", "drone.attack=0.5", GetParam().setting},
+    const Sound sound = play(scripted({"weather.amount=0", "drone.attack=0.5"},
                                       [&](Observation& o) {
                                         o.flocks = {steady_flock(1)};
                                         GetParam().move(o, o.flocks[0].measures, share_at(o.time_s));
@@ -113,7 +112,7 @@ INSTANTIATE_TEST_SUITE_P(
             [](Observation&, Measures& m, float x) {
               m.velocity = {-std::cos(kPi * x), std::sin(kPi * x), 0};
             },
-            overtone, "drone.overtone=0.5"},
+            overtone},
         Row{"nearness",
             [](Observation& o, Measures& m, float x) {
               o.space = Space::sky;
