@@ -1,22 +1,42 @@
-// The sound's clock.
+// The two clocks, as types that cannot be mixed by mistake.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
 #include <cstdint>
 
 namespace flocksong {
 
-// Counted from the start. 64 bits last for ever.
-using SampleTime = int64_t;
+// The sound's: a time from the start, or a length. 64 bits last for ever.
+struct SampleTime {
+  int64_t samples = 0;
+
+  auto operator<=>(const SampleTime&) const = default;
+  constexpr SampleTime operator+(SampleTime other) const { return {samples + other.samples}; }
+  constexpr SampleTime operator-(SampleTime other) const { return {samples - other.samples}; }
+  constexpr SampleTime& operator+=(SampleTime other) { return *this = *this + other; }
+};
 
 constexpr SampleTime kNever{INT64_MAX / 2};
 
 // To the nearest sample.
 inline SampleTime samples_in(double seconds, int sample_rate) {
-  return SampleTime{std::llround(std::clamp(seconds * sample_rate, -1e18, 1e18))};
+  return {std::llround(std::clamp(seconds * sample_rate, -1e18, 1e18))};
 }
 
-inline double seconds_in(SampleTime time, int sample_rate) { return static_cast<double>(time) / sample_rate; }
+inline double seconds_in(SampleTime time, int sample_rate) {
+  return static_cast<double>(time.samples) / sample_rate;
+}
+
+// A source's own. It stands still in a freeze and slips in a stall, so only the Feeder can say which sample
+// it is.
+struct SourceTime {
+  double seconds = 0;
+
+  bool comes() const { return std::isfinite(seconds); }
+};
+
+constexpr SourceTime kNoMore{INFINITY};
 
 }  // namespace flocksong

@@ -6,7 +6,7 @@ namespace flocksong {
 
 SampleTime sounding_delay(const Encounter& encounter, double cue_time_s, double step_s, int sample_rate) {
   constexpr double kLongestS = 60;
-  return std::llround(std::clamp(encounter.time_s - cue_time_s + step_s, 0.0, kLongestS) * sample_rate);
+  return samples_in(std::clamp(encounter.time_s - cue_time_s + step_s, 0.0, kLongestS), sample_rate);
 }
 
 Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSettings& settings)

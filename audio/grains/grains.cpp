@@ -50,12 +50,12 @@ void Grains::start(const Strike& strike, SampleTime now, const Panner& panner) {
                      kSixtyDb / (ring_samples * body.decays[m])};
   }
   blow.bend = body.bend * blow.modes[0].turns_per_sample / ring_samples;
-  resonators_.emplace_back().strike(blow, static_cast<int>(std::max<SampleTime>(strike.at - now, 0)));
+  resonators_.emplace_back().strike(blow, static_cast<int>(std::max(strike.at - now, SampleTime{}).samples));
   lives_.push_back(static_cast<int>(life * ring_samples));
 }
 
 void Grains::render(SampleTime now, const Panner& panner, std::span<Block> speakers, Block& send) {
-  const auto due = [&](const Strike& strike) { return strike.at < now + kBlockSize; };
+  const auto due = [&](const Strike& strike) { return strike.at < now + kBlockTime; };
   for (const Strike& strike : waiting_) {
     if (due(strike)) start(strike, now, panner);
   }

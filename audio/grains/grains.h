@@ -8,7 +8,7 @@ namespace flocksong {
 constexpr size_t kMostGrains = 256;
 
 struct Strike {
-  SampleTime at = 0;
+  SampleTime at;
   float hz = 440;
   float gain = 1;
   float hardness = 0.5F;  // 0 to 1

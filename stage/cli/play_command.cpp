@@ -27,7 +27,7 @@ class StatusLine {
     const Readout r = live.readout();
     // A show logs for weeks, and has its status file.
     due_ = now + (on_terminal_ ? 250ms : (r.has_show ? 1h : 10s));
-    const auto seconds = r.now / r.sample_rate;
+    const auto seconds = r.now.samples / r.sample_rate;
     const std::string state =
         !r.open ? "closed" : (r.sound.connected ? fmt::format("{:.0f} dB", r.level_db) : "no sound device");
     const std::string line =

@@ -37,7 +37,7 @@ class SoundOutput {
     std::string description;  // Of the device, or of why there is none.
     std::string api;
     float load = 0;  // The share of real time that making the sound takes.
-    SampleTime playhead{};
+    SampleTime playhead;
     uint64_t dropouts = 0;
     uint64_t recoveries = 0;
   };

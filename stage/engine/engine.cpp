@@ -67,13 +67,13 @@ void Engine::render_block(const std::function<void(const JournalEntry&)>& keep) 
   if (keep) player.journal.drain(keep);
 }
 
-void Engine::measure_next(const std::function<void(double, const Source::Moment&)>& keep) {
+void Engine::measure_next(const std::function<void(SourceTime, const Source::Moment&)>& keep) {
   Source& source = feeder.source();
-  const double time_s = source.next_time_s();
-  controls.advance(time_s);
-  for (const SoundEvent& event : controls.conductor.drain_sound_events()) keep(time_s, event);
+  const SourceTime time = source.next_time();
+  controls.advance(time.seconds);
+  for (const SoundEvent& event : controls.conductor.drain_sound_events()) keep(time, event);
   source.obey(controls.conductor.drain_swarm_orders());
-  keep(time_s, source.next());
+  keep(time, source.next());
 }
 
 }  // namespace flocksong

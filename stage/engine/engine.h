@@ -46,7 +46,7 @@ class Engine {
   void render_block(const std::function<void(const JournalEntry&)>& keep = {});
   // With no sound: `keep` is given the controls' changes up to the source's next moment, and then that
   // moment.
-  void measure_next(const std::function<void(double time_s, const Source::Moment&)>& keep);
+  void measure_next(const std::function<void(SourceTime, const Source::Moment&)>& keep);
 
   int sample_rate() const { return sample_rate_; }
 

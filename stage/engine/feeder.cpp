@@ -16,10 +16,10 @@ bool Feeder::feed_one(SampleTime horizon) {
   standing_ = orders.standing;
   source_.obey(orders);
 
-  const double time_s = source_.next_time_s();
-  if (!std::isfinite(time_s)) return false;
-  slip_ += std::max(player_.now() - sample_of(time_s), SampleTime{});
-  const SampleTime at = sample_of(time_s);
+  const SourceTime time = source_.next_time();
+  if (!time.comes()) return false;
+  slip_ += std::max(player_.now() - sample_of(time), SampleTime{});
+  const SampleTime at = sample_of(time);
   if (standing_.resting || at >= horizon || player_.moments.full()) return false;
 
   if (standing_.frozen && last_) {
@@ -47,10 +47,10 @@ void Feeder::feed_until(SampleTime horizon) {
 
 bool Feeder::feed_held() {
   const SampleTime now = player_.now();
-  if (std::exchange(held_fed_at_, now) != now) slip_ += now - sample_of(source_.next_time_s());
+  if (std::exchange(held_fed_at_, now) != now) slip_ += now - sample_of(source_.next_time());
   bool fed = feed_one(kNever);
   // While frozen the source is not read, so it would never run out.
-  while (fed && !standing_.frozen && std::isfinite(source_.next_time_s())) fed = feed_one(kNever);
+  while (fed && !standing_.frozen && source_.next_time().comes()) fed = feed_one(kNever);
   return fed;
 }
 

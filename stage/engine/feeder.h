@@ -33,7 +33,7 @@ class Feeder {
   Source& source() { return source_; }
   bool resting() const { return standing_.resting; }
   // Where a time of the source's falls on the sound's clock, with all that has slipped so far.
-  SampleTime sample_of(double time_s) const { return samples_in(time_s, sample_rate_) + slip_; }
+  SampleTime sample_of(SourceTime time) const { return samples_in(time.seconds, sample_rate_) + slip_; }
 
  private:
   void pass(const Observation& observation, SampleTime at);

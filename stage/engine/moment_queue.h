@@ -53,7 +53,7 @@ class MomentQueue {
  private:
   struct Large {};
   struct Slot {
-    SampleTime at{};
+    SampleTime at;
     std::variant<Large, SetParameter, Gesture, Note, Ceiling, SourceScale> what;
   };
 

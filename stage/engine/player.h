@@ -27,7 +27,7 @@ class Player {
   struct Options {
     bool journal = false;
     bool tape = false;
-    SampleTime start{};
+    SampleTime start;
     bool prompt = false;  // No moment waits beyond the next pull, whatever its time.
   };
   Player(const RunSetup& setup, Options options);

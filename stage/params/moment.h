@@ -7,7 +7,7 @@
 namespace flocksong {
 
 struct TimedMoment {
-  SampleTime at = 0;
+  SampleTime at;
   std::variant<SoundEvent, Cue> what;
 };
 

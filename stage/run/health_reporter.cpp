@@ -29,8 +29,8 @@ void attempt(const Work& work) {
 bool is_healthy(const Readout& before, const Readout& now, bool wants_device) {
   if (now.now <= before.now) return false;
   if (!now.open) return true;
-  return now.now - now.last_step_at < SampleTime{kLongestStallS} * now.sample_rate &&
-         now.now - now.last_heard_at < SampleTime{kLongestSilenceS} * now.sample_rate &&
+  return now.now - now.last_step_at < samples_in(kLongestStallS, now.sample_rate) &&
+         now.now - now.last_heard_at < samples_in(kLongestSilenceS, now.sample_rate) &&
          (now.sound.connected || !wants_device);
 }
 
@@ -39,7 +39,7 @@ std::string status_json(const Readout& r, bool healthy) {
       {"time", fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", fmt::localtime(std::time(nullptr)))},
       {"healthy", healthy},
       {"open", r.open},
-      {"seconds", std::round(1000.0 * static_cast<double>(r.now) / r.sample_rate) / 1000},
+      {"seconds", std::round(1000.0 * seconds_in(r.now, r.sample_rate)) / 1000},
       {"scene", r.has_show ? r.scene : r.preset},
       {"level_db", rounded(r.level_db)},
       {"flocks", r.flocks},

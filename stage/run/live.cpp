@@ -83,7 +83,7 @@ int Live::conduct() {
 
 // A take or a tracking file ends the run, unless a length was asked for. A failure ends it in any case.
 void Live::follow_source() {
-  const auto last = swarm_->end_of(run_.length_s.value_or(0));
+  const auto last = swarm_->end_of(SourceTime{run_.length_s.value_or(0)});
   if (!last || std::exchange(source_ended_, true)) return;
   const SampleTime now = engine_.player.now();
   if (failure()) engine_.end_at(now + samples(kTimedEndingS), samples(kTimedEndingS));

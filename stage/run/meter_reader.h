@@ -26,7 +26,7 @@ class MeterReader {
   Meters meters_;
   std::deque<SoundingGrain> grains_;
   float level_ = 0;
-  SampleTime last_heard_at_{};
+  SampleTime last_heard_at_;
 };
 
 }  // namespace flocksong

@@ -16,7 +16,7 @@ struct Readout {
     std::string description;
   };
 
-  SampleTime now = 0;
+  SampleTime now;
   int sample_rate = 0;
   Patch patch;
   std::string preset;
@@ -36,8 +36,8 @@ struct Readout {
   int flocks = 0;  // Established.
   float encounters_a_second = 0;
   float level_db = kSilenceDb;
-  SampleTime last_step_at = 0;
-  SampleTime last_heard_at = 0;  // When there was last a sound, or a reason for none.
+  SampleTime last_step_at;
+  SampleTime last_heard_at;  // When there was last a sound, or a reason for none.
   float swarm_load = 0;
 
   SoundOutput::State sound;

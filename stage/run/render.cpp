@@ -60,7 +60,7 @@ class Outputs {
     });
     auto sound = sounds_.begin();
     for (const Output& output : engine.player.master().outputs())
-      (sound++)->write(output.channels, static_cast<int>(std::min(kBlockTime, left)));
+      (sound++)->write(output.channels, static_cast<int>(std::min(kBlockTime, left).samples));
   }
 
   void commit(double length_s) {
@@ -130,10 +130,11 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
   Source& source = *run.source;
   Engine engine = run.engine();
   TakeWriter writer(out, "standard output", run.setup, *run.names);
-  for (double time_s = 0; (time_s = source.next_time_s()) < length_s - 1e-9 && progress(time_s / length_s);) {
-    engine.measure_next([&](double at_s, const Source::Moment& moment) {
+  for (double time_s = 0;
+       (time_s = source.next_time().seconds) < length_s - 1e-9 && progress(time_s / length_s);) {
+    engine.measure_next([&](SourceTime at, const Source::Moment& moment) {
       std::visit(Overloaded{[&](const Observation& step) { writer.write(step, birds ? &source : nullptr); },
-                            [&](const SoundEvent& event) { writer.write(at_s, event); }},
+                            [&](const SoundEvent& event) { writer.write(at.seconds, event); }},
                  moment);
     });
   }

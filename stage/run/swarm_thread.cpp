@@ -37,7 +37,7 @@ bool SwarmThread::feed() {
 
 void SwarmThread::run(const std::stop_token& stop) {
   try {
-    while (!stop.stop_requested() && std::isfinite(source_.next_time_s())) {
+    while (!stop.stop_requested() && source_.next_time().comes()) {
       if (!feed()) std::this_thread::sleep_for(feeder_.resting() ? 100ms : 2ms);
     }
   } catch (const std::exception&) {
@@ -79,8 +79,8 @@ std::vector<std::shared_ptr<const Snapshot>> SwarmThread::snapshots() const {
   return {snapshots_.begin(), snapshots_.end()};
 }
 
-std::optional<SampleTime> SwarmThread::end_of(double length_s) const {
-  return ended_ ? std::optional(feeder_.sample_of(length_s)) : std::nullopt;
+std::optional<SampleTime> SwarmThread::end_of(SourceTime length) const {
+  return ended_ ? std::optional(feeder_.sample_of(length)) : std::nullopt;
 }
 
 }  // namespace flocksong

@@ -21,7 +21,7 @@ class SwarmThread {
   // Oldest first.
   std::vector<std::shared_ptr<const Snapshot>> snapshots() const;
   // Once the source has run out, where the end of its length falls on the sound's clock.
-  std::optional<SampleTime> end_of(double length_s) const;
+  std::optional<SampleTime> end_of(SourceTime length) const;
   // What stopped the thread, if anything did.
   std::exception_ptr failure() const { return ended_ ? failure_ : nullptr; }
 
@@ -43,7 +43,7 @@ class SwarmThread {
   int flocks_ = 0;
   float encounters_a_second_ = 0;
   float load_ = 0;
-  SampleTime last_step_at_{};
+  SampleTime last_step_at_;
   std::exception_ptr failure_;
   std::atomic<bool> ended_ = false;  // The thread no longer touches the feeder or the failure.
   std::jthread thread_;

@@ -15,7 +15,7 @@ class FedSource : public MeasuredSource {
   // changes nothing.
   void hold(double time_s, std::vector<Bird> birds);
 
-  double next_time_s() override { return holding_ ? time_s_ : INFINITY; }
+  SourceTime next_time() override { return holding_ ? SourceTime{time_s_} : kNoMore; }
   Moment next() override;
 
  private:

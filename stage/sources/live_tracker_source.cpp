@@ -91,7 +91,7 @@ void LiveTrackerSource::follow(const std::string& name, Animal& animal, double t
 
 Source::Moment LiveTrackerSource::next() {
   if (std::exchange(source_scale_due_, false)) return SoundEvent(source_scale_);
-  const double time_s = next_time_s();
+  const double time_s = next_time().seconds;
   drain_sightings(time_s);
   if (scale_ == 0) calibrate(time_s);
   std::vector<Bird> birds;

@@ -19,7 +19,7 @@ class LiveTrackerSource : public MeasuredSource {
   // For any thread. False if there is no room for another animal.
   bool see(const Sighting& sighting);
 
-  double next_time_s() override { return static_cast<double>(steps_) / kStepsPerSecond; }
+  SourceTime next_time() override { return {static_cast<double>(steps_) / kStepsPerSecond}; }
   Moment next() override;
   void obey(const SwarmOrders& orders) override;
 

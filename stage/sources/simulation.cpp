@@ -55,7 +55,7 @@ void Simulation::obey(const SwarmOrders& orders) {
 }
 
 Source::Moment Simulation::next() {
-  const double time_s = next_time_s();
+  const double time_s = next_time().seconds;
   if (steps_++ > 0) swarm_.step(settings_at(time_s).flight);
   Observation observation = observe(swarm_.index(), time_s);
   if (const auto& hawk = swarm_.hawk()) observation.hawk = hawk->position;

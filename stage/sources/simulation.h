@@ -17,7 +17,7 @@ class Simulation : public MeasuredSource {
   Simulation(const Patch& patch, uint64_t seed, WarmUp warm_up = WarmUp::waited_for);
   ~Simulation() override { stop_hatching_.request_stop(); }
 
-  double next_time_s() override { return static_cast<double>(steps_) / kStepsPerSecond; }
+  SourceTime next_time() override { return {static_cast<double>(steps_) / kStepsPerSecond}; }
   Moment next() override;
   void obey(const SwarmOrders& orders) override;
   std::span<const Bird> birds() const override { return swarm_.birds(); }

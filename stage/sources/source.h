@@ -2,6 +2,7 @@
 // For the swarm's thread.
 #pragma once
 
+#include "audio/clocks.h"
 #include "stage/control/conductor.h"
 
 namespace flocksong {
@@ -12,8 +13,8 @@ class Source {
 
   virtual ~Source() = default;
 
-  // It never falls. Infinite once there is no more.
-  virtual double next_time_s() = 0;
+  // It never falls. kNoMore once there is no more.
+  virtual SourceTime next_time() = 0;
   virtual Moment next() = 0;
   virtual void obey(const SwarmOrders& /*orders*/) {}
 

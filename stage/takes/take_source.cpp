@@ -75,18 +75,18 @@ bool TakeSource::dropped(const Moment& moment) const {
   return (macros_pinned_ && std::holds_alternative<Macros>(*event)) || is_end(moment);
 }
 
-double TakeSource::next_time_s() {
+SourceTime TakeSource::next_time() {
   while (used_ == line_.moments.size() && std::isfinite(line_.time_s)) {
     line_ = next_line().value_or(TakeLine{INFINITY});
     if (std::any_of(line_.moments.begin(), line_.moments.end(), is_end)) line_ = {INFINITY};
     std::erase_if(line_.moments, [&](const Moment& moment) { return dropped(moment); });
     used_ = 0;
   }
-  return line_.time_s;
+  return {line_.time_s};
 }
 
 Source::Moment TakeSource::next() {
-  next_time_s();
+  next_time();
   Moment moment = std::move(line_.moments.at(used_++));
   if (std::holds_alternative<Observation>(moment)) {
     birds_ = std::move(line_.birds);

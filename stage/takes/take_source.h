@@ -22,7 +22,7 @@ class TakeSource : public Source {
   void pin(ParamId id) { pinned_[id] = true; }
   void pin_macros() { macros_pinned_ = true; }
 
-  double next_time_s() override;
+  SourceTime next_time() override;
   Moment next() override;
   std::span<const Bird> birds() const override { return birds_; }
   FlockId flock_of(BirdId bird) const override { return flock_of_[bird]; }

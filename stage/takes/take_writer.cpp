@@ -200,7 +200,7 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
 }
 
 void TakeWriter::write(const JournalEntry& entry) {
-  const auto seconds = [&](SampleTime at) { return static_cast<double>(at) / sound_.sample_rate; };
+  const auto seconds = [&](SampleTime at) { return seconds_in(at, sound_.sample_rate); };
   const auto* cue = std::get_if<Cue>(&entry.moment.what);
   if (cue == nullptr) {
     write(seconds(entry.moment.at), std::get<SoundEvent>(entry.moment.what));

@@ -113,16 +113,16 @@ std::vector<Bird> TrackFileSource::birds_of(size_t frame) const {
   return birds;
 }
 
-double TrackFileSource::next_time_s() {
+SourceTime TrackFileSource::next_time() {
   const size_t laps = steps_ / table_.frames();
-  if (laps > 0 && !loop_) return INFINITY;
+  if (laps > 0 && !loop_) return kNoMore;
   // A file of a moment's length must not loop faster than the swarm's thread can go.
-  return static_cast<double>(laps) * std::max(length_s(), double{kStepS}) +
-         table_.frame_times_s[steps_ % table_.frames()];
+  return {static_cast<double>(laps) * std::max(length_s(), double{kStepS}) +
+          table_.frame_times_s[steps_ % table_.frames()]};
 }
 
 Source::Moment TrackFileSource::next() {
-  const double time_s = next_time_s();
+  const double time_s = next_time().seconds;
   const size_t frame = steps_++ % table_.frames();
   if (frame == 0) forget_birds();
   std::vector<Bird> birds = birds_of(frame);

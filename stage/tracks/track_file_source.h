@@ -17,7 +17,7 @@ class TrackFileSource : public MeasuredSource {
   void describe(RunSetup& setup) const;
   double length_s() const { return table_.frame_times_s.back() + source_scale_.step_s; }
 
-  double next_time_s() override;
+  SourceTime next_time() override;
   Moment next() override;
 
  private:

@@ -46,17 +46,17 @@ void grains(benchmark::State& state) {
   Grains pool(kRate);
   Random random(1);
   Bus speakers(2);
-  SampleTime now = 0;
+  SampleTime now;
   double modes = 0;
   while (state.KeepRunning()) {
     for (size_t sounding = pool.sounding(); sounding < 250; ++sounding) {
-      pool.schedule({now + random.below(kBlockSize), random.between(200, 4000), 0.024F, 0.7F,
-                     random.uniform(), 1, 0.05F, kString});
+      pool.schedule({now + SampleTime{static_cast<int64_t>(random.below(kBlockSize))},
+                     random.between(200, 4000), 0.024F, 0.7F, random.uniform(), 1, 0.05F, kString});
     }
     Block send{};
     clear(speakers);
     pool.render(now, panner, speakers, send);
-    now += kBlockSize;
+    now += kBlockTime;
     modes += static_cast<double>(pool.sounding() * kModes);
   }
   state.counters["ns"] = each(modes / static_cast<double>(state.iterations()) * kBlockSize);
@@ -70,8 +70,8 @@ void drones(benchmark::State& state) {
   Ensemble ensemble({}, built_in_scales()[2].scale, settings);
   ensemble.fade(true, 0);
   const Cue cue = full_cue(1, 16);
-  for (SampleTime now = 0; state.KeepRunning(); now += kBlockSize) {
-    if (now % 800 < kBlockSize) ensemble.hear(cue, now, settings);
+  for (SampleTime now; state.KeepRunning(); now += kBlockTime) {
+    if (now.samples % 800 < kBlockSize) ensemble.hear(cue, now, settings);
     ensemble.render(now, settings);
   }
   state.counters["ns"] = each(kBlockSize);
@@ -218,8 +218,8 @@ void callback(benchmark::State& state) {
   Random random(1);
   Meters meters;
   while (state.KeepRunning()) {
-    if (player.now() % 800 < kBlockSize) {
-      Cue cue = full_cue(1 + player.now() / kRate * 100, kCueFlocks);
+    if (player.now().samples % 800 < kBlockSize) {
+      Cue cue = full_cue(1 + player.now().samples / kRate * 100, kCueFlocks);
       while (!cue.encounters.full())
         cue.encounters.push_back({0, 1, -random.uniform() / 60, {random.between(0, 1920), 500, 0}, 100});
       cue.encounter_count = kCueEncounters;

@@ -20,7 +20,7 @@ double resident_megabytes() {
 bool soak(const std::string& show, int hours) {
   const PreparedRun run = prepare({.source = show});
   Engine engine = run.engine();
-  const SampleTime rate = run.setup.sound.sample_rate;
+  const int rate = run.setup.sound.sample_rate;
   double heard_s = 0;
   double chord_s = 0;
   double longest_silence_s = 0;
@@ -30,11 +30,11 @@ bool soak(const std::string& show, int hours) {
   uint64_t faults = 0;
   std::set<float> chord;
   for (int hour = 1; hour <= hours; ++hour) {
-    while (engine.player.now() < hour * 3600 * rate) {
+    while (engine.player.now() < samples_in(hour * 3600, rate)) {
       engine.render_block();
       faults += finite(engine.player.master().channels()) ? 0 : 1;
       engine.player.meters.drain([&](const Meters& meters) {
-        const double now_s = static_cast<double>(engine.player.now()) / static_cast<double>(rate);
+        const double now_s = engine.now_s();
         std::set<float> notes;
         for (const SoundingVoice& voice : meters.voices) notes.insert(voice.note_hz);
         if (std::exchange(chord, notes) != notes || notes.empty()) chord_s = now_s;

@@ -34,8 +34,8 @@ void hear(Source& source, RunSetup setup, const BirdNames& names) {
   ensemble.fade(true, 0);
   std::ostringstream out;
   TakeWriter writer(out, "output", setup, names);
-  for (SampleTime now = 0; now < SampleTime{12} * kBlockSize && std::isfinite(source.next_time_s());
-       now += kBlockSize) {
+  for (SampleTime now; now < SampleTime{int64_t{12} * kBlockSize} && source.next_time().comes();
+       now += kBlockTime) {
     std::visit(Overloaded{[&](const Observation& seen) {
                             writer.write(seen, &source);
                             ensemble.hear(thin(seen), now, setup.patch.settings().sound);

@@ -32,7 +32,7 @@ void transform(std::vector<Complex>& x) {
 class Script : public Source {
  public:
   explicit Script(std::function<void(Observation&)> script) : script_(std::move(script)) {}
-  double next_time_s() override { return steps_ / 60; }
+  SourceTime next_time() override { return {steps_ / 60}; }
   Moment next() override {
     Observation observation{.time_s = steps_++ / 60};
     script_(observation);

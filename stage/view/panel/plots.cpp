@@ -21,7 +21,7 @@ Plots::Plots()
 
 void Plots::note(const Readout& readout) {
   constexpr int kPointsASecond = 5;
-  const int64_t due = readout.now * kPointsASecond / readout.sample_rate;
+  const int64_t due = readout.now.samples * kPointsASecond / readout.sample_rate;
   for (noted_ = std::max<int64_t>(noted_, due - kPoints); noted_ < due; ++noted_) {
     for (Series& series : series_) series.values[noted_ % kPoints] = series.read(readout);
   }

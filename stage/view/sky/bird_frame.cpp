@@ -55,12 +55,13 @@ void BirdFrame::update(std::span<const std::shared_ptr<const Snapshot>> snapshot
                        const Settings& settings, float elapsed_s, size_t most_birds) {
   if (snapshots.empty()) return;
   size_t next = 0;
-  while (next + 1 < snapshots.size() && static_cast<double>(snapshots[next]->at) < at) ++next;
+  while (next + 1 < snapshots.size() && static_cast<double>(snapshots[next]->at.samples) < at) ++next;
   const Snapshot& after = *snapshots[next];
   const bool continuous = next > 0 && snapshots[next - 1]->observation.space == after.observation.space;
   const Snapshot& before = continuous ? *snapshots[next - 1] : after;
-  const auto gap = static_cast<double>(std::max<SampleTime>(after.at - before.at, 1));
-  const auto share = static_cast<float>(std::clamp((at - static_cast<double>(before.at)) / gap, 0.0, 1.0));
+  const auto gap = static_cast<double>(std::max(after.at - before.at, SampleTime{1}).samples);
+  const auto share =
+      static_cast<float>(std::clamp((at - static_cast<double>(before.at.samples)) / gap, 0.0, 1.0));
 
   const Space space = after.observation.space;
   presence = space != observation.space && !figures.empty() ? 0 : std::min(1.0F, presence + elapsed_s);

@@ -88,7 +88,7 @@ TEST(Callback, NeitherAllocatesNorLocks) {
     if (call % 50 == 0) conductor.obey(Note{static_cast<uint8_t>(random.below(128)), call % 150 != 0});
     if (call % 70 == 0)
       conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
-    engine.prepare_until(engine.player.now() + 1024);
+    engine.prepare_until(engine.player.now() + SampleTime{1024});
     // A device at our rate, one at another, and none. Each is new before its calls outrun the clock too far.
     const int device = call / 40 % 3;
     if (call % 40 == 0)
@@ -114,7 +114,7 @@ TEST(Callback, GivesTheSameBytesAtAnyBufferSize) {
     std::vector<float> samples(size_t{2} * 4096 * 37);
     // As live: the swarm runs ahead by a buffer, and the device pulls a whole one.
     for (size_t at = 0; at < samples.size(); at += 2 * frames) {
-      engine.prepare_until(engine.player.now() + static_cast<SampleTime>(frames) + kBlockSize);
+      engine.prepare_until(engine.player.now() + SampleTime{static_cast<int64_t>(frames)} + kBlockTime);
       engine.player.pull(std::span(samples).subspan(at, 2 * frames));
     }
     return samples;
@@ -130,22 +130,22 @@ TEST(Callback, AStalledSwarmHoldsTheDronesAndThenDoesNotRace) {
   Engine engine = run.engine();
   Sound sound;
   while (sound.seconds() < 9) {
-    if (sound.seconds() < 4 || sound.seconds() > 7) engine.prepare_until(engine.player.now() + kBlockSize);
+    if (sound.seconds() < 4 || sound.seconds() > 7) engine.prepare_until(engine.player.now() + kBlockTime);
     engine.player.render_block();
     sound.append(engine.player.master().channels());
   }
   for (int tenth = 30; tenth < 89; ++tenth)
     EXPECT_GT(sound.part(tenth / 10.0, (tenth + 1) / 10.0).level_db(), -32);
-  EXPECT_NEAR(run.source->next_time_s(), 6, 0.05);
+  EXPECT_NEAR(run.source->next_time().seconds, 6, 0.05);
 }
 
 TEST(Clock, GivesTheSameSoundOnAnyDay) {
-  const auto from = [](SampleTime start) {
-    return play(prepare({.sets = {"weather.amount=0"}}), 3, {}, {.start = start}).samples;
+  const auto from = [](int64_t start) {
+    return play(prepare({.sets = {"weather.amount=0"}}), 3, {}, {.start = {start}}).samples;
   };
   const auto first_day = from(0);
-  for (const SampleTime edge : {SampleTime{1} << 31U, SampleTime{1} << 32U, (SampleTime{1} << 31U) * 48,
-                                (SampleTime{1} << 32U) * 48, SampleTime{42} * 86400 * 48000}) {
+  for (const int64_t edge : {int64_t{1} << 31U, int64_t{1} << 32U, (int64_t{1} << 31U) * 48,
+                             (int64_t{1} << 32U) * 48, int64_t{42} * 86400 * 48000}) {
     EXPECT_TRUE(from(edge - 50001) == first_day) << edge;
   }
 }
@@ -164,7 +164,7 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
     const PreparedRun run = lone_tone(engine_rate);
     Engine engine = run.engine();
     const auto pull = [&](std::span<float> samples) {
-      engine.prepare_until(engine.player.now() + 8192);
+      engine.prepare_until(engine.player.now() + SampleTime{8192});
       engine.player.pull(samples);
     };
     Resampler resampler(engine_rate, rate, 2, pull);
@@ -186,7 +186,7 @@ TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
     const PreparedRun run = prepare({});
     Engine engine = run.engine();
     std::vector<float> samples(size_t{2} * 96001);
-    engine.prepare_until(100000);
+    engine.prepare_until(SampleTime{100000});
     engine.player.pull(samples);
     if (change) engine.controls.conductor.obey(SetParameter{parameter_id("master.level"), -20});
     engine.controls.send_to(engine.player);
@@ -214,7 +214,7 @@ TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
   EXPECT_GT(sound.part(7.8, 7.9).peak(), 0);
   EXPECT_GT(sound.part(5, 6).level_db(), -28);
   EXPECT_GT(sound.part(9.1, 10).level_db(), -28);
-  EXPECT_NEAR(run.source->next_time_s(), 4, 0.02);
+  EXPECT_NEAR(run.source->next_time().seconds, 4, 0.02);
 }
 
 TEST(Log, AMillionRepeatsAreAFewLinesAndACount) {

@@ -203,16 +203,16 @@ TEST(BuiltInShows, TheTourVisitsEveryPresetAndEmergenceEndsWithTheHawk) {
 }
 
 TEST(Watchdog, IsFedOnlyWhileTheEngineAdvancesAndIsAudibleWhenItShouldBe) {
-  const Readout before{.now = 990};
-  const Readout good{.now = 1000,
+  const Readout before{.now = {990}};
+  const Readout good{.now = {1000},
                      .sample_rate = 10,
-                     .last_step_at = 1000,
-                     .last_heard_at = 1000,
+                     .last_step_at = {1000},
+                     .last_heard_at = {1000},
                      .sound = {.connected = true}};
   EXPECT_TRUE(is_healthy(before, good, true));
   EXPECT_FALSE(is_healthy(good, good, true));
   for (const auto spoil :
-       {+[](Readout& r) { r.last_step_at = 900; }, +[](Readout& r) { r.last_heard_at = 600; },
+       {+[](Readout& r) { r.last_step_at = {900}; }, +[](Readout& r) { r.last_heard_at = {600}; },
         +[](Readout& r) { r.sound.connected = false; }}) {
     Readout bad = good;
     spoil(bad);

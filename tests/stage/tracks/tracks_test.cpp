@@ -38,7 +38,7 @@ class Tracks : public testing::Test {
 
 std::vector<Observation> steps_of(const PreparedRun& run) {
   std::vector<Observation> steps;
-  while (std::isfinite(run.source->next_time_s())) steps.push_back(std::get<Observation>(run.source->next()));
+  while (run.source->next_time().comes()) steps.push_back(std::get<Observation>(run.source->next()));
   return steps;
 }
 
