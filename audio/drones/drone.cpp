@@ -11,6 +11,78 @@ constexpr float kWhistleHz = 10000;
 // 1 at 0, and a half at ±1.
 float bump(float x) { return 1 / (1 + x * x); }
 
+// A low-pass filter. It barely touches a dark timbre, so brightness also tilts the whole spectrum.
+struct Brightness {
+  Brightness(float note_hz, const Expression& e, const DroneSettings& settings)
+      : cutoff_hz(note_hz + settings.brightness_hz * std::exp2(3.2F * (e.brightness - 0.5F) + 1.2F * e.swell +
+                                                               0.8F * e.flutter - 2 * (e.distance - 0.2F))),
+        lift(std::max(0.0F, 4 * (e.brightness - 0.5F) * std::abs(e.brightness - 0.5F))),
+        cut(0.1F * lift + std::max(0.0F, 0.5F - e.brightness)) {}
+
+  float filter(float hz) const { return bump(hz / cutoff_hz); }
+  float tilt(float ratio) const {
+    return (1 + lift * std::max(ratio - 1, 0.0F)) / (1 + cut * std::max(ratio - 1, 0.0F));
+  }
+
+  float cutoff_hz, lift, cut;
+};
+
+// Two formants, from "o" to "ee".
+struct Vowel {
+  explicit Vowel(float thinness)
+      : jaw_hz(std::lerp(480.0F, 330.0F, thinness)),
+        tongue_hz(650 * std::exp2(1.7F * thinness)),
+        tongue(1 + 2.6F * thinness * thinness) {}
+
+  float at(float hz) const {
+    return 0.5F * bump((hz - jaw_hz) / 130) + tongue * bump((hz - tongue_hz) / (0.16F * tongue_hz));
+  }
+
+  float jaw_hz, tongue_hz, tongue;
+};
+
+// A peak that follows a braking wave through the flock.
+struct Swell {
+  explicit Swell(const Expression& e) : height(3 * e.swell), peak_hz(400 * std::exp2(2.5F * e.wave)) {}
+
+  float at(float hz) const { return height * bump((hz - peak_hz) / (0.3F * peak_hz)); }
+
+  float height, peak_hz;
+};
+
+// A high flock thins at the bottom, and a low one fills out.
+float body(float air, float ratio) { return 1 + (1 - 2 * air) * 0.8F * bump(ratio * ratio / 3); }
+
+// Neither rumble nor whistle, whatever the note.
+float audible_band(float hz) { return (1 - bump(hz / 85)) * bump(hz * hz / (kWhistleHz * kWhistleHz)); }
+
+PerPartial<float> coloured(const Spectrum& spectrum, const Drone::Note& note, const DroneSettings& settings) {
+  const Brightness brightness(note.hz, note.expression, settings);
+  const Vowel vowel(note.expression.vowel);
+  const Swell swell(note.expression);
+  const float formant = 4 * settings.formant * spectrum.formant;
+  PerPartial<float> levels;
+  for (int k = 0; k < kPartials; ++k) {
+    const float ratio = spectrum.ratio[k];
+    const float hz = note.hz * ratio;
+    levels[k] = spectrum.weight[k] * brightness.filter(hz) * (1 + formant * vowel.at(hz) + swell.at(hz)) *
+                body(note.expression.air, ratio) * brightness.tilt(ratio) * audible_band(hz);
+  }
+  return levels;
+}
+
+// One harmonic, from the 4th to the 12th, that sings above the note.
+PerPartial<float> sung(const Spectrum& spectrum, const Drone::Note& note, float level) {
+  const float singing_ratio = 4 + 8 * note.expression.overtone;
+  PerPartial<float> levels;
+  for (int k = 0; k < kPartials; ++k) {
+    const float near = bump((spectrum.ratio[k] - singing_ratio) / 0.6F);
+    levels[k] = level * near * near * bump(note.hz * spectrum.ratio[k] / 2600) *
+                std::min(1.0F, spectrum.weight[k] * 250);
+  }
+  return levels;
+}
+
 }  // namespace
 
 void Drone::Sway::start(Random& random, float spread) {
@@ -54,63 +126,50 @@ void Drone::change_timbre(const Spectrum& wanted, float elapsed_s) {
   }
 }
 
-void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed_s) {
-  const Expression& e = note.expression;
-  change_timbre(spectrum_of(settings.timbre), elapsed_s);
-  const float disorder = 1 - e.purity;
-  const auto drift = drift_.advance(elapsed_s / 16);
-  const auto beat = beating_.advance(elapsed_s * settings.beating_hz * (0.5F + disorder));
+// Disorder is heard as partials that wander out of tune, and as noise round them.
+void Drone::roughen(const Note& note, const DroneSettings& settings, float elapsed_s) {
+  const float disorder = 1 - note.expression.purity;
   const auto detune = detuning_.advance(elapsed_s / 5);
-
-  const float cutoff_hz =
-      note.hz + settings.brightness_hz * std::exp2(3.2F * (e.brightness - 0.5F) + 1.2F * e.swell +
-                                                   0.8F * e.flutter - 2 * (e.distance - 0.2F));
-  const float brightening = std::max(0.0F, 4 * (e.brightness - 0.5F) * std::abs(e.brightness - 0.5F));
-  const float darkening = 0.1F * brightening + std::max(0.0F, 0.5F - e.brightness);
-  const float formant = 4 * settings.formant * spectrum_.formant;
-  const float jaw_hz = std::lerp(480.0F, 330.0F, e.vowel);
-  const float tongue_hz = 650 * std::exp2(1.7F * e.vowel);
-  const float tongue = 1 + 2.6F * e.vowel * e.vowel;
-  const float singing_ratio = 4 + 8 * e.overtone;
-  const float wave_hz = 400 * std::exp2(2.5F * e.wave);
-  const float beat_depth = std::min(0.9F, 1.1F * disorder * spectrum_.beating);
   const float detune_ratio = 2 * disorder * disorder * settings.beating_hz / note.hz;
   const float breath =
       settings.breath * spectrum_.breath * (0.03F + 0.5F * disorder + 1.4F * disorder * disorder) +
-      0.5F * e.flutter;
-
-  PerPartial<float> shaped;
-  PerPartial<float> singing;
+      0.5F * note.expression.flutter;
   for (int k = 0; k < kPartials; ++k) {
     const float ratio = spectrum_.ratio[k];
-    const float hz = note.hz * ratio;
-    const float vowel =
-        0.5F * bump((hz - jaw_hz) / 130) + tongue * bump((hz - tongue_hz) / (0.16F * tongue_hz));
-    const float wave = 3 * e.swell * bump((hz - wave_hz) / (0.3F * wave_hz));
-    // A high flock thins at the bottom, and a low one fills out.
-    const float air = 1 + (1 - 2 * e.air) * 0.8F * bump(ratio * ratio / 3);
-    // The cutoff alone barely touches a dark timbre, so brightness also tilts the whole spectrum.
-    const float tilt =
-        (1 + brightening * std::max(ratio - 1, 0.0F)) / (1 + darkening * std::max(ratio - 1, 0.0F));
-    // Neither rumble nor whistle, whatever the note.
-    const float band = (1 - bump(hz / 85)) * bump(hz * hz / (kWhistleHz * kWhistleHz));
-    shaped[k] = spectrum_.weight[k] * bump(hz / cutoff_hz) * (1 + formant * vowel + wave) * air * tilt * band;
-    const float near = bump((ratio - singing_ratio) / 0.6F);
-    singing[k] =
-        settings.overtone * near * near * bump(hz / 2600) * std::min(1.0F, spectrum_.weight[k] * 250);
     partials_.ratio[k] = ratio + detune_ratio * detune[k] * std::min(ratio - 1, 3.0F);
     partials_.breath[k] = std::min(2.5F, breath * (0.35F + 0.25F * std::min(ratio, 12.0F)));
   }
+}
+
+// Each partial's slow drift and quicker beating. The fundamental is the steadiest.
+PerPartial<float> Drone::sway(float disorder, const DroneSettings& settings, float elapsed_s) {
+  const auto drift = drift_.advance(elapsed_s / 16);
+  const auto beat = beating_.advance(elapsed_s * settings.beating_hz * (0.5F + disorder));
+  const float beat_depth = std::min(0.9F, 1.1F * disorder * spectrum_.beating);
+  PerPartial<float> gains;
+  for (int k = 0; k < kPartials; ++k) {
+    const float depth = spectrum_.ratio[k] < 1.1F ? 0.45F : 0.9F;
+    gains[k] = (1 + settings.drift * depth * drift[k]) * (1 + beat_depth * depth * beat[k]);
+  }
+  return gains;
+}
+
+void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed_s) {
+  const Expression& e = note.expression;
+  change_timbre(spectrum_of(settings.timbre), elapsed_s);
+  roughen(note, settings, elapsed_s);
+  const auto colour = coloured(spectrum_, note, settings);
+  const auto overtone = sung(spectrum_, note, settings.overtone);
+  const auto swaying = sway(1 - e.purity, settings, elapsed_s);
+
   // Colour must not change loudness: that is left to the flock's weight.
-  const float power = std::inner_product(shaped.begin(), shaped.end(), shaped.begin(), 1e-6F);
+  const float power = std::inner_product(colour.begin(), colour.end(), colour.begin(), 1e-6F);
   const float scale = 1 / std::sqrt(power);
   right_share_ = 0;
-  for (int k = 0; k < kPartials; ++k) right_share_ += side_of(k) == 1 ? shaped[k] * shaped[k] / power : 0;
-  for (int k = 0; k < kPartials; ++k) {
-    const float steadiness = spectrum_.ratio[k] < 1.1F ? 0.45F : 0.9F;
-    const float sway = (1 + settings.drift * steadiness * drift[k]) * (1 + beat_depth * steadiness * beat[k]);
-    partials_.target[k] = shaped[k] * scale * sway + 0.7F * singing[k];
-  }
+  for (int k = 0; k < kPartials; ++k) right_share_ += side_of(k) == 1 ? colour[k] * colour[k] / power : 0;
+  for (int k = 0; k < kPartials; ++k)
+    partials_.target[k] = colour[k] * scale * swaying[k] + 0.7F * overtone[k];
+
   loudness_ = amplitude(12 * (e.weight - 0.5F) + 12 * e.swell + 4 * e.flutter - 14 * (e.distance - 0.2F));
   wetness_ = amplitude(9 * (e.distance - 0.2F) + 12 * (e.width - 0.4F));
 }

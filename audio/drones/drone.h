@@ -35,6 +35,8 @@ class Drone {
 
   void shape(const Note& note, const DroneSettings& settings, float elapsed_s);
   void change_timbre(const Spectrum& wanted, float elapsed_s);
+  void roughen(const Note& note, const DroneSettings& settings, float elapsed_s);
+  PerPartial<float> sway(float disorder, const DroneSettings& settings, float elapsed_s);
   void spread(const Expression& expression, const Panner& panner);
 
   Partials partials_;
