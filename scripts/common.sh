@@ -3,18 +3,23 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+is_installed() { [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]; }
+
 to_build=(g++ cmake ninja-build pkg-config librtaudio-dev librtmidi-dev libasound2-dev libsdl2-dev libimgui-dev
   libstb-dev libopengl-dev libgl-dev libgl1-mesa-dri libsndfile1-dev libsamplerate0-dev libtomlplusplus-dev
   nlohmann-json3-dev libcsv-dev libcli11-dev libfmt-dev liboscpack-dev libglm-dev libhwy-dev libtbb-dev
-  libreaderwriterqueue-dev libsystemd-dev fonts-inter)
+    libreaderwriterqueue-dev libsystemd-dev libpulse-dev libx11-dev fonts-inter dpkg-dev file)
 # Either JACK's headers will do, and asking for one would remove the other.
-[ -e /usr/include/jack/jack.h ] || to_build+=(libjack-jackd2-dev)
+if [ ! -e /usr/include/jack/jack.h ]; then
+  if is_installed libjack0; then to_build+=(libjack-dev); else to_build+=(libjack-jackd2-dev); fi
+fi
 
+# No sound server is among these: scripts/servers unpacks them.
 to_test=(libgtest-dev libgmock-dev librapidcheck-dev libebur128-dev libbenchmark-dev libnanoflann-dev
-  python3-pytest python3-numpy python3-soundfile python3-pil jackd2 pulseaudio pulseaudio-utils liblo-tools
-  xvfb xdotool locales file dpkg-dev)
-# Debian 12 has JACK's tools in jackd2 itself.
-grep -qs '^12' /etc/debian_version || to_test+=(jack-example-tools)
+  python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales)
+
+# With --no-remove it stops, and changes nothing, if a package of the user's is in the way.
+apt_install=(apt-get install -y -qq --no-remove --no-install-recommends)
 
 install_missing() {
   if ! command -v dpkg-query >/dev/null; then
@@ -23,7 +28,7 @@ install_missing() {
   fi
   local missing=() package as_root=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   echo "Installing ${missing[*]}" >&2
@@ -32,7 +37,7 @@ install_missing() {
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "${apt_install[@]}" "${missing[@]}" >&2
 }
 
 # build FOLDER TARGET [CMAKE OPTION...]. It keeps standard output for the program's own results.

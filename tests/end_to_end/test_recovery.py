@@ -68,9 +68,7 @@ def test_the_swarm_does_not_race_when_pulseaudio_dies(rig):
     rig.pulseaudio()
     wait_until(lambda: is_back(rig, 1))
     assert rig.status()["seconds"] < time.monotonic() - began + 1.5
-    heard = rig.run("timeout", 2, "parec", "-d", "test.monitor", "--format=float32le", "--latency-msec=20", "--raw",
-                    check=False, text=False).stdout
-    assert level_db(np.frombuffer(heard[:len(heard) // 4 * 4], np.float32)) > -45
+    assert level_db(rig.listen("test", 2)) > -45
     rig.stop(program)
 
 
