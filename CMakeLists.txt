@@ -78,6 +78,9 @@ target_link_libraries(flocksong PRIVATE flocksong_engine)
 target_link_options(flocksong PRIVATE LINKER:--as-needed)
 target_compile_features(flocksong PUBLIC cxx_std_20)
 
+# All that is installed.
+add_custom_target(flocksong_products DEPENDS flocksong_program flocksong)
+
 if(FLOCKSONG_TESTS OR FLOCKSONG_FUZZERS)
   add_library(flocksong_readers STATIC tests/fuzz/readers.cpp)
   target_link_libraries(flocksong_readers PUBLIC flocksong_run)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 from conftest import BUILD, ROOT, level_db
 
@@ -30,3 +32,11 @@ def test_the_debian_package_is_whole_and_names_its_dependencies(rig):
     assert [path for path in checkout if path in program.read_bytes()] == []
     rig.run(program, "render", "tour", "--seconds", 4, "-o", "out.wav")
     assert level_db(rig.sound("out.wav")) > -35
+
+
+def test_what_scripts_play_builds_is_all_that_is_installed(rig):
+    (target,) = re.findall(r"^build build (\S+)", (ROOT / "scripts/play").read_text(), re.M)
+    commands = rig.run("ninja", "-C", BUILD, "-t", "commands", target).stdout
+    installed = re.findall(f'FILES? +"{re.escape(str(BUILD))}/(flocksong|lib[^"]+)"',
+                           re.sub(r"\s+", " ", (BUILD / "cmake_install.cmake").read_text()))
+    assert len(installed) >= 2 and all(f" {name}" in commands for name in installed)
