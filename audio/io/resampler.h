@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "audio/effects/limiter.h"
+
 struct SRC_STATE_tag;
 
 namespace flocksong {
@@ -19,13 +21,20 @@ class Resampler {
   Resampler& operator=(const Resampler&) = delete;
   ~Resampler();
 
-  void pull(std::span<float> samples);
+  // Peaks that lay between the source's samples become samples here, so the ceiling is kept again.
+  void pull(std::span<float> samples, float ceiling);
 
  private:
+  void convert_block(float ceiling);
+
   std::function<void(std::span<float>)> source_;
   double ratio_;
   int channels_;
   std::vector<float> input_;
+  std::vector<float> converted_;
+  Bus limited_;
+  Limiter limiter_;
+  int pulled_ = kBlockSize;  // Frames of `limited_` that have been handed out.
   SRC_STATE_tag* state_;
 };
 

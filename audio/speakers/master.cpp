@@ -40,7 +40,7 @@ void Master::render(const std::array<Bus, kStems>& stems, const SoundSettings& s
   } else {
     test_.restart();
   }
-  whole.limiter.render(whole.channels, amplitude(heard_ceiling_db_));
+  whole.limiter.render(whole.channels, ceiling());
   for (size_t stem = 0; stem + 1 < outputs_.size(); ++stem) {
     Output& output = outputs_[stem + 1];
     output.router.render(stems[stem], music_gain, output.channels);

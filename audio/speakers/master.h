@@ -38,6 +38,7 @@ class Master {
 
   float fade_gain() const { return smoothstep(static_cast<float>(fade_)) * static_cast<float>(fade_); }
   bool faded_out() const { return fade_ == 0 && fade_per_block_ <= 0; }
+  float ceiling() const { return amplitude(heard_ceiling_db_); }
   float peak() const { return outputs_.front().limiter.peak(); }
   float limiter_gain() const { return outputs_.front().limiter.gain(); }
   // 0 unless the speakers are being tested.

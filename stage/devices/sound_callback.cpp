@@ -75,7 +75,7 @@ void SoundCallback::on_callback(std::span<float> samples, bool dropout) {
   if (dropout) ++dropouts_;
   set_playhead(now);
   if (resampler_) {
-    resampler_->pull(samples);
+    resampler_->pull(samples, player_.master().ceiling());
   } else {
     player_.pull(samples);
   }

@@ -1,6 +1,6 @@
 // The promises of the audio callback.
 #include <dlfcn.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "audio/io/resampler.h"
 
@@ -171,7 +171,7 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
     Sound sound{rate, 2, std::vector<float>(size_t{2} * frames * (3 * rate / frames))};
     for (size_t at = 0; at < sound.samples.size(); at += size_t{2} * frames) {
       const auto part = std::span(sound.samples).subspan(at, size_t{2} * frames);
-      engine_rate == rate ? pull(part) : resampler.pull(part);
+      engine_rate == rate ? pull(part) : resampler.pull(part, 1);
     }
     EXPECT_LT(sound.part(0, 0.995).peak(), 1e-6F);
     EXPECT_GT(sound.part(1.05, 1.1).peak(), 0.01F);
@@ -179,6 +179,24 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
                 0, 1)
         << rate;
   }
+}
+
+TEST(Rates, TheCeilingHoldsAfterResampling) {
+  const auto peak_db = [](float ceiling) {
+    PreparedRun run =
+        prepare({.sets = {"master.level=12", "grain.level=24", "grain.hardness=1", "grain.low=4000"}});
+    run.setup.sound.ceiling_db = -9;
+    Engine engine = run.engine();
+    Resampler resampler(48000, 44100, 2, [&](std::span<float> samples) {
+      engine.prepare_until(engine.player.now() + kBlockTime);
+      engine.player.pull(samples);
+    });
+    Sound sound{44100, 2, std::vector<float>(size_t{2} * 44100 * 10)};
+    resampler.pull(sound.samples, ceiling);
+    return 20 * std::log10(sound.peak());
+  };
+  EXPECT_GT(peak_db(1), -8.8);
+  EXPECT_THAT(peak_db(amplitude(-9)), testing::AllOf(testing::Le(-9), testing::Gt(-9.1)));
 }
 
 TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
