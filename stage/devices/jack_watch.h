@@ -1,29 +1,39 @@
-// A JACK client of our own that tells what RtMidi cannot: whether the server still runs, and whether a
-// port that has its old name is still connected.
+// A JACK client of our own that tells what RtMidi cannot: whether the server still runs, and what a port is
+// connected to.
 #pragma once
 
-#include <jack/jack.h>
+#include <algorithm>
+#include <stdexcept>
 
-#include <atomic>
-#include <cstdint>
-#include <memory>
-#include <string>
+#include "audio/io/jack_client.h"
 
 namespace flocksong {
 
 class JackWatch {
  public:
-  // Null if no server is running. It never starts one.
-  static std::unique_ptr<JackWatch> open();
-  ~JackWatch();
+  // Throws std::runtime_error if no server is running.
+  JackWatch() {
+    const JackProcessCallback count = [](jack_nframes_t /*frames*/, void* self) {
+      ++static_cast<JackWatch*>(self)->cycles_;
+      return 0;
+    };
+    jack_set_process_callback(client_.get(), count, this);
+    if (jack_activate(client_.get()) != 0) throw std::runtime_error("JACK would not start it");
+  }
 
   // It stops rising when the server dies or freezes.
   uint64_t cycles() const { return cycles_; }
-  bool connected(const std::string& port, std::string_view client_prefix) const;
+  bool is_dead() const { return client_.is_dead(); }
+
+  std::vector<std::string> connections(const std::string& port) const { return client_.connections(port); }
+  bool connected(const std::string& port, std::string_view client_prefix) const {
+    return std::ranges::any_of(connections(port),
+                               [&](const std::string& other) { return other.starts_with(client_prefix); });
+  }
 
  private:
-  jack_client_t* client_ = nullptr;
   std::atomic<uint64_t> cycles_ = 0;
+  JackClient client_{"flocksong-watch"};
 };
 
 }  // namespace flocksong

@@ -80,14 +80,10 @@ std::unique_ptr<MidiPorts> MidiPorts::open(std::string_view api, const DeviceOpt
                                            const MidiMaps& maps, MidiQueues& queues) {
   try {
     auto ports = std::make_unique<MidiPorts>(api, devices, maps, queues);
-    if (api == "jack") {
-      ports->watch_ = JackWatch::open();
-      if (!ports->watch_) return nullptr;
-    }
+    if (api == "jack") ports->watch_ = std::make_unique<JackWatch>();
     ports->listen(std::string(kOwnMidiPort));
-
     return ports;
-  } catch (const RtMidiError&) {
+  } catch (const std::exception&) {
     return nullptr;
   }
 }
@@ -193,7 +189,7 @@ bool MidiPorts::has_failed() {
   if (!watch_) return false;
   const auto now = std::chrono::steady_clock::now();
   if (std::exchange(cycles_seen_, watch_->cycles()) != watch_->cycles()) seen_at_ = now;
-  return now - seen_at_ > std::chrono::seconds(1);
+  return watch_->is_dead() || now - seen_at_ > std::chrono::seconds(1);
 }
 
 }  // namespace flocksong
