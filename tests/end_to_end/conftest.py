@@ -65,6 +65,20 @@ class Rig(Servers):
     def osc(self, address, *arguments):
         self.run("oscsend", "127.0.0.1", self.port, "/flocksong/" + address, *arguments)
 
+    def wait_for_sound(self, device=""):
+        """Until it has played for a while through a device of this name."""
+        wait_until(lambda: self.status()["audio"]["connected"] and device in self.status()["audio"]["device"])
+        began_s = self.status()["seconds"]
+        wait_until(lambda: self.status()["seconds"] > began_s + 1.5 and self.status()["audio"]["connected"])
+
+    def play_a_circling_flock(self, lap_s, *arguments):
+        flock = '"id":1,"count":24,"polarization":1,"diameter":20,"elongation":0'
+        steps = [f'{{"t":{step / 60},"flocks":[{{{flock},"centroid":[{step * 32 / lap_s % 1920},500]}}]}}'
+                 for step in range(3600)]
+        (self.folder / "circle.jsonl").write_text("\n".join(['{"format":"flocksong-take","version":1}', *steps]))
+        bare = ["reverb.level=-60", "weather.amount=0", "drone.drift=0", "drone.attack=0.1", "drone.breath=0"]
+        return self.play("circle.jsonl", "--headless", *arguments, *[f"--set={each}" for each in bare])
+
     def capture(self, seconds, channels=2):
         ports = [f"flocksong:outport {channel}" for channel in range(channels)]
         wait_until(lambda: self.status()["audio"]["connected"] and "flocksong-midi:in" in self.status()["midi"])

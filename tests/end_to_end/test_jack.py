@@ -171,11 +171,7 @@ def test_osc_goes_out_and_bad_messages_are_explained(jack):
 
 
 def test_a_circling_flock_visits_eight_speakers_in_turn(jack):
-    flock = '"id":1,"count":24,"polarization":1,"diameter":20,"elongation":0'
-    steps = [f'{{"t":{step / 60},"flocks":[{{{flock},"centroid":[{step * 4 % 1920},500]}}]}}' for step in range(3600)]
-    (jack.folder / "circle.jsonl").write_text("\n".join(['{"format":"flocksong-take","version":1}', *steps]))
-    bare = ["reverb.level=-60", "weather.amount=0", "drone.drift=0", "drone.attack=0.1", "drone.breath=0"]
-    jack.play("circle.jsonl", "--headless", "--speakers=8", *[f"--set={each}" for each in bare])
+    jack.play_a_circling_flock(8, "--speakers=8")
     power = np.square(jack.capture(9, channels=8)[:90 * 4800]).reshape(90, 4800, 8).mean(1)
     loudest = power.argmax(1)
     assert set(loudest) == set(range(8)) and set(np.diff(loudest) % 8) == {0, 1}
