@@ -35,7 +35,7 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${suite})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
   # These run in real time, and need the machine to themselves.
-  if(name MATCHES "jack|recovery|window")
+  if(name MATCHES "desktops|jack|recovery|restarts|window")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()

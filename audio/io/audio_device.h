@@ -1,4 +1,7 @@
-// Sound devices, through RtAudio 5.2 or 6. Devices are known by name, because their numbers change.
+// Sound devices, and streams to them. Devices are known by name, because their numbers change.
+//
+// RtAudio plays wherever it can. docs/architecture.md says what it cannot do, and so when a server's own
+// library is called.
 #pragma once
 
 #include <array>
@@ -12,14 +15,17 @@ namespace flocksong {
 
 // In the order in which they are tried.
 constexpr std::array<std::string_view, 3> kAudioApis{"jack", "pulse", "alsa"};
+constexpr int kUsualRate = 48000;
+constexpr const char* kClientName = "flocksong";
 
 struct AudioDevice {
   std::string api;
   std::string name;
   int channels = 0;
-  int sample_rate = 0;  // The one that we would ask for.
+  int sample_rate = 0;  // For a piece that starts on it.
   bool is_default = false;
-  unsigned id = 0;  // Good only until the list changes.
+  bool is_dummy = false;  // What a server offers when it has no device.
+  std::string sink;       // PulseAudio's own name for it, which no other has.
 };
 
 // Empty if the API's server is not running.
@@ -28,27 +34,31 @@ std::vector<AudioDevice> list_audio_devices(std::string_view api);
 // ALSA, JACK, RtAudio and RtMidi all print on every failed probe. This stops that, for the whole process.
 void silence_device_libraries();
 
+// ALSA's default device is often a plug-in that leads to PipeWire, which would mix a ring down. The plug-ins
+// can only be told through the environment, so this is for before any device is opened.
+void forbid_remixing();
+
+struct StreamRequest {
+  int channels = 2;  // Each goes to the device's output of the same number.
+  int buffer_frames = 0;
+  bool stays = false;  // The server may not move it to another device.
+  // On the device's thread, with interleaved frames to fill. `dropout` is true after an underrun.
+  std::function<void(std::span<float> samples, bool dropout)> fill;
+};
+
 // It plays from `start` until it is destroyed. Opening and closing may block on a frozen server.
 class AudioStream {
  public:
-  // On the device's thread, with interleaved frames to fill. `dropout` is true after an underrun.
-  using Callback = std::function<void(std::span<float> samples, bool dropout)>;
-
   // Both throw std::runtime_error.
-  AudioStream(const AudioDevice& device, int channels, int buffer_frames, Callback callback);
-  void start();
-  ~AudioStream();
+  static std::unique_ptr<AudioStream> open(const AudioDevice& device, StreamRequest request);
+  virtual void start() = 0;
+  virtual ~AudioStream() = default;
 
-  // What the device granted.
-  int sample_rate() const;
-  int buffer_frames() const { return static_cast<int>(buffer_frames_); }
-
- private:
-  struct Driver;
-  Callback callback_;
-  int channels_;
-  unsigned buffer_frames_;
-  std::unique_ptr<Driver> driver_;  // Last, so that it stops calling before the rest is gone.
+  // What the device granted. The buffer may change while it plays.
+  virtual int sample_rate() const = 0;
+  virtual int buffer_frames() const = 0;
+  // The device or its server is known to have gone. One that only stops calling may yet go on.
+  virtual bool is_lost() const = 0;
 };
 
 }  // namespace flocksong

@@ -108,6 +108,7 @@ int run_play(Options options) {
   }
   if (options.request.tracker && options.devices.osc_in.empty())
     throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
+  if (sound.layout.channels() > 2) forbid_remixing();
   catch_signals(run.show.has_value());
 
   std::string why_not;

@@ -15,11 +15,15 @@ void DeviceKeeper::poll() {
   // Every JACK object of a dead server must be gone before any new one is made, or a later destructor
   // crashes.
   const bool sound_on_jack = sound_.is_open() && sound_.state().api == "jack";
-  const bool jack_failed = (jack_ && jack_->has_failed()) || (sound_on_jack && sound_.has_failed());
+  const bool sound_failed = sound_.has_failed();
+  const bool jack_failed = (jack_ && jack_->has_failed()) || (sound_on_jack && sound_failed);
   if (jack_failed) jack_.reset();
-  if (sound_.has_failed() || (jack_failed && sound_on_jack)) sound_.close();
-  if (!sound_.is_open()) sound_.try_to_open();
-  sound_.start_clock();
+  if (sound_failed || (jack_failed && sound_on_jack)) sound_.close();
+  if (sound_.is_open()) {
+    sound_.follow_device();
+  } else {
+    sound_.try_to_open();
+  }
 
   // Looking for an API that is not there is slow, so it is done less often.
   const bool look = polls_++ % 8 == 0;

@@ -3,8 +3,8 @@
 namespace flocksong {
 namespace {
 
-constexpr std::chrono::milliseconds kDeadAfter{
-    500};  // RtAudio reports neither a dead server nor a new buffer size.
+constexpr std::chrono::milliseconds kStalledAfter{500};
+constexpr std::chrono::seconds kFailedAfter{4};  // A sleeping or Bluetooth sink can take 2 s to start.
 constexpr double kMostCreditS = 1;
 constexpr float kReturnFadeS = 0.5F;
 
@@ -17,34 +17,65 @@ double seconds(std::chrono::steady_clock::duration duration) {
 SoundCallback::SoundCallback(Player& player, const SoundSetup& setup)
     : player_(player), sample_rate_(setup.sample_rate), channels_(setup.layout.channels()) {}
 
-void SoundCallback::begin_device(int device_rate) {
+void SoundCallback::begin_device(int device_rate, bool mono) {
   device_rate_ = device_rate;
+  device_channels_ = mono ? 1 : channels_;
   resampler_.reset();
   if (device_rate_ != sample_rate_)
     resampler_.emplace(sample_rate_, device_rate_, channels_,
                        [this](std::span<float> samples) { player_.pull(samples); });
   credit_s_ = kMostCreditS;
+  taken_s_ = burst_s_ = ahead_s_ = 0;
   running_wild_ = false;
-  last_call_ = Clock::now();
+  called_at_ = Clock::now();
 }
 
 bool SoundCallback::device_is_calling() const {
-  return !running_wild_ && Clock::now() - last_call_.load() < kDeadAfter;
+  return !running_wild_ && Clock::now() - called_at_.load() < kStalledAfter;
+}
+
+bool SoundCallback::device_has_failed() const {
+  return running_wild_ || Clock::now() - called_at_.load() > kFailedAfter;
 }
 
 // Once its server dies, PulseAudio's callback runs a thousand times too fast. The swarm must not follow it.
-bool SoundCallback::keeps_pace(double frames, Clock::time_point now) {
-  credit_s_ = std::min(kMostCreditS, credit_s_ + 1.5 * seconds(now - last_call_.exchange(now))) -
-              frames / device_rate_;
+bool SoundCallback::keeps_pace(double length_s, double elapsed_s) {
+  credit_s_ = std::min(kMostCreditS, credit_s_ + 1.5 * elapsed_s) - length_s;
   if (credit_s_ < 0) running_wild_ = true;
   return !running_wild_;
+}
+
+// A server may ask for many buffers in a row, and then for none. The swarm must be that far ahead.
+void SoundCallback::note_burst(double length_s, double elapsed_s) {
+  constexpr double kLongestS = 0.25;
+  constexpr float kForgottenS = 4;
+  ahead_s_ = std::min(std::max(ahead_s_ - 1.25 * elapsed_s, 0.0) + length_s, kLongestS);
+  burst_s_ = std::max(ahead_s_, burst_s_ * (1 - approach(static_cast<float>(elapsed_s), kForgottenS)));
+  last_call_s_ = length_s;
+  taken_s_ = taken_s_ + length_s;
+}
+
+void SoundCallback::pull(std::span<float> samples) {
+  if (resampler_) {
+    resampler_->pull(samples, player_.master().ceiling());
+  } else {
+    player_.pull(samples);
+  }
+}
+
+void SoundCallback::pull_as_mono(std::span<float> samples) {
+  for (float& sample : samples) {
+    std::array<float, 2> sides{};
+    pull(sides);
+    sample = (sides[0] + sides[1]) / 2;
+  }
 }
 
 void SoundCallback::fade_in(std::span<float> samples) {
   if (stood_in_.exchange(false)) fade_ = 0;
   for (size_t i = 0; i < samples.size() && fade_ < 1; ++i) {
     samples[i] *= smoothstep(fade_);
-    fade_ += 1 / (kReturnFadeS * static_cast<float>(device_rate_ * channels_));
+    fade_ += 1 / (kReturnFadeS * static_cast<float>(device_rate_ * device_channels_));
   }
 }
 
@@ -67,20 +98,18 @@ SampleTime SoundCallback::playhead() const {
 
 void SoundCallback::on_callback(std::span<float> samples, bool dropout) {
   const auto now = Clock::now();
-  const double frames = static_cast<double>(samples.size()) / channels_;
-  if (samples.empty() || !keeps_pace(frames, now) || baton_.test_and_set(std::memory_order_acquire)) {
+  const double length_s = static_cast<double>(samples.size()) / device_channels_ / device_rate_;
+  const double elapsed_s = seconds(now - called_at_.exchange(now));
+  if (samples.empty() || !keeps_pace(length_s, elapsed_s) || baton_.test_and_set(std::memory_order_acquire)) {
     std::fill(samples.begin(), samples.end(), 0.0F);
     return;
   }
   if (dropout) ++dropouts_;
   set_playhead(now);
-  if (resampler_) {
-    resampler_->pull(samples, player_.master().ceiling());
-  } else {
-    player_.pull(samples);
-  }
+  note_burst(length_s, elapsed_s);
+  device_channels_ == channels_ ? pull(samples) : pull_as_mono(samples);
   fade_in(samples);
-  note_load(now, frames / device_rate_);
+  note_load(now, length_s);
   baton_.clear(std::memory_order_release);
 }
 

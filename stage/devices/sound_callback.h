@@ -16,8 +16,8 @@ class SoundCallback {
   SoundCallback(Player& player, const SoundSetup& setup);
 
   // Before a device's first call, and after its last.
-  void begin_device(int device_rate);
-  void end_device() { last_call_ = Clock::time_point(); }
+  void begin_device(int device_rate, bool mono = false);
+  void end_device() { called_at_ = Clock::time_point(); }
 
   // Real-time safe.
   void on_callback(std::span<float> samples, bool dropout);
@@ -26,6 +26,13 @@ class SoundCallback {
 
   // For any thread.
   bool device_is_calling() const;
+  // A device that has not called for a while may be starting, or waking. Not so after this.
+  bool device_has_failed() const;
+  // It has taken a second of sound.
+  bool device_has_settled() const { return taken_s_ >= 1; }
+  // In the player's samples: the last call's, and the most that several calls have lately taken all at once.
+  SampleTime last_call() const { return samples_in(last_call_s_, sample_rate_); }
+  SampleTime burst() const { return samples_in(burst_s_, sample_rate_); }
   // The sound's clock, running smoothly where the player's jumps by buffers. It reaches the first sample of a
   // buffer as the device asks for that buffer.
   SampleTime playhead() const;
@@ -34,7 +41,10 @@ class SoundCallback {
   uint64_t dropouts() const { return dropouts_; }
 
  private:
-  bool keeps_pace(double frames, Clock::time_point now);
+  bool keeps_pace(double length_s, double elapsed_s);
+  void note_burst(double length_s, double elapsed_s);
+  void pull(std::span<float> samples);
+  void pull_as_mono(std::span<float> samples);
   void fade_in(std::span<float> samples);
   void set_playhead(Clock::time_point now);
   void note_load(Clock::time_point began, double length_s);
@@ -45,12 +55,17 @@ class SoundCallback {
 
   // The device's own.
   int device_rate_ = 0;
+  int device_channels_ = 0;
   std::optional<Resampler> resampler_;
   double credit_s_ = 0;
+  double ahead_s_ = 0;
   float fade_ = 1;
 
   std::atomic_flag baton_;
-  std::atomic<Clock::time_point> last_call_{};
+  std::atomic<Clock::time_point> called_at_{};
+  std::atomic<double> taken_s_ = 0;
+  std::atomic<double> last_call_s_ = 0;
+  std::atomic<double> burst_s_ = 0;
   std::atomic<bool> running_wild_ = false;
   std::atomic<bool> stood_in_ = false;
   std::atomic<double> sample_zero_s_ = 0;  // On the steady clock.

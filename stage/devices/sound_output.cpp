@@ -16,27 +16,6 @@ constexpr int kTimerTicksASecond = 200;
 
 }  // namespace
 
-std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int channels, std::string& why_not) {
-  const std::string& name = devices.audio_device;
-  why_not = name.empty() ? "no sound device" : fmt::format("no sound device named {}", quote(name));
-  if (!devices.audio_api.empty()) why_not += " on " + devices.audio_api;
-  for (const std::string_view api : kAudioApis) {
-    if (!devices.audio_api.empty() && devices.audio_api != api) continue;
-    std::vector<AudioDevice> listed = list_audio_devices(api);
-    std::stable_partition(listed.begin(), listed.end(), [&](const AudioDevice& device) {
-      return name.empty() ? device.is_default : device.name == name;
-    });
-    for (const AudioDevice& device : listed) {
-      if (!contains_ignoring_case(device.name, name)) continue;
-      if (device.channels >= channels) return device;
-      why_not =
-          fmt::format("{} has {} channels, and {} are needed", quote(device.name), device.channels, channels);
-      if (device.name == name) break;
-    }
-  }
-  return std::nullopt;
-}
-
 SoundOutput::SoundOutput(Player& player, const SoundSetup& sound, DeviceOptions devices,
                          std::optional<AudioDevice> found)
     : callback_(player, sound),
@@ -44,7 +23,8 @@ SoundOutput::SoundOutput(Player& player, const SoundSetup& sound, DeviceOptions 
       channels_(sound.layout.channels()),
       devices_(std::move(devices)),
       found_(std::move(found)),
-      burst_(samples_in(0.01, sample_rate_)) {
+      searched_(devices_.audio_api == "none"),
+      buffer_(samples_in(0.005, sample_rate_)) {
   state_.description =
       devices_.audio_api == "none" ? "no sound device was asked for" : "looking for a sound device";
 }
@@ -52,10 +32,57 @@ SoundOutput::SoundOutput(Player& player, const SoundSetup& sound, DeviceOptions 
 SoundOutput::~SoundOutput() { stream_.reset(); }
 
 void SoundOutput::start_clock() {
-  if (!timer_.joinable()) timer_ = std::jthread([this](const std::stop_token& stop) { stand_in(stop); });
+  timer_ = std::jthread([this](const std::stop_token& stop) { stand_in(stop); });
 }
 
-bool SoundOutput::has_failed() const { return is_open() && !callback_.device_is_calling(); }
+bool SoundOutput::has_failed() const {
+  return is_open() && (callback_.device_has_failed() || stream_->is_lost());
+}
+
+SampleTime SoundOutput::burst() const {
+  const SampleTime buffer = buffer_;
+  return kBlockTime + (calls_evenly_ ? std::max(buffer, callback_.last_call())
+                                     : std::max(buffer + buffer, callback_.burst()));
+}
+
+std::string SoundOutput::describe_stream() const {
+  return fmt::format("{} on {}, {} Hz, {} frames", device_name_, devices_.audio_api, stream_->sample_rate(),
+                     stream_->buffer_frames());
+}
+
+void SoundOutput::open(const AudioDevice& device) {
+  auto stream = AudioStream::open(
+      device,
+      {.channels = std::min(channels_, device.channels),
+       .buffer_frames = devices_.buffer_frames > 0 ? devices_.buffer_frames : kDefaultBufferFrames,
+       .stays = !devices_.audio_device.empty(),
+       .fill = [this](std::span<float> samples, bool dropout) { callback_.on_callback(samples, dropout); }});
+  callback_.begin_device(stream->sample_rate(), device.channels < channels_);
+  calls_evenly_ = device.api == "jack";
+  note_buffer(*stream);
+  stream->start();
+  stream_ = std::move(stream);
+  stalled_ = false;
+  device_name_ = device.name;
+  // Another API would seize the card that this one's server needs in order to come back.
+  devices_.audio_api = device.api;
+  if (!devices_.audio_device.empty()) devices_.audio_device = device.name;
+}
+
+void SoundOutput::note_buffer(const AudioStream& stream) {
+  buffer_ = SampleTime{int64_t{stream.buffer_frames()} * sample_rate_ / stream.sample_rate()};
+}
+
+void SoundOutput::follow_device() {
+  note_buffer(*stream_);
+  const bool settled = callback_.device_has_settled();
+  const bool resumed = std::exchange(stalled_, settled && !callback_.device_is_calling()) && !stalled_;
+  const std::string description = describe_stream();
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(state_.description, description) == description && !resumed) return;
+  if (settled) ++state_.recoveries;
+  log("sound: " + description);
+}
 
 void SoundOutput::try_to_open() {
   if (devices_.audio_api == "none") return;
@@ -63,26 +90,12 @@ void SoundOutput::try_to_open() {
   const auto device =
       found_ ? std::exchange(found_, std::nullopt) : choose_device(devices_, channels_, description);
   try {
-    if (device) {
-      auto stream = std::make_unique<AudioStream>(
-          *device, channels_, devices_.buffer_frames > 0 ? devices_.buffer_frames : kDefaultBufferFrames,
-          [this](std::span<float> samples, bool dropout) { callback_.on_callback(samples, dropout); });
-      const int device_rate = stream->sample_rate();
-      callback_.begin_device(device_rate);
-      burst_ = SampleTime{int64_t{stream->buffer_frames()} * sample_rate_ / device_rate *
-                          (device->api == "jack" ? 1 : 2)} +
-               kBlockTime;
-      stream->start();
-      description = fmt::format("{} on {}, {} Hz, {} frames", device->name, device->api, device_rate,
-                                stream->buffer_frames());
-      stream_ = std::move(stream);
-      // Another API would seize the card that this one's server needs in order to come back.
-      devices_.audio_api = device->api;
-      if (!devices_.audio_device.empty()) devices_.audio_device = device->name;
-    }
+    if (device) open(*device);
+    if (device) description = describe_stream();
   } catch (const std::exception& error) {
     description = fmt::format("cannot open {}: {}", quote(device->name), error.what());
   }
+  searched_ = true;
   if (!is_open()) description += "; still trying";
   if (description != state().description) log(is_open() ? "sound: " + description : description);
   const std::scoped_lock lock(mutex_);
@@ -107,6 +120,10 @@ void SoundOutput::stand_in(const std::stop_token& stop) {
   const int frames = sample_rate_ / kTimerTicksASecond;
   const auto tick = std::chrono::nanoseconds(1s) * frames / sample_rate_;
   std::vector<float> samples(static_cast<size_t>(frames) * channels_);
+  // The piece's first moments should be heard, so the clock waits for the first search, unless that hangs.
+  for (const auto patience = Clock::now() + 3s;
+       !searched_ && !stop.stop_requested() && Clock::now() < patience;)
+    std::this_thread::sleep_for(2ms);
   for (auto due = Clock::now(); !stop.stop_requested(); std::this_thread::sleep_until(due)) {
     const auto now = Clock::now();
     // After a long stall, such as a suspend, it does not race to catch up.
@@ -117,7 +134,10 @@ void SoundOutput::stand_in(const std::stop_token& stop) {
 SoundOutput::State SoundOutput::state() const {
   const std::scoped_lock lock(mutex_);
   State state = state_;
-  state.connected &= callback_.device_is_calling();
+  if (state.connected && !callback_.device_is_calling()) {
+    state.connected = false;
+    state.description = "waiting for " + state.description;
+  }
   state.load = callback_.load();
   state.playhead = playhead();
   state.dropouts = callback_.dropouts();

@@ -7,14 +7,10 @@
 #include <mutex>
 #include <thread>
 
-#include "audio/io/audio_device.h"
-#include "stage/config/device_options.h"
+#include "stage/devices/device_choice.h"
 #include "stage/devices/sound_callback.h"
 
 namespace flocksong {
-
-// The named device, or else the first that has enough channels. Empty, with the reason, if there is none.
-std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int channels, std::string& why_not);
 
 class SoundOutput {
  public:
@@ -23,13 +19,16 @@ class SoundOutput {
               std::optional<AudioDevice> found);
   ~SoundOutput();
 
+  // Starts the timer, once all that feeds the player is ready.
+  void start_clock();
+
   // For the devices' thread. Opening and closing may block.
   bool is_open() const { return stream_ != nullptr; }
   bool has_failed() const;
   void try_to_open();
+  // Notes a stall that has ended, or a new buffer size.
+  void follow_device();
   void close();
-  // Lets the timer begin. Until then the clock waits for the first device.
-  void start_clock();
 
   // For any thread.
   struct State {
@@ -43,7 +42,7 @@ class SoundOutput {
   };
   State state() const;
   // The most that is asked for at once, in the player's samples.
-  SampleTime burst() const { return burst_; }
+  SampleTime burst() const;
   // The longest that a control may wait for the sound.
   SampleTime latency() const { return burst() + burst(); }
   SampleTime playhead() const { return callback_.playhead(); }
@@ -51,17 +50,24 @@ class SoundOutput {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void open(const AudioDevice& device);
+  void note_buffer(const AudioStream& stream);
+  std::string describe_stream() const;
   void stand_in(const std::stop_token& stop);
 
   SoundCallback callback_;
   int sample_rate_;
   int channels_;
   DeviceOptions devices_;
-  std::optional<AudioDevice>
-      found_;  // Each search opens and closes JACK clients, which can stall a busy server.
+  // Each search opens and closes JACK clients, which can stall a busy server.
+  std::optional<AudioDevice> found_;
   bool ever_open_ = false;
 
-  std::atomic<SampleTime> burst_;
+  std::string device_name_;
+  bool stalled_ = false;
+  std::atomic<bool> searched_;
+  std::atomic<bool> calls_evenly_ = false;
+  std::atomic<SampleTime> buffer_;
 
   mutable std::mutex mutex_;
   State state_;

@@ -41,6 +41,7 @@ Live::Live(PreparedRun run, LiveOptions options)
   engine_.conduct(sound_.latency(), std::time(nullptr));
 
   swarm_.emplace(engine_, SwarmThread::Links{sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
+  sound_.start_clock();
   keeper_.emplace(sound_, midi_queues_, devices, run_.midi_maps);
   health_.emplace([this] { return readout(); }, [this](const Readout& now) { binding_saver_.save(now); },
                   options_.status, devices.audio_api != "none");

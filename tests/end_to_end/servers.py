@@ -98,7 +98,8 @@ class Servers:
         modules = [f"module-native-protocol-unix socket={self.folder}/pulse/native auth-anonymous=1",
                    *(modules or ["module-null-sink sink_name=test rate=48000 format=float32le norewinds=1"])]
         server = self.start("pulseaudio", "-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1",
-                            "--disable-shm=yes", *[word for module in modules for word in ("-L", module)])
+                            "--disable-shm=yes", "--realtime=no", "--high-priority=no",
+                            *[word for module in modules for word in ("-L", module)])
         wait_until(self.sinks)
         return server
 

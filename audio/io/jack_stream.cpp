@@ -1,0 +1,111 @@
+#include "audio/io/jack_stream.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "audio/io/jack_client.h"
+
+namespace flocksong {
+namespace {
+
+std::string client_of(const std::string& port) { return port.substr(0, port.find(':')); }
+
+class JackStream : public AudioStream {
+ public:
+  JackStream(const AudioDevice& device, StreamRequest request)
+      : request_(std::move(request)), interleaved_(size_t{kMostFrames} * request_.channels) {
+    sample_rate_ = static_cast<int>(jack_get_sample_rate(client_.get()));
+    buffer_frames_ = static_cast<int>(jack_get_buffer_size(client_.get()));
+    destinations_ = client_.ports(JACK_DEFAULT_AUDIO_TYPE, JackPortIsInput);
+    std::erase_if(destinations_, [&](const std::string& port) { return client_of(port) != device.name; });
+    if (std::ssize(destinations_) < request_.channels) throw std::runtime_error("it has gone");
+    for (int channel = 0; channel < request_.channels; ++channel) {
+      const std::string name = "outport " + std::to_string(channel);
+      ports_.push_back(
+          jack_port_register(client_.get(), name.c_str(), JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0));
+      if (ports_.back() == nullptr) throw std::runtime_error("JACK has no port to spare");
+    }
+    jack_set_process_callback(client_.get(), process, this);
+    jack_set_xrun_callback(client_.get(), note_xrun, this);
+  }
+
+  void start() override {
+    if (jack_activate(client_.get()) != 0) throw std::runtime_error("JACK would not start it");
+    for (size_t channel = 0; channel < ports_.size(); ++channel) {
+      const int error =
+          jack_connect(client_.get(), jack_port_name(ports_[channel]), destinations_[channel].c_str());
+      // A patch bay may have been quicker.
+      if (error != 0 && error != EEXIST)
+        throw std::runtime_error("JACK would not connect " + destinations_[channel]);
+    }
+  }
+
+  int sample_rate() const override { return sample_rate_; }
+  int buffer_frames() const override { return buffer_frames_; }
+
+  // The user may wire our ports anywhere, so only the device's own going counts.
+  bool is_lost() const override {
+    return client_.is_dead() || jack_port_by_name(client_.get(), destinations_.front().c_str()) == nullptr ||
+           static_cast<int>(jack_get_sample_rate(client_.get())) != sample_rate_;
+  }
+
+ private:
+  static constexpr jack_nframes_t kMostFrames = 8192;
+
+  // The size may change between any two calls.
+  static int process(jack_nframes_t frames, void* self) {
+    auto& stream = *static_cast<JackStream*>(self);
+    stream.buffer_frames_ = static_cast<int>(frames);
+    const size_t channels = stream.ports_.size();
+    for (jack_nframes_t first = 0; first < frames; first += kMostFrames) {
+      const size_t count = std::min(frames - first, kMostFrames);
+      stream.request_.fill({stream.interleaved_.data(), count * channels}, stream.xrun_.exchange(false));
+      for (size_t channel = 0; channel < channels; ++channel) {
+        float* out = static_cast<float*>(jack_port_get_buffer(stream.ports_[channel], frames)) + first;
+        for (size_t i = 0; i < count; ++i) out[i] = stream.interleaved_[i * channels + channel];
+      }
+    }
+    return 0;
+  }
+
+  static int note_xrun(void* self) {
+    static_cast<JackStream*>(self)->xrun_ = true;
+    return 0;
+  }
+
+  StreamRequest request_;
+  std::vector<float> interleaved_;
+  std::vector<std::string> destinations_;
+  std::vector<jack_port_t*> ports_;
+  std::atomic<bool> xrun_ = false;
+  std::atomic<int> buffer_frames_ = 0;
+  int sample_rate_ = 0;
+  JackClient client_{kClientName};  // Last, so that it stops calling before the rest is gone.
+};
+
+}  // namespace
+
+std::vector<AudioDevice> list_jack_devices() {
+  const JackClient client("flocksong-list");
+  const auto physical = client.ports(JACK_DEFAULT_AUDIO_TYPE, JackPortIsInput | JackPortIsPhysical);
+  std::vector<AudioDevice> devices;
+  for (const std::string& port : client.ports(JACK_DEFAULT_AUDIO_TYPE, JackPortIsInput)) {
+    const std::string name = client_of(port);
+    auto device = std::ranges::find(devices, name, &AudioDevice::name);
+    if (device == devices.end()) {
+      device = devices.insert(device, {.api = "jack",
+                                       .name = name,
+                                       .sample_rate = static_cast<int>(jack_get_sample_rate(client.get())),
+                                       .is_default = !physical.empty() && client_of(physical.front()) == name,
+                                       .is_dummy = name == "Dummy Output"});
+    }
+    ++device->channels;
+  }
+  return devices;
+}
+
+std::unique_ptr<AudioStream> open_jack_stream(const AudioDevice& device, StreamRequest request) {
+  return std::make_unique<JackStream>(device, std::move(request));
+}
+
+}  // namespace flocksong

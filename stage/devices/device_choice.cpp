@@ -1,0 +1,43 @@
+#include "stage/devices/device_choice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "stage/base/text.h"
+
+namespace flocksong {
+
+std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int channels, std::string& why_not) {
+  const std::string& name = devices.audio_device;
+  why_not = name.empty() ? "no sound device" : fmt::format("no sound device named {}", quote(name));
+  if (!devices.audio_api.empty()) why_not += " on " + devices.audio_api;
+  bool server_answered = false;
+  for (const std::string_view api : kAudioApis) {
+    if (!devices.audio_api.empty() && devices.audio_api != api) continue;
+    std::vector<AudioDevice> listed = list_audio_devices(api);
+    server_answered |= api == "pulse" && !listed.empty();
+    const auto is_wanted = [&](const AudioDevice& device) {
+      return name.empty() ? device.is_default : device.name == name;
+    };
+    std::ranges::stable_partition(listed, is_wanted);
+    for (const AudioDevice& device : listed) {
+      if (!contains_ignoring_case(device.name, name)) continue;
+      if (name.empty() && device.is_dummy) {
+        why_not = fmt::format("no sound device: the server has only {}", quote(device.name));
+        continue;
+      }
+      // ALSA's default then leads to the same server, and claims channels that it would mix down.
+      if (name.empty() && server_answered && api == "alsa" && lower_case(device.name).starts_with("default"))
+        continue;
+      if (device.channels >= channels || (channels == 2 && (device.is_default || !name.empty())))
+        return device;
+      why_not =
+          fmt::format("{} has {} channels, and {} are needed", quote(device.name), device.channels, channels);
+      if (device.name == name) break;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,15 @@
+// Which sound device to play through.
+#pragma once
+
+#include <optional>
+
+#include "audio/io/audio_device.h"
+#include "stage/config/device_options.h"
+
+namespace flocksong {
+
+// The named device, or else the first that has enough channels, defaults first. A mono device will do for
+// stereo if it is named or a default. Empty, with the reason, if there is none.
+std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int channels, std::string& why_not);
+
+}  // namespace flocksong
