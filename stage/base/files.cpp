@@ -4,10 +4,12 @@
 #include <fmt/chrono.h>
 #include <unistd.h>
 
+#include <sys/stat.h>
 #include <atomic>
 #include <system_error>
 
 #include "stage/base/bad_input.h"
+#include "stage/base/log.h"
 #include "stage/base/text.h"
 
 namespace flocksong {
@@ -32,6 +34,23 @@ bool sync(const Path& path) {
   const bool synced = ::fsync(file) == 0;
   ::close(file);
   return synced;
+}
+
+Path create_dated(const Path& stem, std::time_t time, std::string_view extension) {
+  const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem.string(), fmt::localtime(time));
+  for (int attempt = 1;; ++attempt) {
+    const Path path =
+        fmt::format("{}{}{}", dated, attempt == 1 ? "" : fmt::format("-{}", attempt), extension);
+    if (create(path)) return path;
+    if (errno != EEXIST) fail_writing(path);
+  }
+}
+
+bool have_same_bytes(const Path& a, const Path& b) {
+  std::ifstream first(a, std::ios::binary);
+  std::ifstream second(b, std::ios::binary);
+  using Bytes = std::istreambuf_iterator<char>;
+  return std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
 }
 
 }  // namespace
@@ -99,6 +118,16 @@ void PendingFile::commit() {
   sync(fs::absolute(path_).parent_path());
 }
 
+void PendingFile::keep_old_file() {
+  struct stat old{};
+  if (settled_ || ::stat(path_.c_str(), &old) != 0 || old.st_size == 0 || have_same_bytes(path_, draft_))
+    return;
+  const Path aside =
+      create_dated(path_.parent_path() / path_.stem(), old.st_mtime, path_.extension().string());
+  fs::rename(path_, aside);
+  log(fmt::format("the earlier {} is now {}", path_.filename().string(), aside.string()));
+}
+
 void write_atomically(const Path& path, std::string_view bytes) {
   PendingFile file(path);
   std::ofstream stream(file.draft(), std::ios::binary);
@@ -107,13 +136,7 @@ void write_atomically(const Path& path, std::string_view bytes) {
 }
 
 Path create_new_file(const Path& folder, std::string_view extension) {
-  const std::string stem = fmt::format("flocksong-{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
-  for (int attempt = 1;; ++attempt) {
-    const Path path =
-        folder / fmt::format("{}{}{}", stem, attempt == 1 ? "" : fmt::format("-{}", attempt), extension);
-    if (create(path)) return path;
-    if (errno != EEXIST) fail_writing(path);
-  }
+  return create_dated(folder / "flocksong", std::time(nullptr), extension);
 }
 
 Path config_folder() {

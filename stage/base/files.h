@@ -35,6 +35,9 @@ class PendingFile {
   const Path& draft() const { return draft_; }
   // Takes the name, after the draft's bytes are on the disk. The draft may stay open.
   void commit();
+  // Before `commit`. What has the name now gets the time of its last change added to it, and the log is told.
+  // An empty file, or one with the draft's own bytes, is not worth keeping.
+  void keep_old_file();
 
  private:
   Path path_;

@@ -20,8 +20,11 @@ Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names
   }
   if (recording_file) begin_recording(recording_file->draft(), recording);
   // They take their names now and not at the end, so that a kill leaves them to be found.
-  if (recording_file) recording_file->commit();
-  if (take_file) take_file->commit();
+  for (std::optional<PendingFile>* file : {&recording_file, &take_file}) {
+    if (!*file) continue;
+    (*file)->keep_old_file();
+    (*file)->commit();
+  }
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       wakeup_.wait(40);

@@ -68,6 +68,8 @@ class Outputs {
     if (take_) {
       take_->write(length_s, Gesture{Action::end});
       take_->flush();
+      // It may be a performance, which nothing can make again.
+      pending_.back().keep_old_file();
     }
     for (PendingFile& file : pending_) file.commit();
   }

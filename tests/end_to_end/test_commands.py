@@ -158,3 +158,21 @@ def test_a_closed_pipe_ends_measure(rig):
 def test_a_take_that_ends_just_before_a_step_is_valid(rig):
     rig.flocksong("render", "--seconds", 1.0166, "-o", "out.wav", "--save-take", "take.jsonl")
     assert "a take of 1.0 s" in rig.flocksong("check", "take.jsonl").stdout
+
+
+def test_a_second_run_moves_the_first_ones_recording_and_take_aside(rig):
+    def perform(seed):
+        done = rig.flocksong("--headless", "--audio-api=none", "--seconds=0.5", f"--seed={seed}",
+                             "--record=my set.WAV", "--save-take=my set.jsonl")
+        return done.stderr, [(rig.folder / name).read_bytes() for name in ("my set.WAV", "my set.jsonl")]
+
+    runs = [perform(seed) for seed in (1, 2, 3)]
+    assert "earlier" not in runs[0][0]
+    for (_, written), (said, _) in zip(runs, runs[1:]):
+        names = re.findall(r"is now .*(my set-[-\d]+\.(?:WAV|jsonl))$", said, re.M)
+        assert [(rig.folder / name).read_bytes() for name in names] == written
+
+    # A render keeps a take that it would replace, but makes no copies of its own.
+    for _ in range(2):
+        rig.flocksong("render", "--seconds=1", "-o", "out.wav", "--save-take=my set.jsonl")
+    assert len(list(rig.folder.glob("my set*.jsonl"))) == 4
