@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include <sys/stat.h>
+#include <algorithm>
 #include <atomic>
 #include <system_error>
+#include <utility>
 
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
@@ -15,6 +17,8 @@
 namespace flocksong {
 namespace fs = std::filesystem;
 namespace {
+
+thread_local InputsSeen* inputs_seen = nullptr;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
@@ -67,7 +71,26 @@ std::ifstream open_input(const Path& path, uintmax_t most_bytes) {
   }
   std::ifstream stream(path, std::ios::binary);
   if (!stream) throw BadInput("{}: {}", path.string(), last_error());
+  if (inputs_seen != nullptr) inputs_seen->paths.insert(path);
   return stream;
+}
+
+InputsSeen::InputsSeen() : outer_(std::exchange(inputs_seen, this)) {}
+InputsSeen::~InputsSeen() { inputs_seen = outer_; }
+
+void check_distinct(const std::set<Path>& inputs, const std::vector<Path>& outputs) {
+  std::set<Path> written;
+  std::error_code error;
+  for (const Path& output : outputs) {
+    if (output.empty()) continue;
+    const auto is_output = [&](const Path& input) { return fs::equivalent(input, output, error); };
+    if (std::ranges::any_of(inputs, is_output))
+      throw BadInput("{}: this file is named twice: the run reads it, and it would be overwritten",
+                     output.string());
+    const Path full = fs::weakly_canonical(fs::absolute(output), error);
+    if (!error && !written.insert(full).second)
+      throw BadInput("{}: this file is named twice, and would be overwritten", output.string());
+  }
 }
 
 std::string read_bytes(const Path& path, size_t most_bytes) {

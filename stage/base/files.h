@@ -3,8 +3,10 @@
 
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace flocksong {
 
@@ -20,6 +22,24 @@ std::string read_text(const Path& path, size_t most_bytes);
 
 // The start of a UTF-8 file, without its byte-order mark. Refuses what is plainly not UTF-8.
 std::string_view as_text(std::string_view bytes, std::string_view name);
+
+// Lists every file that this thread opens for reading while it lives, however deep in a preset or show it is
+// named.
+class InputsSeen {
+ public:
+  InputsSeen();
+  InputsSeen(const InputsSeen&) = delete;
+  InputsSeen& operator=(const InputsSeen&) = delete;
+  ~InputsSeen();
+
+  std::set<Path> paths;
+
+ private:
+  InputsSeen* outer_;
+};
+
+// Throws BadInput if an output is one of the inputs, or another output. Empty paths are skipped.
+void check_distinct(const std::set<Path>& inputs, const std::vector<Path>& outputs);
 
 // The extension in lower case, with its dot.
 std::string extension_of(const Path& path);

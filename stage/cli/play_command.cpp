@@ -99,13 +99,12 @@ int run_play(Options options) {
   options.request.real_time = true;
   PreparedRun run = prepare(options.request);
   SoundSetup& sound = run.setup.sound;
-  check_distinct({options.request.source, options.request.tracks},
-                 {options.recording, options.job.take, options.status});
   if (const auto& show = run.show) {
     options.devices.fill_from(show->devices);
     if (options.status.empty()) options.status = show->status;
     options.kiosk |= show->kiosk;
   }
+  check_distinct(run.inputs, {options.recording, options.job.take, options.status});
   if (options.request.tracker && options.devices.osc_in.empty())
     throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
   if (sound.layout.channels() > 2) forbid_remixing();

@@ -174,6 +174,7 @@ std::optional<Show> load_show(const Request& request, const PresetLibrary& libra
 }
 
 PreparedRun prepare(const Request& request) {
+  const InputsSeen inputs;
   PreparedRun run{request, PresetLibrary()};
   RunSetup& setup = run.setup;
   const Overrides overrides(request, run.library);
@@ -190,6 +191,7 @@ PreparedRun prepare(const Request& request) {
     setup.sound.layout = at_location("--speakers", [&] { return layout_named(request.speakers); });
   run.midi_maps = load_midi_maps(run);
   if (!run.source) open_birds(run);
+  run.inputs = inputs.paths;
   return run;
 }
 

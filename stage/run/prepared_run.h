@@ -45,6 +45,7 @@ struct PreparedRun {
   bool simulated = false;
   std::optional<double> length_s;  // A take's, tracks', or one pass of a show's.
   bool has_ending = false;
+  std::set<Path> inputs;  // Every file that was read.
 
   // It plays `source`, so this must outlive it.
   Engine engine(Player::Options options = {}) const {

@@ -38,7 +38,7 @@ class Outputs {
     }
     std::vector<Path> all = paths;
     all.push_back(job.take);
-    check_distinct({run.request.source, run.request.tracks, job.midi}, all);
+    check_distinct(run.inputs, all);
     for (const Path& path : paths) {
       const auto format = format_of(path, sound.layout.channels());
       std::error_code error;
@@ -83,21 +83,6 @@ class Outputs {
 
 }  // namespace
 
-void check_distinct(std::initializer_list<Path> inputs, const std::vector<Path>& outputs) {
-  std::vector<Path> seen;
-  std::error_code error;
-  for (const Path& input : inputs) {
-    if (std::filesystem::exists(input, error)) seen.push_back(std::filesystem::canonical(input));
-  }
-  for (const Path& output : outputs) {
-    if (output.empty()) continue;
-    const Path full = std::filesystem::weakly_canonical(std::filesystem::absolute(output), error);
-    if (!error && std::find(seen.begin(), seen.end(), full) != seen.end())
-      throw BadInput("{}: this file is named twice, and would be overwritten", output.string());
-    seen.push_back(full);
-  }
-}
-
 double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   const MidiFile midi = job.midi.empty()
                             ? MidiFile{}
@@ -109,6 +94,7 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   run.setup.sound.stems = !job.stems.empty();
   const int rate = run.setup.sound.sample_rate;
 
+  if (!job.midi.empty()) run.inputs.insert(job.midi);
   Outputs outputs(run, job);
   Engine engine = run.engine({.journal = !job.take.empty()});
   for (const MidiFile::Event& event : midi.events)

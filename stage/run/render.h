@@ -25,7 +25,4 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress);
 void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, std::ostream& out,
              const Progress& progress);
 
-// Throws BadInput if two of these are one file. Empty paths are skipped.
-void check_distinct(std::initializer_list<Path> inputs, const std::vector<Path>& outputs);
-
 }  // namespace flocksong

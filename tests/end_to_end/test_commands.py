@@ -176,3 +176,28 @@ def test_a_second_run_moves_the_first_ones_recording_and_take_aside(rig):
     for _ in range(2):
         rig.flocksong("render", "--seconds=1", "-o", "out.wav", "--save-take=my set.jsonl")
     assert len(list(rig.folder.glob("my set*.jsonl"))) == 4
+
+
+@pytest.mark.parametrize("victim", ["show.toml", "scene.toml", "base.toml", "tuning.scl", "hall.toml", "map.toml",
+                                    "config/flocksong/presets/mine.toml"])
+def test_no_output_replaces_a_file_that_the_run_reads(rig, victim):
+    (rig.folder / "config/flocksong/presets").mkdir(parents=True)
+    files = {"show.toml": 'kind = "show"\nspeakers = "hall.toml"\ndevices.controller = "map.toml"\n'
+                          '[[scene]]\npreset = "scene.toml"',
+             "scene.toml": 'base = "base.toml"', "base.toml": 'harmony.scale = "tuning.scl"',
+             "config/flocksong/presets/mine.toml": "swarm.count = 9",
+             "tuning.scl": (DATA / "scale/slendro.scl").read_text(),
+             "hall.toml": (DATA / "layout/version-1.toml").read_text(),
+             "map.toml": (DATA / "controller/version-1.toml").read_text()}
+    for name, text in files.items():
+        (rig.folder / name).write_text(text)
+    (rig.folder / "link.wav").symlink_to(victim)
+    (rig.folder / "own.toml").write_text('status = "link.wav"\n' + files["show.toml"])
+    play = ["play", "--headless", "--audio-api=none", "--seconds=1"]
+    for arguments in (["render", "show.toml", "-o", "link.wav"],
+                      ["render", "show.toml", "-o", "out.wav", "--save-take", victim],
+                      [*play, "show.toml", "--record=link.wav"], [*play, "show.toml", "--save-take", victim],
+                      [*play, "show.toml", "--status", f"./{victim}"], *[[*play, "own.toml"]] * (victim != "show.toml")):
+        done = rig.flocksong(*arguments, check=False)
+        assert done.returncode == 2 and "the run reads it" in done.stderr, arguments
+    assert (rig.folder / victim).read_text() == files[victim]
