@@ -8,9 +8,13 @@ namespace {
 constexpr size_t kFramesAWrite = 4096;
 
 int code_of(SoundFile::Format format) {
-  if (format == SoundFile::Format::wav) return SF_FORMAT_RF64 | SF_FORMAT_PCM_24;
-  return format == SoundFile::Format::flac ? SF_FORMAT_FLAC | SF_FORMAT_PCM_24
-                                           : SF_FORMAT_OGG | SF_FORMAT_VORBIS;
+  switch (format) {
+    case SoundFile::Format::wav: return SF_FORMAT_RF64 | SF_FORMAT_PCM_24;
+    case SoundFile::Format::float_wav: return SF_FORMAT_RF64 | SF_FORMAT_FLOAT;
+    case SoundFile::Format::flac: return SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
+    case SoundFile::Format::ogg: break;
+  }
+  return SF_FORMAT_OGG | SF_FORMAT_VORBIS;
 }
 
 }  // namespace
@@ -27,7 +31,7 @@ SoundFile::SoundFile(const std::filesystem::path& path, std::string name, Format
   SNDFILE* file = handle_->file.get();
   if (file == nullptr) throw std::runtime_error(name_ + ": cannot write: " + sf_strerror(nullptr));
   sf_command(file, SFC_SET_CLIPPING, nullptr, SF_TRUE);
-  if (format == Format::wav) {
+  if (format == Format::wav || format == Format::float_wav) {
     // Without both, a killed recording reads as empty.
     sf_command(file, SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
     sf_command(file, SFC_SET_UPDATE_HEADER_AUTO, nullptr, SF_TRUE);

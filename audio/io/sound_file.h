@@ -10,7 +10,8 @@ namespace flocksong {
 
 class SoundFile {
  public:
-  enum class Format : uint8_t { wav, flac, ogg };
+  // All but `float_wav` clip at full scale.
+  enum class Format : uint8_t { wav, float_wav, flac, ogg };
   static constexpr int kMostFlacChannels = 8;
 
   // A .wav is readable after a kill up to its last flush, and may pass 4 GiB.

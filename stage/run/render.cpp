@@ -40,7 +40,9 @@ class Outputs {
     all.push_back(job.take);
     check_distinct(run.inputs, all);
     for (const Path& path : paths) {
-      const auto format = format_of(path, sound.layout.channels());
+      // A stem may pass full scale where the mix does not.
+      const auto format =
+          sounds_.empty() ? format_of(path, sound.layout.channels()) : SoundFile::Format::float_wav;
       std::error_code error;
       if (!sounds_.empty()) std::filesystem::create_directories(job.stems, error);
       if (error) throw BadInput("--stems: {}: {}", job.stems.string(), error.message());

@@ -3,6 +3,7 @@ import re
 import resource
 import signal
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -201,3 +202,14 @@ def test_no_output_replaces_a_file_that_the_run_reads(rig, victim):
         done = rig.flocksong(*arguments, check=False)
         assert done.returncode == 2 and "the run reads it" in done.stderr, arguments
     assert (rig.folder / victim).read_text() == files[victim]
+
+
+def test_stems_that_pass_full_scale_still_add_up_and_are_the_same_each_time(rig):
+    loud = [f"--set={key}.level=12" for key in ("master", "drone", "reverb")]
+    for folder in ("stems", "again"):
+        rig.flocksong("render", "--seconds=20", *loud, "-o", "mix.wav", "--stems", folder)
+        time.sleep(1)
+    stems = [rig.sound(f"stems/{name}.wav") for name in ("drones", "grains", "reverb")]
+    assert np.abs(stems).max() > 1
+    assert np.abs(sum(stems) - rig.sound("mix.wav")).max() < 1e-5
+    assert (rig.folder / "stems/drones.wav").read_bytes() == (rig.folder / "again/drones.wav").read_bytes()
