@@ -45,7 +45,7 @@ flocksong_layer(core "core;core/search;core/flight" glm::glm PkgConfig::highway 
 flocksong_layer(metrics metrics flocksong_core)
 flocksong_layer(audio "audio;audio/harmony;audio/drones;audio/grains;audio/effects;audio/speakers"
                 flocksong_metrics)
-flocksong_layer(audio_io audio/io flocksong_audio PkgConfig::devices PkgConfig::sound_files)
+flocksong_layer(audio_io audio/io flocksong_audio PkgConfig::devices PkgConfig::sound_files fmt::fmt)
 flocksong_layer(base stage/base fmt::fmt Threads::Threads)
 flocksong_layer(params stage/params flocksong_base flocksong_audio)
 flocksong_layer(config stage/config flocksong_params PkgConfig::toml)

@@ -27,7 +27,9 @@ class SoundFile {
  private:
   struct Handle;
   std::unique_ptr<Handle> handle_;
+  std::filesystem::path path_;
   std::string name_;
+  Format format_;
   size_t channels_;
   std::vector<float> waiting_;
 };

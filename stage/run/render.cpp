@@ -5,6 +5,7 @@
 
 #include "audio/io/sound_file.h"
 #include "stage/base/bad_input.h"
+#include "stage/base/log.h"
 #include "stage/midi/midi_file.h"
 #include "stage/takes/take_writer.h"
 
@@ -24,6 +25,9 @@ SoundFile::Format format_of(const Path& path, int channels) {
   }
   if (extension == ".wav") return SoundFile::Format::wav;
   if (extension == ".flac") return SoundFile::Format::flac;
+  if (extension == ".ogg" && channels >= 6 && channels <= 8)
+    log(fmt::format("{}: Ogg Vorbis makes the last of {} channels the LFE; .wav and .flac do not",
+                    path.string(), channels));
   if (extension == ".ogg") return SoundFile::Format::ogg;
   throw BadInput("{}: the output must end in .wav, .flac or .ogg", path.string());
 }

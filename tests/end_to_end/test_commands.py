@@ -213,3 +213,17 @@ def test_stems_that_pass_full_scale_still_add_up_and_are_the_same_each_time(rig)
     assert np.abs(stems).max() > 1
     assert np.abs(sum(stems) - rig.sound("mix.wav")).max() < 1e-5
     assert (rig.folder / "stems/drones.wav").read_bytes() == (rig.folder / "again/drones.wav").read_bytes()
+
+
+@pytest.mark.parametrize("speakers", [3, 6, 7, 8])
+def test_no_speaker_of_a_ring_is_marked_as_lfe(rig, speakers):
+    ring = [f"--speakers={speakers}", "--seconds=0.5"]
+    rig.flocksong("render", *ring, "-o", "out.wav", "--stems=.")
+    rig.flocksong("render", *ring, "-o", "out.flac")
+    rig.flocksong("play", *ring, "--headless", "--audio-api=none", "--record=live.wav")
+    waves = [(rig.folder / name).read_bytes() for name in ("out.wav", "drones.wav", "live.wav")]
+    masks = [int.from_bytes(wave[wave.index(b"fmt ") + 28:][:4], "little") for wave in waves]
+    masks.append(int(re.search(rb"CHANNEL_MASK=(0x[0-9A-F]{4})", (rig.folder / "out.flac").read_bytes())[1], 16))
+    assert [(mask & 8, bin(mask).count("1")) for mask in masks] == [(0, speakers)] * 4
+    assert np.abs(rig.sound("out.flac") - rig.sound("out.wav")).max() <= 2 ** -23
+    assert ("LFE" in rig.flocksong("render", *ring, "-o", "out.ogg").stderr) == (speakers > 3)
