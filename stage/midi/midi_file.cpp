@@ -92,7 +92,8 @@ MidiFile read_file(Bytes file) {
   if ((by_frames ? division & 0xFFU : division) == 0) throw header.error("the division of time is 0");
 
   std::vector<Tick> ticks;
-  for (uint32_t read = 0; read < tracks;) {
+  // Some makers count their own chunks among the tracks.
+  for (uint32_t read = 0, chunks = 0; read < tracks && !(file.empty() && chunks >= tracks); ++chunks) {
     const std::string_view name = file.read(4);
     const Bytes chunk = file.part(file.number(4));
     if (name != "MTrk") continue;

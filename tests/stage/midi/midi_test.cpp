@@ -292,6 +292,12 @@ TEST(MidiFile, FollowsTempoChangesAcrossTracksAndRunningStatus) {
     EXPECT_THAT(complaint_of([&] { parse_midi_file(bytes.substr(0, size), "f.mid"); }), HasSubstr("f.mid: "));
 }
 
+TEST(MidiFile, MayCountAMakersChunkAsATrack) {
+  const std::string bytes =
+      read_bytes(FLOCKSONG_SOURCE "/tests/data/midi/count-includes-vendor-chunk.mid", kKibibyte);
+  EXPECT_DOUBLE_EQ(parse_midi_file(bytes, "f.mid").length_s, 1);
+}
+
 TEST(Mpe, EachVoiceIsANoteOnItsOwnChannelBentToItsTuning) {
   MpeOutput mpe;
   const std::vector<SoundingVoice> voices{{1, 1, true, 275, 275, 0.5F}, {2, 2, true, 440, 440, 0.5F}};
