@@ -52,7 +52,7 @@ std::string check_toml(const std::string& file, const PresetLibrary& library) {
 std::string check(const std::string& file, const PresetLibrary& library) {
   const std::string extension = extension_of(file);
   if (extension == ".toml") return check_toml(file, library);
-  if (extension == ".scl") return fmt::format("a scale of {} degrees", read_scala(file).scale.cents.size());
+  if (is_scala_file(file)) return fmt::format("a scale of {} degrees", read_scala(file).scale.cents.size());
   if (extension == ".mid" || extension == ".midi") {
     return fmt::format("a MIDI file of {:.1f} s",
                        parse_midi_file(read_bytes(file, kLargestMidiFileBytes), file).length_s);

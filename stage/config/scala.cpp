@@ -1,5 +1,6 @@
 #include "stage/config/scala.h"
 
+#include <algorithm>
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
 
@@ -50,9 +51,14 @@ Scale scale_from_cents(std::span<const double> cents) {
       throw BadInput("a degree of {} cents is past the limit of {}", degree, kWidestCents);
     scale.cents.push_back(static_cast<float>(degree));
   }
+  // Scala lets degrees come in any order. If the last cannot be the one at which all repeat, the widest is.
   if (cents.back() < kNarrowestPeriodCents) {
-    throw BadInput("the last degree, at which the scale repeats, must be {} cents or more",
-                   kNarrowestPeriodCents);
+    float* widest = std::ranges::max_element(scale.cents, {}, [](float degree) { return std::abs(degree); });
+    *widest = std::abs(*widest);
+    if (*widest < kNarrowestPeriodCents)
+      throw BadInput("the scale repeats at its last or widest degree, which must be {} cents or more",
+                     kNarrowestPeriodCents);
+    std::rotate(widest, widest + 1, scale.cents.end());
   }
   return scale;
 }
@@ -84,12 +90,14 @@ Scale parse_scala(std::string_view text, std::string_view name) {
   throw BadInput("{}:{}: the file ends after {} of its {} degrees", name, number, cents.size(), wanted);
 }
 
+bool is_scala_file(const Path& path) { return extension_of(path) == ".scl" || extension_of(path) == ".ascl"; }
+
 Tuning read_scala(const Path& path) {
   return {Label(path.filename().string()), parse_scala(read_text(path, kMebibyte), path.string())};
 }
 
 Tuning tuning_named(std::string_view name, const Path& folder) {
-  if (extension_of(name) == ".scl") return read_scala(folder / name);
+  if (is_scala_file(name)) return read_scala(folder / name);
   return Tuning::built_in(static_cast<size_t>(parameter(scale_id()).parse(name)));
 }
 

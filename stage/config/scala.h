@@ -6,6 +6,9 @@
 
 namespace flocksong {
 
+// Ableton's .ascl is Scala's .scl, with more in its comments.
+bool is_scala_file(const Path& path);
+
 // All throw BadInput.
 Scale parse_scala(std::string_view text, std::string_view name);
 Tuning read_scala(const Path& path);

@@ -145,6 +145,17 @@ TEST(Scala, ReadsCentsAndRatiosHoweverTheFileWasSaved) {
   EXPECT_THAT(complaint_of([] { parse_scala("x\n1\n3/0\n", "s.scl"); }), HasSubstr("s.scl:3"));
 }
 
+TEST(Scala, RepeatsAtItsWidestDegreeIfTheLastIsLowAndMayBeAbletons) {
+  const auto cents = [](const char* name) {
+    const Scale scale = tuning_named(name, FLOCKSONG_SOURCE "/tests/data/scale").scale;
+    return std::vector(scale.cents.begin(), scale.cents.end());
+  };
+  EXPECT_EQ(cents("last-degree-low.scl"), (std::vector<float>{400, 700, -1200, 1200}));
+  EXPECT_EQ(cents("ableton.ascl"), (std::vector<float>{350, 700, 1200}));
+  EXPECT_EQ(parse_scala("falling\n2\n-500.\n1/2\n", "").period_octaves(), 1);
+  EXPECT_THAT(complaint_of([] { parse_scala("x\n2\n10.\n0.\n", "s.scl"); }), HasSubstr("50 cents or more"));
+}
+
 TEST(Conductor, AMorphIsSmoothSwitchesChoicesHalfwayAndLeavesTheMasterAlone) {
   const PresetLibrary library;
   Conductor conductor(library.at("dusk"), library, false);
