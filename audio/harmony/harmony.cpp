@@ -52,12 +52,16 @@ Harmony::Harmony(const Scale& scale, const HarmonySettings& settings, uint64_t s
 void Harmony::set_scale(const Scale& scale) {
   if (scale == scale_) return;
   scale_ = scale;
+  for (size_t key = 0; key < kKeys; ++key) {
+    if (!plays(key)) down_[key] = chord_[key] = false;
+  }
   centre_degree_ = 0;
   since_drift_s_ = 0;
   changed_ = true;
 }
 
 void Harmony::press(int key, bool down) {
+  if (!plays(key)) return;
   down_[key] = down;
   since_release_s_ = 0;
   if (down && chord_ != down_) {
@@ -126,6 +130,7 @@ void Harmony::move_centre() {
 }
 
 Pitch Harmony::key_pitch(int key) const {
+  if (!scale_.key_hz.empty()) return pitch_of(scale_.key_hz[key]);
   const Pitch equal = pitch_of(440) + (key - 69) / 12.0;
   if (key_tuning_ == KeyTuning::equal) return equal;
   const double period = scale_.period_octaves();
@@ -140,7 +145,7 @@ Pitch Harmony::key_pitch(int key) const {
 void Harmony::gather_classes() {
   classes_.clear();
   if (from_keys()) {
-    period_ = 1;
+    period_ = scale_.key_hz.empty() ? 1 : scale_.period_octaves();
     for (int key = 0; key < 128; ++key) {
       if (chord_[key]) classes_.push_back(key_pitch(key));
     }

@@ -57,6 +57,7 @@ class Harmony {
 
   void gather_classes();
   void move_centre();
+  bool plays(size_t key) const { return scale_.key_hz.empty() || scale_.key_hz[key] > 0; }
   Pitch key_pitch(int key) const;
   float cost_of(Pitch pitch, const Wish& wish, std::span<const Pitch> sounding) const;
 

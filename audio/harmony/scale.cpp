@@ -26,7 +26,7 @@ Scale equal(int steps) {
 }  // namespace
 
 bool Scale::operator==(const Scale& other) const {
-  return std::equal(cents.begin(), cents.end(), other.cents.begin(), other.cents.end());
+  return std::ranges::equal(cents, other.cents) && std::ranges::equal(key_hz, other.key_hz);
 }
 
 std::span<const NamedScale> built_in_scales() {

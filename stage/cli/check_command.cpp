@@ -4,6 +4,7 @@
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/config/built_in_files.h"
+#include "stage/config/keyboard_map.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/scala.h"
 #include "stage/config/toml_file.h"
@@ -53,6 +54,10 @@ std::string check(const std::string& file, const PresetLibrary& library) {
   const std::string extension = extension_of(file);
   if (extension == ".toml") return check_toml(file, library);
   if (is_scala_file(file)) return fmt::format("a scale of {} degrees", read_scala(file).scale.cents.size());
+  if (extension == ".kbm") {
+    const KeyboardMap map = read_keyboard_map(file);
+    return fmt::format("a keyboard map, with key {} at {} Hz", map.reference_key, map.reference_hz);
+  }
   if (extension == ".mid" || extension == ".midi") {
     return fmt::format("a MIDI file of {:.1f} s",
                        parse_midi_file(read_bytes(file, kLargestMidiFileBytes), file).length_s);
@@ -66,7 +71,7 @@ std::string check(const std::string& file, const PresetLibrary& library) {
   if (const auto show = load_show({.source = file}, library)) return describe(*show);
   if (extension == ".csv")
     throw BadInput("{}: check a tracking file with: flocksong measure --tracks FILE --seconds 1", file);
-  throw BadInput("{}: check reads .toml, .scl, .mid and .jsonl files", file);
+  throw BadInput("{}: check reads .toml, .scl, .ascl, .kbm, .mid and .jsonl files", file);
 }
 
 }  // namespace

@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "stage/base/text.h"
+#include "stage/config/keyboard_map.h"
 #include "stage/config/scala.h"
 
 namespace flocksong {
 namespace {
+
+constexpr std::string_view kKeysKey = "harmony.keys";
 
 Tuning read_tuning(const toml::node& node, const Path& folder) {
   if (!node.is_array()) {
@@ -17,6 +20,17 @@ Tuning read_tuning(const toml::node& node, const Path& folder) {
   for (const toml::node& degree : *node.as_array())
     cents.push_back(as_number(degree, "a degree in cents", -12000, 12000));
   return {Label("custom"), at_location(location_of(node), [&] { return scale_from_cents(cents); })};
+}
+
+void read_keys(const toml::node& node, const Path& folder, Scale& scale) {
+  if (!node.is_array()) {
+    const std::string name = as_string(node, kKeysKey);
+    at_location(location_of(node), [&] { read_keyboard_map(folder / name).tune(scale); });
+    return;
+  }
+  std::vector<double> hz;
+  for (const toml::node& key : *node.as_array()) hz.push_back(as_number(key, "a key's pitch in Hz", 0, 1e6));
+  at_location(location_of(node), [&] { set_key_pitches(hz, scale); });
 }
 
 void read_macros(const toml::node& node, Macros& macros) {
@@ -49,6 +63,7 @@ float read_value(const Parameter& row, const toml::node& node) {
 
 void read_patch(const toml::table& table, const std::vector<std::string>& own_keys, const Path& folder,
                 Patch& patch) {
+  const toml::node* keys = nullptr;
   for (const auto& [name, node] : table) {
     const std::string group(name.str());
     if (std::find(own_keys.begin(), own_keys.end(), group) != own_keys.end()) continue;
@@ -68,6 +83,10 @@ void read_patch(const toml::table& table, const std::vector<std::string>& own_ke
       throw BadInput("{}: {}", location_of(node), unknown("key", group, known).what());
     }
     for_each_value(node, group, [&](const std::string& key, const toml::node& value) {
+      if (key == kKeysKey) {
+        keys = &value;
+        return;
+      }
       const ParamId id = at_location(location_of(value), [&] { return parameter_id(key); });
       if (id == scale_id()) {
         patch.set_tuning(read_tuning(value, folder));
@@ -76,6 +95,8 @@ void read_patch(const toml::table& table, const std::vector<std::string>& own_ke
       }
     });
   }
+  // Last, since it maps the scale.
+  if (keys != nullptr) read_keys(*keys, folder, patch.tuning.scale);
 }
 
 }  // namespace flocksong

@@ -155,6 +155,8 @@ std::string preset_text(std::string_view description, const Patch& patch) {
     if (std::exchange(group, row.group()) != row.group()) text += fmt::format("\n[{}]\n", group);
     text += fmt::format("{} = {}\n", row.key.substr(group.size() + 1),
                         value_text(row, patch.values[id], patch.tuning));
+    if (id == scale_id() && !patch.tuning.scale.key_hz.empty())
+      text += fmt::format("keys = [{}]\n", fmt::join(patch.tuning.scale.key_hz, ", "));
   }
   for (size_t index = 0; index < kMacroCount; ++index) {
     std::vector<std::string> moves;

@@ -3,25 +3,14 @@
 #include <algorithm>
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
+#include "stage/config/keyboard_map.h"
+#include "stage/config/scala_lines.h"
 
 namespace flocksong {
 namespace {
 
 constexpr double kWidestCents = 12000;
 constexpr double kNarrowestPeriodCents = 50;
-
-// Without the line's end, of any of the three kinds.
-std::string_view next_line(std::string_view& text) {
-  const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-  const std::string_view line = text.substr(0, end);
-  text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
-  return line;
-}
-
-std::string_view first_word(std::string_view line) {
-  line = trimmed(line);
-  return line.substr(0, line.find_first_of(" \t!"));
-}
 
 // With a point it is cents, and otherwise a ratio. Words may follow it.
 double parse_pitch(std::string_view line) {
@@ -93,7 +82,11 @@ Scale parse_scala(std::string_view text, std::string_view name) {
 bool is_scala_file(const Path& path) { return extension_of(path) == ".scl" || extension_of(path) == ".ascl"; }
 
 Tuning read_scala(const Path& path) {
-  return {Label(path.filename().string()), parse_scala(read_text(path, kMebibyte), path.string())};
+  Scale scale = parse_scala(read_text(path, kMebibyte), path.string());
+  std::error_code missing;
+  if (const Path beside = Path(path).replace_extension(".kbm"); std::filesystem::exists(beside, missing))
+    read_keyboard_map(beside).tune(scale);
+  return {Label(path.filename().string()), scale};
 }
 
 Tuning tuning_named(std::string_view name, const Path& folder) {

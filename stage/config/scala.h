@@ -11,6 +11,7 @@ bool is_scala_file(const Path& path);
 
 // All throw BadInput.
 Scale parse_scala(std::string_view text, std::string_view name);
+// With the .kbm file of the same name, if one is beside it.
 Tuning read_scala(const Path& path);
 
 // From degrees in cents, wherever they were written.

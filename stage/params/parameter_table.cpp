@@ -135,12 +135,12 @@ void add_harmony(Table& t) {
   Parameter& root = t.add("harmony.root", "Root", AT(sound.harmony.root_hz), {20, 2000, "Hz", Curve::logarithmic}, "The scale's degree 0. Voices may lie below it.");
   root.jumps = true;
   root.glide_s = 0;  // Voices have a glide of their own.
-  t.choice("harmony.scale", "Scale", AT(performance.scale), names_of(built_in_scales()), "A built-in scale. A preset or --set can also name a Scala .scl file.");
+  t.choice("harmony.scale", "Scale", AT(performance.scale), names_of(built_in_scales()), "A built-in scale. A preset or --set can also name a Scala .scl or .ascl file.");
   t.add("harmony.low", "Lowest drone", AT(sound.harmony.low_hz), {40, 1000, "Hz", Curve::logarithmic}, "The register of the largest flocks.");
   t.add("harmony.high", "Highest drone", AT(sound.harmony.high_hz), {100, 2500, "Hz", Curve::logarithmic}, "The register of the smallest flocks.");
   t.add("harmony.glide", "Glide", AT(sound.harmony.glide_s), {0.05F, 8, "s", Curve::logarithmic}, "How long a voice takes to move to another note.");
   t.add("harmony.drift", "Modulate every", AT(sound.harmony.drift_s), {0, 540, "s"}, "How often the tonal centre moves to another degree. 0, or no weather, is never.");
-  t.choice("harmony.key_tuning", "Key tuning", AT(sound.harmony.key_tuning), {"equal", "scale"}, "Held keys sound at concert pitch, or at the nearest note of the scale.");
+  t.choice("harmony.key_tuning", "Key tuning", AT(sound.harmony.key_tuning), {"equal", "scale"}, "Held keys sound at concert pitch, or at the nearest note of the scale. A keyboard map wins over both.");
 }
 
 void add_voices(Table& t) {

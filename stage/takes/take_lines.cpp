@@ -6,6 +6,7 @@
 
 #include "audio/measure_table.h"
 #include "stage/base/bad_input.h"
+#include "stage/config/keyboard_map.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/scala.h"
 
@@ -141,8 +142,11 @@ void read_changes(const Json& object, std::string_view key, std::vector<SoundEve
   }
   if (cents.empty()) return;
   const Json* name = find(changes, "harmony.scale");
-  events.emplace_back(
-      Tuning{Label(name != nullptr ? text_of(*name, "harmony.scale") : "custom"), scale_from_cents(cents)});
+  Scale scale = scale_from_cents(cents);
+  std::vector<double> key_hz;
+  for (const Json& hz : list(object, "keys")) key_hz.push_back(as_number(hz, "keys"));
+  if (!key_hz.empty()) set_key_pitches(key_hz, scale);
+  events.emplace_back(Tuning{Label(name != nullptr ? text_of(*name, "harmony.scale") : "custom"), scale});
 }
 
 void read_macros(const Json& object, std::vector<SoundEvent>& events) {

@@ -47,7 +47,8 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& s
     put(",");
     put_value(static_cast<ParamId>(id), patch.values[id]);
   }
-  put(R"(}},"degrees":[{}])", fmt::join(patch.tuning.scale.cents, ","));
+  put("}}");
+  put_scale(patch.tuning.scale);
   put_macros(patch.macros);
   put_source_scale(sound_.source_scale);
   if (setup.scale > 0) put(R"(,"scale":{})", setup.scale);
@@ -71,6 +72,11 @@ void TakeWriter::put_id(BirdId id) {
 void TakeWriter::put_value(ParamId id, float value) {
   const Parameter& row = parameter(id);
   put(R"("{0}":{1}{2}{1})", row.key, row.kind() == Kind::choice ? "\"" : "", row.text_of(value));
+}
+
+void TakeWriter::put_scale(const Scale& scale) {
+  put(R"(,"degrees":[{}])", fmt::join(scale.cents, ","));
+  if (!scale.key_hz.empty()) put(R"(,"keys":[{}])", fmt::join(scale.key_hz, ","));
 }
 
 void TakeWriter::put_macros(const Macros& macros) {
@@ -189,8 +195,8 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
                         [&](const Gesture& gesture) { put_gesture(gesture); },
                         [&](const Note& note) { put(R"(,"note":{},"down":{})", note.key, note.down); },
                         [&](const Tuning& tuning) {
-                          put(R"(,"set":{{"harmony.scale":{}}},"degrees":[{}])",
-                              json_string(tuning.name.text()), fmt::join(tuning.scale.cents, ","));
+                          put(R"(,"set":{{"harmony.scale":{}}})", json_string(tuning.name.text()));
+                          put_scale(tuning.scale);
                         },
                         [&](const Macros& macros) { put_macros(macros); },
                         [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },

@@ -38,6 +38,7 @@ class TakeWriter {
   void put_step(const Observation& observation);
   void put_birds(const Source& source);
   void put_value(ParamId id, float value);
+  void put_scale(const Scale& scale);
   void put_macros(const Macros& macros);
   void put_source_scale(const SourceScale& source_scale);
   void put_layout(const Layout& layout);

@@ -120,7 +120,7 @@ def test_lists_are_json_arrays_of_objects(rig):
 
 def test_check_reads_every_kind_and_lists_a_shows_week(rig):
     files = [path for path in [*DATA.glob("*/*"), *(ROOT / "presets").rglob("*")]
-             if path.suffix in (".toml", ".scl", ".mid", ".jsonl")]
+             if path.suffix in (".toml", ".scl", ".ascl", ".kbm", ".mid", ".jsonl")]
     assert rig.flocksong("check", *files).stdout.count(": ok") == len(files)
     week = rig.flocksong("check", DATA / "show/version-1.toml").stdout
     assert len(week.splitlines()) == 8 and re.search(r"Monday \S+ +closed", week)

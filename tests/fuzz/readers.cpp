@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "stage/base/bad_input.h"
+#include "stage/config/keyboard_map.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/scala.h"
 #include "stage/control/osc.h"
@@ -100,6 +101,10 @@ bool read_as(std::string_view reader, std::string_view bytes) {
     if (reader == "tracks") read_tracking_file(bytes);
     if (reader == "midi") play_midi(parse_midi_file(bytes, "input").events, std::nullopt);
     if (reader == "scale") Harmony(parse_scala(as_text(bytes, "input"), "input"), {}, 1).choose({8}, {});
+    if (reader == "keyboard") {
+      Scale scale = built_in_scales()[0].scale;
+      parse_keyboard_map(as_text(bytes, "input"), "input").tune(scale);
+    }
     if (reader == "osc") read_packet(bytes);
     if (reader == "take") {
       BirdNames names;
