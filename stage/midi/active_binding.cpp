@@ -69,7 +69,9 @@ std::string ActiveBinding::press(bool down, Conductor& conductor) {
   if (std::exchange(down_, down) == down) return "no change";
   const Target& target = binding_.target;
   const bool has_state = target.has_state();
-  if (!down && (toggles || !has_state)) return "released after " + target.text();
+  // A latching button sends on at one press and off at the next.
+  if (!down && (toggles || !has_state) && binding_.mode != Binding::Mode::latch)
+    return "released after " + target.text();
   if (const auto* action = std::get_if<Action>(&target.what)) {
     conductor.obey(
         Gesture{.action = *action, .on = has_state && !toggles ? std::optional(down) : std::nullopt});
@@ -89,10 +91,18 @@ std::string ActiveBinding::move(int value, int top, Conductor& conductor) {
     case Binding::Mode::offset: return turn_by(value - 64, conductor);
     case Binding::Mode::button:
     case Binding::Mode::toggle:
-      // Every note-on is a new press, even if its pad's release was lost.
-      if (binding_.control.type == Control::Type::note && value > 0) down_ = false;
-      return press(binding_.control.type == Control::Type::note ? value > 0 : value > top / 2 + top / 4096,
-                   conductor);
+    case Binding::Mode::latch: {
+      const bool is_note = binding_.control.type == Control::Type::note;
+      const bool down = is_note ? value > 0 : value > top / 2 + top / 4096;
+      // Every note-on is a new press, even if its pad's release was lost. So is a value that comes again,
+      // from a button that sends no release; a knob or a pedal on its way sends others.
+      const bool again =
+          std::exchange(last_value_, value) == value && binding_.control.type == Control::Type::cc;
+      if (down && (is_note || again)) down_ = false;
+      // Nobody knows how it was left, so its first message is a press either way.
+      if (binding_.mode == Binding::Mode::latch && !is_note) down_ = !down;
+      return press(down, conductor);
+    }
     case Binding::Mode::pickup:
     case Binding::Mode::jump: break;
   }
@@ -100,7 +110,7 @@ std::string ActiveBinding::move(int value, int top, Conductor& conductor) {
 }
 
 void ActiveBinding::let_go(Conductor& conductor) {
-  if (down_) press(false, conductor);
+  if (is_held()) press(false, conductor);
   position_.reset();
   written_.reset();
 }

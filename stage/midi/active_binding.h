@@ -19,6 +19,7 @@ class ActiveBinding {
 
   // Where the knob stands, as a value, while it has yet to catch its parameter.
   std::optional<float> waiting_at(const Conductor& conductor) const;
+  bool is_held() const { return down_ && binding_.mode != Binding::Mode::latch; }
   bool lit(const Conductor& conductor) const;
 
  private:
@@ -35,6 +36,7 @@ class ActiveBinding {
   std::optional<float> position_;  // 0 to 1, before any reversal.
   std::optional<float> written_;
 
+  int last_value_ = -1;
   bool down_ = false;
 };
 

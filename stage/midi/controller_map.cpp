@@ -102,10 +102,9 @@ Binding Binding::between(const Control& control, const Target& target) {
 }
 
 void Binding::check() const {
-  const bool pressed = mode == Mode::button || mode == Mode::toggle;
   const bool relative = mode == Mode::twos_complement || mode == Mode::sign_bit || mode == Mode::offset;
-  if (!pressed && !std::holds_alternative<ParamId>(target.what))
-    throw BadInput("a gesture or a preset needs the mode button or toggle");
+  if (!is_pressed() && !std::holds_alternative<ParamId>(target.what))
+    throw BadInput("a gesture or a preset needs the mode button, toggle or latch");
   if (relative && control.type != Control::Type::cc) throw BadInput("a relative mode needs a cc");
   if (led && control.type != Control::Type::cc && control.type != Control::Type::note)
     throw BadInput("an LED needs a cc or a note");

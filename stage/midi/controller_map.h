@@ -36,9 +36,9 @@ struct Target {
 };
 
 struct Binding {
-  enum class Mode : uint8_t { pickup, jump, twos_complement, sign_bit, offset, button, toggle };
-  static constexpr std::array<std::string_view, 7> kModeNames{
-      "pickup", "jump", "twos-complement", "sign-bit", "offset", "button", "toggle"};
+  enum class Mode : uint8_t { pickup, jump, twos_complement, sign_bit, offset, button, toggle, latch };
+  static constexpr std::array<std::string_view, 8> kModeNames{
+      "pickup", "jump", "twos-complement", "sign-bit", "offset", "button", "toggle", "latch"};
 
   Control control;
   Target target;
@@ -50,6 +50,7 @@ struct Binding {
 
   // Over the target's whole range, in the mode that suits the two.
   static Binding between(const Control& control, const Target& target);
+  bool is_pressed() const { return mode == Mode::button || mode == Mode::toggle || mode == Mode::latch; }
   // Throws BadInput if the mode does not suit the control or the target.
   void check() const;
 };

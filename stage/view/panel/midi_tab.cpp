@@ -51,7 +51,7 @@ void MidiTab::draw_form(const CommandWidgets& widgets) {
   }
   tooltip(
       "pickup and jump are for knobs and faders; twos-complement, sign-bit and offset for endless encoders; "
-      "button and toggle for pads.");
+      "button and toggle for pads; latch for a button that sends on and off in turn.");
   ImGui::SameLine();
   if (chip("Reversed", reversed_, half)) reversed_ = !reversed_;
   if (chip("Bind", false, column_width(1))) {
