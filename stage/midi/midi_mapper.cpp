@@ -66,20 +66,28 @@ void MidiMapper::tell(const Arrival& arrival, std::string_view what, std::string
                 std::move(outcome));
 }
 
+bool MidiMapper::is_echo(Device& device, MidiMessage message, double now_s) {
+  std::erase_if(device.just_sent, [&](const auto& sent) { return now_s - sent.second > kEchoS; });
+  const auto echo =
+      std::ranges::find_if(device.just_sent, [&](const auto& sent) { return sent.first == message; });
+  if (echo == device.just_sent.end()) return false;
+  device.just_sent.erase(echo);
+  // A dark LED looks like a release, which a button that is held must not miss.
+  const Control sent{message.type() == MidiMessage::kControl ? Control::Type::cc : Control::Type::note,
+                     message.first, message.channel()};
+  return message.second != 0 || std::ranges::none_of(device.bindings, [&](const ActiveBinding& active) {
+           return active.binding().control.answers(sent) && active.is_held();
+         });
+}
+
 void MidiMapper::receive(const std::string& device, MidiMessage message, double now_s) {
   if (message.status < MidiMessage::kNoteOff || message.type() == MidiMessage::kSystem ||
       (message.first | message.second) > kTop7)
     return;
   if (!devices_.contains(device)) plug(device);
   Device& state = devices_[device];
-  std::erase_if(state.just_sent, [&](const auto& sent) { return now_s - sent.second > kEchoS; });
-  const auto echo = std::find_if(state.just_sent.begin(), state.just_sent.end(),
-                                 [&](const auto& sent) { return sent.first == message; });
-  if (echo != state.just_sent.end()) {
-    state.just_sent.erase(echo);
-    // A dark LED looks like a release, and a release can do no harm.
-    if (message.second != 0) return;
-  }
+  if (is_echo(state, message, now_s)) return;
+
   if (std::exchange(panics_, conductor_.panics()) != conductor_.panics()) keyboard_.forget();
   const Arrival arrival{device, state, message};
   try {

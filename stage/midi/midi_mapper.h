@@ -65,6 +65,7 @@ class MidiMapper {
     MidiMessage message;
   };
 
+  static bool is_echo(Device& device, MidiMessage message, double now_s);
   void dispatch(const Arrival& arrival);
   void control_change(const Arrival& arrival);
   bool nrpn(const Arrival& arrival);

@@ -29,5 +29,16 @@ TEST_F(Midi, APedalOnItsWayDownTogglesOnceAndALatchHoldsItsState) {
   }
 }
 
+TEST_F(Midi, AFaderWhoseLightIsEchoedStaysWhereItWasPut) {
+  MidiMapper echoed({.known = {sample_map("echo-fader.toml")}}, conductor, monitor);
+  for (const uint8_t value : {80, 48}) {
+    echoed.receive("Echo Box:out", {0xB0, 30, value}, now_s += 1);
+    const auto leds = echoed.drain_leds(now_s);
+    ASSERT_EQ(leds.size(), 1U);
+    echoed.receive("Echo Box:out", leds[0].message, now_s + 0.01);
+    EXPECT_EQ(steps("macro.4"), value);
+  }
+}
+
 }  // namespace
 }  // namespace flocksong
