@@ -51,13 +51,12 @@ std::string ActiveBinding::turn_to(float position, Conductor& conductor) {
   return fmt::format("{} waits for pickup: turn {}", parameter(id()).key, position < wanted ? "up" : "down");
 }
 
-std::string ActiveBinding::turn_by(int clicks, Conductor& conductor) {
-  if (clicks == 0) return "no movement";
+std::string ActiveBinding::turn_by(float share, Conductor& conductor) {
+  if (share == 0 || binding_.is_pressed()) return "no movement";
   const float now = conductor.patch().values[id()];
-  float value =
-      value_at(std::clamp(position_of(conductor) + kClick * static_cast<float>(clicks), 0.0F, 1.0F));
+  float value = value_at(std::clamp(position_of(conductor) + share, 0.0F, 1.0F));
   if (parameter(id()).kind() != Kind::number && value == now) {
-    const bool rising = (clicks > 0) == (value_at(1) > value_at(0));
+    const bool rising = (share > 0) == (value_at(1) > value_at(0));
     value = std::clamp(now + (rising ? 1.0F : -1.0F), std::min(binding_.low, binding_.high),
                        std::max(binding_.low, binding_.high));
   }
@@ -84,11 +83,11 @@ std::string ActiveBinding::press(bool down, Conductor& conductor) {
 }
 
 std::string ActiveBinding::move(int value, int top, Conductor& conductor) {
+  const auto click = [&](int clicks) { return turn_by(kClick * static_cast<float>(clicks), conductor); };
   switch (binding_.mode) {
-    case Binding::Mode::twos_complement:
-      return turn_by(value == 64 ? 0 : (value < 64 ? value : value - 128), conductor);
-    case Binding::Mode::sign_bit: return turn_by(value < 64 ? value : 64 - value, conductor);
-    case Binding::Mode::offset: return turn_by(value - 64, conductor);
+    case Binding::Mode::twos_complement: return click(value == 64 ? 0 : (value < 64 ? value : value - 128));
+    case Binding::Mode::sign_bit: return click(value < 64 ? value : 64 - value);
+    case Binding::Mode::offset: return click(value - 64);
     case Binding::Mode::button:
     case Binding::Mode::toggle:
     case Binding::Mode::latch: {

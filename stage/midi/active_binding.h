@@ -14,6 +14,8 @@ class ActiveBinding {
 
   // `value` runs from 0 to `top`. Returns what happened, for the monitor.
   std::string move(int value, int top, Conductor& conductor);
+  // By a share of its travel.
+  std::string turn_by(float share, Conductor& conductor);
   // The device has gone: a held button comes up, and the knob's place is no longer known.
   void let_go(Conductor& conductor);
 
@@ -25,7 +27,6 @@ class ActiveBinding {
  private:
   std::string press(bool down, Conductor& conductor);
   std::string turn_to(float position, Conductor& conductor);
-  std::string turn_by(int clicks, Conductor& conductor);
   std::string write(float value, Conductor& conductor);
   bool holds(const Conductor& conductor) const;
   float value_at(float position) const;

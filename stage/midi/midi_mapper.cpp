@@ -9,21 +9,7 @@ namespace flocksong {
 namespace {
 
 constexpr double kEchoS = 0.12;  // Longer than a round trip, and shorter than a double tap.
-constexpr int kTop7 = 127;
-constexpr int kTop14 = 16383;
 constexpr int kDrumChannel = 10;
-
-enum StandardControl : uint8_t {
-  kDataHigh = 6,
-  kDataLow = 38,
-  kSustain = 64,
-  kNrpnLow = 98,
-  kNrpnHigh = 99,
-  kRpnLow = 100,
-  kRpnHigh = 101,
-  kAllSoundOff = 120,
-  kAllNotesOff = 123,
-};
 
 }  // namespace
 
@@ -89,7 +75,7 @@ void MidiMapper::receive(const std::string& device, MidiMessage message, double 
   if (is_echo(state, message, now_s)) return;
 
   if (std::exchange(panics_, conductor_.panics()) != conductor_.panics()) keyboard_.forget();
-  const Arrival arrival{device, state, message};
+  const Arrival arrival{device, state, message, now_s};
   try {
     dispatch(arrival);
   } catch (const BadInput& error) {
@@ -144,21 +130,15 @@ void MidiMapper::control_change(const Arrival& arrival) {
   const int number = arrival.message.first;
   const int value = arrival.message.second;
   const Control knob{Control::Type::cc, number, channel};
-  if (learning_ && (nrpn(arrival) || (number < kAllSoundOff && try_learning(arrival, knob)))) return;
-  if (offer(arrival, knob, value, kTop7)) return;
-  if (number < 64) {
-    uint8_t& coarse = arrival.device.channels[channel - 1].coarse[number % 32];
-    if (number < 32) coarse = arrival.message.second;
-    if (offer(arrival, {Control::Type::cc14, number % 32, channel}, coarse * 128 + (number < 32 ? 0 : value),
-              kTop14))
-      return;
-  }
-  if (nrpn(arrival)) return;
+  if (learning_ && (parameter_number(arrival) || (number < cc::kAllSoundOff && try_learning(arrival, knob))))
+    return;
+  if (offer(arrival, knob, value, kTop7) || fourteen_bits(arrival) || parameter_number(arrival)) return;
+
   const Keyboard::Source source{arrival.name, channel};
-  if (number == kSustain) {
+  if (number == cc::kSustain) {
     keyboard_.pedal(source, value >= 64, conductor_);
     tell(arrival, knob.text(), value >= 64 ? "sustain on" : "sustain off");
-  } else if (number == kAllNotesOff || number == kAllSoundOff) {
+  } else if (number == cc::kAllNotesOff || number == cc::kAllSoundOff) {
     keyboard_.release(source, conductor_);
     tell(arrival, knob.text(), "all keys up");
   } else {
@@ -166,37 +146,56 @@ void MidiMapper::control_change(const Arrival& arrival) {
   }
 }
 
-// True if the message was part of an NRPN.
-bool MidiMapper::nrpn(const Arrival& arrival) {
-  Channel& state = arrival.device.channels[arrival.message.channel() - 1];
-  const int value = arrival.message.second;
-  switch (arrival.message.first) {
-    case kNrpnHigh: state.nrpn[0] = value; return true;
-    case kNrpnLow: state.nrpn[1] = value; return true;
-    case kRpnHigh:
-    case kRpnLow: state.nrpn = {-1, -1}; return true;
-    case kDataHigh: state.data = value * 128; break;
-    case kDataLow: state.data = state.data / 128 * 128 + value; break;
-    default: return false;
-  }
-  const Control control{Control::Type::nrpn, state.nrpn[0] * 128 + state.nrpn[1], arrival.message.channel()};
-  if (std::min(state.nrpn[0], state.nrpn[1]) < 0 || control.number == kTop14) return false;
-  if (!try_learning(arrival, control) && !offer(arrival, control, state.data, kTop14))
-    tell(arrival, control.text(), "not bound");
+// True if the message is half of a pair that is bound.
+bool MidiMapper::fourteen_bits(const Arrival& arrival) {
+  const MidiMessage& message = arrival.message;
+  const Control pair{Control::Type::cc14, message.first % 32, message.channel()};
+  if (message.first >= 64 || bindings_for(arrival, pair).empty()) return false;
+  BytePair& halves = arrival.channel().pairs[pair.number];
+  if (const auto value = halves.receive(message.first < 32, message.second, arrival.now_s))
+    offer(arrival, pair, *value, kTop14);
   return true;
 }
 
-bool MidiMapper::offer(const Arrival& arrival, const Control& control, int value, int top) {
-  for (auto* bindings : {&learned_, &arrival.device.bindings}) {
-    bool taken = false;
-    for (ActiveBinding& active : *bindings) {
-      if (!active.binding().control.answers(control)) continue;
-      tell(arrival, control.text(), fmt::format("{}: {}", value, active.move(value, top, conductor_)));
-      taken = true;
-    }
-    if (taken) return true;
+// True if the message was part of an RPN or an NRPN.
+bool MidiMapper::parameter_number(const Arrival& arrival) {
+  const auto [taken, change] =
+      arrival.channel().numbers.receive(arrival.message.first, arrival.message.second, arrival.now_s);
+  if (!change) return taken;
+  if (change->registered) {
+    tell(arrival, fmt::format("rpn {}", change->number), "not used");
+    return true;
   }
-  return false;
+  const Control control{Control::Type::nrpn, change->number, arrival.message.channel()};
+  if (try_learning(arrival, control)) return true;
+  const auto bindings = bindings_for(arrival, control);
+  if (bindings.empty()) tell(arrival, control.text(), "not bound");
+  if (change->value) {
+    offer(arrival, control, *change->value, kTop14);
+  } else {
+    for (ActiveBinding* active : bindings)
+      tell(arrival, control.text(), active->turn_by(static_cast<float>(change->step) / kTop14, conductor_));
+  }
+  return true;
+}
+
+// The learned ones, or else the map's.
+std::vector<ActiveBinding*> MidiMapper::bindings_for(const Arrival& arrival, const Control& control) {
+  std::vector<ActiveBinding*> found;
+  for (auto* bindings : {&learned_, &arrival.device.bindings}) {
+    for (ActiveBinding& active : *bindings) {
+      if (active.binding().control.answers(control)) found.push_back(&active);
+    }
+    if (!found.empty()) break;
+  }
+  return found;
+}
+
+bool MidiMapper::offer(const Arrival& arrival, const Control& control, int value, int top) {
+  const auto bindings = bindings_for(arrival, control);
+  for (ActiveBinding* active : bindings)
+    tell(arrival, control.text(), fmt::format("{}: {}", value, active->move(value, top, conductor_)));
+  return !bindings.empty();
 }
 
 bool MidiMapper::try_learning(const Arrival& arrival, const Control& control) {

@@ -6,6 +6,7 @@
 #include "stage/midi/active_binding.h"
 #include "stage/midi/keyboard.h"
 #include "stage/midi/midi_message.h"
+#include "stage/midi/parameter_numbers.h"
 
 namespace flocksong {
 
@@ -47,9 +48,8 @@ class MidiMapper {
 
  private:
   struct Channel {
-    std::array<uint8_t, 32> coarse{};
-    std::array<int, 2> nrpn{-1, -1};  // Its high and low bytes.
-    int data = 0;
+    std::array<BytePair, 32> pairs;
+    ParameterNumbers numbers;
   };
   struct Device {
     bool keys = true;
@@ -63,12 +63,17 @@ class MidiMapper {
     const std::string& name;
     Device& device;
     MidiMessage message;
+    double now_s;
+
+    Channel& channel() const { return device.channels[message.channel() - 1]; }
   };
 
   static bool is_echo(Device& device, MidiMessage message, double now_s);
   void dispatch(const Arrival& arrival);
   void control_change(const Arrival& arrival);
-  bool nrpn(const Arrival& arrival);
+  bool fourteen_bits(const Arrival& arrival);
+  bool parameter_number(const Arrival& arrival);
+  std::vector<ActiveBinding*> bindings_for(const Arrival& arrival, const Control& control);
   bool offer(const Arrival& arrival, const Control& control, int value, int top);
   bool try_learning(const Arrival& arrival, const Control& control);
   void tell(const Arrival& arrival, std::string_view what, std::string outcome);

@@ -5,6 +5,34 @@
 
 namespace flocksong {
 
+// The control changes that have a standard meaning here.
+namespace cc {
+enum Number : uint8_t {
+  kDataHigh = 6,
+  kDataLow = 38,
+  kSustain = 64,
+  kSostenuto = 66,
+  kHold2 = 69,
+  kIncrement = 96,
+  kDecrement,
+  kNrpnLow,
+  kNrpnHigh,
+  kRpnLow,
+  kRpnHigh,
+  kAllSoundOff = 120,
+  kResetControllers,
+  kLocalControl,
+  kAllNotesOff,
+  kOmniOff,
+  kOmniOn,
+  kMono,
+  kPoly,
+};
+}  // namespace cc
+
+constexpr int kTop7 = 127;
+constexpr int kTop14 = 16383;
+
 struct MidiMessage {
   enum Type : uint8_t {
     kNoteOff = 0x80,
