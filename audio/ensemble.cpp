@@ -55,6 +55,24 @@ void Ensemble::panic() {
   panicking_ = true;
 }
 
+void Ensemble::cut() {
+  harmony_.release_all_keys();
+  cut_gain_ = cut_gain_.value_or(1);
+}
+
+void Ensemble::go_on_cutting() {
+  constexpr float kCutS = 0.02F;
+  const float from = *cut_gain_;
+  const float to = std::max(from - kBlockSize / (kCutS * sample_rate_), 0.0F);
+  for (Bus& stem : stems_) {
+    for (Block& speaker : stem) mix(std::exchange(speaker, {}), smoothstep(from), smoothstep(to), speaker);
+  }
+  cut_gain_ = to;
+  if (from > 0) return;
+  silence();
+  cut_gain_.reset();
+}
+
 void Ensemble::silence() {
   allocator_.silence();
   grains_.silence();
@@ -125,6 +143,7 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
     render_drones(settings, send);
     render_grains(now, settings, send);
     render_reverb(settings, send);
+    if (cut_gain_) go_on_cutting();
   }
   master_.render(stems_, settings);
 }

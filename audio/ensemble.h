@@ -48,6 +48,8 @@ class Ensemble {
 
   // Fades out at once, and forgets every voice, tail and key.
   void panic();
+  // The same, but the fade is left as it is, so the flocks begin again.
+  void cut();
   // Once faded out, it does no work until it is faded in.
   void rest() { resting_ = true; }
   void fade(bool in, float seconds);
@@ -66,6 +68,7 @@ class Ensemble {
   void render_grains(SampleTime now, const SoundSettings& settings, Block& send);
   void render_reverb(const SoundSettings& settings, const Block& send);
   void silence();
+  void go_on_cutting();
 
   float sample_rate_;
   MappingContext context_;
@@ -85,6 +88,7 @@ class Ensemble {
   float crowd_ = 1;
   float grain_gain_ = 0;
   float reverb_gain_ = 0;
+  std::optional<float> cut_gain_;  // While a cut is under way.
   bool panicking_ = false;
   bool resting_ = false;
   bool asleep_ = false;

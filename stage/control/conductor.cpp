@@ -110,6 +110,7 @@ void Conductor::perform(Gesture gesture) {
       faded_in_ = false;
       ++panics_;
       break;
+    case Action::cut: ++panics_; break;
     case Action::rest: orders_.standing.resting = true; break;
     default: break;
   }

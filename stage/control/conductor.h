@@ -69,6 +69,7 @@ class Conductor {
   std::optional<float> morphing_from(ParamId id) const {
     return morph_ && !morph_->taken[id] ? std::optional(morph_->from.values[id]) : std::nullopt;
   }
+  // Rises whenever the sound forgets its keys.
   uint64_t panics() const { return panics_; }
   // Empty for a gesture that leaves no state.
   std::optional<bool> is_on(Action action) const;

@@ -33,6 +33,7 @@ void Player::perform(const Gesture& gesture) {
       ensemble_.fade(gesture.action == Action::fade_in, gesture.seconds.value_or(fade_s_));
       break;
     case Action::panic: ensemble_.panic(); break;
+    case Action::cut: ensemble_.cut(); break;
     case Action::release: ensemble_.harmony().return_to_scale(); break;
     case Action::rest: ensemble_.rest(); break;
     default: break;  // The swarm's, or the end: they come here only to be written down.

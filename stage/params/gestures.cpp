@@ -34,9 +34,10 @@ constexpr std::array kGestures{
     GestureRow{.name = "previous_preset"},
     GestureRow{.name = "rest", .internal = true},
     GestureRow{.name = "end", .internal = true},
+    GestureRow{.name = "cut", .key = 'x', .help = "Cut every voice, tail and key; the sound returns by itself"},
 };
 // clang-format on
-static_assert(kGestures[static_cast<size_t>(Action::end)].name == "end");
+static_assert(kGestures[static_cast<size_t>(Action::cut)].name == "cut");
 
 }  // namespace
 

@@ -28,6 +28,7 @@ enum class Action : uint8_t {
   previous_preset,
   rest,
   end,
+  cut,
 };
 
 struct GestureRow {

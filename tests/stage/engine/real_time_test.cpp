@@ -235,6 +235,16 @@ TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
   EXPECT_NEAR(run.source->next_time().seconds, 4, 0.02);
 }
 
+TEST(Gestures, ACutEndsTheTailsWithoutAClickAndTheSoundReturns) {
+  const Sound sound =
+      play({.sets = {"grain.level=-60", "reverb.decay=30"}}, 9, [](Engine& engine, double time_s) {
+        if (time_s == 5) engine.controls.conductor.obey(Gesture{Action::cut});
+      });
+  EXPECT_LT(sound.part(5.03, 5.1).level_db(), sound.part(4, 5).level_db() - 45);
+  EXPECT_LT(click_db(sound.part(4, 6)), -54);
+  EXPECT_GT(sound.part(8, 9).level_db(), -28);
+}
+
 TEST(Log, AMillionRepeatsAreAFewLinesAndACount) {
   RepeatCounter counter;
   std::vector<std::string> lines;
