@@ -108,6 +108,12 @@ std::string ActiveBinding::move(int value, int top, Conductor& conductor) {
   return turn_to(static_cast<float>(value) / static_cast<float>(top), conductor);
 }
 
+void ActiveBinding::spring_back(Conductor& conductor) {
+  if (is_held()) press(false, conductor);
+  if (position_ && binding_.control.type != Control::Type::cc)
+    turn_to(binding_.control.type == Control::Type::bend ? 0.5F : 0, conductor);
+}
+
 void ActiveBinding::let_go(Conductor& conductor) {
   if (is_held()) press(false, conductor);
   position_.reset();

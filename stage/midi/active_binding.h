@@ -16,6 +16,8 @@ class ActiveBinding {
   std::string move(int value, int top, Conductor& conductor);
   // By a share of its travel.
   std::string turn_by(float share, Conductor& conductor);
+  // A wheel that has moved returns to its rest, and a held pedal comes up.
+  void spring_back(Conductor& conductor);
   // The device has gone: a held button comes up, and the knob's place is no longer known.
   void let_go(Conductor& conductor);
 

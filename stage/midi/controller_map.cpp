@@ -114,10 +114,12 @@ void Binding::check() const {
 ControllerMap parse_controller_map(std::string_view text, const Path& path) {
   const toml::table file = parse_toml(text, path.string());
   require_kind(file, "controller");
-  const Fields fields(file, "a controller map",
-                      {"kind", "version", "description", "device", "channel", "keys", "first_port", "bind"});
+  const Fields fields(
+      file, "a controller map",
+      {"kind", "version", "description", "device", "channel", "keys", "first_port", "mpe", "bind"});
   ControllerMap map{path.stem().string(),      fields.text("description"),       fields.text("device"),
-                    fields.flag("keys", true), fields.flag("first_port", false), {}};
+                    fields.flag("keys", true), fields.flag("first_port", false), {},
+                    fields.flag("mpe", false)};
   const int channel = fields.integer("channel", 0, 16, 0);
   for (const toml::node* node : fields.list("bind", kMostBindings))
     map.bindings.push_back(read_binding(*node, channel));

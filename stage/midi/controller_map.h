@@ -62,6 +62,7 @@ struct ControllerMap {
   bool keys = true;         // Unbound notes play the chord.
   bool first_port = false;  // Only the device's first port is opened.
   std::vector<Binding> bindings;
+  bool mpe = false;  // It has a lower zone of all channels, without saying so.
 };
 
 constexpr size_t kMostBindings = 1024;

@@ -2,33 +2,43 @@
 
 namespace flocksong {
 
-void Keyboard::key(const Source& source, int key, bool down, Conductor& conductor) {
-  Channel& channel = channels_[source];
-  channel.fingers[key] = down;
-  if (down || !channel.pedal) channel.sounding[key] = down;
-  report(conductor);
+void Keyboard::Channel::press(int key) {
+  if (mono) sounding.reset();
+  fingers[key] = sounding[key] = true;
 }
 
-void Keyboard::pedal(const Source& source, bool down, Conductor& conductor) {
-  Channel& channel = channels_[source];
-  channel.pedal = down;
-  if (!down) channel.sounding = channel.fingers;
-  report(conductor);
+void Keyboard::Channel::set_sostenuto(bool down) {
+  if (std::exchange(sostenuto, down) != down) caught = down ? fingers : std::bitset<kKeys>();
 }
 
-void Keyboard::release(const Source& source, Conductor& conductor) {
-  std::erase_if(channels_, [&](const auto& entry) {
-    return entry.first.device == source.device &&
-           (source.channel == 0 || entry.first.channel == source.channel);
-  });
-  report(conductor);
+void Keyboard::Channel::lift_pedals() {
+  sustain = hold = false;
+  set_sostenuto(false);
 }
 
-void Keyboard::report(Conductor& conductor) {
-  std::bitset<128> held;
-  for (const auto& [source, channel] : channels_) held |= channel.sounding;
-  for (uint8_t key = 0; key < 128; ++key) {
-    if (held[key] != reported_[key]) conductor.obey(Note{key, held[key]});
+void Keyboard::unplug(const std::string& device) {
+  devices_.erase(device);
+  report();
+}
+
+void Keyboard::forget_keys() {
+  for (auto& [device, channels] : devices_) {
+    for (Channel& channel : channels) channel.fingers = channel.sounding = channel.caught = {};
+  }
+  reported_.reset();
+}
+
+void Keyboard::report() {
+  std::bitset<kKeys> held;
+  for (auto& [device, channels] : devices_) {
+    for (Channel& channel : channels) {
+      if (!channel.sustain && !channel.hold) channel.sounding &= channel.fingers | channel.caught;
+      held |= channel.transposition >= 0 ? channel.sounding << channel.transposition
+                                         : channel.sounding >> -channel.transposition;
+    }
+  }
+  for (uint8_t key = 0; key < kKeys; ++key) {
+    if (held[key] != reported_[key]) conductor_.obey(Note{key, held[key]});
   }
   reported_ = held;
 }

@@ -1,38 +1,54 @@
-// Which keys are held, over every device and channel, with each channel's sustain pedal.
+// Which keys are held, over every device and channel, by MIDI's rules for pedals and modes.
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <map>
+#include <string>
 
 #include "stage/control/conductor.h"
+#include "stage/midi/mpe_zones.h"
 
 namespace flocksong {
 
 class Keyboard {
  public:
-  struct Source {
-    std::string device;
-    int channel;
-    auto operator<=>(const Source&) const = default;
+  struct Channel {
+    std::bitset<kKeys> fingers;
+    std::bitset<kKeys> sounding;
+    std::bitset<kKeys> caught;  // By the sostenuto pedal.
+    bool sustain = false;
+    bool hold = false;  // A second sustain pedal.
+    bool sostenuto = false;
+    bool mono = false;
+    int transposition = 0;
+
+    void press(int key);
+    void set_sostenuto(bool down);
+    void lift_pedals();
   };
 
-  void key(const Source& source, int key, bool down, Conductor& conductor);
-  void pedal(const Source& source, bool down, Conductor& conductor);
-  // Channel 0 is all of the device's.
-  void release(const Source& source, Conductor& conductor);
-  // After a panic, of which the sound knows already.
-  void forget() { *this = {}; }
+  explicit Keyboard(Conductor& conductor) : conductor_(conductor) {}
+
+  // Calls `change` with each of these channels, and then tells the conductor of every key that came or went.
+  template <class Change>
+  void change(const std::string& device, Channels channels, Change change) {
+    auto& all = devices_[device];
+    for (int channel = channels.first; channel <= channels.last; ++channel) change(all[channel - 1]);
+    report();
+  }
+  bool is_mono(const std::string& device, int channel) { return devices_[device][channel - 1].mono; }
+
+  void unplug(const std::string& device);
+  // After a panic or a cut, of which the sound knows already. Pedals and modes stay.
+  void forget_keys();
 
  private:
-  struct Channel {
-    std::bitset<128> fingers, sounding;
-    bool pedal = false;
-  };
+  void report();
 
-  void report(Conductor& conductor);
-
-  std::map<Source, Channel> channels_;
-  std::bitset<128> reported_;
+  Conductor& conductor_;
+  std::map<std::string, std::array<Channel, 16>> devices_;
+  std::bitset<kKeys> reported_;
 };
 
 }  // namespace flocksong

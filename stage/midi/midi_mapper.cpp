@@ -31,6 +31,7 @@ void MidiMapper::plug(const std::string& device) {
   const auto [entry, fresh] = devices_.try_emplace(device);
   const ControllerMap* map = maps_.for_device(device);
   if (!fresh || map == nullptr) return;
+  if (map->mpe) entry->second.zones.configure(1, 15);
   // A map that was chosen for every input must not silence a keyboard beside its own device.
   entry->second.keys = map->keys || !contains_ignoring_case(device, map->device);
   for (const Binding& binding : map->bindings) entry->second.bindings.emplace_back(binding);
@@ -42,7 +43,7 @@ void MidiMapper::unplug(const std::string& device) {
   if (found == devices_.end()) return;
   for (ActiveBinding& active : found->second.bindings) active.let_go(conductor_);
   for (ActiveBinding& active : learned_) active.let_go(conductor_);
-  keyboard_.release({device, 0}, conductor_);
+  keyboard_.unplug(device);
   devices_.erase(found);
   monitor_.note(device, "unplugged");
 }
@@ -74,7 +75,7 @@ void MidiMapper::receive(const std::string& device, MidiMessage message, double 
   Device& state = devices_[device];
   if (is_echo(state, message, now_s)) return;
 
-  if (std::exchange(panics_, conductor_.panics()) != conductor_.panics()) keyboard_.forget();
+  if (std::exchange(panics_, conductor_.panics()) != conductor_.panics()) keyboard_.forget_keys();
   const Arrival arrival{device, state, message, now_s};
   try {
     dispatch(arrival);
@@ -88,22 +89,9 @@ void MidiMapper::dispatch(const Arrival& arrival) {
   const int channel = message.channel();
   switch (message.type()) {
     case MidiMessage::kNoteOn:
-    case MidiMessage::kNoteOff: {
-      const int velocity = message.type() == MidiMessage::kNoteOn ? message.second : 0;
-      const Control pad{Control::Type::note, message.first, channel};
-      // Also for a pad, in case it was bound while its key was down.
-      if (velocity == 0) keyboard_.key({arrival.name, channel}, message.first, false, conductor_);
-      if ((velocity > 0 && try_learning(arrival, pad)) || offer(arrival, pad, velocity, kTop7)) return;
-      const bool is_key = arrival.device.keys && channel != kDrumChannel;
-      if (is_key && velocity > 0) keyboard_.key({arrival.name, channel}, message.first, true, conductor_);
-      tell(arrival, pad.text(), is_key ? (velocity > 0 ? "joins the chord" : "key up") : "not bound");
-      return;
-    }
+    case MidiMessage::kNoteOff: note(arrival); return;
     case MidiMessage::kControl: control_change(arrival); return;
-    case MidiMessage::kProgram:
-      conductor_.obey(RecallPreset{size_t{message.first}, std::nullopt});
-      tell(arrival, fmt::format("program {}", message.first), conductor_.preset_name());
-      return;
+    case MidiMessage::kProgram: program_change(arrival); return;
     case MidiMessage::kBend: {
       const Control wheel{Control::Type::bend, 0, channel};
       if (!try_learning(arrival, wheel) &&
@@ -124,6 +112,34 @@ void MidiMapper::dispatch(const Arrival& arrival) {
   }
 }
 
+void MidiMapper::note(const Arrival& arrival) {
+  const int channel = arrival.message.channel();
+  const int key = arrival.message.first;
+  const int velocity = arrival.message.type() == MidiMessage::kNoteOn ? arrival.message.second : 0;
+  const Control pad{Control::Type::note, key, channel};
+  // Also for a pad, in case it was bound while its key was down.
+  if (velocity == 0)
+    keyboard_.change(arrival.name, {channel, channel},
+                     [&](Keyboard::Channel& keys) { keys.fingers[key] = false; });
+  if ((velocity > 0 && try_learning(arrival, pad)) || offer(arrival, pad, velocity, kTop7)) return;
+  const bool is_key =
+      arrival.device.keys && (channel != kDrumChannel || arrival.device.zones.is_member(channel));
+  if (is_key && velocity > 0)
+    keyboard_.change(arrival.name, {channel, channel}, [&](Keyboard::Channel& keys) { keys.press(key); });
+  tell(arrival, pad.text(), is_key ? (velocity > 0 ? "joins the chord" : "key up") : "not bound");
+}
+
+void MidiMapper::program_change(const Arrival& arrival) {
+  const int channel = arrival.message.channel();
+  const std::string what = fmt::format("program {}", arrival.message.first);
+  if (arrival.device.zones.is_member(channel) && !keyboard_.is_mono(arrival.name, channel)) {
+    tell(arrival, what, "ignored on an MPE member channel");
+    return;
+  }
+  conductor_.obey(RecallPreset{size_t{arrival.message.first}, std::nullopt});
+  tell(arrival, what, conductor_.preset_name());
+}
+
 // A binding beats a number's standard meaning, and two numbers are one control only if bound as one.
 void MidiMapper::control_change(const Arrival& arrival) {
   const int channel = arrival.message.channel();
@@ -134,16 +150,7 @@ void MidiMapper::control_change(const Arrival& arrival) {
     return;
   if (offer(arrival, knob, value, kTop7) || fourteen_bits(arrival) || parameter_number(arrival)) return;
 
-  const Keyboard::Source source{arrival.name, channel};
-  if (number == cc::kSustain) {
-    keyboard_.pedal(source, value >= 64, conductor_);
-    tell(arrival, knob.text(), value >= 64 ? "sustain on" : "sustain off");
-  } else if (number == cc::kAllNotesOff || number == cc::kAllSoundOff) {
-    keyboard_.release(source, conductor_);
-    tell(arrival, knob.text(), "all keys up");
-  } else {
-    tell(arrival, knob.text(), fmt::format("{}, not bound", value));
-  }
+  tell(arrival, knob.text(), obey_standard(arrival));
 }
 
 // True if the message is half of a pair that is bound.
@@ -163,7 +170,7 @@ bool MidiMapper::parameter_number(const Arrival& arrival) {
       arrival.channel().numbers.receive(arrival.message.first, arrival.message.second, arrival.now_s);
   if (!change) return taken;
   if (change->registered) {
-    tell(arrival, fmt::format("rpn {}", change->number), "not used");
+    tell(arrival, fmt::format("rpn {}", change->number), obey_rpn(arrival, *change));
     return true;
   }
   const Control control{Control::Type::nrpn, change->number, arrival.message.channel()};

@@ -53,6 +53,7 @@ class MidiMapper {
   };
   struct Device {
     bool keys = true;
+    MpeZones zones;
     std::vector<ActiveBinding> bindings;
     std::array<Channel, 16> channels;
     std::map<std::pair<uint8_t, uint8_t>, uint8_t> leds;
@@ -66,10 +67,13 @@ class MidiMapper {
     double now_s;
 
     Channel& channel() const { return device.channels[message.channel() - 1]; }
+    Channels reach() const { return device.zones.reach(message.channel()); }
   };
 
   static bool is_echo(Device& device, MidiMessage message, double now_s);
   void dispatch(const Arrival& arrival);
+  void note(const Arrival& arrival);
+  void program_change(const Arrival& arrival);
   void control_change(const Arrival& arrival);
   bool fourteen_bits(const Arrival& arrival);
   bool parameter_number(const Arrival& arrival);
@@ -78,13 +82,20 @@ class MidiMapper {
   bool try_learning(const Arrival& arrival, const Control& control);
   void tell(const Arrival& arrival, std::string_view what, std::string outcome);
 
+  // In standard_controls.cpp. Each returns what happened.
+  std::string obey_standard(const Arrival& arrival);
+  std::string obey_pedal(const Arrival& arrival);
+  std::string obey_mode(const Arrival& arrival);
+  std::string obey_rpn(const Arrival& arrival, const ParameterNumbers::Change& change);
+  void reset_controllers(const Arrival& arrival, Channels channels);
+
   MidiMaps maps_;
   Conductor& conductor_;
   Monitor& monitor_;
   std::map<std::string, Device> devices_;
   std::vector<ActiveBinding> learned_;
   std::optional<Target> learning_;
-  Keyboard keyboard_;
+  Keyboard keyboard_{conductor_};
   uint64_t revision_ = 0;
   uint64_t panics_ = 0;
 };
