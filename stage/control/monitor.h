@@ -2,7 +2,10 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace flocksong {
 
@@ -17,6 +20,12 @@ class Monitor {
     lines_.push_back({std::move(source), std::move(outcome)});
   }
 
+  // What the user must hear of even with no window, the first time that its `kind` happens.
+  void notify_once(const std::string& kind, std::string notice) {
+    if (notified_.insert(kind).second) notices_.push_back(std::move(notice));
+  }
+  std::vector<std::string> drain_notices() { return std::exchange(notices_, {}); }
+
   struct Line {
     std::string source;
     std::string outcome;
@@ -25,6 +34,8 @@ class Monitor {
 
  private:
   std::deque<Line> lines_;
+  std::set<std::string> notified_;
+  std::vector<std::string> notices_;
 };
 
 }  // namespace flocksong

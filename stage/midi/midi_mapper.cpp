@@ -136,7 +136,14 @@ void MidiMapper::program_change(const Arrival& arrival) {
     tell(arrival, what, "ignored on an MPE member channel");
     return;
   }
+  if (conductor_.patch()["midi.program_change"] == 0) {
+    tell(arrival, what, "ignored, since midi.program_change is off");
+    return;
+  }
   conductor_.obey(RecallPreset{size_t{arrival.message.first}, std::nullopt});
+  monitor_.notify_once(
+      "program", fmt::format("MIDI {} recalled {}; set midi.program_change to false to ignore these", what,
+                             conductor_.preset_name()));
   tell(arrival, what, conductor_.preset_name());
 }
 

@@ -38,6 +38,7 @@ struct PerformanceSettings {
   float fade_s = 8;
   float show_position = 0;
   bool midi_grains = false;
+  bool midi_program_change = true;
   float tracker_timeout_s = 1;
 };
 

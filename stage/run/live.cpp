@@ -65,6 +65,7 @@ int Live::conduct() {
   follow_source();
   engine_.conduct(sound_.latency(), std::time(nullptr));
 
+  for (const std::string& notice : controls.monitor.drain_notices()) log(notice);
   player.meters.drain([&](const Meters& meters) {
     meters_.note(meters);
     midi_sender_.note(meters, now_s);

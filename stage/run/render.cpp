@@ -112,6 +112,7 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
     if (block % 256 == 0 && !progress(engine.now_s() / length_s))
       engine.end_at(engine.player.now() + samples_in(kEndingS, rate), samples_in(kEndingS, rate));
     outputs.render_block(engine);
+    for (const std::string& notice : engine.controls.monitor.drain_notices()) log(notice);
   }
   const double written_s = seconds_in(engine.end(), rate);
   outputs.commit(written_s);

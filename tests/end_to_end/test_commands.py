@@ -227,3 +227,11 @@ def test_no_speaker_of_a_ring_is_marked_as_lfe(rig, speakers):
     assert [(mask & 8, bin(mask).count("1")) for mask in masks] == [(0, speakers)] * 4
     assert np.abs(rig.sound("out.flac") - rig.sound("out.wav")).max() <= 2 ** -23
     assert ("LFE" in rig.flocksong("render", *ring, "-o", "out.ogg").stderr) == (speakers > 3)
+
+
+@pytest.mark.parametrize("obeyed", ["true", "false"])
+def test_a_program_change_is_told_of_and_can_be_ignored(rig, obeyed):
+    done = rig.flocksong("render", "glass", "--midi", DATA / "midi/program-at-start.mid", "--seconds=4",
+                         f"--set=midi.program_change={obeyed}", "-o", "out.wav", "--save-take=take.jsonl")
+    assert ("recalled dusk; set midi.program_change" in done.stderr) == (obeyed == "true")
+    assert bool(rig.values("drone.timbre")) == (obeyed == "true")

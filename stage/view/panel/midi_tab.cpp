@@ -100,7 +100,7 @@ void MidiTab::draw(const CommandWidgets& widgets) {
   ImGui::EndChild();
   draw_bindings(widgets);
   draw_form(widgets);
-  widgets.group("midi", "MIDI out");
+  widgets.group("midi", "Options");
 }
 
 }  // namespace flocksong
