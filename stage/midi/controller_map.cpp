@@ -13,7 +13,8 @@ constexpr std::array<std::string_view, 6> kTypeNames{"cc", "cc14", "nrpn", "note
 constexpr std::array<int, 6> kHighestNumbers{127, 31, 16383, 127, 0, 0};
 
 Binding read_binding(const toml::node& node, int channel) {
-  const Fields fields(node, "a binding", {"control", "channel", "to", "mode", "range", "reverse", "led"});
+  const Fields fields(node, "a binding",
+                      {"control", "channel", "to", "mode", "range", "reverse", "led", "device"});
   const auto parsed = [&](std::string_view key, auto parse) {
     const std::string text = as_string(fields.require(key), key);
     return at_location(location_of(fields.require(key)), [&] { return parse(text); });
@@ -35,6 +36,7 @@ Binding read_binding(const toml::node& node, int channel) {
   }
   binding.reversed = fields.flag("reverse", false);
   binding.led = fields.flag("led", false);
+  binding.device = fields.text("device");
   at_location(location_of(node), [&] { binding.check(); });
   return binding;
 }
@@ -172,6 +174,7 @@ std::string controller_map_text(const ControllerMap& map) {
     }
     if (binding.reversed) text += "reverse = true\n";
     if (binding.led) text += "led = true\n";
+    if (!binding.device.empty()) text += fmt::format("device = {}\n", toml_string(binding.device));
   }
   return text;
 }

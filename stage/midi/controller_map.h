@@ -18,6 +18,7 @@ struct Control {
   // As "cc 74" or "bend". Throws BadInput.
   static Control parse(std::string_view text, int channel);
   std::string text() const;
+  bool operator==(const Control&) const = default;
   bool answers(const Control& sent) const {
     return type == sent.type && number == sent.number && (channel == 0 || channel == sent.channel);
   }
@@ -47,9 +48,15 @@ struct Binding {
   float high = 1;
   bool reversed = false;
   bool led = false;
+  std::string device;  // Its model, and " #2" for the second of a model. Empty for any.
 
   // Over the target's whole range, in the mode that suits the two.
   static Binding between(const Control& control, const Target& target);
+  // It takes the place of `other` among the learned bindings.
+  bool replaces(const Binding& other) const {
+    return control.answers(other.control) && device == other.device;
+  }
+  bool operator==(const Binding&) const = default;
   bool is_pressed() const { return mode == Mode::button || mode == Mode::toggle || mode == Mode::latch; }
   // Throws BadInput if the mode does not suit the control or the target.
   void check() const;

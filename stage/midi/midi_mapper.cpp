@@ -1,6 +1,7 @@
 #include "stage/midi/midi_mapper.h"
 
 #include <algorithm>
+#include <set>
 
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
@@ -10,6 +11,12 @@ namespace {
 
 constexpr double kEchoS = 0.12;  // Longer than a round trip, and shorter than a double tap.
 constexpr int kDrumChannel = 10;
+
+// A MIDI file stands in for every device.
+bool is_for(const Binding& binding, std::string_view device) {
+  return !binding.device.empty() &&
+         (device == kMidiFilePort || lower_case(binding.device) == lower_case(device));
+}
 
 }  // namespace
 
@@ -27,10 +34,24 @@ MidiMapper::MidiMapper(MidiMaps maps, Conductor& conductor, Monitor& monitor)
       monitor_(monitor),
       learned_(maps_.learned.begin(), maps_.learned.end()) {}
 
+// Each keeps its number while it is plugged in, and a newcomer takes the lowest that is free.
+std::string MidiMapper::name_for(const PortOwner& owner) const {
+  std::set<std::string> taken;
+  for (const auto& [port, device] : devices_) {
+    if (device.owner == owner) return device.name;
+    taken.insert(device.name);
+  }
+  std::string name = owner.model;
+  for (int number = 2; taken.contains(name); ++number) name = fmt::format("{} #{}", owner.model, number);
+  return name;
+}
+
 void MidiMapper::plug(const std::string& device) {
-  const auto [entry, fresh] = devices_.try_emplace(device);
+  if (devices_.contains(device)) return;
+  const PortOwner owner = PortOwner::of(device);
+  const auto entry = devices_.emplace(device, Device{owner, name_for(owner)}).first;
   const ControllerMap* map = maps_.for_device(device);
-  if (!fresh || map == nullptr) return;
+  if (map == nullptr) return;
   if (map->mpe) entry->second.zones.configure(1, 15);
   // A map that was chosen for every input must not silence a keyboard beside its own device.
   entry->second.keys = map->keys || !contains_ignoring_case(device, map->device);
@@ -42,7 +63,10 @@ void MidiMapper::unplug(const std::string& device) {
   const auto found = devices_.find(device);
   if (found == devices_.end()) return;
   for (ActiveBinding& active : found->second.bindings) active.let_go(conductor_);
-  for (ActiveBinding& active : learned_) active.let_go(conductor_);
+  for (ActiveBinding& active : learned_) {
+    if (active.binding().device.empty() || is_for(active.binding(), found->second.name))
+      active.let_go(conductor_);
+  }
   keyboard_.unplug(device);
   devices_.erase(found);
   monitor_.note(device, "unplugged");
@@ -71,7 +95,7 @@ void MidiMapper::receive(const std::string& device, MidiMessage message, double 
   if (message.status < MidiMessage::kNoteOff || message.type() == MidiMessage::kSystem ||
       (message.first | message.second) > kTop7)
     return;
-  if (!devices_.contains(device)) plug(device);
+  plug(device);
   Device& state = devices_[device];
   if (is_echo(state, message, now_s)) return;
 
@@ -193,16 +217,19 @@ bool MidiMapper::parameter_number(const Arrival& arrival) {
   return true;
 }
 
-// The learned ones, or else the map's.
+// The learned ones, or else the map's. Of either, those for this device come before those for any.
 std::vector<ActiveBinding*> MidiMapper::bindings_for(const Arrival& arrival, const Control& control) {
-  std::vector<ActiveBinding*> found;
   for (auto* bindings : {&learned_, &arrival.device.bindings}) {
+    std::vector<ActiveBinding*> own;
+    std::vector<ActiveBinding*> general;
     for (ActiveBinding& active : *bindings) {
-      if (active.binding().control.answers(control)) found.push_back(&active);
+      if (!active.binding().control.answers(control)) continue;
+      if (is_for(active.binding(), arrival.device.name)) own.push_back(&active);
+      if (active.binding().device.empty()) general.push_back(&active);
     }
-    if (!found.empty()) break;
+    if (!own.empty() || !general.empty()) return own.empty() ? general : own;
   }
-  return found;
+  return {};
 }
 
 bool MidiMapper::offer(const Arrival& arrival, const Control& control, int value, int top) {
@@ -215,16 +242,16 @@ bool MidiMapper::offer(const Arrival& arrival, const Control& control, int value
 bool MidiMapper::try_learning(const Arrival& arrival, const Control& control) {
   if (!learning_) return false;
   const Target target = *std::exchange(learning_, std::nullopt);
-  bind(Binding::between(control, target));
+  Binding binding = Binding::between(control, target);
+  binding.device = arrival.device.name;
+  bind(binding);
   tell(arrival, control.text(), "learned for " + target.text());
   return true;
 }
 
 void MidiMapper::bind(const Binding& binding) {
   binding.check();
-  std::erase_if(learned_, [&](const ActiveBinding& active) {
-    return binding.control.answers(active.binding().control);
-  });
+  std::erase_if(learned_, [&](const ActiveBinding& active) { return binding.replaces(active.binding()); });
   if (learned_.size() == kMostBindings) throw BadInput("there is room for {} bindings", kMostBindings);
   learned_.emplace_back(binding);
   ++revision_;
@@ -246,12 +273,14 @@ std::vector<Binding> MidiMapper::learned() const {
 
 std::vector<MidiMapper::Led> MidiMapper::drain_leds(double now_s) {
   std::vector<Led> changes;
-  for (auto& [name, device] : devices_) {
+  for (auto& entry : devices_) {
+    Device& device = entry.second;
     std::erase_if(device.just_sent, [&](const auto& sent) { return now_s - sent.second > kEchoS; });
     for (const ActiveBinding& active : device.bindings) {
       const Control& control = active.binding().control;
       const auto rebound = [&](const ActiveBinding& other) {
-        return control.answers(other.binding().control);
+        return control.answers(other.binding().control) &&
+               (other.binding().device.empty() || is_for(other.binding(), device.name));
       };
       if (!active.binding().led || std::any_of(learned_.begin(), learned_.end(), rebound)) continue;
       const auto message =
@@ -259,7 +288,7 @@ std::vector<MidiMapper::Led> MidiMapper::drain_leds(double now_s) {
                           std::max(control.channel, 1), control.number, active.lit(conductor_) ? kTop7 : 0);
       const auto [led, fresh] = device.leds.try_emplace({message.status, message.first}, message.second);
       if (!fresh && std::exchange(led->second, message.second) == message.second) continue;
-      changes.push_back({name, message});
+      changes.push_back({entry.first, message});
       device.just_sent.emplace_back(message, now_s);
     }
   }

@@ -7,6 +7,7 @@
 #include "stage/midi/keyboard.h"
 #include "stage/midi/midi_message.h"
 #include "stage/midi/parameter_numbers.h"
+#include "stage/midi/port_owner.h"
 
 namespace flocksong {
 
@@ -29,7 +30,7 @@ class MidiMapper {
   // The next knob, pad or wheel to move is bound to the target. Empty cancels.
   void learn(std::optional<Target> target) { learning_ = std::move(target); }
   const std::optional<Target>& learning() const { return learning_; }
-  // It replaces any learned binding of the same control.
+  // It replaces any learned binding of the same control and device.
   void bind(const Binding& binding);
   void unbind(size_t index);
   std::vector<Binding> learned() const;
@@ -52,6 +53,8 @@ class MidiMapper {
     ParameterNumbers numbers;
   };
   struct Device {
+    PortOwner owner;
+    std::string name;  // As a binding has it.
     bool keys = true;
     MpeZones zones;
     std::vector<ActiveBinding> bindings;
@@ -70,6 +73,7 @@ class MidiMapper {
     Channels reach() const { return device.zones.reach(message.channel()); }
   };
 
+  std::string name_for(const PortOwner& owner) const;
   static bool is_echo(Device& device, MidiMessage message, double now_s);
   void dispatch(const Arrival& arrival);
   void note(const Arrival& arrival);

@@ -104,7 +104,8 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   Outputs outputs(run, job);
   Engine engine = run.engine({.journal = !job.take.empty()});
   for (const MidiFile::Event& event : midi.events)
-    engine.schedule(samples_in(event.time_s, rate), Engine::MidiInput{"file", event.message});
+    engine.schedule(samples_in(event.time_s, rate),
+                    Engine::MidiInput{std::string(kMidiFilePort), event.message});
   const bool ends_itself = run.has_ending && length_s == run.length_s;
   engine.end_at(samples_in(length_s, rate),
                 ends_itself ? std::nullopt : std::optional(samples_in(ending_s, rate)));

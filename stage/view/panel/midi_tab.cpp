@@ -14,6 +14,7 @@ void MidiTab::edit(const Binding& binding) {
   high_ = id != nullptr ? parameter(*id).text_of(binding.high) : "";
   mode_ = binding.mode;
   reversed_ = binding.reversed;
+  device_ = binding.device;
 }
 
 Binding MidiTab::typed() const {
@@ -27,6 +28,7 @@ Binding MidiTab::typed() const {
   if (id != nullptr && !trimmed(high_).empty()) binding.high = parameter(*id).parse(high_);
   if (id != nullptr || mode_ != Binding::Mode::pickup) binding.mode = mode_;
   binding.reversed = reversed_;
+  binding.device = trimmed(device_);
   return binding;
 }
 
@@ -37,6 +39,8 @@ void MidiTab::draw_form(const CommandWidgets& widgets) {
   tooltip("cc N, cc14 N, nrpn N, note N, bend or pressure");
   ImGui::SameLine();
   text_field("##channel", "any channel", channel_, 4, half);
+  text_field("##device", "any device", device_, 80, column_width(1));
+  tooltip("A device's name, as learning gives it. The second of one model has #2 after it.");
   text_field("##target", "reverb.level, do:scatter or preset:dusk", target_, 80, column_width(1));
   text_field("##low", "from", low_, 24, half);
   ImGui::SameLine();
@@ -72,7 +76,8 @@ void MidiTab::draw_bindings(const CommandWidgets& widgets) {
     if (chip(fmt::format("{} → {}", binding.control.text(), binding.target.text()), false,
              column_width(1) - button - ImGui::GetStyle().ItemSpacing.x))
       edit(binding);
-    tooltip("Click to edit it below.");
+    tooltip(fmt::format("From {}. Click to edit it below.",
+                        binding.device.empty() ? "any device" : printable(binding.device)));
     ImGui::SameLine();
     if (chip("×", false, button))
       widgets.live.edit_bindings([index](MidiMapper& mapper) { mapper.unbind(index); });

@@ -16,6 +16,7 @@ class MidiTab {
   void draw_form(const CommandWidgets& widgets);
   Binding typed() const;
 
+  std::string device_;
   std::string control_, channel_, target_, low_, high_;
   Binding::Mode mode_ = Binding::Mode::pickup;
   bool reversed_ = false;
