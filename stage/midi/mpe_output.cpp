@@ -18,7 +18,11 @@ int seven_bits(float share) { return std::clamp(static_cast<int>(std::lround(sha
 }  // namespace
 
 void MpeOutput::send_rpn(int channel, int number, int value) {
-  for (const auto& [control, data] : {std::pair{101, 0}, {100, number}, {6, value}, {101, 127}, {100, 127}}) {
+  for (const auto& [control, data] : {std::pair{cc::kRpnHigh, 0},
+                                      {cc::kRpnLow, number},
+                                      {cc::kDataHigh, value},
+                                      {cc::kRpnHigh, 127},
+                                      {cc::kRpnLow, 127}}) {
     messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, control, data));
   }
 }
@@ -26,13 +30,24 @@ void MpeOutput::send_rpn(int channel, int number, int value) {
 void MpeOutput::connect() {
   members_ = {};
   for (int channel = kFirstMember; channel <= kGrainChannel; ++channel) {
-    messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, 123, 0));  // All notes off.
+    messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, cc::kAllNotesOff, 0));
   }
   send_rpn(1, 6, kMembers);
   for (int index = 0; index < kMembers; ++index) send_rpn(kFirstMember + index, 0, kBendSemitones);
 }
 
-void MpeOutput::express(int index, const SoundingVoice& voice, float gain) {
+// Many synths take pressure for a note's envelope, so MPE wants it at 0 as a note begins and as it ends.
+void MpeOutput::begin_or_end(int index, MidiMessage::Type type, int velocity) {
+  messages_.push_back(MidiMessage::of(MidiMessage::kPressure, kFirstMember + index, 0));
+  messages_.push_back(MidiMessage::of(type, kFirstMember + index, members_[index].key, velocity));
+}
+
+void MpeOutput::press(int index, float level) {
+  if (const int pressure = seven_bits(level); std::exchange(members_[index].pressure, pressure) != pressure)
+    messages_.push_back(MidiMessage::of(MidiMessage::kPressure, kFirstMember + index, pressure));
+}
+
+void MpeOutput::express(int index, const SoundingVoice& voice) {
   Member& member = members_[index];
   const int channel = kFirstMember + index;
   const Expression& e = voice.expression;
@@ -44,9 +59,6 @@ void MpeOutput::express(int index, const SoundingVoice& voice, float gain) {
       16383);
   if (changed(bend))
     messages_.push_back(MidiMessage::of(MidiMessage::kBend, channel, bend % 128, bend / 128));
-  if (const int level = seven_bits(voice.level * gain); changed(level)) {
-    messages_.push_back(MidiMessage::of(MidiMessage::kPressure, channel, level));
-  }
   for (const auto& [control, share] : {std::pair{74, e.brightness},
                                        {10, e.pan},
                                        {1, e.flutter},
@@ -54,7 +66,7 @@ void MpeOutput::express(int index, const SoundingVoice& voice, float gain) {
                                        {17, e.width},
                                        {18, e.vowel},
                                        {19, e.swell}}) {
-    if (changed(seven_bits(share)))
+    if ((control == 74 || extra_controls) && changed(seven_bits(share)))
       messages_.push_back(MidiMessage::of(MidiMessage::kControl, channel, control, seven_bits(share)));
   }
 }
@@ -65,7 +77,7 @@ void MpeOutput::update(std::span<const SoundingVoice> voices, float gain, double
     Member& member = members_[index];
     const auto held = [&](const SoundingVoice& voice) { return voice.held && voice.serial == member.serial; };
     if (member.serial == 0 || std::any_of(voices.begin(), voices.end(), held)) continue;
-    messages_.push_back(MidiMessage::of(MidiMessage::kNoteOff, kFirstMember + index, member.key, 64));
+    begin_or_end(index, MidiMessage::kNoteOff, 64);
     member = {.freed_s = now_s};
   }
   for (const SoundingVoice& voice : voices) {
@@ -82,11 +94,9 @@ void MpeOutput::update(std::span<const SoundingVoice> voices, float gain, double
       member->sent.fill(-1);
     }
     const auto index = static_cast<int>(member - members_.begin());
-    express(index, voice, gain);
-    if (starting) {
-      messages_.push_back(MidiMessage::of(MidiMessage::kNoteOn, kFirstMember + index, member->key,
-                                          40 + seven_bits(voice.expression.weight) / 2));
-    }
+    express(index, voice);
+    if (starting) begin_or_end(index, MidiMessage::kNoteOn, 40 + seven_bits(voice.expression.weight) / 2);
+    press(index, voice.level * gain);
   }
   for (int key = 0; key < 128; ++key) {
     if (grain_ends_s_[key] == 0 || (now_s < grain_ends_s_[key] && gain > 0)) continue;

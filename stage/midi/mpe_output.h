@@ -23,16 +23,22 @@ class MpeOutput {
 
   std::vector<MidiMessage> drain_messages() { return std::exchange(messages_, {}); }
 
+  // MPE gives a note only bend, pressure and CC 74. Some synths take any other control as the whole zone's.
+  bool extra_controls = true;
+
  private:
   static constexpr int kMembers = 14;
   struct Member {
     uint64_t serial = 0;  // 0 when free.
     int key = 0;
     double freed_s = 0;
-    std::array<int, 9> sent{};
+    int pressure = 0;
+    std::array<int, 8> sent{};
   };
 
-  void express(int index, const SoundingVoice& voice, float gain);
+  void begin_or_end(int index, MidiMessage::Type type, int velocity);
+  void press(int index, float level);
+  void express(int index, const SoundingVoice& voice);
   void strike(const Strike& strike, float gain, double now_s);
   void send_rpn(int channel, int number, int value);
 

@@ -39,6 +39,7 @@ struct PerformanceSettings {
   float show_position = 0;
   bool midi_grains = false;
   bool midi_program_change = true;
+  bool midi_extra_controls = true;
   float tracker_timeout_s = 1;
 };
 

@@ -8,6 +8,7 @@ bool MidiSender::sends_grains() const {
 
 void MidiSender::note(const Meters& meters, double now_s) {
   fade_ = meters.fade;
+  mpe_.extra_controls = controls_.conductor.patch()["midi.extra_controls"] != 0;
   if (queues_.drain_output_reset()) mpe_.connect();
   if (queues_.output_connected()) mpe_.update(meters.voices, meters.fade, now_s);
 }

@@ -261,7 +261,17 @@ TEST(Mpe, EachVoiceIsANoteOnItsOwnChannelBentToItsTuning) {
   EXPECT_THAT(mpe.drain_messages(), ElementsAre(MidiMessage{0x9F, 81, 127}));
   mpe.update(voices, 0, 1);
   EXPECT_THAT(mpe.drain_messages(),
-              ElementsAre(MidiMessage{0x81, 61, 64}, MidiMessage{0x82, 69, 64}, MidiMessage{0x8F, 81, 64}));
+              ElementsAre(MidiMessage{0xD1, 0}, MidiMessage{0x81, 61, 64}, MidiMessage{0xD2, 0},
+                          MidiMessage{0x82, 69, 64}, MidiMessage{0x8F, 81, 64}));
+}
+
+TEST(Mpe, ANoteBeginsAfterItsBendAndTimbreAtNoPressureAndCanBePlain) {
+  MpeOutput mpe;
+  mpe.extra_controls = false;
+  mpe.update(std::vector<SoundingVoice>{{1, 1, true, 440, 440, 0.5F}}, 1, 0);
+  EXPECT_THAT(mpe.drain_messages(),
+              ElementsAre(MidiMessage{0xE1, 0, 64}, MidiMessage{0xB1, 74, 64}, MidiMessage{0xD1, 0},
+                          MidiMessage{0x91, 69, 72}, MidiMessage{0xD1, 64}));
 }
 
 }  // namespace
