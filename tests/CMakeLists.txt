@@ -28,6 +28,9 @@ target_link_libraries(stage_tests PRIVATE flocksong_readers flocksong ${CMAKE_DL
 add_executable(fake_controller end_to_end/fake_controller.cpp)
 target_link_libraries(fake_controller PRIVATE PkgConfig::devices)
 
+add_library(fake_sequencer MODULE end_to_end/fake_sequencer.cpp)
+set_target_properties(fake_sequencer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 find_program(PYTEST pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS end_to_end/test_*.py)
 foreach(suite IN LISTS suites)
@@ -35,7 +38,7 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${suite})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
   # These run in real time, and need the machine to themselves.
-  if(name MATCHES "desktops|jack|recovery|restarts|window")
+  if(name MATCHES "desktops|jack|midi|recovery|restarts|window")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()

@@ -25,6 +25,9 @@ class JackWatch {
   uint64_t cycles() const { return cycles_; }
   bool is_dead() const { return client_.is_dead(); }
 
+  std::vector<std::string> midi_sources() const {
+    return client_.ports(JACK_DEFAULT_MIDI_TYPE, JackPortIsOutput);
+  }
   std::vector<std::string> connections(const std::string& port) const { return client_.connections(port); }
   bool connected(const std::string& port, std::string_view client_prefix) const {
     return std::ranges::any_of(connections(port),

@@ -7,12 +7,14 @@
 
 #include "stage/base/log.h"
 #include "stage/base/text.h"
+#include "stage/devices/alsa_listeners.h"
 #include "stage/devices/jack_watch.h"
 
 namespace flocksong {
 namespace {
 
 constexpr std::string_view kLinkClient = "flocksong-link";
+constexpr std::string_view kOutputClient = "flocksong-midi-out";
 
 RtMidi::Api api_named(std::string_view api) { return api == "jack" ? RtMidi::UNIX_JACK : RtMidi::LINUX_ALSA; }
 
@@ -64,7 +66,7 @@ std::vector<std::string> choose_sources(const std::vector<std::string>& ports, s
     if (wanted.empty() ? loops_back(port) : !contains_ignoring_case(port, wanted)) continue;
     const ControllerMap* map = maps.for_device(port);
     const bool first_only = map != nullptr && map->first_port && contains_ignoring_case(port, map->device);
-    if (!first_only || clients.insert(map->device).second) chosen.push_back(port);
+    if (!first_only || clients.insert(map->device + PortOwner::of(port).unit).second) chosen.push_back(port);
   }
   return chosen;
 }
@@ -94,19 +96,36 @@ MidiPorts::MidiPorts(std::string_view api, const DeviceOptions& devices, const M
 
 MidiPorts::~MidiPorts() = default;
 
+// One port that another program holds must not keep us from the rest.
+template <class Open>
+void MidiPorts::attempt(const std::string& port, Open open) {
+  const auto now = std::chrono::steady_clock::now();
+  std::erase_if(refused_at_,
+                [&](const auto& refusal) { return now - refusal.second > std::chrono::seconds(1); });
+  if (refused_at_.contains(port)) return;
+  try {
+    open();
+  } catch (const std::exception& error) {
+    refused_at_[port] = now;
+    log(fmt::format("MIDI: {} cannot be opened, and may be in use: {}", quote(port), error.what()));
+  }
+}
+
 void MidiPorts::listen(const std::string& name) {
   const bool own = name == kOwnMidiPort;
   auto port = std::make_unique<RtMidiIn>(api_named(api_), own ? "flocksong-midi" : std::string(kLinkClient));
   Input& input = inputs_[name];
-  input.inbox = queues_.open_inbox(name);
+  input.inbox = std::make_shared<MidiQueues::Inbox>(name, queues_.arrivals());
   input.port = std::move(port);
-  input.port->setCallback(receive, input.inbox.get());
-  if (own) {
-    input.port->openVirtualPort("in");
-  } else {
-    connect(*input.port, name, "in");
-    log("MIDI in: " + name);
+  try {
+    input.port->setCallback(receive, input.inbox.get());
+    own ? input.port->openVirtualPort("in") : connect(*input.port, name, "in");
+  } catch (const RtMidiError&) {
+    inputs_.erase(name);
+    throw;
   }
+  queues_.add_inbox(input.inbox);
+  if (!own) log("MIDI in: " + name);
 }
 
 bool MidiPorts::connected(const std::string& port) const {
@@ -115,59 +134,85 @@ bool MidiPorts::connected(const std::string& port) const {
 
 void MidiPorts::keep_output(const std::string& key, const std::string& wanted) {
   if (!lister_) lister_ = std::make_unique<RtMidiOut>(api_named(api_), std::string(kLinkClient));
-  const auto destinations = names_of(*lister_);
-  const bool own_port = key.empty() && wanted == "virtual";
+  std::vector<std::string> destinations = names_of(*lister_);
   if (const auto found = outputs_.find(key); found != outputs_.end()) {
     const std::string& name = found->second.destination;
     // Dropped for one poll before it is opened again, so that its notes are known to be lost.
-    if (!own_port && (std::count(destinations.begin(), destinations.end(), name) == 0 || !connected(name)))
-      outputs_.erase(found);
+    if (std::ranges::count(destinations, name) == 0 || !connected(name)) outputs_.erase(found);
     return;
   }
-  const auto destination =
-      std::find_if(destinations.begin(), destinations.end(), [&](const std::string& name) {
-        return !name.starts_with("flocksong-") && contains_ignoring_case(name, wanted);
-      });
-  if (!own_port && destination == destinations.end()) return;
-  Output output{own_port ? "" : *destination,
-                std::make_unique<RtMidiOut>(api_named(api_),
-                                            key.empty() ? "flocksong-midi-out" : std::string(kLinkClient))};
-  if (own_port) {
-    output.port->openVirtualPort("out");
-  } else {
-    connect(*output.port, *destination, "out");
-    log("MIDI out: " + *destination);
-  }
+  // A controller's lights are on its own unit, or else on one that no other controller has taken.
+  std::erase_if(destinations, [&](const std::string& name) {
+    const auto has_it = [&](const auto& other) {
+      return !other.first.empty() && other.second.destination == name;
+    };
+    return name.starts_with("flocksong-") || !contains_ignoring_case(name, wanted) ||
+           (!key.empty() && std::ranges::any_of(outputs_, has_it));
+  });
+  std::ranges::stable_partition(
+      destinations, [&](const std::string& name) { return PortOwner::of(name) == PortOwner::of(key); });
+  if (destinations.empty()) return;
+
+  Output output{
+      destinations.front(),
+      std::make_unique<RtMidiOut>(api_named(api_), std::string(key.empty() ? kOutputClient : kLinkClient))};
+  connect(*output.port, output.destination, "out");
+  log("MIDI out: " + output.destination);
   outputs_.emplace(key, std::move(output));
 }
 
-void MidiPorts::poll(bool skip_bridges) {
-  try {
-    const auto sources = choose_sources(names_of(*inputs_.at(std::string(kOwnMidiPort)).port),
-                                        devices_.midi_in, maps_, skip_bridges);
-
-    const size_t lost = std::erase_if(inputs_, [&](const auto& entry) {
-      const std::string& name = entry.first;
-      if (name == kOwnMidiPort) return false;
-      const bool gone = std::count(sources.begin(), sources.end(), name) == 0 ||
-                        !entry.second.port->isPortOpen() || (watch_ && !watch_->connected(name, kLinkClient));
-      if (gone) outputs_.erase(name);
-      return gone;
-    });
-    if (!devices_.midi_out.empty()) keep_output("", devices_.midi_out);
-    if (lost > 0) return;  // The mapper hears of the unplug before the same name comes back.
-    for (const std::string& name : sources) {
-      const ControllerMap* map = maps_.for_device(name);
-      const bool lights = map != nullptr && std::any_of(map->bindings.begin(), map->bindings.end(),
-                                                        [](const Binding& b) { return b.led; });
-      const bool named_by_map = lights && !map->device.empty() && contains_ignoring_case(name, map->device);
-      if (lights) keep_output(name, named_by_map ? map->device : name.substr(0, name.find(':') + 1));
-      if (!inputs_.contains(name)) listen(name);
-      if (watch_ && watch_->connected(name, kOwnMidiPort)) queues_.note_wired_by_hand(name);
+// Each newcomer must be sent the zone's set-up and the notes that are sounding.
+void MidiPorts::keep_virtual_output() {
+  if (!outputs_.contains("")) {
+    const auto sources = [&] { return watch_ ? watch_->midi_sources() : std::vector<std::string>(); };
+    const auto before = sources();
+    auto port = std::make_unique<RtMidiOut>(api_named(api_), std::string(kOutputClient));
+    port->openVirtualPort("out");
+    virtual_port_ = fmt::format("{}:out", kOutputClient);
+    for (const std::string& name : sources()) {
+      if (name.starts_with(kOutputClient) && std::ranges::count(before, name) == 0) virtual_port_ = name;
     }
-  } catch (const RtMidiError& error) {
-    log("MIDI: " + error.getMessage());
+    if (!watch_) alsa_listeners_ = std::make_unique<AlsaListeners>();
+    outputs_.emplace("", Output{"", std::move(port)});
   }
+  const auto before = std::exchange(
+      listeners_, watch_ ? watch_->connections(virtual_port_) : alsa_listeners_->of(kOutputClient));
+  const auto is_new = [&](const std::string& listener) { return std::ranges::count(before, listener) == 0; };
+  if (queues_.output_connected() && std::ranges::any_of(listeners_, is_new)) queues_.reset_output();
+}
+
+bool MidiPorts::forget_lost_inputs(const std::vector<std::string>& sources) {
+  return 0 < std::erase_if(inputs_, [&](const auto& entry) {
+           const std::string& name = entry.first;
+           if (name == kOwnMidiPort) return false;
+           const bool gone = std::ranges::count(sources, name) == 0 || !entry.second.port->isPortOpen() ||
+                             (watch_ && !watch_->connected(name, kLinkClient));
+           if (gone) outputs_.erase(name);
+           return gone;
+         });
+}
+
+void MidiPorts::keep_source(const std::string& name) {
+  const ControllerMap* map = maps_.for_device(name);
+  if (map != nullptr && std::ranges::any_of(map->bindings, &Binding::led)) {
+    const bool named_by_map = !map->device.empty() && contains_ignoring_case(name, map->device);
+    attempt("the lights of " + name,
+            [&] { keep_output(name, named_by_map ? map->device : name.substr(0, name.find(':') + 1)); });
+  }
+  if (!inputs_.contains(name)) attempt(name, [&] { listen(name); });
+  if (watch_ && watch_->connected(name, kOwnMidiPort)) queues_.note_wired_by_hand(name);
+}
+
+void MidiPorts::poll(bool skip_bridges) {
+  const auto sources = choose_sources(names_of(*inputs_.at(std::string(kOwnMidiPort)).port), devices_.midi_in,
+                                      maps_, skip_bridges);
+  const bool lost = forget_lost_inputs(sources);
+  if (!devices_.midi_out.empty())
+    attempt(devices_.midi_out,
+            [&] { is_virtual() ? keep_virtual_output() : keep_output("", devices_.midi_out); });
+  // The mapper hears of an unplug before the same name comes back.
+  if (lost) return;
+  for (const std::string& name : sources) keep_source(name);
 }
 
 bool MidiPorts::can_send() {

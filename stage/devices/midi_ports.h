@@ -13,6 +13,7 @@ class RtMidiOut;
 
 namespace flocksong {
 
+class AlsaListeners;
 class JackWatch;
 
 struct MidiPortNames {
@@ -36,7 +37,8 @@ class MidiPorts {
 
   // JACK's bridges repeat ALSA's ports, so they are skipped when ALSA is open too.
   void poll(bool skip_bridges);
-  bool has_output() const { return outputs_.contains(""); }
+  // Something is there to hear --midi-out.
+  bool has_output() const { return outputs_.contains("") && (!is_virtual() || !listeners_.empty()); }
   // Under JACK, sending to a dead server hangs for ever once its ring is full.
   bool can_send();
   void send(const MidiQueues::OutgoingMessage& outgoing);
@@ -54,6 +56,13 @@ class MidiPorts {
     std::unique_ptr<RtMidiOut> port;
   };
 
+  bool is_virtual() const { return devices_.midi_out == "virtual"; }
+  template <class Open>
+  void attempt(const std::string& port, Open open);
+  // Returns whether any was lost.
+  bool forget_lost_inputs(const std::vector<std::string>& sources);
+  void keep_source(const std::string& name);
+  void keep_virtual_output();
   void listen(const std::string& name);
   void keep_output(const std::string& key, const std::string& wanted);
   bool connected(const std::string& port) const;
@@ -69,6 +78,11 @@ class MidiPorts {
   std::map<std::string, Input> inputs_;
   std::unique_ptr<RtMidiOut> lister_;
   std::map<std::string, Output> outputs_;  // By the input whose LEDs they light; "" is --midi-out.
+  std::map<std::string, std::chrono::steady_clock::time_point> refused_at_;
+
+  std::unique_ptr<AlsaListeners> alsa_listeners_;
+  std::string virtual_port_;  // Its name under JACK, which gives a second instance another.
+  std::vector<std::string> listeners_;
 };
 
 }  // namespace flocksong

@@ -4,14 +4,12 @@
 
 namespace flocksong {
 
-std::shared_ptr<MidiQueues::Inbox> MidiQueues::open_inbox(std::string device) {
-  const auto inbox = std::make_shared<Inbox>(std::move(device), arrivals_);
+void MidiQueues::add_inbox(const std::shared_ptr<Inbox>& inbox) {
   const std::scoped_lock lock(mutex_);
   // Our own port is read last, so that a controller's copy of a message comes before its twin.
   inboxes_.insert(std::find_if(inboxes_.begin(), inboxes_.end(),
                                [](const auto& other) { return other->device == kOwnMidiPort; }),
                   inbox);
-  return inbox;
 }
 
 // A controller that we found, and that the user has also wired to our port, sends everything twice.

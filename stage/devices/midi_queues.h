@@ -35,9 +35,11 @@ class MidiQueues {
   explicit MidiQueues(const Wakeup& arrivals) : arrivals_(arrivals) {}
 
   // For the devices' thread.
-  std::shared_ptr<Inbox> open_inbox(std::string device);
+  const Wakeup& arrivals() const { return arrivals_; }
+  void add_inbox(const std::shared_ptr<Inbox>& inbox);
   std::vector<OutgoingMessage> collect(size_t most);
   void set_output_connected(bool connected);
+  void reset_output() { output_reset_ = true; }
   // What arrives at our own port is from this device, and takes its map.
   void note_wired_by_hand(const std::string& device);
   void wait(int milliseconds) const { departures_.wait(milliseconds); }

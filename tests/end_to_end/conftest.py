@@ -88,9 +88,9 @@ class Rig(Servers):
     def controller(self, name):
         """Plugs in a MIDI device, and returns its process once we listen to it."""
         wait_until(lambda: f"{name}:out" not in self.status()["midi"])
-        with open(self.folder / "midi", "w") as received:
+        with open(self.folder / f"{name}.midi", "w") as received:
             process = self.start(BUILD / "fake_controller", name, stdin=subprocess.PIPE, stdout=received, text=True)
-        process.received = lambda: (self.folder / "midi").read_text().splitlines()
+        process.received = lambda: (self.folder / f"{name}.midi").read_text().splitlines()
         process.send = lambda *messages: print(*messages, sep="\n", file=process.stdin, flush=True)
         wait_until(lambda: f"{name}:out" in self.status()["midi"])
         return process
