@@ -4,6 +4,7 @@
 #include <fmt/chrono.h>
 #include <unistd.h>
 
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <algorithm>
 #include <atomic>
@@ -157,6 +158,11 @@ void write_atomically(const Path& path, std::string_view bytes) {
   if (!stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) fail_writing(path);
   file.commit();
 }
+
+FolderLock::FolderLock(const Path& folder) : descriptor_(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+  ::flock(descriptor_, LOCK_EX);
+}
+FolderLock::~FolderLock() { ::close(descriptor_); }
 
 Path create_new_file(const Path& folder, std::string_view extension) {
   return create_dated(folder / "flocksong", std::time(nullptr), extension);

@@ -67,6 +67,18 @@ class PendingFile {
 
 void write_atomically(const Path& path, std::string_view bytes);
 
+// Waits for any other instance that is changing a file in this folder.
+class FolderLock {
+ public:
+  explicit FolderLock(const Path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_;
+};
+
 // Makes an empty file named for the present time, and never takes an existing one's place.
 Path create_new_file(const Path& folder, std::string_view extension);
 

@@ -254,14 +254,12 @@ void MidiMapper::bind(const Binding& binding) {
   std::erase_if(learned_, [&](const ActiveBinding& active) { return binding.replaces(active.binding()); });
   if (learned_.size() == kMostBindings) throw BadInput("there is room for {} bindings", kMostBindings);
   learned_.emplace_back(binding);
-  ++revision_;
 }
 
 void MidiMapper::unbind(size_t index) {
   if (index >= learned_.size()) return;
   learned_[index].let_go(conductor_);
   learned_.erase(learned_.begin() + static_cast<ptrdiff_t>(index));
-  ++revision_;
 }
 
 std::vector<Binding> MidiMapper::learned() const {

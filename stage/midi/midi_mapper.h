@@ -34,8 +34,6 @@ class MidiMapper {
   void bind(const Binding& binding);
   void unbind(size_t index);
   std::vector<Binding> learned() const;
-  // Rises whenever the learned bindings change.
-  uint64_t revision() const { return revision_; }
 
   struct Led {
     std::string device;
@@ -100,7 +98,6 @@ class MidiMapper {
   std::vector<ActiveBinding> learned_;
   std::optional<Target> learning_;
   Keyboard keyboard_{conductor_};
-  uint64_t revision_ = 0;
   uint64_t panics_ = 0;
 };
 

@@ -1,22 +1,22 @@
 // Keeps the learned bindings in the user's file. For one thread, which a disk may hold up.
 #pragma once
 
-#include "stage/run/readout.h"
+#include "stage/midi/controller_map.h"
 
 namespace flocksong {
 
 class BindingSaver {
  public:
-  // Does nothing if they are saved already. Throws if the file cannot be written.
-  void save(const Readout& readout) {
-    if (readout.bindings_revision == saved_revision_) return;
-    std::filesystem::create_directories(config_folder());
-    write_atomically(learned_bindings_path(), controller_map_text({.bindings = readout.bindings}));
-    saved_revision_ = readout.bindings_revision;
-  }
+  // `loaded` is what this run began with.
+  BindingSaver(Path file, std::vector<Binding> loaded) : file_(std::move(file)), saved_(std::move(loaded)) {}
+
+  // Another instance may have changed the file, so only what was added and removed here is done to it. Throws
+  // if it cannot be read or written, and the next call tries again.
+  void save(const std::vector<Binding>& bindings);
 
  private:
-  uint64_t saved_revision_ = 0;
+  Path file_;
+  std::vector<Binding> saved_;
 };
 
 }  // namespace flocksong

@@ -73,7 +73,7 @@ void HealthReporter::run(const std::stop_token& stop) {
     Readout now = read_();
     const bool healthy = is_healthy(before, now, wants_device_);
     if (healthy) sd_notify(0, "WATCHDOG=1");
-    attempt([&] { chores_(now); });
+    chores_(now);
     if (!status_.empty()) attempt([&] { write_atomically(status_, status_json(now, healthy)); });
     before = std::move(now);
   }

@@ -23,6 +23,7 @@ PreparedRun closed_if_shut(PreparedRun run) {
 Live::Live(PreparedRun run, LiveOptions options)
     : run_(closed_if_shut(std::move(run))),
       options_(std::move(options)),
+      binding_saver_(learned_bindings_path(), run_.midi_maps.learned),
       engine_(run_.engine(
           {.journal = !options_.take.empty(), .tape = options_.window || !options_.recording.empty()})),
       meters_(run_.setup.sound),
@@ -43,7 +44,7 @@ Live::Live(PreparedRun run, LiveOptions options)
   swarm_.emplace(engine_, SwarmThread::Links{sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
   sound_.start_clock();
   keeper_.emplace(sound_, midi_queues_, devices, run_.midi_maps);
-  health_.emplace([this] { return readout(); }, [this](const Readout& now) { binding_saver_.save(now); },
+  health_.emplace([this] { return readout(); }, [this](const Readout& now) { save_bindings(now.bindings); },
                   options_.status, devices.audio_api != "none");
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) wakeup_.wait(conduct(), osc_in_ ? osc_in_->descriptor() : -1);
@@ -119,6 +120,18 @@ void Live::save_preset(std::string_view name, std::string_view description) {
   engine_.controls.conductor.set_library(std::move(library), name);
 }
 
+void Live::save_bindings(const std::vector<Binding>& bindings) {
+  std::string problem;
+  try {
+    binding_saver_.save(bindings);
+  } catch (const std::exception& error) {
+    problem = fmt::format("your MIDI bindings are not saved: {}", error.what());
+    log(problem);
+  }
+  const std::scoped_lock lock(mutex_);
+  bindings_problem_ = std::move(problem);
+}
+
 void Live::reload_show() {
   try {
     const auto show = load_show(run_.request, PresetLibrary());
@@ -143,6 +156,7 @@ Readout Live::readout() const {
   const std::scoped_lock lock(mutex_);
   readout.note(engine_.controls);
   meters_.describe(readout);
+  if (readout.files.problem.empty()) readout.files.problem = bindings_problem_;
   return readout;
 }
 

@@ -54,6 +54,7 @@ class Live {
   // Returns the milliseconds until it is needed again.
   int conduct();
   void follow_source();
+  void save_bindings(const std::vector<Binding>& bindings);
   SampleTime samples(double seconds) const { return samples_in(seconds, engine_.sample_rate()); }
 
   PreparedRun run_;
@@ -69,6 +70,7 @@ class Live {
   Engine engine_;
   MeterReader meters_;
   MidiSender midi_sender_;
+  std::string bindings_problem_;
   bool source_ended_ = false;
   bool show_open_ = true;
 

@@ -136,14 +136,20 @@ MidiMaps load_midi_maps(const PreparedRun& run) {
   if (run.show) maps.chosen = run.show->controller;
   if (!request.controller.empty())
     maps.chosen = at_location("--controller", [&] { return controller_map_named(request.controller); });
-  if (!request.uses_midi) return maps;
+  // A live run lists them, and can change them, even with no MIDI.
+  if (!request.uses_midi && !request.real_time) return maps;
   std::vector<std::string> problems;
   maps.known = known_controller_maps(problems);
+  try {
+    std::error_code missing;
+    if (std::filesystem::exists(learned_bindings_path(), missing))
+      maps.learned = controller_map_named(learned_bindings_path().string()).bindings;
+  } catch (const BadInput& error) {
+    // A performer must not find out on stage that the knobs do nothing.
+    if (request.uses_midi) throw;
+    problems.emplace_back(error.what());
+  }
   for (const std::string& problem : problems) log(problem);
-  // A bad file stops the start: going on would overwrite it at the next learn.
-  std::error_code missing;
-  if (std::filesystem::exists(learned_bindings_path(), missing))
-    maps.learned = controller_map_named(learned_bindings_path().string()).bindings;
   return maps;
 }
 

@@ -18,7 +18,6 @@ void Readout::note(const Controls& controls) {
     caption = show->scene().caption;
   }
   bindings = controls.midi.learned();
-  bindings_revision = controls.midi.revision();
   learning = controls.midi.learning();
   pickups = controls.midi.waiting_pickups();
   monitor = controls.monitor.lines();

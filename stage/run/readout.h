@@ -44,7 +44,6 @@ struct Readout {
   Recorder::State files;
   std::vector<std::string> midi_devices;
   std::vector<Binding> bindings;
-  uint64_t bindings_revision = 0;
   std::optional<Target> learning;
   std::vector<SetParameter> pickups;
   std::deque<Monitor::Line> monitor;
