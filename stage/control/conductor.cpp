@@ -55,8 +55,10 @@ void Conductor::obey(const Command& command) {
                  },
                  [&](const Note& note) {
                    if (note.key > 127) throw BadInput("a key is from 0 to 127");
-                   // A release is never dropped, or its key would stick.
-                   if (events_.size() < kMostWaiting || !note.down) send(note);
+                   // A release is never dropped, or its key would stick; but one is enough.
+                   if (events_.size() < kMostWaiting ||
+                       (!note.down && !std::exchange(overflow_.released[note.key], true)))
+                     send(note);
                  },
                  [&](const RecallPreset& wish) {
                    check_seconds(wish.seconds);
@@ -115,7 +117,10 @@ void Conductor::perform(Gesture gesture) {
     default: break;
   }
   if (row_of(gesture.action).move_birds != nullptr) orders_.add(gesture);
-  if (room || gesture.action == Action::panic) send(gesture);
+  const bool silences = gesture.action == Action::panic || gesture.action == Action::cut;
+  if (room || (silences &&
+               !std::exchange(gesture.action == Action::panic ? overflow_.panicked : overflow_.cut, true)))
+    send(gesture);
 }
 
 std::optional<bool> Conductor::is_on(Action action) const {
@@ -190,6 +195,7 @@ std::vector<SoundEvent> Conductor::drain_sound_events() {
     if (patch_.macros != sent_.macros) send(patch_.macros);
     sent_ = patch_;
   }
+  overflow_ = {};
   return std::exchange(events_, {});
 }
 

@@ -106,6 +106,12 @@ class Conductor {
   uint64_t scrubs_ = 0;
   uint64_t panics_ = 0;
   std::vector<SoundEvent> events_;
+  // What has been let in since `events_` was full.
+  struct Overflow {
+    std::array<bool, kKeys> released{};
+    bool panicked = false;
+    bool cut = false;
+  } overflow_;
   SwarmOrders orders_;
 };
 

@@ -174,6 +174,22 @@ TEST(Conductor, AMorphIsSmoothSwitchesChoicesHalfwayAndLeavesTheMasterAlone) {
   EXPECT_EQ(conductor.patch().values, wanted.values);
 }
 
+TEST(Conductor, WhatNobodyComesForIsBoundedAndStillEndsEveryKey) {
+  const PresetLibrary library{Path()};
+  Conductor conductor(library.at("dusk"), library, false);
+  for (int round = 0; round < 100000; ++round) {
+    for (const bool down : {true, false}) conductor.obey(Note{static_cast<uint8_t>(round % 128), down});
+    for (const Action action : {Action::panic, Action::cut}) conductor.obey(Gesture{action});
+  }
+  const auto events = conductor.drain_sound_events();
+  EXPECT_LT(events.size(), 1200U);
+  std::array<bool, 128> down{};
+  for (const SoundEvent& event : events) {
+    if (const auto* note = std::get_if<Note>(&event)) down[note->key] = note->down;
+  }
+  EXPECT_THAT(down, testing::Each(false));
+}
+
 TEST(Modulation, WithNoWeatherEveryParameterHoldsStill) {
   Patch patch;
   Modulation breezy(patch, Layer::sound, 1, 0);
