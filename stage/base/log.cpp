@@ -86,34 +86,45 @@ Writer& writer() {
 
 }  // namespace
 
-std::optional<std::string> RepeatCounter::line_for(std::string_view message, Clock::time_point now) {
+std::optional<uint64_t> RepeatCounter::count(std::string_view key, Clock::time_point now, uint64_t always) {
   constexpr size_t kMostKinds = 128;
-  auto found = tallies_.find(message);
+  auto found = tallies_.find(key);
   if (found == tallies_.end()) {
     if (tallies_.size() == kMostKinds) {
       tallies_.erase(std::min_element(tallies_.begin(), tallies_.end(), [](const auto& a, const auto& b) {
-        return a.second.last < b.second.last;
+        // Those that have come only once go first, so that a flood of them cannot push out a count.
+        return std::pair(a.second.count > 1, a.second.last) < std::pair(b.second.count > 1, b.second.last);
       }));
     }
-    found = tallies_.emplace(message, Tally{.last = now}).first;
+    found = tallies_.emplace(key, Tally{.last = now}).first;
   }
   Tally& tally = found->second;
   const bool after_quiet = now - tally.last > std::chrono::minutes(1);
   tally.last = now;
   if (++tally.count == tally.next_shown) {
     tally.next_shown *= 10;
-  } else if (!after_quiet) {
+  } else if (!after_quiet && tally.count > always) {
     return std::nullopt;
   }
-  return tally.count == 1 ? printable(message)
-                          : fmt::format("{} ({} times)", printable(message), tally.count);
+  return tally.count;
 }
 
-void log(std::string_view message) {
+std::optional<std::string> RepeatCounter::line_for(std::string_view message, Clock::time_point now,
+                                                   std::string_view kind) {
+  constexpr uint64_t kShownOfAKind = 20;
+  const auto times = count(message, now, 1);
+  if (!times) return std::nullopt;
+  const auto of_kind = kind.empty() ? std::optional(uint64_t{0}) : count(kind, now, kShownOfAKind);
+  if (!of_kind) return std::nullopt;
+  if (*of_kind > kShownOfAKind) return fmt::format("{} (and many more {})", printable(message), kind);
+  return *times == 1 ? printable(message) : fmt::format("{} ({} times)", printable(message), *times);
+}
+
+void log(std::string_view message, std::string_view kind) {
   static std::mutex mutex;
   static RepeatCounter counter;
   std::unique_lock lock(mutex);
-  const auto line = counter.line_for(message, RepeatCounter::Clock::now());
+  const auto line = counter.line_for(message, RepeatCounter::Clock::now(), kind);
   lock.unlock();
   if (line) writer().put(as_line(*line));
 }

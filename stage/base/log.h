@@ -9,7 +9,9 @@
 
 namespace flocksong {
 
-void log(std::string_view message);
+// Messages whose words a sender can vary without end share a `kind`, and are counted as one after the first
+// few.
+void log(std::string_view message, std::string_view kind = {});
 
 // Raw text for a status line. It is left out if earlier text is still waiting.
 void show_status(std::string text);
@@ -25,7 +27,8 @@ void finish_log();
 class RepeatCounter {
  public:
   using Clock = std::chrono::steady_clock;
-  std::optional<std::string> line_for(std::string_view message, Clock::time_point now);
+  std::optional<std::string> line_for(std::string_view message, Clock::time_point now,
+                                      std::string_view kind = {});
 
  private:
   struct Tally {
@@ -33,6 +36,9 @@ class RepeatCounter {
     uint64_t next_shown = 1;
     Clock::time_point last;
   };
+  // How often it has come, if that is worth a line. The first `always` are.
+  std::optional<uint64_t> count(std::string_view key, Clock::time_point now, uint64_t always);
+
   std::map<std::string, Tally, std::less<>> tallies_;
 };
 

@@ -31,7 +31,8 @@ void OscInput::deliver(Controls& controls) {
         controls.monitor.note("OSC " + request.address, act_on(request, controls.conductor));
       } catch (const BadInput& error) {
         controls.monitor.note("OSC " + request.address, fmt::format("ignored: {}", error.what()));
-        if (logs_refusals_) log(fmt::format("OSC {} ignored: {}", request.address, error.what()));
+        if (logs_refusals_)
+          log(fmt::format("OSC {} ignored: {}", request.address, error.what()), "ignored OSC messages");
       }
     }
   }

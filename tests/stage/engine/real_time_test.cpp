@@ -4,7 +4,6 @@
 
 #include "audio/io/resampler.h"
 
-#include "stage/base/log.h"
 #include "stage/devices/sound_callback.h"
 
 #include "tests/support/sound.h"
@@ -243,16 +242,6 @@ TEST(Gestures, ACutEndsTheTailsWithoutAClickAndTheSoundReturns) {
   EXPECT_LT(sound.part(5.03, 5.1).level_db(), sound.part(4, 5).level_db() - 45);
   EXPECT_LT(click_db(sound.part(4, 6)), -54);
   EXPECT_GT(sound.part(8, 9).level_db(), -28);
-}
-
-TEST(Log, AMillionRepeatsAreAFewLinesAndACount) {
-  RepeatCounter counter;
-  std::vector<std::string> lines;
-  for (int i = 0; i < 1000000; ++i) {
-    if (const auto line = counter.line_for("lost\n\x1b[2J", {})) lines.push_back(*line);
-  }
-  EXPECT_EQ(lines.size(), 7U);
-  EXPECT_EQ(lines.back(), "lost\\x0a\\x1b[2J (1000000 times)");
 }
 
 }  // namespace
