@@ -8,6 +8,7 @@
 #include "audio/measure_table.h"
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
+#include "stage/control/osc_pattern.h"
 
 namespace flocksong {
 namespace {
@@ -111,22 +112,44 @@ bool holds_blob(std::string_view message) {
   return message.find(osc::BLOB_TYPE_TAG) < message.find('\0');
 }
 
-OscRequest read_message(std::string_view bytes) {
-  const std::string address(shortened(bytes.substr(0, bytes.find('\0')), 120));
-  try {
+const std::vector<std::string>& all_addresses() {
+  static const auto addresses = [] {
+    std::vector<std::string> paths{"track", "preset", "note", "pointer"};
+    for (const GestureRow& row : gesture_rows()) {
+      if (!row.internal) paths.push_back(fmt::format("do/{}", row.name));
+    }
+    for (const Parameter& row : parameters()) std::ranges::replace(paths.emplace_back(row.key), '.', '/');
+    for (std::string& path : paths) path.insert(0, kPrefix);
+    return paths;
+  }();
+  return addresses;
+}
+
+void read_message(std::string_view bytes, std::vector<OscRequest>& requests) {
+  const std::string_view sent_to = bytes.substr(0, bytes.find('\0'));
+  const auto unless_refused = [&](std::string_view address, const auto& work) {
+    try {
+      work();
+    } catch (const BadInput& error) {
+      requests.push_back({std::string(shortened(address, 120)), Refusal{error.what()}});
+    }
+  };
+  unless_refused(sent_to, [&] {
     if (holds_blob(bytes)) throw BadInput("an argument is neither a number nor a string");
-    const osc::ReceivedMessage message(osc::ReceivedPacket(bytes.data(), bytes.size()));
-    return {address, meaning_of(address, arguments_of(message))};
-  } catch (const BadInput& error) {
-    return {address, Refusal{error.what()}};
-  }
+    const auto arguments =
+        arguments_of(osc::ReceivedMessage(osc::ReceivedPacket(bytes.data(), bytes.size())));
+    for (const std::string& address : addresses_meant_by(sent_to))
+      unless_refused(address, [&] { requests.push_back({address, meaning_of(address, arguments)}); });
+  });
+  if (requests.size() > kMostOscRequests)
+    throw BadInput("its patterns match more than the limit of {} addresses", kMostOscRequests);
 }
 
 // Not with oscpack's bundles, which loop for ever on an element whose size is -4.
 void read_element(std::string_view bytes, int depth, std::vector<OscRequest>& requests) {
   constexpr size_t kHeaderBytes = 16;
   if (bytes.size() < kHeaderBytes || !bytes.starts_with("#bundle")) {
-    requests.push_back(read_message(bytes));
+    read_message(bytes, requests);
     return;
   }
   if (depth == kDeepestOscBundle)
@@ -176,6 +199,18 @@ void put_unlisted(osc::OutboundPacketStream& out, FlockId flock, const Measures&
 }
 
 }  // namespace
+
+std::vector<std::string> addresses_meant_by(std::string_view pattern) {
+  if (pattern.size() > kLongestOscAddress)
+    throw BadInput("an address has at most {} bytes", kLongestOscAddress);
+  if (!is_osc_pattern(pattern)) return {std::string(pattern)};
+  std::vector<std::string> matched;
+  for (const std::string& address : all_addresses()) {
+    if (osc_pattern_matches(pattern, address)) matched.push_back(address);
+  }
+  if (matched.empty()) throw BadInput("the pattern matches no address");
+  return matched;
+}
 
 OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values) {
   const Arguments arguments(std::move(values));

@@ -8,6 +8,8 @@ namespace flocksong {
 
 constexpr size_t kLargestOscPacket = 65507;  // All that a UDP datagram can hold.
 constexpr int kDeepestOscBundle = 8;
+constexpr size_t kLongestOscAddress = 256;
+constexpr size_t kMostOscRequests = 8192;  // In a packet. Only patterns can reach it.
 
 // One animal's place, from a live tracker, in the tracker's own unit.
 struct Sighting {
@@ -28,10 +30,13 @@ struct OscRequest {
   OscMeaning meaning;
 };
 
+// Itself, unless it is a pattern. Throws BadInput if it matches nothing.
+std::vector<std::string> addresses_meant_by(std::string_view pattern);
+
 // Throws BadInput in place of a refusal.
 OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values);
 
-// One for each message. A bundle's time tag is ignored: all act at once.
+// One for each address that each message means. A bundle's time tag is ignored: all act at once.
 std::vector<OscRequest> read_osc(std::string_view packet);
 
 // One bundle: the swarm, each flock and each encounter, and then the measures that their lists leave out.

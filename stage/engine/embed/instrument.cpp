@@ -54,10 +54,15 @@ void Instrument::send(std::string_view address, const std::vector<Argument>& arg
   std::vector<OscArgument> values;
   values.reserve(arguments.size());
   for (const Argument& argument : arguments) values.push_back(argument.value);
-  const OscMeaning meaning = meaning_of(address, std::move(values));
-  if (!std::holds_alternative<Command>(meaning))
-    throw BadInput("give positions to feed, all of a moment at once");
-  workings_->obey(std::get<Command>(meaning));
+  // All are read before any is obeyed, so that a refusal changes nothing.
+  std::vector<Command> commands;
+  for (const std::string& meant : addresses_meant_by(address)) {
+    const OscMeaning meaning = meaning_of(meant, values);
+    if (!std::holds_alternative<Command>(meaning))
+      throw BadInput("give positions to feed, all of a moment at once");
+    commands.push_back(std::get<Command>(meaning));
+  }
+  for (const Command& command : commands) workings_->obey(command);
 }
 
 void Instrument::pull(std::span<float> samples) noexcept { workings_->engine.player.pull(samples); }

@@ -77,6 +77,29 @@ TEST(Osc, ASizeThatLeadsOutOfThePacketIsRefused) {
   }
 }
 
+TEST(Osc, APatternReachesEveryAddressThatItMatches) {
+  const auto reached = [](const std::string& pattern) {
+    std::string names;
+    for (const OscRequest& request : read_osc(packet(0, pattern.c_str(), 1.0F))) {
+      if (std::holds_alternative<Command>(request.meaning)) names += request.address.substr(10);
+    }
+    return names;
+  };
+  EXPECT_EQ(reached("/flocksong/macro/[1-3]"), "/macro/1/macro/2/macro/3");
+  EXPECT_EQ(reached("/flocksong/macro/[!2-7]"), "/macro/1/macro/8");
+  EXPECT_EQ(reached("/flocksong/macro/[82-]"), "/macro/2/macro/8");
+  EXPECT_EQ(reached("/flocksong/{drone,grain,none}/level"), "/drone/level/grain/level");
+  EXPECT_EQ(reached("/*/re*b/?ow_c*"), "/reverb/low_cut");
+  EXPECT_EQ(reached("/flocksong/do/{s,sc}atter{,s}"), "/do/scatter");
+  EXPECT_EQ(reached("/flocksong/*"), "/preset");
+  EXPECT_EQ(reached("/flocksong/macro?1"), "");
+  EXPECT_EQ(reached("/flocksong/do/e*"), "");
+  EXPECT_EQ(reached("/" + std::string(200, '*') + "x"), "");
+  EXPECT_EQ(addresses_meant_by("/*/*/*").size(), parameters().size() + gesture_rows().size() - 2);
+  EXPECT_THAT(refusal(packet(0, "/flocksong/macro/[1", 1.0F)), HasSubstr("[ is never closed"));
+  EXPECT_THAT(refusal(packet(0, "/flocksong/x*", 1.0F)), HasSubstr("matches no address"));
+}
+
 TEST(Osc, AFullCueFitsOnePacket) {
   Observation crowded;
   crowded.flocks.resize(100, {.id = 1, .state = FlockState::established});
