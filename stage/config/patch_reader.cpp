@@ -61,8 +61,9 @@ float read_value(const Parameter& row, const toml::node& node) {
   });
 }
 
-void read_patch(const toml::table& table, const std::vector<std::string>& own_keys, const Path& folder,
-                Patch& patch) {
+std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std::string>& own_keys,
+                                const Path& folder, Patch& patch) {
+  std::vector<ParamId> named;
   const toml::node* keys = nullptr;
   for (const auto& [name, node] : table) {
     const std::string group(name.str());
@@ -88,6 +89,7 @@ void read_patch(const toml::table& table, const std::vector<std::string>& own_ke
         return;
       }
       const ParamId id = at_location(location_of(value), [&] { return parameter_id(key); });
+      named.push_back(id);
       if (id == scale_id()) {
         patch.set_tuning(read_tuning(value, folder));
       } else {
@@ -97,6 +99,7 @@ void read_patch(const toml::table& table, const std::vector<std::string>& own_ke
   }
   // Last, since it maps the scale.
   if (keys != nullptr) read_keys(*keys, folder, patch.tuning.scale);
+  return named;
 }
 
 }  // namespace flocksong

@@ -9,8 +9,9 @@ namespace flocksong {
 // A value as its row allows it. Throws BadInput.
 float read_value(const Parameter& row, const toml::node& node);
 
-// Applies every key of `table` but those in `own_keys`. A scale's file may be relative to `folder`.
-void read_patch(const toml::table& table, const std::vector<std::string>& own_keys, const Path& folder,
-                Patch& patch);
+// Applies every key of `table` but those in `own_keys`, and returns the parameters that it set. A scale's
+// file may be relative to `folder`.
+std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std::string>& own_keys,
+                                const Path& folder, Patch& patch);
 
 }  // namespace flocksong

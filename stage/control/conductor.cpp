@@ -23,6 +23,13 @@ void check_seconds(std::optional<float> seconds) {
     throw BadInput("a time must be from 0 to {} s", kLongestFadeS);
 }
 
+std::vector<bool> players_keys(std::span<const ParamId> borrowed) {
+  std::vector<bool> kept;
+  for (const Parameter& row : parameters()) kept.push_back(row.kept);
+  for (const ParamId id : borrowed) kept[id] = false;
+  return kept;
+}
+
 }  // namespace
 
 Patch blend(const Patch& from, const Patch& to, float progress) {
@@ -146,21 +153,21 @@ void Conductor::recall(const Preset& preset, std::optional<float> seconds) {
   perform({Action::release});
 }
 
-void Conductor::morph_to(const Preset& preset, float seconds) {
+void Conductor::morph_to(const Preset& preset, float seconds, std::span<const ParamId> borrowed) {
   preset_name_ = preset.name;
-  morph_ = Morph{patch_, preset.patch, now_s_, seconds, std::vector<bool>(parameters().size())};
+  morph_ = Morph{patch_, preset.patch, now_s_, seconds, players_keys(borrowed)};
   advance(now_s_);
 }
 
-void Conductor::jump_to(const Patch& patch, std::string_view name) {
+void Conductor::jump_to(const Patch& patch, std::string_view name, std::span<const ParamId> borrowed) {
   preset_name_ = name;
   morph_.reset();
-  adopt(patch, std::vector<bool>(parameters().size()));
+  adopt(patch, players_keys(borrowed));
 }
 
 void Conductor::adopt(const Patch& patch, const std::vector<bool>& taken) {
   for (size_t id = 0; id < parameters().size(); ++id) {
-    if (!taken[id] && !parameters()[id].kept) patch_.values[id] = patch.values[id];
+    if (!taken[id]) patch_.values[id] = patch.values[id];
   }
   if (!taken[scale_id()]) patch_.tuning = patch.tuning;
   patch_.macros = patch.macros;

@@ -41,8 +41,9 @@ class Conductor {
   void advance(double now_s);
 
   // For the program's own changes.
-  void morph_to(const Preset& preset, float seconds);
-  void jump_to(const Patch& patch, std::string_view name);
+  // Of the player's own keys, they change only those in `borrowed`.
+  void morph_to(const Preset& preset, float seconds, std::span<const ParamId> borrowed = {});
+  void jump_to(const Patch& patch, std::string_view name, std::span<const ParamId> borrowed = {});
   void steer(ParamId id, float value);
   void perform(Gesture gesture);
   void send(const SoundEvent& event) { events_.push_back(event); }
@@ -84,7 +85,7 @@ class Conductor {
     Patch from, to;
     double start_s;
     float seconds;
-    std::vector<bool> taken;  // By a hand, which wins over the morph.
+    std::vector<bool> taken;  // The player's, or by a hand, which wins over the morph.
   };
 
   void set(const SetParameter& change);

@@ -41,7 +41,8 @@ Scene read_scene(const toml::node& node, int version, const Path& path, const Pr
   scene.morph_s = static_cast<float>(seconds("morph", 0, std::min(10.0, scene.length_s)));
   if (scene.morph_s > static_cast<float>(scene.length_s))
     throw BadInput("{}: the morph is longer than its scene", location_of(*table->get("morph")));
-  read_patch(*table, own_keys, path.parent_path(), scene.preset.patch);
+  scene.borrowed = read_patch(*table, own_keys, path.parent_path(), scene.preset.patch);
+  std::erase_if(scene.borrowed, [](ParamId id) { return !parameter(id).kept || id == show_position_id(); });
   return scene;
 }
 

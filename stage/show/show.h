@@ -18,6 +18,7 @@ struct Scene {
   std::string caption;
   double length_s = 0;  // The morph into it is part of this.
   float morph_s = 0;
+  std::vector<ParamId> borrowed;  // The player's keys that it sets, such as master.level.
 };
 
 struct Show {

@@ -18,13 +18,41 @@ ShowRunner::ShowRunner(Show show, Conductor& conductor, uint64_t seed)
   for (size_t scene = 1; scene < show_.scenes.size(); ++scene) unplayed_.push_back(scene);
   // A position given at the start holds the show there, like any other scrub.
   if (conductor_.patch()["show.position"] > 0) --scrubs_;
+  if (!scene().borrowed.empty()) morph_to_scene(0);
+}
+
+// A key of the player's has the scene's value if it gives one, and otherwise what it had before any scene
+// did.
+Preset ShowRunner::as_played(const Scene& scene) {
+  for (const ParamId id : scene.borrowed) owed_.try_emplace(id, conductor_.patch().values[id]);
+  Preset preset = scene.preset;
+  for (const auto& [id, value] : owed_) {
+    if (std::ranges::count(scene.borrowed, id) == 0) preset.patch.values[id] = value;
+  }
+  return preset;
+}
+
+std::vector<ParamId> ShowRunner::borrowed() const {
+  std::vector<ParamId> ids;
+  ids.reserve(owed_.size());
+  for (const auto& [id, value] : owed_) ids.push_back(id);
+  return ids;
+}
+
+void ShowRunner::morph_to_scene(float seconds) {
+  const Preset preset = as_played(scene());
+  conductor_.morph_to(preset, seconds, borrowed());
 }
 
 void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
+  // The scene that ends has given back what it did not set itself.
+  if (!scrub_ && scene != current_)
+    std::erase_if(
+        owed_, [&](const auto& owed) { return std::ranges::count(this->scene().borrowed, owed.first) == 0; });
   current_ = scene;
   entered_s_ = now_s;
   scrub_.reset();
-  conductor_.morph_to(this->scene().preset, morph_s);
+  morph_to_scene(morph_s);
   // So that a fader can pick the story up where it is.
   conductor_.steer(show_position_id(), static_cast<float>(scene) /
                                            static_cast<float>(std::max<size_t>(show_.scenes.size(), 2) - 1));
@@ -93,10 +121,12 @@ bool ShowRunner::scrub(double now_s, float elapsed_s) {
   const auto first = static_cast<size_t>(scrub_->position);
   const size_t second = std::min(first + 1, show_.scenes.size() - 1);
   current_ = static_cast<size_t>(std::lround(scrub_->position));
-  const Patch between = blend(show_.scenes[first].preset.patch, show_.scenes[second].preset.patch,
-                              scrub_->position - static_cast<float>(first));
+  as_played(show_.scenes[second]);  // So that both know what the other borrows.
+  const Patch from = as_played(show_.scenes[first]).patch;
+  const Patch between =
+      blend(from, as_played(show_.scenes[second]).patch, scrub_->position - static_cast<float>(first));
   conductor_.jump_to(blend(scrub_->from, between, static_cast<float>(now_s - scrub_->began_s)),
-                     scene().preset.name);
+                     scene().preset.name, borrowed());
   return true;
 }
 
@@ -108,11 +138,16 @@ void ShowRunner::drift_home(double now_s, float elapsed_s) {
   if (now_s >= home_at_s_) {
     home_at_s_ = INFINITY;
     level_homing_ = true;
-    conductor_.morph_to(scene().preset, kHomeS);
+    morph_to_scene(kHomeS);
     conductor_.steer(parameter_id("master.speaker_test"), 0);
     conductor_.perform({.action = Action::freeze, .on = false});
     conductor_.perform({Action::release});
     if (open_) conductor_.perform({.action = Action::fade_in, .seconds = kHomeS});
+  }
+  // While a scene has the level, the show's own is what it will give back.
+  if (const auto owed = owed_.find(parameter_id("master.level")); level_homing_ && owed != owed_.end()) {
+    level_homing_ = false;
+    if (std::exchange(owed->second, home_level_db_) != home_level_db_) morph_to_scene(kHomeS);
   }
   if (level_homing_) {
     const float level = conductor_.patch()["master.level"];
@@ -144,7 +179,8 @@ void ShowRunner::replace(Show show, double now_s) {
   }
   show_ = std::move(show);
   unplayed_.clear();
-  enter(current_ < show_.scenes.size() ? current_ : 0, now_s, kResumeS);
+  if (current_ >= show_.scenes.size()) current_ = 0;
+  enter(current_, now_s, kResumeS);
 }
 
 }  // namespace flocksong

@@ -2,6 +2,7 @@
 // For the conductor's thread.
 #pragma once
 
+#include <map>
 #include "core/random.h"
 #include "stage/control/conductor.h"
 #include "stage/show/show.h"
@@ -25,6 +26,9 @@ class ShowRunner {
  private:
   void keep_hours(double now_s, std::optional<std::time_t> wall);
   void enter(size_t scene, double now_s, float morph_s);
+  void morph_to_scene(float seconds);
+  Preset as_played(const Scene& scene);
+  std::vector<ParamId> borrowed() const;
   size_t next_scene();
   bool scrub(double now_s, float elapsed_s);
   void drift_home(double now_s, float elapsed_s);
@@ -38,6 +42,9 @@ class ShowRunner {
   size_t current_ = 0;
   double entered_s_ = 0;
   std::vector<size_t> unplayed_;
+
+  // What the player's keys were before a scene set them, until they are back there.
+  std::map<ParamId, float> owed_;
 
   struct Scrub {
     Patch from;

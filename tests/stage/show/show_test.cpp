@@ -119,6 +119,26 @@ TEST_F(Shows, InAKioskVisitorsChangesDriftHome) {
   EXPECT_TRUE(controls->conductor.faded_in() && !controls->conductor.frozen());
 }
 
+TEST_F(Shows, ASceneCanSetTheLevelAndTheNextGivesItBack) {
+  start("level = -3\n[[scene]]\nlength = 20\nmaster.level = -20\n" + kScenes + "fade.time = 1");
+  EXPECT_EQ(value("master.level"), -20);
+  run(25);
+  EXPECT_THAT(value("master.level"), testing::AllOf(testing::Gt(-15), testing::Lt(-6)));
+  run(10);
+  EXPECT_EQ(value("master.level"), -3);
+  // Between scenes that leave it alone, it is the player's.
+  controls->conductor.obey(SetParameter{parameter_id("master.level"), -7});
+  run(40);
+  EXPECT_EQ(value("master.level"), -7);
+  EXPECT_EQ(value("fade.time"), 1);
+  run(20);
+  EXPECT_EQ(value("master.level"), -20);
+  EXPECT_EQ(value("fade.time"), 8);
+  controls->conductor.obey(SetParameter{parameter_id("show.position"), 1});
+  run(8);
+  EXPECT_NEAR(value("master.level"), -7, 0.01);
+}
+
 TEST_F(Shows, HoursCrossMidnightAndSkipClosedDates) {
   start(kScenes + "[hours]\nfriday = '20:00-02:00'\nclosed = [2026-12-25]");
   EXPECT_FALSE(open_at(utc(2026y / 12 / 18, 18, 59)));
