@@ -93,7 +93,8 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   const MidiFile midi = job.midi.empty()
                             ? MidiFile{}
                             : parse_midi_file(read_bytes(job.midi, kLargestMidiFileBytes), job.midi.string());
-  const bool by_midi = !job.midi.empty() && !job.seconds;
+  const bool by_midi =
+      !job.midi.empty() && !job.seconds && midi.length_s + kMidiTailS > run.length_s.value_or(0);
   const double length_s =
       job.seconds.value_or(by_midi ? midi.length_s + kMidiTailS : run.length_s.value_or(kDefaultLengthS));
   const double ending_s = by_midi ? kMidiEndingS : std::min(kEndingS, length_s / 10);

@@ -235,3 +235,9 @@ def test_a_program_change_is_told_of_and_can_be_ignored(rig, obeyed):
                          f"--set=midi.program_change={obeyed}", "-o", "out.wav", "--save-take=take.jsonl")
     assert ("recalled dusk; set midi.program_change" in done.stderr) == (obeyed == "true")
     assert bool(rig.values("drone.timbre")) == (obeyed == "true")
+
+
+def test_a_midi_file_does_not_cut_a_longer_show_short(rig):
+    (rig.folder / "show.toml").write_text('kind = "show"\n[[scene]]\nlength = 15')
+    done = rig.flocksong("render", "show.toml", "--midi", DATA / "midi/reset-controllers.mid", "-o", "out.wav")
+    assert done.stdout == "out.wav: 15.0 s\n"
