@@ -13,6 +13,8 @@
 namespace flocksong {
 namespace {
 
+bool is_take(const Request& request) { return extension_of(request.source) == ".jsonl"; }
+
 // What --preset and --set change, in that order.
 class Overrides {
  public:
@@ -22,7 +24,9 @@ class Overrides {
           at_location("--preset", [&] { return library.resolve(request.sound_preset).patch; });
       macros_ = patch.macros;
       for (size_t id = 0; id < patch.values.size(); ++id) {
-        if (parameters()[id].layer != Layer::sound || parameters()[id].kept) continue;
+        const Parameter& row = parameters()[id];
+        // Where the macros stood is the performance, and what they do is the sound.
+        if (row.layer != Layer::sound || row.kept || (is_take(request) && row.group() == "macro")) continue;
         list_.push_back({static_cast<ParamId>(id), patch.values[id],
                          id == scale_id() ? std::optional(patch.tuning) : std::nullopt});
       }
@@ -184,7 +188,7 @@ PreparedRun prepare(const Request& request) {
   PreparedRun run{request, PresetLibrary()};
   RunSetup& setup = run.setup;
   const Overrides overrides(request, run.library);
-  if (extension_of(request.source) == ".jsonl") {
+  if (is_take(request)) {
     run.source = open_take(run, overrides);
   } else {
     open_preset_or_show(run);

@@ -241,3 +241,11 @@ def test_a_midi_file_does_not_cut_a_longer_show_short(rig):
     (rig.folder / "show.toml").write_text('kind = "show"\n[[scene]]\nlength = 15')
     done = rig.flocksong("render", "show.toml", "--midi", DATA / "midi/reset-controllers.mid", "-o", "out.wav")
     assert done.stdout == "out.wav: 15.0 s\n"
+
+
+def test_another_presets_sound_keeps_a_takes_macros(rig):
+    (rig.folder / "set.jsonl").write_text('{"format":"flocksong-take","version":1,"params":{"macro.2":0.25}}\n'
+                                          '{"t":1,"set":{"macro.3":1,"reverb.decay":20}}\n{"t":2,"flocks":[]}')
+    rig.flocksong("render", "set.jsonl", "--preset=glass", "-o", "out.wav", "--save-take=take.jsonl")
+    assert rig.lines("take.jsonl")[0]["params"]["macro.2"] == 0.25
+    assert (rig.values("macro.3"), rig.values("reverb.decay")) == ([1], [])
