@@ -11,10 +11,13 @@ namespace {
 
 constexpr std::string_view kKeysKey = "harmony.keys";
 
-Tuning read_tuning(const toml::node& node, const Path& folder) {
+Tuning read_tuning(const toml::node& node, const Path& folder, ScaleFiles* scales) {
   if (!node.is_array()) {
     const std::string name = as_string(node, "harmony.scale");
-    return at_location(location_of(node), [&] { return tuning_named(name, folder); });
+    if (scales != nullptr && scales->contains(folder / name)) return scales->at(folder / name);
+    const Tuning tuning = at_location(location_of(node), [&] { return tuning_named(name, folder); });
+    if (scales != nullptr) scales->emplace(folder / name, tuning);
+    return tuning;
   }
   std::vector<double> cents;
   for (const toml::node& degree : *node.as_array())
@@ -62,7 +65,7 @@ float read_value(const Parameter& row, const toml::node& node) {
 }
 
 std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std::string>& own_keys,
-                                const Path& folder, Patch& patch) {
+                                const Path& folder, Patch& patch, ScaleFiles* scales) {
   std::vector<ParamId> named;
   const toml::node* keys = nullptr;
   for (const auto& [name, node] : table) {
@@ -91,7 +94,7 @@ std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std:
       const ParamId id = at_location(location_of(value), [&] { return parameter_id(key); });
       named.push_back(id);
       if (id == scale_id()) {
-        patch.set_tuning(read_tuning(value, folder));
+        patch.set_tuning(read_tuning(value, folder, scales));
       } else {
         patch.set(id, read_value(parameter(id), value));
       }

@@ -1,6 +1,7 @@
 // Reads parameters and macros from TOML, for presets and for a show's scenes.
 #pragma once
 
+#include <map>
 #include "stage/config/toml_file.h"
 #include "stage/params/patch.h"
 
@@ -9,9 +10,12 @@ namespace flocksong {
 // A value as its row allows it. Throws BadInput.
 float read_value(const Parameter& row, const toml::node& node);
 
+// Those that have been read already.
+using ScaleFiles = std::map<Path, Tuning>;
+
 // Applies every key of `table` but those in `own_keys`, and returns the parameters that it set. A scale's
 // file may be relative to `folder`.
 std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std::string>& own_keys,
-                                const Path& folder, Patch& patch);
+                                const Path& folder, Patch& patch, ScaleFiles* scales = nullptr);
 
 }  // namespace flocksong

@@ -95,7 +95,17 @@ Preset PresetLibrary::resolve(std::string_view name_or_file, const Path& folder,
     const bool plain = !user_folder_.empty() && name_or_file.find('/') == std::string_view::npos;
     if (find(name_or_file) != nullptr || !plain || !fs::exists(path, missing)) return at(name_or_file);
   }
-  return parse(read_text(path, kLargestTomlBytes), path, depth);
+  const std::pair key(path, depth);
+  if (memory_ && memory_->presets.contains(key)) return memory_->presets.at(key);
+  Preset preset = parse(read_text(path, kLargestTomlBytes), path, depth);
+  if (memory_) memory_->presets.emplace(key, preset);
+  return preset;
+}
+
+PresetLibrary PresetLibrary::remembering_files() const {
+  PresetLibrary copy = *this;
+  copy.memory_ = std::make_shared<Memory>();
+  return copy;
 }
 
 Preset PresetLibrary::resolve_in(int version, const Path& file, std::string_view name_or_file,
@@ -124,7 +134,8 @@ Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) 
   }
   if (const toml::node* description = file.get("description"))
     preset.description = as_string(*description, "description");
-  read_patch(file, {"kind", "version", "name", "description", "base"}, path.parent_path(), preset.patch);
+  read_patch(file, {"kind", "version", "name", "description", "base"}, path.parent_path(), preset.patch,
+             remembered_scales());
   const Patch defaults;
   for (size_t id = 0; id < parameters().size(); ++id) {
     if (parameters()[id].kept) preset.patch.values[id] = defaults.values[id];

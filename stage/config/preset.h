@@ -1,6 +1,8 @@
 // Presets: the defaults, then a base preset, then a file's own keys.
 #pragma once
 
+#include <map>
+#include <memory>
 #include "stage/base/files.h"
 #include "stage/params/patch.h"
 
@@ -35,12 +37,22 @@ class PresetLibrary {
   Preset resolve_in(int version, const Path& file, std::string_view name_or_file, int depth = 0) const;
   Preset parse(std::string_view text, const Path& path, int depth = 0) const;
 
+  // A copy that reads each file once, for the many scenes of one show.
+  PresetLibrary remembering_files() const;
+  std::map<Path, Tuning>* remembered_scales() const { return memory_ ? &memory_->scales : nullptr; }
+
   // Writes to the user's folder, whole or not at all, and adds it to the list.
   void save(std::string_view name, std::string_view description, const Patch& patch);
 
  private:
   void add(Preset preset);
 
+  struct Memory {
+    std::map<std::pair<Path, int>, Preset> presets;  // By their depth among bases too, which is limited.
+    std::map<Path, Tuning> scales;
+  };
+
+  std::shared_ptr<Memory> memory_;
   Path user_folder_;
   std::vector<Preset> presets_;
   std::vector<Preset> release_1_;

@@ -41,7 +41,8 @@ Scene read_scene(const toml::node& node, int version, const Path& path, const Pr
   scene.morph_s = static_cast<float>(seconds("morph", 0, std::min(10.0, scene.length_s)));
   if (scene.morph_s > static_cast<float>(scene.length_s))
     throw BadInput("{}: the morph is longer than its scene", location_of(*table->get("morph")));
-  scene.borrowed = read_patch(*table, own_keys, path.parent_path(), scene.preset.patch);
+  scene.borrowed =
+      read_patch(*table, own_keys, path.parent_path(), scene.preset.patch, library.remembered_scales());
   std::erase_if(scene.borrowed, [](ParamId id) { return !parameter(id).kept || id == show_position_id(); });
   return scene;
 }
@@ -138,8 +139,9 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   }
   if (const toml::node* hours = fields.find("hours")) show.hours = read_hours(*hours);
   if (const toml::node* devices = fields.find("devices")) read_devices(*devices, folder, show);
+  const PresetLibrary presets = library.remembering_files();
   for (const toml::node* scene : fields.list("scene", kMostScenes))
-    show.scenes.push_back(read_scene(*scene, version_of(file), path, library));
+    show.scenes.push_back(read_scene(*scene, version_of(file), path, presets));
   if (show.scenes.empty()) throw BadInput("{}: a show needs at least one [[scene]]", location_of(file));
   return show;
 }

@@ -1,4 +1,6 @@
 #include <gmock/gmock.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include "stage/run/health_reporter.h"
 #include "tests/support/scratch.h"
@@ -204,6 +206,27 @@ TEST_F(Shows, MistakesAreNamed) {
               HasSubstr("s.toml:3: unknown key 'lenght'; did you mean 'length'?"));
   EXPECT_THAT(complaint("[[scene]]\n[hours]\nmonday = '10-6'"), HasSubstr("s.toml:4: '10-6' is not hours"));
   EXPECT_THAT(complaint("speakers = 33\n[[scene]]"), HasSubstr("3 to 32"));
+}
+
+TEST(ShowFiles, AreEachReadOnceHoweverManyScenesNameThem) {
+  const Scratch scratch;
+  scratch.write("base.toml", "swarm.count = 7");
+  scratch.write("own.scl", "one\n1\n2/1");
+  std::string text = "kind = 'show'\n";
+  for (int scene = 0; scene < 20; ++scene) {
+    scratch.write(fmt::format("{}.toml", scene), "base = 'base.toml'");
+    text += fmt::format("[[scene]]\npreset = '{}.toml'\nharmony.scale = 'own.scl'\n", scene);
+  }
+  const PresetLibrary library{Path()};
+  const int watch = inotify_init1(IN_NONBLOCK);
+  // Closes part the opens, which the kernel would otherwise count as one.
+  for (const char* name : {"base.toml", "own.scl"})
+    inotify_add_watch(watch, (scratch.path() / name).c_str(), IN_OPEN | IN_CLOSE);
+  EXPECT_EQ(parse_show(text, scratch.path() / "s.toml", library).scenes.back().preset.patch["swarm.count"],
+            7);
+  std::array<char, 4096> events{};
+  EXPECT_EQ(read(watch, events.data(), events.size()), 4 * sizeof(inotify_event));
+  close(watch);
 }
 
 TEST(BuiltInShows, TheTourVisitsEveryPresetAndEmergenceEndsWithTheHawk) {
