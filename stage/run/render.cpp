@@ -32,6 +32,33 @@ SoundFile::Format format_of(const Path& path, int channels) {
   throw BadInput("{}: the output must end in .wav, .flac or .ogg", path.string());
 }
 
+std::string in_words(double amount, std::initializer_list<std::pair<double, const char*>> units) {
+  for (const auto& [size, name] : units) {
+    if (amount >= 2 * size) return fmt::format("{:.0f} {}", amount / size, name);
+  }
+  return fmt::format("{:.1f} {}", amount / std::rbegin(units)->first, std::rbegin(units)->second);
+}
+
+// A show's own length, which is the default, may be months.
+void tell_if_long(const RenderJob& job, const SoundSetup& sound, double length_s) {
+  const std::string extension = extension_of(job.output);
+  // For a sample. The two that compress are guesses.
+  const double bytes =
+      (extension == ".wav" ? 3 : (extension == ".flac" ? 2 : 0.2)) + (sound.stems ? 4 * int{kStems} : 0);
+  const double size = bytes * length_s * sound.sample_rate * sound.layout.channels();
+  if (length_s <= 3600 && size < 2e9) return;
+
+  const auto in_bytes = [](double amount) {
+    return in_words(amount, {{1e12, "TB"}, {1e9, "GB"}, {1e6, "MB"}});
+  };
+  std::error_code unknown;
+  const auto room = static_cast<double>(
+      std::filesystem::space(std::filesystem::absolute(job.output).parent_path(), unknown).available);
+  log(fmt::format("rendering {}, about {}{}; --seconds sets the length, and Ctrl-C ends it early",
+                  in_words(length_s, {{86400, "days"}, {3600, "hours"}, {60, "minutes"}}), in_bytes(size),
+                  size > room ? fmt::format(", and only {} are free", in_bytes(room)) : ""));
+}
+
 class Outputs {
  public:
   Outputs(const PreparedRun& run, const RenderJob& job) {
@@ -103,6 +130,7 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
 
   if (!job.midi.empty()) run.inputs.insert(job.midi);
   Outputs outputs(run, job);
+  tell_if_long(job, run.setup.sound, length_s);
   Engine engine = run.engine({.journal = !job.take.empty()});
   for (const MidiFile::Event& event : midi.events)
     engine.schedule(samples_in(event.time_s, rate),
