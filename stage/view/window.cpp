@@ -44,6 +44,8 @@ class Video {
   // SDL would otherwise take SIGINT and SIGTERM for itself.
   Video() {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    // Without this folder there can be no Wayland, and its library would complain of being asked.
+    if (std::getenv("XDG_RUNTIME_DIR") == nullptr) SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm");
     SDL_Init(SDL_INIT_VIDEO);
   }
   Video(const Video&) = delete;

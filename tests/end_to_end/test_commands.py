@@ -106,7 +106,10 @@ def test_ctrl_c_ends_a_render_with_a_fade_and_a_whole_file(rig):
 
 
 def test_with_no_display_and_no_device_it_renders_a_new_file(rig):
-    first, second = (rig.flocksong().stdout.split(": ")[0] for _ in range(2))
+    del rig.env["XDG_RUNTIME_DIR"]
+    runs = [rig.flocksong() for _ in range(2)]
+    assert "error" not in runs[0].stderr
+    first, second = (run.stdout.split(": ")[0] for run in runs)
     assert first != second and len(rig.sound(first)) == 30 * 48000
     assert level_db(rig.sound(first)[2 * 48000:3 * 48000]) > -35
 
