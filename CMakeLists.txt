@@ -62,6 +62,8 @@ flocksong_layer(devices stage/devices flocksong_engine flocksong_audio_io)
 flocksong_layer(run stage/run flocksong_devices flocksong_tracks flocksong_takes PkgConfig::systemd)
 flocksong_layer(view "stage/view;stage/view/sky;stage/view/panel"
                 flocksong_run PkgConfig::window OpenGL::OpenGL ${CMAKE_DL_LIBS})
+# Xlib's macros must not reach other files.
+set_source_files_properties(stage/view/display_loss.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(flocksong_view SYSTEM PUBLIC ${IMGUI_BACKENDS})
 target_compile_definitions(flocksong_view PRIVATE FLOCKSONG_FONT="${FLOCKSONG_FONT}")
 

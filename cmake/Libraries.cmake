@@ -13,7 +13,7 @@ pkg_check_modules(devices REQUIRED IMPORTED_TARGET rtaudio rtmidi jack alsa libp
 pkg_check_modules(sound_files REQUIRED IMPORTED_TARGET sndfile flac++ samplerate)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
-pkg_check_modules(window REQUIRED IMPORTED_TARGET imgui sdl2)
+pkg_check_modules(window REQUIRED IMPORTED_TARGET imgui sdl2 x11)
 
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(OSCPACK_LIBRARY oscpack REQUIRED)

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <future>
 #include <random>
 
 #include "core/workers.h"
@@ -10,6 +11,7 @@
 #include "stage/cli/commands.h"
 #include "stage/cli/signals.h"
 #include "stage/run/live.h"
+#include "stage/view/display_loss.h"
 #include "stage/view/window.h"
 
 namespace flocksong {
@@ -68,22 +70,51 @@ void render_instead(Options options, uint64_t seed) {
   }
 }
 
-void play_to_the_end(Live& live, Window* window) {
-  StatusLine status;
-  std::optional<std::chrono::steady_clock::time_point> give_up_at;
-  while (!live.finished() && (!give_up_at || std::chrono::steady_clock::now() < *give_up_at)) {
-    if (window != nullptr) {
-      window->frame(live);
-    } else {
-      status.show(live);
-      std::this_thread::sleep_for(50ms);
-    }
-    if (drain_reload()) live.reload_show();
-    if (!give_up_at && (stop_was_asked() || (window != nullptr && window->was_closed()))) {
-      live.finish(kGoodbyeS);
-      give_up_at = std::chrono::steady_clock::now() + 5s;
+// What the window's thread and the supervisor's tell each other.
+struct Ending {
+  std::atomic<bool> window_closed = false;
+  std::promise<int> code;
+};
+
+// On a thread of its own, since the window's may hang on its display at any time.
+[[noreturn]] void supervise(Live& live, bool has_window, const std::shared_ptr<Ending>& ending) {
+  {
+    StatusLine status;
+    std::optional<std::chrono::steady_clock::time_point> give_up_at;
+    while (!live.finished() && (!give_up_at || std::chrono::steady_clock::now() < *give_up_at)) {
+      if (!has_window) status.show(live);
+      std::this_thread::sleep_for(20ms);
+      if (drain_reload()) live.reload_show();
+      if (!give_up_at && (stop_was_asked() || ending->window_closed || display_was_lost())) {
+        live.finish(kGoodbyeS);
+        give_up_at = std::chrono::steady_clock::now() + 5s;
+      }
     }
   }
+  live.close_files();
+  if (display_was_lost()) log("the display was lost");
+  const int code = live.failure() ? report_failure(live.failure()) : (display_was_lost() ? 1 : 0);
+  ending->code.set_value(code);
+  // All is saved. Closing a device or a window blocks for ever if its server is frozen.
+  std::this_thread::sleep_for(3s);
+  std::_Exit(code);
+}
+
+int play_to_the_end(Live& live, Window* window) {
+  const auto ending = std::make_shared<Ending>();
+  std::future<int> code = ending->code.get_future();
+  std::thread(supervise, std::ref(live), window != nullptr, ending).detach();
+  try {
+    while (window != nullptr && code.wait_for(0s) != std::future_status::ready) {
+      window->frame(live);
+      ending->window_closed = window->was_closed();
+    }
+  } catch (const std::exception&) {
+    ending->window_closed = true;
+    code.wait();
+    throw;
+  }
+  return code.get();
 }
 
 }  // namespace
@@ -108,7 +139,6 @@ int run_play(Options options) {
   if (options.request.tracker && options.devices.osc_in.empty())
     throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
   if (sound.layout.channels() > 2) forbid_remixing();
-  catch_signals(run.show.has_value());
 
   std::string why_not;
   const auto device = options.devices.audio_api != "none"
@@ -126,20 +156,15 @@ int run_play(Options options) {
     return 0;
   }
 
+  // Not before, when there is nothing to save and a frozen server may be holding this thread.
+  catch_signals(run.show.has_value());
+  outlive_the_display();
   log_in_background();
   Live live(std::move(run), {options.devices, options.recording, options.job.take, options.status,
                              options.seconds, window != nullptr, device});
   log(fmt::format("seed {}", seed));
   for (const std::string& problem : live.run().library.problems()) log(problem);
-  play_to_the_end(live, window.get());
-  live.close_files();
-  // All is saved. Closing a device blocks for ever if its server is frozen.
-  const int code = live.failure() ? report_failure(live.failure()) : 0;
-  std::thread([code] {
-    std::this_thread::sleep_for(3s);
-    std::_Exit(code);
-  }).detach();
-  return code;
+  return play_to_the_end(live, window.get());
 }
 
 }  // namespace flocksong

@@ -53,7 +53,7 @@ Live::Live(PreparedRun run, LiveOptions options)
 
 void Live::close_files() {
   health_.reset();
-  recorder_.reset();
+  recorder_->close();
 }
 
 int Live::conduct() {

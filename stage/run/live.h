@@ -39,7 +39,7 @@ class Live {
   // Keeps the old show, and says why, if the new one is bad.
   void reload_show();
 
-  // Fades out, and ends the recording and the take. After `close_files` it can only be destroyed.
+  // Fades out, and ends the recording and the take. `close_files` is for one thread.
   void finish(float fade_s);
   bool finished() const { return finished_; }
   void close_files();

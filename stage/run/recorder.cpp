@@ -33,12 +33,15 @@ Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names
   });
 }
 
-Recorder::~Recorder() {
+void Recorder::close() {
+  if (!thread_.joinable()) return;
   thread_.request_stop();
   wakeup_.wake();
   thread_.join();
   toggle_ = recording_.has_value();
   work();
+  take_.reset();
+  take_stream_.close();
 }
 
 void Recorder::toggle_recording() {

@@ -17,8 +17,9 @@ class Recorder {
   // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.
   Recorder(Player& player, const RunSetup& setup, const BirdNames& names, const Path& recording,
            const Path& take);
+  ~Recorder() { close(); }
   // Writes what is left, and closes the files.
-  ~Recorder();
+  void close();
 
   // Starts a new file in the working folder, or ends the one that is being written.
   void toggle_recording();

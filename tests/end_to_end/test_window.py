@@ -1,5 +1,6 @@
 """The real window under Xvfb, at 1280x720."""
 
+import signal
 import time
 
 import numpy as np
@@ -122,3 +123,13 @@ def test_a_take_with_no_birds_draws_its_flocks(desk):
     (desk.folder / "bare.jsonl").write_text("\n".join(['{"format":"flocksong-take","version":1}', *steps]))
     desk.play("bare.jsonl", "--audio-api=none")
     wait_until(lambda: desk.picture()[310, 880].sum() > desk.picture()[310, 960].sum() + 60)
+
+
+@pytest.mark.parametrize("fault, code", [(signal.SIGSTOP, 0), (signal.SIGKILL, 1)])
+def test_it_ends_in_good_order_when_the_display_freezes_or_dies(desk, fault, code):
+    program = desk.play("--audio-api=none", "--record=live.wav", "--save-take=take.jsonl")
+    desk.processes[0].send_signal(fault)
+    time.sleep(1)
+    program.terminate()
+    assert program.wait(30) == code
+    assert np.abs(desk.sound("live.wav")[-100:]).max() < 1e-4 and desk.lines("take.jsonl")[-1]["do"] == "end"
