@@ -104,9 +104,10 @@ int play_to_the_end(Live& live, Window* window) {
   const auto ending = std::make_shared<Ending>();
   std::future<int> code = ending->code.get_future();
   std::thread(supervise, std::ref(live), window != nullptr, ending).detach();
+  LocalHost host(live);
   try {
     while (window != nullptr && code.wait_for(0s) != std::future_status::ready) {
-      window->frame(live);
+      window->frame(host);
       ending->window_closed = window->was_closed();
     }
   } catch (const std::exception&) {

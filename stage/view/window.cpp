@@ -18,27 +18,6 @@ float seconds_since(Clock::time_point then) {
   return std::chrono::duration<float>(Clock::now() - then).count();
 }
 
-// The one thing that the user most needs to know.
-std::string notice_for(const Readout& r) {
-  if (r.learning) return fmt::format("Move a knob or press a pad for {}. Esc cancels.", r.learning->text());
-  if (!r.sound.connected) return "No sound: " + r.sound.description;
-  if (!r.files.problem.empty()) return r.files.problem;
-  if (!r.open) return "Closed";
-  if (!r.faded_in && r.meters.fade == 0) return "Faded out. Press I to fade in.";
-  return r.files.recording.empty() ? "" : "Recording " + Path(r.files.recording).filename().string();
-}
-
-SceneState scene_of(const Readout& r) {
-  return {.heard_s = seconds_in(r.sound.playhead, r.sample_rate),
-          .sample_rate = r.sample_rate,
-          .settings = r.patch.settings(),
-          .preset = r.preset,
-          .caption = r.caption,
-          .tested_speaker = r.tested_speaker,
-          .voices = r.meters.voices,
-          .grains = r.meters.fade > 0 ? r.grains : std::deque<SoundingGrain>()};
-}
-
 class Video {
  public:
   // SDL would otherwise take SIGINT and SIGTERM for itself.
@@ -74,31 +53,32 @@ class SdlWindow : public Window {
 
   bool was_closed() const override { return closed_; }
 
-  void frame(Live& live) override {
+  void frame(Host& host) override {
     const float elapsed_s = std::min(seconds_since(last_frame_), 0.25F);
     last_frame_ = Clock::now();
-    if (!scene_) scene_.emplace(live.run().setup.sound.source_scale, live.run().tracker != nullptr);
-    const Readout readout = live.readout();
+    const Showing showing = host.showing();
+    if (!scene_) scene_.emplace(showing.scale, showing.learns_bounds);
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      handle(event, live, readout);
+      handle(event, host);
       // ImGui 1.86 misses a press that is released within the same frame.
       if (event.type == SDL_MOUSEBUTTONDOWN || (event.type == SDL_KEYDOWN && gui_has_keys_)) break;
     }
-    panel_.note(readout);
+    const auto readout = host.live() != nullptr ? std::optional(host.live()->readout()) : std::nullopt;
+    if (readout) panel_.note(*readout);
 
     const bool projecting = projector_ && projector_->visible();
     if (!main_.visible() && !projecting) {
       std::this_thread::sleep_for(100ms);
       return;
     }
-    scene_->advance(live.snapshots(), scene_of(readout), elapsed_s);
-    const float text_size = readout.patch["view.text_size"];
+    scene_->advance(showing.snapshots, showing.scene, elapsed_s);
+    const float text_size = showing.scene.settings.view.text_size;
     if (projecting) {
       projector_->begin(text_size);
-      if (readout.open) draw_scene(*projector_, {{0, 0}, projector_->size()});
+      if (showing.open) draw_scene(*projector_, {{0, 0}, projector_->size()});
       projector_->finish();
     }
-    if (main_.visible()) draw_main(live, readout, text_size);
+    if (main_.visible()) draw_main(host, showing, readout);
     const float drawing_s = seconds_since(last_frame_);
     const int rate = (projecting ? *projector_ : main_).refresh_rate();
     scene_->note_drawing(drawing_s);
@@ -107,7 +87,7 @@ class SdlWindow : public Window {
     // Only one window may wait for its screen, and not every screen makes it wait.
     if (main_.visible()) main_.show(!projecting);
     if (projecting) projector_->show(true);
-    std::this_thread::sleep_until(last_frame_ + (readout.open || panel_shown_ ? 950000us / rate : 500ms));
+    std::this_thread::sleep_until(last_frame_ + (showing.open || panel_shown_ ? 950000us / rate : 500ms));
   }
 
  private:
@@ -115,25 +95,25 @@ class SdlWindow : public Window {
     return scene_->draw(surface.renderer(), surface.size(), surface.large_font(), area);
   }
 
-  void draw_main(Live& live, const Readout& readout, float text_size) {
-    main_.begin(text_size);
+  void draw_main(Host& host, const Showing& showing, const std::optional<Readout>& readout) {
+    main_.begin(showing.scene.settings.view.text_size);
     const Vec2 corner{panel_shown_ ? std::min(Panel::width(), main_.size().x - 1) : 0, 0};
     const Area area{corner, main_.size() - corner};
-    if (readout.open) lens_ = draw_scene(main_, area);
-    if (!options_.kiosk || (readout.open && !readout.sound.connected))
-      draw_notice(area, 0.04F, printable(notice_for(readout)), ImGui::GetFont());
+    if (showing.open) lens_ = draw_scene(main_, area);
+    if (!options_.kiosk || (showing.open && !showing.has_sound))
+      draw_notice(area, 0.04F, printable(showing.notice), ImGui::GetFont());
     if (const BirdFrame& frame = scene_->frame(); frame.hidden > 0 && panel_shown_) {
       draw_notice(area, 0.97F,
                   fmt::format("Drawing {} of {} birds", frame.figures.size(), frame.observation.swarm.count),
                   ImGui::GetFont());
     }
-    if (panel_shown_) panel_.draw(live, readout, main_.large_font(), load_);
+    if (panel_shown_ && readout) panel_.draw(*host.live(), *readout, main_.large_font(), load_);
     if (help_shown_) draw_key_list();
     gui_has_keys_ = ImGui::GetIO().WantTextInput;
     gui_has_pointer_ = ImGui::GetIO().WantCaptureMouse;
     main_.finish();
     // At every frame, because the camera may move under a pointer that does not.
-    if (hawking_) live.send(Point{position_under_pointer()});
+    if (hawking_) host.act(Point{position_under_pointer()});
   }
 
   std::optional<Vec3> position_under_pointer() const {
@@ -154,7 +134,7 @@ class SdlWindow : public Window {
     }
   }
 
-  void handle(const SDL_Event& event, Live& live, const Readout& readout) {
+  void handle(const SDL_Event& event, Host& host) {
     const bool on_projector = projector_ && event.window.windowID == projector_->id();
     if (!on_projector) main_.pass_on(event);
     if (event.type == SDL_QUIT) closed_ |= !options_.kiosk;
@@ -164,13 +144,13 @@ class SdlWindow : public Window {
     } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !gui_has_keys_) {
       const Key* key = find_key(event.key.keysym);
       if (key != nullptr && (key->for_visitors || !options_.kiosk))
-        press(*key, on_projector ? *projector_ : main_, live, readout);
+        press(*key, on_projector ? *projector_ : main_, host);
     } else if (!on_projector) {
-      handle_pointer(event, live);
+      handle_pointer(event, host);
     }
   }
 
-  void handle_pointer(const SDL_Event& event, Live& live) {
+  void handle_pointer(const SDL_Event& event, Host& host) {
     if (event.type == SDL_MOUSEMOTION) {
       const Vec2 moved = Vec2{event.motion.x, event.motion.y} - pointer_;
       pointer_ += moved;
@@ -178,45 +158,46 @@ class SdlWindow : public Window {
     } else if (event.type == SDL_MOUSEBUTTONDOWN && !gui_has_pointer_ && lens_.area.contains(pointer_)) {
       (event.button.button == SDL_BUTTON_LEFT && !lens_.is_flat ? dragging_ : hawking_) = true;
     } else if (event.type == SDL_MOUSEBUTTONUP) {
-      if (hawking_) live.send(Point{});
+      if (hawking_) host.act(Point{});
       dragging_ = hawking_ = false;
     } else if (event.type == SDL_MOUSEWHEEL && !gui_has_pointer_) {
       const auto clicks = static_cast<float>(event.wheel.y);
-      if (live.run().show && (SDL_GetModState() & KMOD_CTRL) == 0) {
-        const auto scenes = static_cast<float>(live.run().show->scenes.size());
-        live.send(
-            SetParameter{show_position_id(), live.readout().patch["show.position"] - clicks / (6 * scenes)});
+      const Showing now = host.showing();
+      if (now.scenes > 0 && (SDL_GetModState() & KMOD_CTRL) == 0) {
+        const float position = now.scene.settings.performance.show_position;
+        host.act(SetParameter{show_position_id(), position - clicks / (6 * static_cast<float>(now.scenes))});
       } else {
         scene_->cameras().zoom(clicks);
       }
     }
   }
 
-  void press(const Key& key, Surface& surface, Live& live, const Readout& readout) {
+  void press(const Key& key, Surface& surface, Host& host) {
     std::visit(Overloaded{[&](Action action) {
                             const bool placed = row_of(action).argument == GestureRow::Argument::position;
-                            live.send(Gesture{action, placed ? position_under_pointer() : std::nullopt});
+                            host.act(Gesture{action, placed ? position_under_pointer() : std::nullopt});
                           },
                           [&](const Cycle& cycle) {
                             const ParamId id = parameter_id(cycle.key);
-                            live.send(SetParameter{
-                                id, std::fmod(live.readout().patch.values[id] + 1, parameter(id).max + 1)});
+                            const float now = parameter(id).member.get(host.showing().scene.settings);
+                            host.act(SetParameter{id, std::fmod(now + 1, parameter(id).max + 1)});
                           },
-                          [&](WindowAct act) { perform(act, surface, live, readout); }},
+                          [&](WindowAct act) { perform(act, surface, host.live()); }},
                key.act);
   }
 
-  void perform(WindowAct act, Surface& surface, Live& live, const Readout& readout) {
+  // Those that need `live` are not for visitors.
+  void perform(WindowAct act, Surface& surface, Live* live) {
     switch (act) {
       case WindowAct::panel: panel_shown_ = !panel_shown_; break;
       case WindowAct::fullscreen: surface.set_fullscreen(!surface.fullscreen()); break;
       case WindowAct::help: help_shown_ = !help_shown_; break;
       case WindowAct::projector: toggle_projector(); break;
-      case WindowAct::record: live.toggle_recording(); break;
+      case WindowAct::record: live->toggle_recording(); break;
       case WindowAct::quit: closed_ = true; break;
       case WindowAct::back:
-        if (!std::exchange(help_shown_, false) && !readout.learning) surface.set_fullscreen(false);
-        live.edit_bindings([](MidiMapper& mapper) { mapper.learn(std::nullopt); });
+        if (!std::exchange(help_shown_, false) && !live->readout().learning) surface.set_fullscreen(false);
+        live->edit_bindings([](MidiMapper& mapper) { mapper.learn(std::nullopt); });
         break;
     }
   }

@@ -1,0 +1,47 @@
+#include "stage/view/showing.h"
+
+#include "stage/run/live.h"
+
+namespace flocksong {
+namespace {
+
+std::string notice_for(const Readout& r) {
+  if (r.learning) return fmt::format("Move a knob or press a pad for {}. Esc cancels.", r.learning->text());
+  if (!r.sound.connected) return "No sound: " + r.sound.description;
+  if (!r.files.problem.empty()) return r.files.problem;
+  if (!r.open) return "Closed";
+  if (!r.faded_in && r.meters.fade == 0) return "Faded out. Press I to fade in.";
+  return r.files.recording.empty() ? "" : "Recording " + Path(r.files.recording).filename().string();
+}
+
+SceneState scene_of(const Readout& r) {
+  return {.heard_s = seconds_in(r.sound.playhead, r.sample_rate),
+          .sample_rate = r.sample_rate,
+          .settings = r.patch.settings(),
+          .preset = r.preset,
+          .caption = r.caption,
+          .tested_speaker = r.tested_speaker,
+          .voices = r.meters.voices,
+          .grains = r.meters.fade > 0 ? r.grains : std::deque<SoundingGrain>()};
+}
+
+}  // namespace
+
+Showing Showing::of(const Live& live) {
+  const Readout readout = live.readout();
+  const PreparedRun& run = live.run();
+  return {.scene = scene_of(readout),
+          .snapshots = live.snapshots(),
+          .scale = run.setup.sound.source_scale,
+          .learns_bounds = run.tracker != nullptr,
+          .scenes = run.show ? run.show->scenes.size() : 0,
+          .open = readout.open,
+          .has_sound = readout.sound.connected,
+          .notice = notice_for(readout)};
+}
+
+void LocalHost::act(const Act& act) {
+  std::visit([&](const auto& command) { live_.send(command); }, act);
+}
+
+}  // namespace flocksong
