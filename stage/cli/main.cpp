@@ -8,6 +8,7 @@
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/params/run_setup.h"
+#include "stage/view/kiosk.h"
 
 namespace flocksong {
 namespace {
@@ -199,6 +200,8 @@ std::vector<std::string> words_of(std::span<char*> arguments) {
 }
 
 int run(std::span<char*> arguments) {
+  if (!arguments.empty() && arguments[0] == kKioskCommand) return run_kiosk_window(arguments.size() > 1);
+
   CLI::App app("Music from measurements of a swarm.", "flocksong");
   app.set_version_flag("--version", "flocksong " FLOCKSONG_VERSION);
   app.require_subcommand(1);

@@ -12,7 +12,7 @@
 #include "stage/cli/signals.h"
 #include "stage/run/live.h"
 #include "stage/view/display_loss.h"
-#include "stage/view/window.h"
+#include "stage/view/kiosk.h"
 
 namespace flocksong {
 namespace {
@@ -68,6 +68,15 @@ void render_instead(Options options, uint64_t seed) {
     std::filesystem::remove(options.job.output);
     throw;
   }
+}
+
+std::unique_ptr<Window> open_window(const Options& options) {
+  if (options.headless) return nullptr;
+  if (options.kiosk) return open_kiosk(options.projector);
+  std::string why_not;
+  auto window = Window::open({.fullscreen = options.fullscreen, .projector = options.projector}, why_not);
+  if (!why_not.empty()) log("there will be no window: " + why_not);
+  return window;
 }
 
 // What the window's thread and the supervisor's tell each other.
@@ -146,10 +155,7 @@ int run_play(Options options) {
                           ? choose_device(options.devices, sound.layout.channels(), why_not)
                           : std::nullopt;
   if (device) sound.sample_rate = std::clamp(device->sample_rate, kLowestRate, kHighestRate);
-  const auto window =
-      options.headless
-          ? nullptr
-          : Window::open({options.fullscreen || options.kiosk, options.kiosk, options.projector});
+  const auto window = open_window(options);
   const uint64_t seed = sound.seed;
   if (!window && !device && !asks_for_live(options, run)) {
     log(fmt::format("seed {}", seed));

@@ -6,7 +6,10 @@
 
 namespace flocksong {
 
+constexpr size_t kSnapshotsKept = 12;  // Enough to reach back from the newest to what is being heard.
+
 struct Snapshot {
+  Snapshot() = default;
   // `seen` must be the source's last.
   Snapshot(const Source& source, Observation seen, SampleTime heard_at)
       : at(heard_at), observation(std::move(seen)), birds(source.birds().begin(), source.birds().end()) {

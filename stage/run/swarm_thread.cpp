@@ -11,7 +11,6 @@ using namespace std::chrono_literals;
 
 // With a buffer of 256 and the wait for the next step, this keeps a control of the swarm within 50 ms.
 constexpr double kAheadS = 0.016;
-constexpr size_t kSnapshots = 12;
 
 }  // namespace
 
@@ -53,7 +52,7 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
 
   const std::scoped_lock lock(mutex_);
   if (snapshot) snapshots_.push_back(std::move(snapshot));
-  if (snapshots_.size() > kSnapshots) snapshots_.pop_front();
+  if (snapshots_.size() > kSnapshotsKept) snapshots_.pop_front();
   swarm_ = observation.swarm;
   flocks_ = static_cast<int>(
       std::count_if(observation.flocks.begin(), observation.flocks.end(),

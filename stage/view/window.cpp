@@ -223,13 +223,13 @@ class SdlWindow : public Window {
 
 }  // namespace
 
-std::unique_ptr<Window> Window::open(Options options) {
+std::unique_ptr<Window> Window::open(Options options, std::string& why_not) {
   auto video = std::make_unique<Video>();
   if (!Video::has_display()) return nullptr;
   try {
     return std::make_unique<SdlWindow>(std::move(video), options);
   } catch (const std::runtime_error& error) {
-    log(fmt::format("there will be no window: {}", error.what()));
+    why_not = error.what();
     return nullptr;
   }
 }

@@ -14,8 +14,8 @@ class Window {
     bool projector = false;
   };
 
-  // Null if there is no display, or none that can draw.
-  static std::unique_ptr<Window> open(Options options);
+  // Null if there is no display, or, with the reason, if there is one that cannot draw.
+  static std::unique_ptr<Window> open(Options options, std::string& why_not);
   virtual ~Window() = default;
 
   // Takes input, draws once, and waits for the screen.

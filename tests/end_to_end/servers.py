@@ -103,12 +103,15 @@ class Servers:
         wait_until(self.sinks)
         return server
 
-    def pipewire(self, pulse=True):
-        """As a desktop has it, with no sink but its Dummy Output. Returns its processes, the server first."""
+    def bus(self):
         if not (self.folder / "bus").exists():
             (self.folder / "bus.conf").write_text(BUS.format(self.env["DBUS_SESSION_BUS_ADDRESS"]))
             self.start("dbus-daemon", "--nofork", "--config-file=bus.conf")
             wait_until((self.folder / "bus").exists)
+
+    def pipewire(self, pulse=True):
+        """As a desktop has it, with no sink but its Dummy Output. Returns its processes, the server first."""
+        self.bus()
         (self.folder / "pipewire-0").unlink(missing_ok=True)
         processes = [self.start("pipewire")]
         wait_until((self.folder / "pipewire-0").exists)
@@ -138,8 +141,8 @@ class Servers:
             recorder.terminate()
         return np.frombuffer(heard, np.float32).reshape(-1, channels)
 
-    def display(self, number=None):
-        server = self.start("Xvfb", *[number] * bool(number), "-displayfd", 1, "-screen", 0, "1280x720x24",
+    def display(self):
+        server = self.start("Xvfb", "-displayfd", 1, "-screen", 0, "1280x720x24",
                             "-nolisten", "tcp", "-noreset", stdout=subprocess.PIPE, text=True)
         self.env["DISPLAY"] = ":" + server.stdout.readline().strip()
         return server

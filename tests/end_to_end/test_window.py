@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 import pytest
-from conftest import level_db, wait_until
+from conftest import BUILD, level_db, wait_until
 from PIL import ImageGrab
 
 SKY = (slice(60, 720), slice(360, 1280))
@@ -26,6 +26,11 @@ def desk(rig):
     rig.xdo, rig.click = xdo, click
     rig.picture = lambda: np.asarray(ImageGrab.grab(xdisplay=rig.env["DISPLAY"]).convert("RGB")).astype(int)
     return rig
+
+
+def shows_only_sky(desk):
+    """The glow of the horizon is where the panel would be."""
+    return desk.picture()[600:620, 0:100, 0].mean() > 100
 
 
 def test_it_obeys_clicks_and_keys_and_saves_a_preset(desk):
@@ -111,10 +116,34 @@ def test_a_projector_window_opens_and_a_kiosk_hides_the_panel(desk):
     (desk.folder / "status.json").unlink()
     (desk.folder / "show.toml").write_text('kind = "show"\nkiosk = true\n[[scene]]\ncaption = "%s ## Évening"')
     program = desk.play("show.toml", "--audio-api=none")
+    wait_until(lambda: shows_only_sky(desk))
     desk.xdo("mousemove", 800, 30, "key", "Tab")
-    # The glow of the horizon, where the panel would be.
-    assert desk.picture()[600:620, 0:100, 0].mean() > 100
+    assert shows_only_sky(desk)
     desk.stop(program)
+
+
+def test_a_kiosk_waits_for_the_desktop_and_gets_its_window_back(desk):
+    """As a service that started first, it has no DISPLAY of its own."""
+    (desk.folder / "show.toml").write_text('kind = "show"\nkiosk = true\n[[scene]]')
+    desk.bus()
+    service = {**desk.env, "NOTIFY_SOCKET": str(desk.folder / "notify")}
+    del service["DISPLAY"]
+    program = desk.play("show.toml", "--audio-api=none", "--record=live.wav", "--save-take=take.jsonl", env=service)
+    wait_until(lambda: "waiting for a display" in desk.log())
+    display = desk.processes[0]
+    for returns in (1, 2):
+        systemd = desk.start(BUILD / "fake_systemd", f"DISPLAY={desk.env['DISPLAY']}")
+        wait_until(lambda: shows_only_sky(desk))
+        desk.xdo("mousemove", 800, 30, "key", "s")
+        wait_until(lambda: sum(line.get("do") == "scatter" for line in desk.lines("take.jsonl")) == returns)
+        if returns == 1:
+            desk.kill(display, systemd)
+            time.sleep(2)
+            desk.display()
+    desk.xdo("key", "ctrl+q")
+    assert program.wait(30) == 0
+    live = desk.sound("live.wav")
+    assert min(level_db(live[at:at + 2400]) for at in range(96000, len(live) - 96000, 2400)) > -50
 
 
 def test_a_take_with_no_birds_draws_its_flocks(desk):

@@ -1,0 +1,39 @@
+// The socket between a run and its kiosk's window. Both ends are one executable, so plain data crosses as it
+// lies in memory. Every call throws std::runtime_error if the other end has gone.
+#pragma once
+
+#include "stage/view/showing.h"
+
+namespace flocksong {
+
+class KioskLink {
+ public:
+  struct Look {
+    SampleTime since;  // The window has the snapshots up to here.
+  };
+  struct Quit {};
+  // For the run's log, which counts repeats.
+  struct Failure {
+    Label why;
+  };
+  using Request = std::variant<Look, Host::Act, Quit, Failure>;
+
+  // It closes the socket.
+  explicit KioskLink(int socket) : socket_(socket) {}
+  KioskLink(const KioskLink&) = delete;
+  KioskLink& operator=(const KioskLink&) = delete;
+  ~KioskLink();
+
+  int descriptor() const { return socket_; }
+
+  void send(const Request& request) const;
+  Request receive_request() const;
+  // The answer to a Look.
+  void send(const Showing& showing) const;
+  Showing receive_showing() const;
+
+ private:
+  int socket_;
+};
+
+}  // namespace flocksong
