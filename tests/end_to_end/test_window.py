@@ -162,3 +162,18 @@ def test_it_ends_in_good_order_when_the_display_freezes_or_dies(desk, fault, cod
     program.terminate()
     assert program.wait(30) == code
     assert np.abs(desk.sound("live.wav")[-100:]).max() < 1e-4 and desk.lines("take.jsonl")[-1]["do"] == "end"
+
+
+def test_bindings_outlive_a_run_with_no_midi_and_a_failed_save_is_told_of(desk):
+    file = desk.folder / "config/flocksong/bindings.toml"
+    file.parent.mkdir(parents=True)
+    old = 'kind = "controller"\nbind = [{ control = "cc 1", to = "macro.1" }, { control = "cc 2", to = "macro.2" }]'
+    file.write_text(old)
+    desk.play("--audio-api=none", "--midi-api=none")
+    file.write_text("half an edit [")
+    desk.click(272, 288)
+    desk.click(323, 464)
+    wait_until(lambda: "your MIDI bindings are not saved" in desk.log())
+    file.write_text(old)
+    wait_until(lambda: "macro.1" not in file.read_text())
+    assert "macro.2" in file.read_text()
