@@ -24,7 +24,12 @@ def start_server(rig, way):
 
 def holdings(program):
     status = Path(f"/proc/{program.pid}/status").read_text()
-    return {"files": len(os.listdir(f"/proc/{program.pid}/fd")),
+    # The status file is open for a moment each second.
+    files = []
+    for _ in range(5):
+        files.append(len(os.listdir(f"/proc/{program.pid}/fd")))
+        time.sleep(0.05)
+    return {"files": min(files),
             **{name: int(re.search(rf"{name}:\s+(\d+)", status)[1]) for name in ("Threads", "RssAnon")},
             # An ended thread that nobody joined keeps its stack.
             "stacks": len(re.findall(r"Size: +8192 kB", Path(f"/proc/{program.pid}/smaps").read_text()))}
