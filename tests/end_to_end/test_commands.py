@@ -202,7 +202,8 @@ def test_no_output_replaces_a_file_that_the_run_reads(rig, victim):
     for arguments in (["render", "show.toml", "-o", "link.wav"],
                       ["render", "show.toml", "-o", "out.wav", "--save-take", victim],
                       [*play, "show.toml", "--record=link.wav"], [*play, "show.toml", "--save-take", victim],
-                      [*play, "show.toml", "--status", f"./{victim}"], *[[*play, "own.toml"]] * (victim != "show.toml")):
+                      [*play, "show.toml", "--status", f"./{victim}"],
+                      *[[*play, "own.toml"]] * (victim != "show.toml")):
         done = rig.flocksong(*arguments, check=False)
         assert done.returncode == 2 and "the run reads it" in done.stderr, arguments
     assert (rig.folder / victim).read_text() == files[victim]
