@@ -6,23 +6,13 @@
 #define HWY_TARGET_INCLUDE "core/flight/flocking.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/search/search-inl.h"
+#include "core/flight/lineup-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flocksong::HWY_NAMESPACE {
 namespace {
 
 constexpr float kFarSquared = 1e30F;
-
-HWY_INLINE Vectors scaled(const Vectors& v, Floats by) { return {v.x * by, v.y * by, v.z * by}; }
-
-HWY_INLINE void add(Vectors& sum, const Vectors& v, Floats weight) {
-  sum = {sum.x + v.x * weight, sum.y + v.y * weight, sum.z + v.z * weight};
-}
-
-HWY_INLINE Floats inverse_length(Floats length_squared) {
-  return all(1) / hn::Sqrt(hn::Max(length_squared, all(1e-12F)));
-}
 
 // With no direction to follow there is no force.
 HWY_INLINE Vectors steer(const Vectors& direction, const Vectors& velocity, Floats top_speed,
@@ -60,26 +50,6 @@ HWY_INLINE void heed(Impression& own, const Attention& attention, const Vectors&
   own.nearest_squared = hn::Min(own.nearest_squared, distance);
   own.farthest_squared = hn::Max(own.farthest_squared, distance);
 }
-
-// Birds turned from rows into lanes. Plain copies, because gather instructions are slower on many CPUs.
-struct Lineup {
-  PerBird<float> x, y, z, vx, vy, vz;
-
-  HWY_INLINE void set(uint32_t lane, const Bird& bird) {
-    x[lane] = bird.position.x;
-    y[lane] = bird.position.y;
-    z[lane] = bird.position.z;
-    vx[lane] = bird.velocity.x;
-    vy[lane] = bird.velocity.y;
-    vz[lane] = bird.velocity.z;
-  }
-  HWY_INLINE Vectors positions(uint32_t lane) const {
-    return {load(&x[lane]), load(&y[lane]), load(&z[lane])};
-  }
-  HWY_INLINE Vectors velocities(uint32_t lane) const {
-    return {load(&vx[lane]), load(&vy[lane]), load(&vz[lane])};
-  }
-};
 
 Flocking flock_pack(const NeighbourIndex& index, uint32_t pack, const FlightSettings& settings,
                     const PerBird<float>& top_speed) {
