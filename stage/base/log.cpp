@@ -28,7 +28,7 @@ void write_all(std::string_view text) {
 
 class Writer {
  public:
-  void put(std::string text) {
+  void put(std::string_view text) {
     constexpr size_t kMostWaitingBytes = 65536;
     std::unique_lock lock(mutex_);
     if (!in_background_) {
@@ -129,8 +129,8 @@ void log(std::string_view message, std::string_view kind) {
   if (line) writer().put(as_line(*line));
 }
 
-void show_status(std::string text) {
-  if (writer().is_idle()) writer().put(std::move(text));
+void show_status(std::string_view text) {
+  if (writer().is_idle()) writer().put(text);
 }
 
 void log_in_background() { writer().start_thread(); }

@@ -14,7 +14,7 @@ namespace flocksong {
 void log(std::string_view message, std::string_view kind = {});
 
 // Raw text for a status line. It is left out if earlier text is still waiting.
-void show_status(std::string text);
+void show_status(std::string_view text);
 
 // From now on a thread of its own does the writing, so that a paused terminal or a full pipe holds up nobody.
 // Lines that find no room to wait are counted.

@@ -11,6 +11,7 @@ namespace {
 // Eight animals in a row, which drift to the right.
 std::vector<Position> row_at(double time_s) {
   std::vector<Position> row;
+  row.reserve(8);
   for (uint32_t id = 0; id < 8; ++id)
     row.push_back({id, static_cast<float>(500 + 30 * id + 80 * time_s), 500});
   return row;
