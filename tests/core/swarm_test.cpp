@@ -83,7 +83,7 @@ TEST(Swarm, GathersAtAPlaceAndScatters) {
   };
   EXPECT_GT(std::count_if(swarm.birds().begin(), swarm.birds().end(), near), 90);
 
-  const FlightSettings one_flock = flight_of("murmuration");
+  const FlightSettings one_flock = flight_of(kSteeredSky);
   Swarm flock(one_flock, 1);
   flock.scatter();
   for (int step = 0; step < 60; ++step) flock.step(one_flock);

@@ -32,7 +32,10 @@ std::array<double, 3> eigenvalues(glm::dmat3 m) {
 }  // namespace
 
 FlightSettings flight_of(std::string_view preset) {
-  return PresetLibrary().at(preset).patch.settings().flight;
+  if (preset != kSteeredSky) return PresetLibrary().at(preset).patch.settings().flight;
+  FlightSettings calm = flight_of("hawk");
+  calm.hawk = {};
+  return calm;
 }
 
 std::vector<Bird> random_birds(Space space, size_t count, uint64_t seed) {

@@ -9,6 +9,8 @@
 
 namespace flocksong {
 
+// The flock of `hawk`, left in peace.
+constexpr const char* kSteeredSky = "steered sky";
 FlightSettings flight_of(std::string_view preset);
 
 // Clumps, lines, twins and strays, each with an id equal to its index.

@@ -10,9 +10,9 @@
 namespace flocksong {
 namespace {
 
-class Flight {
+class Watched {
  public:
-  explicit Flight(const FlightSettings& start, uint64_t seed = 1) : settings(start), swarm(start, seed) {}
+  explicit Watched(const FlightSettings& start, uint64_t seed = 1) : settings(start), swarm(start, seed) {}
 
   Observation step() {
     swarm.step(settings);
@@ -38,13 +38,13 @@ int established(const Observation& seen) {
 }
 
 FlightSettings braking(float strength, float overshoot = 0) {
-  FlightSettings settings = flight_of("murmuration");
+  FlightSettings settings = flight_of(kSteeredSky);
   settings.braking = {.strength = strength, .overshoot = overshoot};
   return settings;
 }
 
 double spread_of_speeds(const FlightSettings& settings) {
-  Flight flight(settings);
+  Watched flight(settings);
   double spread = 0;
   for (int step = 0; step < 900; ++step) {
     const double mean = flight.step().swarm.speed;
@@ -56,7 +56,7 @@ double spread_of_speeds(const FlightSettings& settings) {
 }
 
 TEST(Sky, ACalmFlockStaysOneAndNearTheRoostForTenMinutes) {
-  Flight flight(flight_of("murmuration"), 2);
+  Watched flight(flight_of(kSteeredSky), 2);
   Box range;  // Of polarization, elongation and distance from the roost.
   int whole = 0;
   for (int step = 0; step < 36000; ++step) {
@@ -82,7 +82,7 @@ TEST(Braking, FollowsItsLaw) {
 }
 
 TEST(Braking, AtZeroIsTheUnbrakedFlightExactly) {
-  for (const char* preset : {"dusk", "murmuration"}) {
+  for (const char* preset : {"dusk", kSteeredSky}) {
     FlightSettings off = flight_of(preset);
     off.braking = {.strength = 0, .personal_space_px = 150, .overshoot = 3};
     Swarm a(flight_of(preset), 1);
@@ -191,8 +191,8 @@ TEST(Braking, EnoughOvershootKeepsWavesGoing) {
 }
 
 TEST(Hawk, PicksTheDensestBirdAndKeepsItsSpeedLimits) {
-  for (const char* preset : {"dusk", "murmuration"}) {
-    Flight flight(flight_of(preset));
+  for (const char* preset : {"dusk", kSteeredSky}) {
+    Watched flight(flight_of(preset));
     flight.settings.hawk.enabled = true;
     flight.step();
     const float top = 1.3F * flight.settings.flocking.max_speed;
@@ -207,7 +207,7 @@ TEST(Hawk, PicksTheDensestBirdAndKeepsItsSpeedLimits) {
 }
 
 TEST(Hawk, EntersFromAboveAndAgainFrom250Metres) {
-  FlightSettings settings = flight_of("murmuration");
+  FlightSettings settings = flight_of(kSteeredSky);
   settings.count = 100;
   settings.hawk = {.enabled = true, .agility = 0};
   Swarm swarm(settings, 1);
@@ -245,7 +245,7 @@ TEST(Hawk, EscapeIsOneInsideAndFallsOverHalfASecond) {
 
 TEST(Hawk, SplitsTheFlockWhichThenHeals) {
   for (uint64_t seed = 1; seed <= 10; ++seed) {
-    Flight flight(flight_of("murmuration"), seed);
+    Watched flight(flight_of(kSteeredSky), seed);
     flight.settings.hawk = {.enabled = true, .escape_radius_px = 8 * kSkyPxPerMetre};
     int most = 0;
     std::set<BirdId> approached;
@@ -276,7 +276,7 @@ TEST(Hawk, SplitsTheFlockWhichThenHeals) {
 }
 
 TEST(Fear, DiesOutAfterEveryHuntThoughTheFlockIsTorn) {
-  Flight flight(flight_of("hawk"), 2);
+  Watched flight(flight_of("hawk"), 2);
   int hunts = 0;
   int since_hawk = 0;
   int slowest = 0;
@@ -293,8 +293,8 @@ TEST(Fear, DiesOutAfterEveryHuntThoughTheFlockIsTorn) {
 }
 
 TEST(Hawk, ThePointerRepelsInBothSpaces) {
-  for (const char* preset : {"dusk", "murmuration"}) {
-    Flight flight(flight_of(preset));
+  for (const char* preset : {"dusk", kSteeredSky}) {
+    Watched flight(flight_of(preset));
     const Bird target = flight.swarm.birds()[0];
     flight.swarm.point(target.position + Vec3{10, 0, 0});
     EXPECT_EQ(flight.share([](const Bird& bird) { return bird.escape > 0; }), 0);
@@ -306,7 +306,7 @@ TEST(Hawk, ThePointerRepelsInBothSpaces) {
 }
 
 TEST(Fear, OutrunsTheBirdsAndDiesOut) {
-  Flight flight(flight_of("murmuration"));
+  Watched flight(flight_of(kSteeredSky));
   const auto start = by_id(flight.swarm.birds());
   const Drift drift = Drift::of(start);
   flight.swarm.startle(drift.centroid - 1000.0F * unit(drift.velocity));

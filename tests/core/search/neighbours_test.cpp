@@ -99,7 +99,7 @@ Vec3 plain_flocking(const NeighbourIndex& index, Slot self, const FlockingSettin
 }
 
 TEST(Flocking, FollowsTheSteeringLawOnEveryInstructionSet) {
-  for (const char* preset : {"dusk", "murmuration"}) {
+  for (const char* preset : {"dusk", kSteeredSky}) {
     FlightSettings settings = flight_of(preset);
     settings.count = 250;
     const Swarm swarm(settings, 2);
