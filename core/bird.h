@@ -26,6 +26,18 @@ struct Bird {
   float wander_left = 0;    // Unit variance.
   float wander_up = 0;
   float reach_px = 0;  // To its seventh neighbour a step ago: the next search's first guess.
+
+  // In banked flight.
+  float bank = 0;          // Radians, with the right wing up as in a turn to the left. It includes any roll.
+  Vec3 steering{0};        // px/s². What it made of its neighbours when it last looked.
+  float nearest_px = 1e6;  // The same.
+  int8_t roll_steps = 0;   // Counts down through a roll and the rest after it. Its sign is the side.
 };
+
+// It falls fast and rises slowly, so that a chance huddle does not draw the hawk.
+inline float smoothed_density(float before, float count) {
+  const float step = (count - before) * (count < before ? 0.3F : 0.1F);
+  return std::abs(step) < 1e-5F ? count : before + step;
+}
 
 }  // namespace flocksong

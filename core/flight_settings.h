@@ -26,10 +26,21 @@ struct FlockingSettings {
   float link_radius_px() const { return std::max(alignment_radius_px, cohesion_radius_px); }
 };
 
+enum class Flight : uint8_t { steered, banked };
+
 struct SkySettings {
+  Flight flight = Flight::steered;
   float pull = 240;   // px/s²
   float homing = 80;  // px/s²
   float wind = 14;    // px/s²
+};
+
+struct BankedSettings {
+  float speed = 200;    // px/s
+  float unrest = 0.5F;  // From one calm slab to ribbons that tear and rejoin.
+  float spacing_px = 32;
+  float roost_px = 900;  // Its radius, for 4,000 birds or fewer.
+  bool copying = true;
 };
 
 struct BrakingSettings {
@@ -64,9 +75,12 @@ struct FlightSettings {
   float density_radius_px = 50;
   FlockingSettings flocking;
   SkySettings sky;
+  BankedSettings banked;
   BrakingSettings braking;
   HawkSettings hawk;
   FearSettings fear;
+
+  bool is_banked() const { return space == Space::sky && sky.flight == Flight::banked; }
 };
 
 }  // namespace flocksong

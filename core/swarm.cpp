@@ -7,6 +7,7 @@
 #include "core/flight/braking.h"
 #include "core/flight/fear.h"
 #include "core/flight/flocking.h"
+#include "core/flight/roll.h"
 #include "core/search/neighbours.h"
 #include "core/workers.h"
 
@@ -21,12 +22,6 @@ Vec3 random_direction(Space space, Random& random) {
   return unit({random.gaussian(), random.gaussian(), space == Space::sky ? random.gaussian() : 0});
 }
 
-// It falls fast and rises slowly, so that a chance huddle does not draw the hawk.
-float smoothed_density(float before, float count) {
-  const float step = (count - before) * (count < before ? 0.3F : 0.1F);
-  return std::abs(step) < 1e-5F ? count : before + step;
-}
-
 // Sideways, with a memory of one second. Returns a vector of unit variance on each side.
 Vec3 wander(Bird& bird, Space space, Vec3 heading, Random& random) {
   constexpr float kKept = 0.98347145F;   // exp(-step / 1 s)
@@ -38,6 +33,13 @@ Vec3 wander(Bird& bird, Space space, Vec3 heading, Random& random) {
   return left * bird.wander_left + glm::cross(heading, left) * bird.wander_up;
 }
 
+// From a place in a ball to one in a flock as starlings hold it: thin, and longer than it is wide.
+Vec3 as_slab(Vec3 out, Vec3 heading, const BankedSettings& settings) {
+  const Vec3 left{-heading.y, heading.x, 0};
+  return (left * (1.9F * out.x) + heading * (1.1F * out.y) + Vec3{0, 0, 0.4F * out.z}) *
+         (settings.spacing_px / 32);
+}
+
 Vec3 centroid_of(Space space, std::span<const Bird> birds) {
   std::vector<Vec3> positions;
   for (const Bird& bird : birds) positions.push_back(bird.position);
@@ -45,14 +47,6 @@ Vec3 centroid_of(Space space, std::span<const Bird> birds) {
 }
 
 }  // namespace
-
-// What every bird shares in one step.
-struct Swarm::Moment {
-  const FlightSettings& settings;
-  std::optional<OpenAir> air;
-  bool alarm_spreads;
-  uint64_t seed;
-};
 
 Swarm::Swarm(const FlightSettings& settings, uint64_t seed, const std::stop_token& stop)
     : seed_(seed), random_(seed, 1) {
@@ -87,10 +81,12 @@ void Swarm::hatch(const FlightSettings& settings) {
         settings.space == Space::sky
             ? random_direction(Space::sky, random_) * flock_radius_px(count) * std::cbrt(random_.uniform())
             : random_direction(Space::torus, random_) * 110.0F * std::sqrt(random_.uniform());
-    next_.push_back({.position = wrapped(settings.space, centre + out),
-                     .velocity = unit(heading + 0.3F * random_direction(settings.space, random_)) *
-                                 std::midpoint(settings.flocking.min_speed, settings.flocking.max_speed),
-                     .id = id});
+    next_.push_back(
+        {.position = wrapped(settings.space,
+                             centre + (settings.is_banked() ? as_slab(out, heading, settings.banked) : out)),
+         .velocity = unit(heading + 0.3F * random_direction(settings.space, random_)) *
+                     std::midpoint(settings.flocking.min_speed, settings.flocking.max_speed),
+         .id = id});
   }
   index_.rebuild(settings.space, next_);
 }
@@ -100,19 +96,21 @@ void Swarm::step(const FlightSettings& settings) {
   since_kick_s_ += kStepS;
   if (settings.braking.kick_interval_s > 0 && since_kick_s_ >= settings.braking.kick_interval_s) kick();
 
-  Moment moment{settings, std::nullopt, alarm_is_spreading(), Random(seed_, steps_).bits()};
-  Drift drift;
-  if (settings.space == Space::sky) {
-    drift = Drift::of(birds());
-    moment.air.emplace(settings.sky, drift, index_.size(), seed_,
-                       static_cast<double>(steps_) / kStepsPerSecond,
+  Moment moment{settings, alarm_is_spreading(), Random(seed_, steps_).bits()};
+  const Drift drift = settings.space == Space::sky ? Drift::of(birds()) : Drift{};
+  const double time_s = static_cast<double>(steps_) / kStepsPerSecond;
+  if (settings.is_banked()) {
+    moment.banked = BankedRules::of(settings.banked, index_.size(), drift.centroid, seed_, time_s);
+  } else if (settings.space == Space::sky) {
+    moment.air.emplace(settings.sky, drift, index_.size(), seed_, time_s,
                        static_cast<float>(steps_ - last_fright_step_) * kStepS);
   }
   move_hawk(settings, drift.centroid);
 
   next_.resize(index_.size());
   share_out(index_.size(), index_.packs().count, [&](size_t begin, size_t end) {
-    for (auto pack = static_cast<uint32_t>(begin); pack < end; ++pack) move_pack(moment, pack);
+    for (auto pack = static_cast<uint32_t>(begin); pack < end; ++pack)
+      moment.banked ? move_banked_pack(moment, pack) : move_steered_pack(moment, pack);
   });
   gather_steps_ = std::max(0, gather_steps_ - 1);
   scatter_steps_ = std::max(0, scatter_steps_ - 1);
@@ -147,7 +145,7 @@ void Swarm::move_hawk(const FlightSettings& settings, Vec3 sky_centroid) {
   }
 }
 
-void Swarm::move_pack(const Moment& moment, uint32_t pack) {
+void Swarm::move_steered_pack(const Moment& moment, uint32_t pack) {
   const FlightSettings& settings = moment.settings;
   const FlockingSettings& rules = settings.flocking;
   const auto before = birds().subspan(size_t{pack} * kPackSize, index_.birds_in(pack));
@@ -175,12 +173,7 @@ void Swarm::move_pack(const Moment& moment, uint32_t pack) {
     Vec3 force = flocking.force(lane) +
                  wander(bird, settings.space, heading, random) * (rules.wander * rules.max_force);
     if (moment.air) force += moment.air->force_on(bird);
-    if (gather_steps_ > 0 || scatter_steps_ > 0) force = obey_gestures(rules, bird, force);
-    if (hawk_ || bird.escape > 0) {
-      const auto from_hawk =
-          hawk_ ? std::optional(offset(settings.space, hawk_->position, bird.position)) : std::nullopt;
-      force = flee(bird, settings, from_hawk, force);
-    }
+    force = heed_danger_and_gestures(settings, bird, force);
     feel_fear(bird, settings.fear, fear[lane]);
 
     const Vec3 velocity = bird.velocity + force * kStepS;
@@ -188,7 +181,9 @@ void Swarm::move_pack(const Moment& moment, uint32_t pack) {
     const float top = std::max(top_speed[lane], rules.max_speed * escape_boost(settings.hawk, bird));
     const float allowed = std::min(std::max(speed, rules.min_speed * fear_boost(settings.fear, bird)), top);
     bird.velocity = speed > 1e-6F ? velocity * (allowed / speed) : heading * allowed;
-    brake(bird, settings.braking, flocking.nearest_px[lane]);
+    bird.velocity *= brake(bird, settings.braking, flocking.nearest_px[lane]);
+    bird.bank = 0;
+    bird.roll_steps = 0;
     bird.position = wrapped(settings.space, bird.position + bird.velocity * kStepS);
   }
 }
@@ -250,7 +245,9 @@ void Swarm::startle(Vec3 position) {
         return distance_squared(space, a.position, position) < distance_squared(space, b.position, position);
       })->position;
   change_birds([&](Bird& bird) {
-    if (distance_squared(space, bird.position, first) <= kStartledPx * kStartledPx) frighten(bird);
+    if (distance_squared(space, bird.position, first) > kStartledPx * kStartledPx) return;
+    frighten(bird);
+    begin_roll(bird, 1);
   });
 }
 

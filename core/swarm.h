@@ -7,8 +7,8 @@
 #include <optional>
 #include <stop_token>
 
+#include "core/flight/banked.h"
 #include "core/flight/hawk.h"
-#include "core/flight/open_air.h"
 #include "core/search/neighbour_index.h"
 
 namespace flocksong {
@@ -37,12 +37,28 @@ class Swarm {
   const std::optional<Hawk>& hawk() const { return hawk_; }
 
  private:
-  struct Moment;
+  // What every bird shares in one step.
+  struct Moment {
+    const FlightSettings& settings;
+    bool alarm_spreads;
+    uint64_t seed;
+    std::optional<OpenAir> air;
+    std::optional<BankedRules> banked;
+  };
 
   void hatch(const FlightSettings& settings);
   bool alarm_is_spreading();
   void move_hawk(const FlightSettings& settings, Vec3 centroid);
-  void move_pack(const Moment& moment, uint32_t pack);
+  void move_steered_pack(const Moment& moment, uint32_t pack);
+  void move_banked_pack(const Moment& moment, uint32_t pack);
+  void look_about(const Moment& moment, uint32_t pack, std::span<Bird> after) const;
+  Vec3 heed_danger_and_gestures(const FlightSettings& settings, Bird& bird, Vec3 force) const {
+    if (gather_steps_ > 0 || scatter_steps_ > 0) force = obey_gestures(settings.flocking, bird, force);
+    if (!hawk_ && bird.escape == 0) return force;
+    return flee(bird, settings,
+                hawk_ ? std::optional(offset(settings.space, hawk_->position, bird.position)) : std::nullopt,
+                force);
+  }
   Vec3 obey_gestures(const FlockingSettings& rules, const Bird& bird, Vec3 force) const;
   Bird newcomer(const FlightSettings& settings, BirdId id);
   void fit_count(const FlightSettings& settings);

@@ -20,7 +20,8 @@ inline float rebound_boost(const BrakingSettings& settings, const Bird& bird) {
   return 1 + 0.5F * settings.overshoot * bird.rebound;
 }
 
-inline void brake(Bird& bird, const BrakingSettings& settings, float nearest_px) {
+// One step of its braking, or of a kick. Returns the share of its speed that it keeps.
+inline float brake(Bird& bird, const BrakingSettings& settings, float nearest_px) {
   constexpr float kKickFactor = 0.4F;
   constexpr float kNoticeable = 0.9F;
   constexpr float kReboundFade = 0.96F;
@@ -29,9 +30,9 @@ inline void brake(Bird& bird, const BrakingSettings& settings, float nearest_px)
     --bird.kick_steps;
     factor = std::min(factor, kKickFactor);
   }
-  bird.velocity *= factor;
   bird.braking = factor < kNoticeable;
   bird.rebound = std::max({bird.rebound * kReboundFade - 1e-4F, 1 - factor, 0.0F});
+  return factor;
 }
 
 }  // namespace flocksong

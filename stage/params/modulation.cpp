@@ -25,7 +25,7 @@ constexpr std::array kGusts{
     Gust{"grain.level", 6, false, 5, 0.83F},       Gust{"grain.decay", 0.5F, true, 6, 0.43F},
     Gust{"grain.low", 0.4F, true, 7, 0.61F},       Gust{"reverb.level", 3, false, 8, 0.37F},
     Gust{"flocking.wander", 0.3F, true, 9, 0.77F}, Gust{"flocking.min_speed", 0.22F, true, 10, 1.13F},
-    Gust{"sky.wind", 0.4F, true, 11, 0.57F}};
+    Gust{"sky.wind", 0.4F, true, 11, 0.57F},       Gust{"banked.unrest", 1, false, 12, 0.6F}};
 
 }  // namespace
 

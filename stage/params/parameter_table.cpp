@@ -105,9 +105,15 @@ void add_flight(Table& t) {
   t.add("flocking.max_force", "Force", AT(flight.flocking.max_force), {10, 1200, "px/s²", Curve::logarithmic}, "The hardest that each rule can steer.");
   t.add("flocking.wander", "Wander", AT(flight.flocking.wander), {0, 3, "", Curve::squared}, "Each bird's own sideways whim, as a share of the force.");
   t.add("encounters.margin", "Encounter margin", AT(encounters.margin_px), {0, 100, "px", Curve::squared}, "How far beyond the separation radius a pair must part before it can meet again.");
+  t.choice("sky.flight", "Flight", AT(flight.sky.flight), {"steered", "banked"}, "In the sky: steered by the flocking keys and the three below, or banking on wings like starlings.");
   t.add("sky.pull", "Pull", AT(flight.sky.pull), {0, 600, "px/s²"}, "Draws strays back to the flock in the sky.");
   t.add("sky.homing", "Homing", AT(flight.sky.homing), {10, 300, "px/s²"}, "Turns the whole flock back toward the roost.");
   t.add("sky.wind", "Wind", AT(flight.sky.wind), {0, 80, "px/s²", Curve::squared}, "Shears and folds the flock. Much above 25 it tears.");
+  t.add("banked.unrest", "Unrest", AT(flight.banked.unrest), kShare, "In banked flight: from one calm slab to ribbons that tear and rejoin. The weather moves it.");
+  t.add("banked.speed", "Cruising speed", AT(flight.banked.speed), {100, 400, "px/s", Curve::logarithmic}, "The speed at which the wings just bear a bird. Starlings fly at about 200.");
+  t.add("banked.spacing", "Spacing", AT(flight.banked.spacing_px), {20, 50, "px", Curve::logarithmic}, "The room that a bird wants. Its nearest neighbour is at about two thirds of this.");
+  t.add("banked.roost", "Roost", AT(flight.banked.roost_px), {300, 3000, "px", Curve::logarithmic}, "Beyond this radius each bird turns for home. It grows with flocks of over 4,000.");
+  t.toggle("banked.copying", "Copy rolls", AT(flight.banked.copying), "A bird in danger rolls. If its neighbours copy it, a dark band crosses the flock.");
   t.add("braking.strength", "Braking", AT(flight.braking.strength), kShare, "How hard a bird slows when another is inside its personal space.");
   t.add("braking.personal_space", "Personal space", AT(flight.braking.personal_space_px), {5, 150, "px", Curve::logarithmic}, "Braking fires only if this is near the flock's own spacing.");
   t.add("braking.overshoot", "Overshoot", AT(flight.braking.overshoot), {0, 3, ""}, "Birds brake too hard and then recover too far, which keeps waves going.");

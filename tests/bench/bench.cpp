@@ -154,16 +154,20 @@ double heap_bytes() {
 }
 
 // Birds, and threads.
-void step(benchmark::State& state) {
+void step_of(benchmark::State& state, const char* flight) {
   const double before = heap_bytes();
   const auto birds = static_cast<double>(state.range(0));
-  const PreparedRun run = prepare({.source = "waves", .sets = {fmt::format("swarm.count={}", birds)}});
+  const PreparedRun run =
+      prepare({.source = "waves", .sets = {fmt::format("swarm.count={}", birds), flight}});
   const WorkerLimit limit(static_cast<int>(state.range(1)));
   for (int settling = 0; settling < 30; ++settling) run.source->next();
   while (state.KeepRunning()) benchmark::DoNotOptimize(run.source->next());
   state.counters["ns"] = each(birds);
   state.counters["bytes"] = (heap_bytes() - before) / birds;
 }
+void step(benchmark::State& state) { step_of(state, "sky.flight=steered"); }
+void step_banked(benchmark::State& state) { step_of(state, "sky.flight=banked"); }
+BENCHMARK(step_banked)->Args({20000, 1})->Iterations(150)->UseRealTime();
 BENCHMARK(step)->Args({10000, 1})->Args({20000, 1})->Args({20000, 2})->Iterations(150)->UseRealTime();
 BENCHMARK(step)->Args({100000, 1})->Iterations(60)->UseRealTime();
 

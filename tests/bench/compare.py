@@ -56,6 +56,7 @@ MARKS = [
     ("Drones against Csound's adsynt2 and reverbsc", "Csound drones ns", "drones ns", 2.5, None),
     ("Seven nearest against nanoflann", "nearest_nanoflann ns", "nearest_ours ns", 5, None),
     ("A whole step against nanoflann's search", "nearest_nanoflann ns", "step/20000/1 ns", 2, None),
+    ("A banked step over a steered one", "step_banked/20000/1 ns", "step/20000/1 ns", None, 1),
     ("Two threads against one", "step/20000/1 ns", "step/20000/2 ns", 1.6, None),
     ("Cost a bird, 100,000 over 10,000", "step/100000/1 ns", "step/10000/1 ns", None, 1.5),
     ("Bytes a bird", "step/100000/1 bytes", "one", None, 1000),

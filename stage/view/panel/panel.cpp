@@ -165,6 +165,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"hawk", "Hawk"},
               {"fear", "Fear"},
               {"sky", "Sky"},
+              {"banked", "Banked flight"},
               {"tracker", "Live tracker"}});
       break;
     case kSound:

@@ -1,0 +1,88 @@
+// A step of the banked flight, for one pack.
+#include <algorithm>
+
+#include "core/flight/braking.h"
+#include "core/flight/fear.h"
+#include "core/flight/roll.h"
+#include "core/swarm.h"
+
+namespace flocksong {
+namespace {
+
+// The count within a radius, judged from how far off the seventh neighbour is. Counting would cost a second
+// search.
+float count_by_reach(float reach_px, float radius_px, uint32_t others) {
+  const float ratio = radius_px / std::max(reach_px, 1.0F);
+  return std::min(kNearestCount * ratio * ratio * ratio, static_cast<float>(others));
+}
+
+// It makes for its cruising speed in a second, and brakes far faster.
+float thrust(Bird& bird, const FlightSettings& settings) {
+  constexpr float kBrakingS = 0.12F;
+  const float kept = brake(bird, settings.braking, bird.nearest_px);
+  const float wanted = settings.banked.speed * kept * rebound_boost(settings.braking, bird) *
+                       std::max(fear_boost(settings.fear, bird), escape_boost(settings.hawk, bird));
+  const float lacking = wanted - glm::length(bird.velocity);
+  return bird.braking && lacking < 0 ? lacking / kBrakingS : lacking;
+}
+
+}  // namespace
+
+void Swarm::look_about(const Moment& moment, uint32_t pack, std::span<Bird> after) const {
+  const FlightSettings& settings = moment.settings;
+  const Nearest seven = nearest(index_, pack);
+  const Look seen = look(index_, pack, seven, *moment.banked);
+  const bool rolls_spread = settings.banked.copying && steps_ - last_fright_step_ <= kRollNewsSteps;
+  for (uint32_t lane = 0; lane < after.size(); ++lane) {
+    Bird& bird = after[lane];
+    Random random(moment.seed, bird.id);
+    bird.steering = seen.steering[lane] +
+                    Vec3{random.gaussian(), random.gaussian(), random.gaussian()} * moment.banked->noise;
+    bird.nearest_px = seen.nearest_px[lane];
+    bird.reach_px = seen.reach_px[lane];
+    bird.density = smoothed_density(
+        bird.density, count_by_reach(bird.reach_px, settings.density_radius_px, index_.size() - 1));
+    bird.hawk_density = smoothed_density(
+        bird.hawk_density, count_by_reach(bird.reach_px, settings.hawk.sight_radius_px, index_.size() - 1));
+    for (uint32_t rank = 0; rolls_spread && rank < seven.count; ++rank) {
+      const Bird& neighbour = birds()[seven.slots[rank][lane]];
+      if (invites_a_roll(neighbour)) begin_roll(bird, roll_side(neighbour));
+    }
+  }
+}
+
+void Swarm::move_banked_pack(const Moment& moment, uint32_t pack) {
+  const FlightSettings& settings = moment.settings;
+  const auto after = std::span(next_).subspan(size_t{pack} * kPackSize, index_.birds_in(pack));
+  std::ranges::copy(birds().subspan(size_t{pack} * kPackSize, after.size()), after.begin());
+  // Packs are in order of x, so a bird stays in its third, and each step costs the same.
+  if (pack * kStepsALook / index_.packs().count == steps_ % kStepsALook) look_about(moment, pack, after);
+  const auto fear =
+      moment.alarm_spreads ? highest_fear_within(index_, pack, settings.fear.radius_px) : PerBird<float>{};
+
+  Wings wings;
+  for (uint32_t lane = 0; lane < after.size(); ++lane) {
+    Bird& bird = after[lane];
+    const Vec3 steering = heed_danger_and_gestures(settings, bird, bird.steering);
+    feel_fear(bird, settings.fear, fear[lane]);
+    wings.lean[lane] = bird.bank - roll_angle(bird);
+    go_on_rolling(bird);
+    if (bird.escape == 1) begin_roll(bird, wings.lean[lane] < 0 ? -1 : 1);
+
+    wings.steering.set(lane, steering);
+    wings.heed[lane] = gather_steps_ > 0 || scatter_steps_ > 0 ? 0 : 1 - bird.escape;
+    wings.thrust[lane] = thrust(bird, settings);
+    wings.roll[lane] = roll_angle(bird);
+    // One at rest, from the steered flight, must face somewhere.
+    wings.velocity.set(lane, squared(bird.velocity) > 1e-6F ? bird.velocity : Vec3{1, 0, 0});
+  }
+  fly(index_, pack, *moment.banked, wings);
+  for (uint32_t lane = 0; lane < after.size(); ++lane) {
+    Bird& bird = after[lane];
+    bird.velocity = wings.velocity[lane];
+    bird.position += bird.velocity * kStepS;
+    bird.bank = wings.lean[lane] + wings.roll[lane];
+  }
+}
+
+}  // namespace flocksong
