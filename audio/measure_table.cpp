@@ -73,6 +73,19 @@ float stretch_heading(const Measures& m, const MappingContext& /*context*/) {
   return 0.5F + 0.5F * unit({m.velocity.x, m.velocity.y, 0}).x;
 }
 
+float stretch_turning(const Measures& m, const MappingContext& /*context*/) {
+  return m.turning * m.turning / (m.turning * m.turning + 0.6F);
+}
+
+float stretch_bank(const Measures& m, const MappingContext& /*context*/) {
+  return m.bank * m.bank / (m.bank * m.bank + 0.09F);
+}
+
+float stretch_density(const Measures& m, const MappingContext& context) {
+  const float usual = context.space == Space::sky ? 20 : 6;
+  return m.density * m.density / (m.density * m.density + usual * usual);
+}
+
 // Takes and OSC list them in this order.
 // clang-format off
 constexpr std::array kMeasures{
@@ -105,6 +118,12 @@ constexpr std::array kMeasures{
     MeasureRow{.name = "height", .source = Trait::height, .stretch = stretch_height, .of_position = true},
     MeasureRow{.name = "distance", .source = Trait::distance, .stretch = stretch_distance, .of_position = true},
     MeasureRow{.name = "heading", .source = Trait::heading, .stretch = stretch_heading},
+    MeasureRow{.name = "turning", .field = &Measures::turning, .plot = {.label = "Turning, rad/s"},
+               .source = Trait::turning, .stretch = stretch_turning},
+    MeasureRow{.name = "bank", .field = &Measures::bank, .plot = {.label = "Bank, rad", .least_top = 0.5F},
+               .source = Trait::bank, .stretch = stretch_bank},
+    MeasureRow{.name = "density", .field = &Measures::density, .plot = {.label = "Neighbours", .least_top = 5, .decimals = 1},
+               .source = Trait::density, .stretch = stretch_density},
 };
 // clang-format on
 

@@ -69,7 +69,10 @@ enum class Trait : uint8_t {
   speed,
   heading,
   braking,
-  fear
+  fear,
+  turning,
+  bank,
+  density
 };
 
 struct Mapping {

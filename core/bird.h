@@ -27,12 +27,22 @@ struct Bird {
   float wander_up = 0;
   float reach_px = 0;  // To its seventh neighbour a step ago: the next search's first guess.
 
+  float turning = 0;  // Radians a second, either way.
+
   // In banked flight.
   float bank = 0;          // Radians, with the right wing up as in a turn to the left. It includes any roll.
   Vec3 steering{0};        // px/s². What it made of its neighbours when it last looked.
   float nearest_px = 1e6;  // The same.
   int8_t roll_steps = 0;   // Counts down through a roll and the rest after it. Its sign is the side.
 };
+
+// By the angle's sine, which is the angle itself for the turn of one step.
+inline float turning_between(Vec3 before, Vec3 after, float elapsed_s) {
+  const float lengths = squared(before) * squared(after);
+  if (!(lengths > 0 && lengths < INFINITY)) return 0;
+  const float sine = std::sqrt(squared(glm::cross(before, after)) / lengths);
+  return (glm::dot(before, after) < 0 ? kPi - sine : sine) / elapsed_s;
+}
 
 // It falls fast and rises slowly, so that a chance huddle does not draw the hawk.
 inline float smoothed_density(float before, float count) {

@@ -182,6 +182,7 @@ void Swarm::move_steered_pack(const Moment& moment, uint32_t pack) {
     const float allowed = std::min(std::max(speed, rules.min_speed * fear_boost(settings.fear, bird)), top);
     bird.velocity = speed > 1e-6F ? velocity * (allowed / speed) : heading * allowed;
     bird.velocity *= brake(bird, settings.braking, flocking.nearest_px[lane]);
+    bird.turning = turning_between(before[lane].velocity, bird.velocity, kStepS);
     bird.bank = 0;
     bird.roll_steps = 0;
     bird.position = wrapped(settings.space, bird.position + bird.velocity * kStepS);

@@ -79,6 +79,7 @@ void Swarm::move_banked_pack(const Moment& moment, uint32_t pack) {
   fly(index_, pack, *moment.banked, wings);
   for (uint32_t lane = 0; lane < after.size(); ++lane) {
     Bird& bird = after[lane];
+    bird.turning = turning_between(bird.velocity, wings.velocity[lane], kStepS);
     bird.velocity = wings.velocity[lane];
     bird.position += bird.velocity * kStepS;
     bird.bank = wings.lean[lane] + wings.roll[lane];

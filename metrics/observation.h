@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/bird.h"
+#include "core/fixed_vector.h"
 
 namespace flocksong {
 
@@ -25,6 +26,9 @@ struct Measures {
   float braking = 0;       // The share of birds that are braking.
   Vec3 velocity{0};        // Mean, px/s.
   std::optional<Vec3> braking_at;
+  float turning = 0;  // Mean, radians a second, either way.
+  float bank = 0;     // Mean, radians, either way.
+  float density = 0;  // Mean count of neighbours.
 };
 
 enum class FlockState : uint8_t { forming, established, remembered };

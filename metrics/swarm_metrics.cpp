@@ -52,12 +52,14 @@ Measures SwarmMetrics::measure(Space space, std::span<const Bird> birds, std::sp
   glm::dvec3 velocities{0};
   double speeds = 0;
   double fear = 0;
+  glm::dvec3 manner{0};  // Turning, bank and density.
   double moving = 0;
   for (size_t i = 0; i < members.size(); ++i) {
     const Bird& bird = birds[members[i]];
     positions_[i] = braking_[braking] = bird.position;
     braking += bird.braking ? 1 : 0;
     fear += bird.fear;
+    manner += Vec3{bird.turning, std::abs(bird.bank), bird.density};
     if (!bird.has_velocity) continue;
     const float speed = glm::length(bird.velocity);
     if (speed > 0) headings += bird.velocity * (1 / speed);
@@ -70,6 +72,9 @@ Measures SwarmMetrics::measure(Space space, std::span<const Bird> birds, std::sp
   result.speed = static_cast<float>(speeds / moving);
   result.velocity = velocities / moving;
   result.fear = static_cast<float>(fear / result.count);
+  result.turning = static_cast<float>(manner[0] / moving);
+  result.bank = static_cast<float>(manner[1] / result.count);
+  result.density = static_cast<float>(manner[2] / result.count);
   result.braking = static_cast<float>(braking) / static_cast<float>(result.count);
   result.centroid = centroid(space, positions_, last_centroid);
   if (braking > 0) result.braking_at = centroid(space, std::span(braking_).first(braking), result.centroid);

@@ -48,6 +48,12 @@ class NeighbourIndex {
  public:
   void rebuild(Space space, std::span<const Bird> birds);
 
+  // For birds that were not flown here. Neither moves the bird.
+  void annotate(Slot slot, float density, float turning) {
+    birds_[slot].density = density;
+    birds_[slot].turning = turning;
+  }
+
   Space space() const { return space_; }
   std::span<const Bird> birds() const { return birds_; }
   uint32_t size() const { return static_cast<uint32_t>(birds_.size()); }

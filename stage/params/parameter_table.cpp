@@ -118,7 +118,7 @@ void add_flight(Table& t) {
   t.add("braking.personal_space", "Personal space", AT(flight.braking.personal_space_px), {5, 150, "px", Curve::logarithmic}, "Braking fires only if this is near the flock's own spacing.");
   t.add("braking.overshoot", "Overshoot", AT(flight.braking.overshoot), {0, 3, ""}, "Birds brake too hard and then recover too far, which keeps waves going.");
   t.add("braking.kick_interval", "Kick every", AT(flight.braking.kick_interval_s), {0, 120, "s", Curve::squared}, "Starts a wave this often. 0 is never.").glide_s = 0;
-  t.add("density.radius", "Density radius", AT(flight.density_radius_px), kRadius, "Neighbours within this count toward the density colouring.");
+  t.add("density.radius", "Density radius", AT(flight.density_radius_px), kRadius, "Neighbours within this count toward a bird's density.");
 }
 
 void add_hawk(Table& t) {

@@ -1,5 +1,9 @@
 #include "stage/sources/measured_source.h"
 
+#include <unordered_map>
+
+#include "core/search/neighbours.h"
+
 #include <utility>
 
 namespace flocksong {
@@ -31,8 +35,22 @@ Observation MeasuredSource::observe(const NeighbourIndex& index, double time_s) 
 }
 
 Observation MeasuredSource::observe_tracked(Space space, std::span<const Bird> birds, double time_s) {
+  const auto elapsed_s = static_cast<float>(time_s - time_s_);
   settings_at(time_s);
+  std::unordered_map<BirdId, Vec3> velocities(tracked_.size());  // A step ago.
+  for (const Bird& bird : tracked_.birds()) {
+    if (bird.has_velocity) velocities[bird.id] = bird.velocity;
+  }
   tracked_.rebuild(space, birds);
+  for (uint32_t pack = 0; pack < tracked_.packs().count; ++pack) {
+    const auto counts = count_within(tracked_, pack, settings().flight.density_radius_px);
+    for (uint32_t lane = 0; lane < tracked_.birds_in(pack); ++lane) {
+      const Bird& bird = tracked_.birds()[pack * kPackSize + lane];
+      const bool turned = bird.has_velocity && velocities.contains(bird.id) && elapsed_s > 0;
+      tracked_.annotate(pack * kPackSize + lane, counts[lane],
+                        turned ? turning_between(velocities[bird.id], bird.velocity, elapsed_s) : 0);
+    }
+  }
   return observe(tracked_, time_s);
 }
 

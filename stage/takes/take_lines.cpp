@@ -311,7 +311,8 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
          .velocity = velocity.value_or(Vec3{0}),
          .id = read_id(require(entry, "id"), context.names),
          .has_velocity = velocity.has_value(),
-         .fear = std::clamp(number<float>(entry, "fear", 0, -0.01, 1.01), 0.0F, 1.0F)});
+         .fear = std::clamp(number<float>(entry, "fear", 0, -0.01, 1.01), 0.0F, 1.0F),
+         .bank = number<float>(entry, "bank", 0, -kPi, kPi)});
     line.flocks.push_back(number<FlockId>(entry, "flock", kNoFlock, 0, 1e15));
   }
   return line;

@@ -151,6 +151,7 @@ void TakeWriter::put_step(const Observation& observation) {
 void TakeWriter::put_birds(const Source& source) {
   std::vector<Bird> birds(source.birds().begin(), source.birds().end());
   std::sort(birds.begin(), birds.end(), [](const Bird& a, const Bird& b) { return a.id < b.id; });
+  const bool banked = std::ranges::any_of(birds, [](const Bird& bird) { return bird.bank != 0; });
   put_list("birds", birds, [&](const Bird& bird) {
     put(R"("id":)");
     put_id(bird.id);
@@ -160,6 +161,7 @@ void TakeWriter::put_birds(const Source& source) {
     } else {
       put(R"(,"velocity":null)");
     }
+    if (banked) put(R"(,"bank":{})", bird.bank);
     const FlockId flock = source.flock_of(bird.id);
     put(R"(,"fear":{},"flock":{})", bird.fear, flock == kNoFlock ? "null" : std::to_string(flock));
   });

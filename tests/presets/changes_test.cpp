@@ -98,7 +98,7 @@ TEST(Parameters, EverySoundParameterCanBePlainlyHeard) {
       return audible_change_db(plain, with_change({}, id, value, 0, 2.5));
     };
     double change_db = change_at(row.kind() == Kind::number ? row.value_at(0.9F) : row.max);
-    // Choices have no order: the last source, fear, is nearly at rest in these flocks.
+    // Choices have no order: the last source may be at rest in these flocks.
     for (size_t choice = 1; choice < row.choices.size() && change_db <= kPlainlyHeardDb; ++choice)
       change_db = change_at(static_cast<float>(choice));
     EXPECT_GT(change_db, kPlainlyHeardDb) << row.key;

@@ -105,8 +105,8 @@ TEST(Osc, AFullCueFitsOnePacket) {
   crowded.flocks.resize(100, {.id = 1, .state = FlockState::established});
   crowded.encounters.resize(100);
   const auto messages = read_osc(write_osc(thin(crowded)));
-  ASSERT_EQ(messages.size(), 2 * (1 + kCueFlocks) + kCueEncounters);
-  EXPECT_EQ(messages.back().address, "/flocksong/out/measure/velocity");
+  ASSERT_EQ(messages.size(), 5 * (1 + kCueFlocks) + kCueEncounters);
+  EXPECT_EQ(messages.back().address, "/flocksong/out/measure/density");
   EXPECT_EQ(messages[0].address, "/flocksong/out/swarm");
 }
 

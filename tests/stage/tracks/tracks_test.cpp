@@ -168,5 +168,21 @@ TEST(Tracker, ScalesItselfFollowsSightingsAndDropsASilentId) {
   EXPECT_THAT(names.name_of(0), HasSubstr("fish"));
 }
 
+TEST(TrackedAnimals, HaveTheirTurningAndDensity) {
+  const Scratch scratch;
+  std::string text = "t,id,x,y\n";
+  for (int frame = 0; frame < 40; ++frame) {
+    for (int id = 0; id < 6; ++id)
+      text += fmt::format("{},{},{},{}\n", frame / 20.0, id, 20 * id + 300 * std::cos(frame * 0.025),
+                          300 * std::sin(frame * 0.025));
+  }
+  const PreparedRun run =
+      prepare({.tracks = scratch.write("circle.csv", text), .track_options = {.scale = 1}});
+  for (int frame = 0; frame < 20; ++frame) run.source->next();
+  const Measures swarm = std::get<Observation>(run.source->next()).swarm;
+  EXPECT_NEAR(swarm.turning, 0.5, 0.01);
+  EXPECT_FLOAT_EQ(swarm.density, (2 + 3 + 4 + 4 + 3 + 2) / 6.0F);
+}
+
 }  // namespace
 }  // namespace flocksong
