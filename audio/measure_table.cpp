@@ -86,6 +86,8 @@ float stretch_density(const Measures& m, const MappingContext& context) {
   return m.density * m.density / (m.density * m.density + usual * usual);
 }
 
+float stretch_folding(const Measures& m, const MappingContext& /*context*/) { return 1.3F * m.folding; }
+
 // Takes and OSC list them in this order.
 // clang-format off
 constexpr std::array kMeasures{
@@ -124,6 +126,8 @@ constexpr std::array kMeasures{
                .source = Trait::bank, .stretch = stretch_bank},
     MeasureRow{.name = "density", .field = &Measures::density, .plot = {.label = "Neighbours", .least_top = 5, .decimals = 1},
                .source = Trait::density, .stretch = stretch_density},
+    MeasureRow{.name = "folding", .field = &Measures::folding, .range = kShare, .plot = {.label = "Folding"},
+               .source = Trait::folding, .stretch = stretch_folding},
 };
 // clang-format on
 

@@ -72,7 +72,8 @@ enum class Trait : uint8_t {
   fear,
   turning,
   bank,
-  density
+  density,
+  folding
 };
 
 struct Mapping {

@@ -113,6 +113,8 @@ std::vector<Flock> FlockTracker::follow(Space space, std::span<const Bird> birds
       flock.state = known.age_s + kRoundingS >= kEstablishS ? FlockState::established : FlockState::forming;
       flock.merged_into = kNoFlock;
       flock.measures = metrics_.measure(space, birds, slots[heir[k]], flock.measures.centroid);
+      flock.slices = known.slicer.cut(space, birds, slots[heir[k]], flock.measures.centroid);
+      flock.measures.folding = folding_of(flock.slices);
     } else if (flock.state != FlockState::remembered) {
       flock.state = FlockState::remembered;
       known.vanished_s = time_s;

@@ -4,6 +4,7 @@
 // remembered for a moment, and has its id and standing back if half of its birds regroup in that time.
 #pragma once
 
+#include "metrics/slicer.h"
 #include "metrics/swarm_metrics.h"
 
 namespace flocksong {
@@ -32,6 +33,7 @@ class FlockTracker {
     std::vector<BirdId> birds;
     double age_s = 0;  // Time spent remembered does not count.
     double vanished_s = 0;
+    Slicer slicer;
   };
   // The birds that one earlier flock and one present group have in common.
   struct Claim {

@@ -1,6 +1,7 @@
 // One moment of a swarm, as measurements. It is all that the sound ever learns of the birds.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string_view>
@@ -29,7 +30,21 @@ struct Measures {
   float turning = 0;  // Mean, radians a second, either way.
   float bank = 0;     // Mean, radians, either way.
   float density = 0;  // Mean count of neighbours.
+  float folding = 0;  // How much its slices differ in density, 0 to 1. The swarm has its largest flock's.
 };
+
+// An eighth of a large flock's birds, cut along its length.
+struct Slice {
+  Vec3 position{0};
+  float density = 0;
+  float bank = 0;
+  float braking = 0;
+  float fear = 0;
+};
+
+constexpr size_t kSlices = 8;
+// From one end to the other, in an order that holds from step to step. A small flock has none.
+using Slices = FixedVector<Slice, kSlices>;
 
 enum class FlockState : uint8_t { forming, established, remembered };
 constexpr std::array<std::string_view, 3> kFlockStateNames{"forming", "established", "remembered"};
@@ -42,6 +57,7 @@ struct Flock {
   Measures measures;
   FlockId split_from = kNoFlock;
   FlockId merged_into = kNoFlock;
+  Slices slices;
 };
 
 struct Encounter {
@@ -62,6 +78,13 @@ struct Observation {
   int encounter_count = 0;  // More than are listed, once the list has been thinned.
   bool saturated = false;   // Some birds were too crowded for all their encounters to be followed.
   std::optional<Vec3> hawk;
+
+  // Null if there is none.
+  const Flock* largest_flock() const {
+    const auto found =
+        std::ranges::max_element(flocks, {}, [](const Flock& flock) { return flock.measures.count; });
+    return found != flocks.end() ? &*found : nullptr;
+  }
 };
 
 }  // namespace flocksong

@@ -26,6 +26,8 @@ Observation Observer::observe(const NeighbourIndex& index, const FlockingSetting
       events_.find(index, radii.separation_radius_px, encounters.margin_px, observation);
     }
   });
+  if (const Flock* largest = observation.largest_flock())
+    observation.swarm.folding = largest->measures.folding;
   last_centroid_ = observation.swarm.centroid;
   return observation;
 }

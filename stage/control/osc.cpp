@@ -267,6 +267,13 @@ std::string write_osc(const Cue& cue) {
   }
   put_unlisted(out, kNoFlock, cue.swarm);
   for (const Flock& flock : cue.flocks) put_unlisted(out, flock.id, flock.measures);
+  for (const Flock& flock : cue.flocks) {
+    osc::int32 index = 0;
+    for (const Slice& slice : flock.slices) {
+      out << osc::BeginMessage("/flocksong/out/slice") << static_cast<osc::int32>(flock.id) << index++
+          << slice.position << slice.density << slice.bank << slice.braking << slice.fear << osc::EndMessage;
+    }
+  }
   out << osc::EndBundle;
   return {out.Data(), out.Size()};
 }

@@ -33,6 +33,7 @@ struct Readout {
   std::string tested_speaker;
   std::deque<SoundingGrain> grains;  // The latest.
   Measures swarm;
+  Slices slices;   // Of the largest flock.
   int flocks = 0;  // Established.
   float encounters_a_second = 0;
   float level_db = kSilenceDb;

@@ -54,6 +54,8 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
   if (snapshot) snapshots_.push_back(std::move(snapshot));
   if (snapshots_.size() > kSnapshotsKept) snapshots_.pop_front();
   swarm_ = observation.swarm;
+  const Flock* largest = observation.largest_flock();
+  slices_ = largest != nullptr ? largest->slices : Slices();
   flocks_ = static_cast<int>(
       std::count_if(observation.flocks.begin(), observation.flocks.end(),
                     [](const Flock& flock) { return flock.state == FlockState::established; }));
@@ -67,6 +69,7 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
 void SwarmThread::describe(Readout& readout) const {
   const std::scoped_lock lock(mutex_);
   readout.swarm = swarm_;
+  readout.slices = slices_;
   readout.flocks = flocks_;
   readout.encounters_a_second = encounters_a_second_;
   readout.swarm_load = load_;

@@ -40,6 +40,7 @@ class SwarmThread {
   mutable std::mutex mutex_;
   std::deque<std::shared_ptr<const Snapshot>> snapshots_;
   Measures swarm_;
+  Slices slices_;
   int flocks_ = 0;
   float encounters_a_second_ = 0;
   float load_ = 0;

@@ -205,6 +205,18 @@ Measures read_measures(const Json& object, const TakeContext& context) {
   return m;
 }
 
+Slices read_slices(const Json& flock, Space space) {
+  const Json& entries = list(flock, "slices");
+  if (!entries.empty() && entries.size() != kSlices) throw BadInput("'slices' must list all {}", kSlices);
+  Slices slices;
+  for (const Json& entry : entries) {
+    slices.push_back({wrapped(space, as_position(require(entry, "position"), "position")),
+                      number<float>(entry, "density", 0, 0), number<float>(entry, "bank", 0, 0),
+                      number<float>(entry, "braking", 0, 0, 1.01), number<float>(entry, "fear", 0, 0, 1.01)});
+  }
+  return slices;
+}
+
 Observation read_step(const Json& object, double time_s, TakeContext& context) {
   Observation step{.time_s = time_s, .space = context.space};
   if (const Json* swarm = find(object, "swarm")) step.swarm = read_measures(*swarm, context);
@@ -216,7 +228,7 @@ Observation read_step(const Json& object, double time_s, TakeContext& context) {
              ? static_cast<FlockState>(index_of("state", text_of(*state, "state"), kFlockStateNames))
              : FlockState::established,
          read_measures(entry, context), number<FlockId>(entry, "split_from", kNoFlock, 0, 1e15),
-         number<FlockId>(entry, "merged_into", kNoFlock, 0, 1e15)});
+         number<FlockId>(entry, "merged_into", kNoFlock, 0, 1e15), read_slices(entry, context.space)});
   }
   for (const Json& entry : list(object, "encounters")) {
     Encounter encounter{.time_s = number<double>(entry, "t", time_s),

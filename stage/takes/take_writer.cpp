@@ -133,6 +133,12 @@ void TakeWriter::put_step(const Observation& observation) {
     put_measures(flock.measures);
     if (flock.split_from != kNoFlock) put(R"(,"split_from":{})", flock.split_from);
     if (flock.merged_into != kNoFlock) put(R"(,"merged_into":{})", flock.merged_into);
+    if (flock.slices.empty()) return;
+    put_list("slices", flock.slices, [&](const Slice& slice) {
+      put(R"("density":{},"bank":{},"braking":{},"fear":{})", slice.density, slice.bank, slice.braking,
+          slice.fear);
+      put_position("position", slice.position);
+    });
   });
   put_list("encounters", observation.encounters, [&](const Encounter& encounter) {
     put(R"("birds":[)");

@@ -20,6 +20,7 @@ Plots::Plots()
 }
 
 void Plots::note(const Readout& readout) {
+  slices_ = readout.slices;
   constexpr int kPointsASecond = 5;
   const int64_t due = readout.now.samples * kPointsASecond / readout.sample_rate;
   for (noted_ = std::max<int64_t>(noted_, due - kPoints); noted_ < due; ++noted_) {
@@ -27,7 +28,25 @@ void Plots::note(const Readout& readout) {
   }
 }
 
+void Plots::draw_slices() const {
+  text("The largest flock now, from end to end.", kFaintInk);
+  size_t index = 0;
+  for (const auto& [label, field, top] : {std::tuple{"density", &Slice::density, 80.0F},
+                                          {"bank", &Slice::bank, 1.2F},
+                                          {"braking", &Slice::braking, 1.0F},
+                                          {"fear", &Slice::fear, 1.0F}}) {
+    std::array<float, kSlices> values{};
+    std::ranges::transform(slices_, values.begin(), field);
+    flow(index++, 2);
+    ImGui::PushID(label);
+    ImGui::PlotHistogram("##slices", values.data(), kSlices, 0, label, 0, top,
+                         {column_width(2), 3 * ImGui::GetFontSize()});
+    ImGui::PopID();
+  }
+}
+
 void Plots::draw() const {
+  if (!slices_.empty()) draw_slices();
   text("The last minute.", kFaintInk);
   for (const auto& [plot, read, values] : series_) {
     text(fmt::format("{}: {:.{}f}", plot.label, values[(noted_ + kPoints - 1) % kPoints], plot.decimals));

@@ -17,6 +17,8 @@ class Plots {
   void draw() const;
 
  private:
+  void draw_slices() const;
+
   static constexpr size_t kPoints = 300;
   struct Series {
     MeasureRow::Plot plot;
@@ -25,6 +27,7 @@ class Plots {
   };
 
   std::vector<Series> series_;
+  Slices slices_;
   int64_t noted_ = 0;
 };
 

@@ -102,11 +102,13 @@ TEST(Osc, APatternReachesEveryAddressThatItMatches) {
 
 TEST(Osc, AFullCueFitsOnePacket) {
   Observation crowded;
-  crowded.flocks.resize(100, {.id = 1, .state = FlockState::established});
+  Flock sliced{.id = 1, .state = FlockState::established};
+  while (!sliced.slices.full()) sliced.slices.push_back({});
+  crowded.flocks.resize(100, sliced);
   crowded.encounters.resize(100);
   const auto messages = read_osc(write_osc(thin(crowded)));
-  ASSERT_EQ(messages.size(), 5 * (1 + kCueFlocks) + kCueEncounters);
-  EXPECT_EQ(messages.back().address, "/flocksong/out/measure/density");
+  ASSERT_EQ(messages.size(), 6 * (1 + kCueFlocks) + kCueFlocks * kSlices + kCueEncounters);
+  EXPECT_EQ(messages.back().address, "/flocksong/out/slice");
   EXPECT_EQ(messages[0].address, "/flocksong/out/swarm");
 }
 

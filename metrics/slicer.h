@@ -1,0 +1,24 @@
+// Cuts one flock into slices, step after step.
+#pragma once
+
+#include "core/search/neighbour_index.h"
+#include "metrics/observation.h"
+
+namespace flocksong {
+
+// A flock has slices from this many birds, and keeps them down to three quarters of it.
+constexpr size_t kSmallestSliced = 200;
+
+class Slicer {
+ public:
+  Slices cut(Space space, std::span<const Bird> birds, std::span<const Slot> members, Vec3 centroid);
+
+ private:
+  // It is never found afresh, but turns toward the flock's longest axis, so that the slices cannot change
+  // ends.
+  std::optional<Vec3> axis_;
+};
+
+float folding_of(const Slices& slices);
+
+}  // namespace flocksong
