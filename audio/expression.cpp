@@ -22,6 +22,12 @@ void Expression::follow(const Expression& target, float share, bool ring) {
         &Expression::air, &Expression::distance, &Expression::wave}) {
     this->*quality += (target.*quality - this->*quality) * share;
   }
+  // Slowly, since all of the voice's partials move.
+  sliced += (target.sliced - sliced) * share / 8;
+  for (size_t i = 0; i < kSlices && target.sliced > 0; ++i) {
+    for (const auto quality : {&Slice::offset, &Slice::weight, &Slice::stirred})
+      slices[i].*quality += (target.slices[i].*quality - slices[i].*quality) * share;
+  }
   pan = ring ? wrapped(pan + shortest(target.pan - pan, 1) * share, 1) : pan + (target.pan - pan) * share;
 }
 
@@ -47,6 +53,28 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
   if (measures.braking_at && measures.diameter > 0) {
     const Vec3 out = offset(context.space, measures.centroid, *measures.braking_at);
     e.wave = 0.5F + 0.5F * soft(20 * glm::dot(out, unit(measures.velocity)) / measures.diameter);
+  }
+  return e;
+}
+
+Expression express(const Flock& flock, const Mappings& mappings, const MappingContext& context) {
+  // A flock is a third as wide as its sky, and its slices would be heard as one.
+  constexpr float kMagnified = 2.6F;
+  Expression e = express(flock.measures, mappings, context);
+  if (flock.slices.empty()) return e;
+  e.sliced = 1;
+  const Vec3 middle = flock.measures.centroid;
+  const float depth =
+      mappings.pan.source == Trait::x ? mappings.pan.depth * (context.ring ? 1 : kMagnified) : 0;
+  float mean_density = 1e-3F;
+  for (const Slice& slice : flock.slices) mean_density += slice.density / kSlices;
+  for (size_t i = 0; i < kSlices; ++i) {
+    const Slice& slice = flock.slices[i];
+    const float across = context.staged(slice.position).x - context.staged(middle).x;
+    const float stirred = 1.2F * slice.fear + 2 * slice.braking + 1.6F * std::max(0.0F, slice.bank - 0.2F);
+    e.slices[i] = {
+        std::clamp(depth * (context.space == Space::torus ? shortest(across, 1) : across), -0.5F, 0.5F),
+        std::clamp((slice.density + 1e-3F) / mean_density, 0.3F, 2.0F), std::min(stirred, 1.0F)};
   }
   return e;
 }

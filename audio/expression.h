@@ -21,11 +21,22 @@ struct Expression {
   float distance = 0.2F;
   float wave = 0.5F;  // Where the braking is, from the flock's rear to its front.
 
+  // Inside a large flock.
+  struct Slice {
+    float offset = 0;   // From the flock's own place.
+    float weight = 1;   // Its density against the flock's.
+    float stirred = 0;  // By fear, braking or a steep bank.
+  };
+  std::array<Slice, kSlices> slices;
+  float sliced = 0;  // 1 if it has them.
+
   // Moves a share of the way to `target`. On a ring a place goes the short way round.
   void follow(const Expression& target, float share, bool ring);
 };
 
 Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context);
+
+Expression express(const Flock& flock, const Mappings& mappings, const MappingContext& context);
 
 // For an encounter, which has a place and no other measure.
 Expression express(Vec3 position, const Mappings& mappings, const MappingContext& context);

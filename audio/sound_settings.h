@@ -31,6 +31,7 @@ struct DroneSettings {
   float breath = 0.3F;
   float beating_hz = 0.5F;
   float drift = 0.5F;
+  float slices = 0;
 };
 
 // A row of materials.cpp.

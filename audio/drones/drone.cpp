@@ -154,6 +154,32 @@ PerPartial<float> Drone::sway(float disorder, const DroneSettings& settings, flo
   return gains;
 }
 
+void Drone::regroup(float sliced) {
+  static_assert(kGroups == kSides + kSlices);
+  // It eases in and out here too, so that the groups are back at their sides before they are dropped.
+  sliced_ += (sliced - sliced_) * 0.1F;
+  if (sliced < 1e-4F && sliced_ < 1e-4F) sliced_ = 0;
+  const size_t before = std::exchange(groups_, sliced_ > 0 ? kGroups : kSides);
+  if (before >= groups_) return;
+  for (int group = kSides; group < kGroups; ++group) routes_[group] = routes_[side_of(group)];
+}
+
+// A stirred slice adds the same power whichever partials it has, so a wave is as plain at one end as at the
+// other.
+void Drone::stir(const Expression& expression) {
+  constexpr float kAddedPower = 0.45F;
+  constexpr float kMostLift = 200;
+  std::array<float, kGroups> power{};
+  for (int k = 0; k < kPartials; ++k) power[group_of(k)] += partials_.target[k] * partials_.target[k];
+  for (int k = kSides; k < kPartials; ++k) {
+    const Expression::Slice& slice = expression.slices[group_of(k) - kSides];
+    const float lift =
+        kAddedPower * slice.stirred * slice.stirred / (power[group_of(k)] + kAddedPower / kMostLift);
+    partials_.target[k] *= std::sqrt(std::lerp(1.0F, slice.weight * slice.weight + lift, sliced_));
+    partials_.breath[k] += sliced_ * slice.stirred;
+  }
+}
+
 void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed_s) {
   const Expression& e = note.expression;
   change_timbre(spectrum_of(settings.timbre), elapsed_s);
@@ -170,6 +196,9 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   for (int k = 0; k < kPartials; ++k)
     partials_.target[k] = colour[k] * scale * swaying[k] + 0.7F * overtone[k];
 
+  regroup(settings.slices * e.sliced);
+  if (sliced_ > 0) stir(e);
+
   loudness_ = amplitude(12 * (e.weight - 0.5F) + 12 * e.swell + 4 * e.flutter - 14 * (e.distance - 0.2F));
   wetness_ = amplitude(9 * (e.distance - 0.2F) + 12 * (e.width - 0.4F));
 }
@@ -179,8 +208,13 @@ void Drone::spread(const Expression& expression, const Panner& panner) {
   // In stereo it narrows toward the edges, where one side would run out of room and drag it inward.
   const float room = 0.4F + 3 * std::min(expression.pan, 1 - expression.pan);
   const float apart = expression.width * (panner.ring() ? 0.2F : std::min(1.5F, room));
-  placements_ = {panner.placement(expression.pan - apart * right_share_),
-                 panner.placement(expression.pan + apart * (1 - right_share_))};
+  const std::array sides{expression.pan - apart * right_share_, expression.pan + apart * (1 - right_share_)};
+  for (int group = 0; group < static_cast<int>(groups_); ++group) {
+    float pan = sides[side_of(group)];
+    if (group >= kSides)
+      pan = std::lerp(pan, expression.pan + expression.slices[group - kSides].offset, sliced_);
+    routes_[group].placement = panner.placement(pan);
+  }
 }
 
 void Drone::render(const Note& note, const DroneSettings& settings, float sample_rate, const Panner& panner,
@@ -193,9 +227,9 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
     spread(note.expression, panner);
   }
   const float follow = approach(block_s, kShapingS);
-  std::array<Block, 2> sides;
+  std::array<Block, kGroups> groups;
   flocksong::render(partials_, {note.hz / sample_rate, follow, approach(block_s, 1 / (kTau * kBreathBandHz))},
-                    sides);
+                    std::span(groups).first(groups_));
 
   const float panic = note.expression.flutter;
   flutter_turns_ = wrapped(flutter_turns_ + (6 + 8 * panic) * block_s, 1);
@@ -203,14 +237,15 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
   heard_loudness_ += (loudness_ - heard_loudness_) * follow;
   const float gain = note.gain * heard_loudness_ * kDroneAmplitude * (1 + 0.85F * panic * wing);
 
-  for (size_t side = 0; side < 2; ++side) {
+  for (size_t group = 0; group < groups_; ++group) {
+    Route& route = routes_[group];
     for (size_t speaker = 0; speaker < speakers.size(); ++speaker) {
-      float& pan = pan_[side][speaker];
-      const float wanted = placements_[side][speaker];
+      float& pan = route.pan[speaker];
+      const float wanted = route.placement[speaker];
       pan = first || std::abs(wanted - pan) < 1e-5F ? wanted : pan + (wanted - pan) * follow;
-      to_speakers_[side][speaker].mix(sides[side], gain * pan, speakers[speaker]);
+      route.to_speakers[speaker].mix(groups[group], gain * pan, speakers[speaker]);
     }
-    to_send_[side].mix(sides[side], gain * wetness_, send);
+    route.to_send.mix(groups[group], gain * wetness_, send);
   }
 }
 

@@ -37,6 +37,8 @@ class Drone {
   void change_timbre(const Spectrum& wanted, float elapsed_s);
   void roughen(const Note& note, const DroneSettings& settings, float elapsed_s);
   PerPartial<float> sway(float disorder, const DroneSettings& settings, float elapsed_s);
+  void stir(const Expression& expression);
+  void regroup(float sliced);
   void spread(const Expression& expression, const Panner& panner);
 
   Partials partials_;
@@ -50,10 +52,17 @@ class Drone {
   float heard_loudness_ = 0;
   float wetness_ = 1;
   float right_share_ = 0.5F;  // Of the partials' power.
-  std::array<Placement, 2> placements_{};
-  std::array<std::array<float, kMostSpeakers>, 2> pan_{};
-  std::array<std::array<Ramp, kMostSpeakers>, 2> to_speakers_{};
-  std::array<Ramp, 2> to_send_{};
+  float sliced_ = 0;
+  size_t groups_ = kSides;
+
+  // A group's way to the speakers and the reverb.
+  struct Route {
+    Placement placement{};
+    std::array<float, kMostSpeakers> pan{};
+    std::array<Ramp, kMostSpeakers> to_speakers{};
+    Ramp to_send;
+  };
+  std::array<Route, kGroups> routes_{};
 };
 
 }  // namespace flocksong

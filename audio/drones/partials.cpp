@@ -46,20 +46,28 @@ HWY_INLINE void update(Partials& p, const PartialsStep& step, PerPartial<uint32_
 }
 
 // Here the lanes are time, so nothing is summed across them.
-void render_partials(Partials& p, const PartialsStep& step, std::span<Block, 2> sides) {
+void render_partials(Partials& p, const PartialsStep& step, std::span<Block> groups) {
   constexpr uint32_t kVectors = std::min<uint32_t>(4, kBlockSize / kLanes);
   const PerPartial<float> before = p.amplitude;
   PerPartial<uint32_t> increment;
   update(p, step, increment);
 
-  for (int side = 0; side < 2; ++side) {
+  for (int group = 0; group < std::ssize(groups); ++group) {
+    std::array<int, kPartials> members;
+    size_t count = 0;
+    for (int k = 0; k < kPartials; ++k) {
+      members[count] = k;
+      count += (groups.size() == kSides ? side_of(k) : group_of(k)) == group &&
+                       (before[k] != 0 || p.amplitude[k] != 0)
+                   ? 1
+                   : 0;
+    }
     for (uint32_t start = 0; start < kBlockSize; start += kVectors * kLanes) {
       Floats sums[kVectors];
       for (Floats& sum : sums) sum = all(0);
       const Indices samples = hn::Iota(kIndices, 0) + hn::Set(kIndices, start);
       const Floats progress = count_from(static_cast<float>(start + 1)) * all(1.0F / kBlockSize);
-      for (int k = 0; k < kPartials; ++k) {
-        if (side_of(k) != side || (before[k] == 0 && p.amplitude[k] == 0)) continue;
+      for (const int k : std::span(members).first(count)) {
         const float rise = p.amplitude[k] - before[k];
         Indices phase = hn::Set(kIndices, p.phase[k]) + samples * hn::Set(kIndices, increment[k]);
         Floats gain = hn::MulAdd(progress, all(rise), all(before[k]));
@@ -69,7 +77,7 @@ void render_partials(Partials& p, const PartialsStep& step, std::span<Block, 2> 
           gain = gain + all(rise * kLanes / kBlockSize);
         }
       }
-      for (uint32_t v = 0; v < kVectors; ++v) store(sums[v], &sides[side][start + v * kLanes]);
+      for (uint32_t v = 0; v < kVectors; ++v) store(sums[v], &groups[group][start + v * kLanes]);
     }
   }
   for (int k = 0; k < kPartials; ++k) p.phase[k] += increment[k] * kBlockSize;
@@ -84,8 +92,8 @@ namespace flocksong {
 
 HWY_EXPORT(render_partials);
 
-void render(Partials& partials, const PartialsStep& step, std::span<Block, 2> sides) {
-  HWY_DYNAMIC_DISPATCH(render_partials)(partials, step, sides);
+void render(Partials& partials, const PartialsStep& step, std::span<Block> groups) {
+  HWY_DYNAMIC_DISPATCH(render_partials)(partials, step, groups);
 }
 
 }  // namespace flocksong

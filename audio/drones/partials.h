@@ -33,10 +33,21 @@ struct PartialsStep {
 // Partials fade out below the Nyquist rate.
 constexpr float kHighestTurnsPerSample = 0.45F;
 
-// Writes one block. The partials take turns between the two sides, which are placed apart for width.
-void render(Partials& partials, const PartialsStep& step, std::span<Block, 2> sides);
+// Partials are summed in groups, each of which has a place: two sides, which are placed apart for width, and
+// for a large flock one more for each slice.
+constexpr int kSides = 2;
+constexpr int kGroups = kSides + 8;
+
+// Writes one block for each of kSides or of kGroups.
+void render(Partials& partials, const PartialsStep& step, std::span<Block> groups);
 
 // In pairs, so that a timbre of odd harmonics reaches both sides too.
 constexpr int side_of(int partial) { return (partial + 1) / 2 % 2; }
+
+// The lowest two stay with the flock as a whole, and the rest rise from its one end to its other, again and
+// again. All of a group are of one side, so a voice can pass between the two groupings without a step.
+constexpr int group_of(int partial) {
+  return partial < kSides ? side_of(partial) : kSides + (partial - kSides) % (kGroups - kSides);
+}
 
 }  // namespace flocksong

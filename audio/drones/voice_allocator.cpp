@@ -99,7 +99,7 @@ void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const M
     voice.dipped = flock->state == FlockState::remembered;
     voice.merged_into = flock->merged_into;
     voice.measures = flock->measures;
-    voice.target = express(flock->measures, settings.map, context);
+    voice.target = express(*flock, settings.map, context);
   }
   while (static_cast<int>(held_notes().size()) > settings.drone.voices) release(*smallest_held());
 
@@ -115,7 +115,7 @@ void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const M
     if (holding(flock->id) != nullptr) continue;
     Voice* voice = make_room(flock->measures.count, settings.drone.voices);
     if (voice == nullptr) break;
-    start(*voice, *flock, express(flock->measures, settings.map, context), harmony);
+    start(*voice, *flock, express(*flock, settings.map, context), harmony);
   }
 }
 

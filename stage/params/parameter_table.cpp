@@ -161,6 +161,8 @@ void add_voices(Table& t) {
   t.add("drone.breath", "Breath", AT(sound.drone.breath), kShare, "Noise round the partials, most of all in a disordered flock.");
   t.add("drone.beating", "Beating", AT(sound.drone.beating_hz), {0.05F, 6, "Hz", Curve::logarithmic}, "How fast a disordered flock's partials beat.");
   t.add("drone.drift", "Drift", AT(sound.drone.drift), kShare, "How far each partial slowly swells and fades by itself.");
+  t.add("drone.slices", "Slices", AT(sound.drone.slices), kShare, "How far a large flock's upper partials are placed at its slices, and stirred by what happens in each.");
+
   t.add("grain.level", "Grains", AT(sound.grain.level_db), {kSilenceDb, 24, "dB", Curve::level}, "The level of the encounters. The minimum is silence.");
   t.choice("grain.material", "Material", AT(sound.grain.material), names_of(materials()), "What is struck.");
   t.add("grain.decay", "Ring", AT(sound.grain.decay), {0.2F, 4, "×", Curve::logarithmic}, "Times the material's own ring time.");

@@ -27,6 +27,10 @@ void eventful(Observation& o) {
                          {x, 1, 0}},
                         i == 2 ? 1 : kNoFlock});
   }
+  Flock& largest = o.flocks.front();
+  for (float along = -3.5F; !largest.slices.full(); ++along)
+    largest.slices.push_back(
+        {largest.measures.centroid + Vec3{100 * along, 0, 0}, 20, 0, 0, along > 2 ? 0.5F : 0});
   if (std::lround(o.time_s * 60) % 6 == 0)
     o.encounters = {{0, 1, o.time_s, {100, 300, 50}, static_cast<float>(20 + 40 * o.time_s)}};
 }
