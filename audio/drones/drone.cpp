@@ -167,16 +167,23 @@ void Drone::regroup(float sliced) {
 // A stirred slice adds the same power whichever partials it has, so a wave is as plain at one end as at the
 // other.
 void Drone::stir(const Expression& expression) {
-  constexpr float kAddedPower = 0.45F;
-  constexpr float kMostLift = 200;
+  constexpr float kMostLift = 1500;
+  float all_stirred = 0;
+  for (const Expression::Slice& slice : expression.slices) all_stirred += slice.stirred * slice.stirred;
+  // Times the voice's own. All eight together add 6 dB.
+  const float added_power = 2.6F / (1 + 0.7F * all_stirred);
   std::array<float, kGroups> power{};
   for (int k = 0; k < kPartials; ++k) power[group_of(k)] += partials_.target[k] * partials_.target[k];
+  std::array<float, kGroups> gains{};
+  for (int group = kSides; group < kGroups; ++group) {
+    const Expression::Slice& slice = expression.slices[group - kSides];
+    const float lift = added_power * slice.stirred * slice.stirred / (power[group] + added_power / kMostLift);
+    gains[group] = std::sqrt(std::lerp(1.0F, slice.weight * slice.weight + lift, sliced_));
+    routes_[group].sent_share = 1 / std::max(gains[group], 1.0F);
+  }
   for (int k = kSides; k < kPartials; ++k) {
-    const Expression::Slice& slice = expression.slices[group_of(k) - kSides];
-    const float lift =
-        kAddedPower * slice.stirred * slice.stirred / (power[group_of(k)] + kAddedPower / kMostLift);
-    partials_.target[k] *= std::sqrt(std::lerp(1.0F, slice.weight * slice.weight + lift, sliced_));
-    partials_.breath[k] += sliced_ * slice.stirred;
+    partials_.target[k] *= gains[group_of(k)];
+    partials_.breath[k] += sliced_ * expression.slices[group_of(k) - kSides].stirred;
   }
 }
 
@@ -245,7 +252,8 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
       pan = first || std::abs(wanted - pan) < 1e-5F ? wanted : pan + (wanted - pan) * follow;
       route.to_speakers[speaker].mix(groups[group], gain * pan, speakers[speaker]);
     }
-    route.to_send.mix(groups[group], gain * wetness_, send);
+    route.heard_sent_share += (route.sent_share - route.heard_sent_share) * follow;
+    route.to_send.mix(groups[group], gain * wetness_ * route.heard_sent_share, send);
   }
 }
 

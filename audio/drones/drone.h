@@ -61,6 +61,8 @@ class Drone {
     std::array<float, kMostSpeakers> pan{};
     std::array<Ramp, kMostSpeakers> to_speakers{};
     Ramp to_send;
+    float sent_share = 1;  // A stirred slice stays dry, or the reverb would blur where it is.
+    float heard_sent_share = 1;
   };
   std::array<Route, kGroups> routes_{};
 };

@@ -33,6 +33,8 @@ double balance_db(const Sound& sound, int slice) {
 }
 
 TEST(Slices, AWaveIsHeardCrossingFromOneSpeakerToTheOther) {
+  // In the reverb a held note wanders from side to side by itself.
+  const Sound no_wave = crossed("nothing", false);
   for (const char* measure : {"fear", "braking", "bank"}) {
     for (const bool leftward : {false, true}) {
       const Sound sound = crossed(measure, leftward);
@@ -40,7 +42,7 @@ TEST(Slices, AWaveIsHeardCrossingFromOneSpeakerToTheOther) {
       std::vector<double> balance;
       for (int slice = 0; slice < 8; ++slice) {
         place.push_back(slice);
-        balance.push_back(balance_db(sound, slice) * (leftward ? -1 : 1));
+        balance.push_back((balance_db(sound, slice) - balance_db(no_wave, slice)) * (leftward ? -1 : 1));
       }
       fmt::print("{}: {:.1f}\n", measure, fmt::join(balance, " "));
       EXPECT_GT(rank_correlation(place, balance), 0.9) << measure;
