@@ -39,7 +39,7 @@ struct BankedSettings {
   float speed = 200;    // px/s
   float unrest = 0.5F;  // From one calm slab to ribbons that tear and rejoin.
   float spacing_px = 32;
-  float roost_px = 900;  // Its radius, for 4,000 birds or fewer.
+  float roost_px = 950;  // Its radius, for 4,000 birds or fewer.
   bool copying = true;
 };
 

@@ -51,7 +51,7 @@ BankedRules BankedRules::of(const BankedSettings& settings, size_t count, Vec3 c
   const float size = std::max(1.0F, across / std::cbrt(4000.0F));
   const float roost_px = settings.roost_px * size;
   return {.separation = 12 * kMetre,
-          .alignment = by_unrest(85, 40) * kMetre,
+          .alignment = by_unrest(110, 26) * kMetre,
           .cohesion = by_unrest(9, 5) * kMetre,
           .noise = 3 * kMetre,
           .spacing_px = settings.spacing_px,
@@ -61,12 +61,12 @@ BankedRules BankedRules::of(const BankedSettings& settings, size_t count, Vec3 c
           .homing = by_unrest(6.5F, 8.5F) * kMetre,
           .height_spring = 0.15F / size,
           .centroid = centroid,
-          .flatness = by_unrest(0.85F, 0.6F) / size,
+          .flatness = by_unrest(1.1F, 0.65F) / size,
           .straying_px = 3 * across * kMetre,
           .recall = by_unrest(8, 4) * kMetre,
           .ripples = ripples_of(3 * across * kMetre, seed, time_s / std::sqrt(size)),
           .drape_px = by_unrest(0.2F, 0.4F) * across * kMetre,
-          .shear = by_unrest(0.15F, 0.8F) * kMetre};
+          .shear = by_unrest(0.1F, 0.8F) * kMetre};
 }
 
 }  // namespace flocksong
