@@ -48,7 +48,7 @@ flocksong_layer(audio "audio;audio/harmony;audio/drones;audio/grains;audio/effec
 flocksong_layer(audio_io audio/io flocksong_audio PkgConfig::devices PkgConfig::sound_files fmt::fmt)
 flocksong_layer(base stage/base fmt::fmt Threads::Threads)
 flocksong_layer(params stage/params flocksong_base flocksong_audio)
-flocksong_layer(config stage/config flocksong_params PkgConfig::toml)
+flocksong_layer(config stage/config flocksong_params PkgConfig::toml PkgConfig::pictures)
 flocksong_embed(flocksong_config)
 flocksong_layer(control stage/control flocksong_config ${OSCPACK_LIBRARY})
 target_include_directories(flocksong_control SYSTEM PUBLIC ${OSCPACK_INCLUDE})

@@ -12,6 +12,7 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 pkg_check_modules(devices REQUIRED IMPORTED_TARGET rtaudio rtmidi jack alsa libpulse)
 pkg_check_modules(sound_files REQUIRED IMPORTED_TARGET sndfile flac++ samplerate)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(pictures REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
 pkg_check_modules(window REQUIRED IMPORTED_TARGET imgui sdl2 x11)
 

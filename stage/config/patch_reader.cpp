@@ -4,6 +4,7 @@
 
 #include "stage/base/text.h"
 #include "stage/config/keyboard_map.h"
+#include "stage/config/picture_file.h"
 #include "stage/config/scala.h"
 
 namespace flocksong {
@@ -87,6 +88,11 @@ std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std:
       throw BadInput("{}: {}", location_of(node), unknown("key", group, known).what());
     }
     for_each_value(node, group, [&](const std::string& key, const toml::node& value) {
+      if (key == kPictureKey) {
+        const std::string file = as_string(value, key);
+        patch.picture = at_location(location_of(value), [&] { return checked_picture(folder / file); });
+        return;
+      }
       if (key == kKeysKey) {
         keys = &value;
         return;

@@ -5,6 +5,7 @@
 #include "stage/base/text.h"
 #include "stage/config/built_in_files.h"
 #include "stage/config/patch_reader.h"
+#include "stage/config/picture_file.h"
 #include "stage/config/scala.h"
 
 namespace flocksong {
@@ -186,6 +187,8 @@ Override Override::parse(std::string_view text) {
   const std::string_view value = trimmed(text.substr(equals + 1));
   if (id == scale_id()) return {id, 0, tuning_named(value, {})};
   return {id, parameter(id).parse(value), std::nullopt};
+    if (row.key == "view.scene" && row.text_of(patch.values[id]) == "picture" && !patch.picture.empty())
+      text += fmt::format("picture = {}\n", toml_string(patch.picture));
 }
 
 void Override::apply(Patch& patch) const {
@@ -197,3 +200,8 @@ void Override::apply(Patch& patch) const {
 }
 
 }  // namespace flocksong
+  if (key == kPictureKey)
+    return {parameter_id("view.scene"), static_cast<float>(Scenery::picture), std::nullopt,
+            checked_picture(value)};
+  const ParamId id = parameter_id(key);
+  if (!picture.empty()) patch.picture = picture;

@@ -71,6 +71,7 @@ struct Override {
 
   static Override parse(std::string_view text);
   void apply(Patch& patch) const;
+  std::string picture;
 };
 
 }  // namespace flocksong

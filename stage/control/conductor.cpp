@@ -78,6 +78,10 @@ void Conductor::obey(const Command& command) {
                    changed_ = true;
                    if (morph_) morph_->taken[scale_id()] = true;
                  },
+                 [&](const ShowPicture& picture) {
+                   patch_.picture = picture.path;
+                   set({parameter_id("view.scene"), static_cast<float>(Scenery::picture)});
+                 },
                  [&](const Point& point) {
                    check_position(point.position);
                    orders_.standing.pointer = point.position;
@@ -170,6 +174,7 @@ void Conductor::adopt(const Patch& patch, const std::vector<bool>& taken) {
     if (!taken[id]) patch_.values[id] = patch.values[id];
   }
   if (!taken[scale_id()]) patch_.tuning = patch.tuning;
+  if (!taken[parameter_id("view.scene")]) patch_.picture = patch.picture;
   patch_.macros = patch.macros;
   changed_ = swarm_behind_ = true;
 }

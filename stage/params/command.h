@@ -39,7 +39,12 @@ struct Point {
   std::optional<Vec3> position;
 };
 
-using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning>;
+// It also chooses the scene that shows it.
+struct ShowPicture {
+  std::string path;
+};
+
+using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning, ShowPicture>;
 
 struct Ceiling {
   float db;

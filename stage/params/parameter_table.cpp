@@ -218,7 +218,8 @@ void add_macros(Table& t, std::index_sequence<kIndex...> /*each*/) {
 
 void add_view(Table& t) {
   t.layer(Layer::view);
-  t.choice("view.camera", "Camera", AT(view.camera), {"orbit", "bird", "hawk", "split"}, "In the sky: an orbit, a bird's eye, the hawk's eye, or the orbit beside the hawk's eye.");
+  t.choice("view.camera", "Camera", AT(view.camera), {"orbit", "bird", "hawk", "split", "ground"}, "In the sky: an orbit, a bird's eye, the hawk's eye, the orbit beside the hawk's eye, or someone on the ground. In banked flight the orbit stands on the ground until it is dragged.");
+  t.choice("view.scene", "Scene", AT(view.scenery), {"town", "marsh", "black", "white", "picture"}, "What is behind the birds. A picture is named by view.picture, or dropped on the window.");
   t.choice("view.colour", "Colour by", AT(view.colouring), {"flock", "plain", "density", "speed", "fear"}, "What a bird's colour shows. Speed is its change of speed.");
   t.toggle("view.outlines", "Outline flocks", AT(view.outlines), "Draws a line round each flock.");
   t.toggle("view.labels", "Label notes", AT(view.labels), "Writes each flock's note beside it.");
@@ -227,8 +228,9 @@ void add_view(Table& t) {
   t.add("view.dense", "Dense", AT(view.dense), {1, 400, "birds", Curve::squared}, "The density that is drawn red.");
   t.add("view.speed_threshold", "Speed threshold", AT(view.speed_threshold), {1, 200, "px/s", Curve::logarithmic}, "The change of speed, against a bird's last half second, that is drawn fully red or green.");
   t.add("view.bird_size", "Bird size", AT(view.bird_size), {0.3F, 3, "×", Curve::logarithmic}, "How large birds are drawn.");
-  t.add("view.nightfall", "Nightfall", AT(view.nightfall), kShare, "From sunset to late dusk.");
+  t.add("view.nightfall", "Nightfall", AT(view.nightfall), {-1, 2, ""}, "-1 is afternoon, 0 sunset, 1 late dusk and 2 night.");
   t.add("view.text_size", "Text size", AT(view.text_size), {0.7F, 2, "×"}, "Times the size that suits the window.").kept = true;
+  t.toggle("view.projector_labels", "Label the projector", AT(view.projector_labels), "The second window shows labels, outlines, rings and the pointer too.").kept = true;
   t.toggle("view.reduced_motion", "Reduced motion", AT(view.reduced_motion), "Shows a still sky while the sound goes on.").kept = true;
 
   t.layer(Layer::control);

@@ -55,6 +55,7 @@ struct Patch {
   std::vector<float> values;  // By ParamId.
   Tuning tuning;
   Macros macros;
+  std::string picture;  // The whole path of its file, or empty.
 
   float operator[](std::string_view key) const { return values[parameter_id(key)]; }
   // `value` must be in range. Setting harmony.scale also sets the tuning.

@@ -8,11 +8,13 @@
 
 namespace flocksong {
 
-enum class Camera : uint8_t { orbit, bird, hawk, split };
+enum class Camera : uint8_t { orbit, bird, hawk, split, ground };
+enum class Scenery : uint8_t { town, marsh, black, white, picture };
 enum class Colouring : uint8_t { flock, plain, density, speed, fear };
 
 struct ViewSettings {
   Camera camera = Camera::orbit;
+  Scenery scenery = Scenery::town;
   Colouring colouring = Colouring::flock;
   bool outlines = false;
   bool labels = true;
@@ -24,6 +26,7 @@ struct ViewSettings {
   float nightfall = 0.4F;
   float text_size = 1;
   bool reduced_motion = false;
+  bool projector_labels = false;
 };
 
 constexpr size_t kMacroCount = 8;

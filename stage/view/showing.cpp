@@ -19,6 +19,7 @@ SceneState scene_of(const Readout& r) {
           .sample_rate = r.sample_rate,
           .settings = r.patch.settings(),
           .preset = r.preset,
+          .picture = r.patch.picture,
           .caption = r.caption,
           .tested_speaker = r.tested_speaker,
           .voices = r.meters.voices,

@@ -1,7 +1,9 @@
 #include "stage/view/window.h"
 
+#include "stage/base/bad_input.h"
 #include "stage/base/log.h"
 #include "stage/base/text.h"
+#include "stage/config/picture_file.h"
 #include "stage/view/panel/keys.h"
 #include "stage/view/panel/panel.h"
 #include "stage/view/sky/annotations.h"
@@ -47,7 +49,6 @@ class SdlWindow : public Window {
         main_("Flocksong", 0, options.fullscreen),
         panel_shown_(!options.kiosk) {
     if (options.projector) toggle_projector();
-    SDL_ShowCursor(options.kiosk ? SDL_DISABLE : SDL_ENABLE);
     SDL_DisableScreenSaver();
   }
 
@@ -73,9 +74,12 @@ class SdlWindow : public Window {
     }
     scene_->advance(showing.snapshots, showing.scene, elapsed_s);
     const float text_size = showing.scene.settings.view.text_size;
+    const bool labelled = showing.scene.settings.view.projector_labels;
+    const bool over_projector = projecting && SDL_GetWindowID(SDL_GetMouseFocus()) == projector_->id();
+    SDL_ShowCursor(options_.kiosk || (over_projector && !labelled) ? SDL_DISABLE : SDL_ENABLE);
     if (projecting) {
       projector_->begin(text_size);
-      if (showing.open) draw_scene(*projector_, {{0, 0}, projector_->size()});
+      if (showing.open) draw_scene(*projector_, {{0, 0}, projector_->size()}, labelled);
       projector_->finish();
     }
     if (main_.visible()) draw_main(host, showing, readout);
@@ -91,15 +95,15 @@ class SdlWindow : public Window {
   }
 
  private:
-  Lens draw_scene(Surface& surface, const Area& area) const {
-    return scene_->draw(surface.renderer(), surface.size(), surface.large_font(), area);
+  Lens draw_scene(Surface& surface, const Area& area, bool labelled) const {
+    return scene_->draw(surface.renderer(), surface.size(), surface.large_font(), area, labelled);
   }
 
   void draw_main(Host& host, const Showing& showing, const std::optional<Readout>& readout) {
     main_.begin(showing.scene.settings.view.text_size);
     const Vec2 corner{panel_shown_ ? std::min(Panel::width(), main_.size().x - 1) : 0, 0};
     const Area area{corner, main_.size() - corner};
-    if (showing.open) lens_ = draw_scene(main_, area);
+    if (showing.open) lens_ = draw_scene(main_, area, true);
     if (!options_.kiosk || (showing.open && !showing.has_sound))
       draw_notice(area, 0.04F, printable(showing.notice), ImGui::GetFont());
     if (const BirdFrame& frame = scene_->frame(); frame.hidden > 0 && panel_shown_) {
@@ -141,12 +145,24 @@ class SdlWindow : public Window {
     if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE && !options_.kiosk) {
       if (on_projector) projector_.reset();
       closed_ |= !on_projector;
+    } else if (event.type == SDL_DROPFILE) {
+      const std::unique_ptr<char, void (*)(void*)> file(event.drop.file, SDL_free);
+      if (host.live() != nullptr) show_picture(file.get(), *host.live());
     } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !gui_has_keys_) {
       const Key* key = find_key(event.key.keysym);
       if (key != nullptr && (key->for_visitors || !options_.kiosk))
         press(*key, on_projector ? *projector_ : main_, host);
     } else if (!on_projector) {
       handle_pointer(event, host);
+    }
+  }
+
+  void show_picture(const Path& file, Live& live) {
+    try {
+      live.send(ShowPicture{checked_picture(file)});
+      panel_.complain("");
+    } catch (const BadInput& error) {
+      panel_.complain(error.what());
     }
   }
 

@@ -12,6 +12,7 @@ class Panel {
 
   void note(const Readout& readout) { plots_.note(readout); }
   void draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load);
+  void complain(std::string complaint) { complaint_ = std::move(complaint); }
 
  private:
   enum Tab : uint8_t { kPlay, kFlight, kSound, kLinks, kView, kMidi, kPlots };

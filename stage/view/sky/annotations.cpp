@@ -156,7 +156,8 @@ void annotate(const BirdFrame& frame, const Lens& lens, const SceneState& state)
                               : lens.area.corner + lens.area.size;
   ImGui::GetBackgroundDrawList()->PushClipRect(gui(lens.area.corner), gui(far_corner));
   draw_flocks(frame, lens, state, settings.view);
-  if (!settings.view.reduced_motion) draw_encounters(lens, state);
+  // Among starlings at their true size, rings would be all that is seen.
+  if (!settings.view.reduced_motion && (!frame.banked || settings.view.labels)) draw_encounters(lens, state);
   if (settings.view.escape_radius && frame.hawk)
     draw_escape_radius(lens, space, frame.hawk->position, settings.flight.hawk.escape_radius_px);
   ImGui::GetBackgroundDrawList()->PopClipRect();

@@ -1,6 +1,7 @@
-// The dusk behind the birds: a gradient, stars, a moon, a skyline and the ground.
+// What is behind the birds: the sky over a town or a marsh, a plain wall, or a picture.
 #pragma once
 
+#include "stage/params/settings.h"
 #include "stage/view/sky/gl.h"
 #include "stage/view/sky/lens.h"
 
@@ -9,10 +10,20 @@ namespace flocksong {
 class Backdrop {
  public:
   Backdrop();
-  void draw(const Lens& lens, float window_height, float nightfall, double time_s) const;
+  Backdrop(const Backdrop&) = delete;
+  Backdrop& operator=(const Backdrop&) = delete;
+  ~Backdrop();
+  void draw(const Lens& lens, float window_height, const ViewSettings& view, const std::string& picture,
+            double time_s);
 
  private:
+  // A picture that cannot be read is logged, and is black.
+  void load(const std::string& picture);
+
   GlProgram program_;
+  GLuint texture_ = 0;
+  std::string picture_;
+  Vec2 picture_size_{1};
 };
 
 }  // namespace flocksong

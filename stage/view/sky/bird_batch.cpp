@@ -8,7 +8,7 @@ namespace {
 constexpr const char* kBirdVertex = R"(#version 330 core
 layout(location = 0) in vec4 placement;
 layout(location = 1) in vec4 tint;
-layout(location = 2) in float beat;
+layout(location = 2) in vec2 beat;
 uniform vec2 window;
 out vec2 point;
 flat out vec4 plumage;
@@ -16,10 +16,10 @@ flat out vec2 wing_and_pixel;
 void main() {
   float pixel = 1.0 / length(placement.zw);
   point = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * (vec2(0.75, 1.05) + 1.5 * pixel);
-  vec2 at = placement.xy + placement.zw * point.x + vec2(-placement.w, placement.z) * point.y;
+  vec2 at = placement.xy + placement.zw * point.x + vec2(-placement.w, placement.z) * point.y * beat.y;
   gl_Position = vec4((at / window * 2.0 - 1.0) * vec2(1, -1), 0, 1);
   plumage = tint;
-  wing_and_pixel = vec2(beat, pixel);
+  wing_and_pixel = vec2(beat.x, pixel);
 }
 )";
 
@@ -56,11 +56,8 @@ BirdBatch::BirdBatch() : program_(kBirdVertex, kBirdFragment) {
   program_.use();
   GLuint location = 0;
   for (const auto& [floats, start] :
-       {std::pair{4, offsetof(Sprite, at)}, {4, offsetof(Sprite, colour)}, {1, offsetof(Sprite, wing)}}) {
-    glEnableVertexAttribArray(location);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-    const auto* offset = reinterpret_cast<const void*>(start);
-    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Sprite), offset);
+       {std::pair{4, offsetof(Sprite, at)}, {4, offsetof(Sprite, colour)}, {2, offsetof(Sprite, wing)}}) {
+    read_floats(location, floats, sizeof(Sprite), start);
     glVertexAttribDivisor(location++, 1);
   }
 }

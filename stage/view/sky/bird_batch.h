@@ -13,8 +13,9 @@ struct Sprite {
   Vec2 at;
   Vec2 nose;  // From the middle toward the beak. Its length is half the wingspan, in pixels.
   Colour colour;
-  float wing;   // From -1, down, to 1, up.
-  float depth;  // Only for sorting.
+  float wing;    // From -1, down, to 1, up.
+  float spread;  // The share of its span that is seen.
+  float depth;   // Only for sorting.
 };
 
 class BirdBatch {

@@ -28,7 +28,8 @@ Colour BirdFrame::colour_of(const Bird& bird, FlockId flock, float gain, const S
     case Colouring::fear: return scale_colour(view.colouring, bird.fear);
     case Colouring::plain: break;
   }
-  return kSilhouette;
+  // On a black wall or a gauze only light can be seen.
+  return view.scenery == Scenery::black ? kInk : kSilhouette;
 }
 
 void BirdFrame::move_flocks(const Observation& before, float share, float elapsed_s) {
@@ -96,8 +97,9 @@ void BirdFrame::update(std::span<const std::shared_ptr<const Snapshot>> snapshot
     figures.push_back({bird.id, after.flocks[i], between(space, was.position, bird.position, share),
                        unit(glm::mix(was.velocity, bird.velocity, share)),
                        colour_of(bird, after.flocks[i], speed - memory.usual_speed, settings),
-                       std::sin(kTau * memory.wing_turns)});
+                       std::sin(kTau * memory.wing_turns), std::lerp(was.bank, bird.bank, share)});
   }
+  banked = std::ranges::any_of(after.birds, [](const Bird& bird) { return bird.bank != 0; });
   hidden = after.birds.size() - figures.size();
 }
 

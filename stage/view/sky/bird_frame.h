@@ -15,6 +15,7 @@ class BirdFrame {
     Vec3 heading;
     Colour colour;
     float wing;
+    float bank;
   };
   struct Flier {
     Vec3 position;
@@ -28,7 +29,8 @@ class BirdFrame {
   std::vector<Figure> figures;
   Observation observation;  // With its places moved to this instant.
   std::optional<Flier> hawk;
-  size_t hidden = 0;   // Left out to keep up.
+  size_t hidden = 0;  // Left out to keep up.
+  bool banked = false;
   float presence = 1;  // Rises from 0 after a change of space.
 
  private:

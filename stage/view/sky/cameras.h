@@ -1,4 +1,4 @@
-// Chooses the lenses through which the tableau is seen.
+// Chooses the lenses through which the birds are seen.
 #pragma once
 
 #include "stage/view/sky/bird_frame.h"
@@ -16,10 +16,12 @@ class Cameras {
   void zoom(float clicks);
 
   // Two for the split view, and otherwise one.
-  std::vector<Lens> lenses(const BirdFrame& frame, Camera camera, const Area& area) const;
+  std::vector<Lens> lenses(const BirdFrame& frame, const ViewSettings& view, const Area& area) const;
 
  private:
   void ride(const BirdFrame& frame, float elapsed_s);
+  void watch(const BirdFrame& frame, float elapsed_s);
+  Lens from_the_ground(const Area& area, bool over_water) const;
   Lens orbit(const Area& area) const;
   float ground_z() const;
 
@@ -31,6 +33,15 @@ class Cameras {
   float bearing_ = 0;
   float tilt_ = 0.34F;  // Upward, as from the ground.
   float distance_ = 1;
+  bool dragged_ = false;
+
+  // Someone on the ground turns slowly and late: the gaze follows a glance, which follows the flock.
+  struct Watcher {
+    Vec3 glance, gaze;
+    float roost_px;
+  };
+  std::optional<Watcher> watcher_;
+
   std::optional<BirdFrame::Flier> rider_;  // The bird whose eye it is.
   BirdId rider_id_ = 0;
 };

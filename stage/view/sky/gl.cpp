@@ -37,4 +37,10 @@ void GlProgram::use() const {
   glBindBuffer(GL_ARRAY_BUFFER, buffer_);
 }
 
+void read_floats(GLuint location, int floats, GLsizei stride, size_t start) {
+  glEnableVertexAttribArray(location);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
+  glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, stride, reinterpret_cast<const void*>(start));
+}
+
 }  // namespace flocksong

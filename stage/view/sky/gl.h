@@ -24,4 +24,8 @@ class GlProgram {
   GLuint buffer_ = 0;
 };
 
+// Of the program that is in use: this attribute is so many floats, at `start` in each record of `stride`
+// bytes.
+void read_floats(GLuint location, int floats, GLsizei stride, size_t start);
+
 }  // namespace flocksong

@@ -4,12 +4,12 @@
 
 namespace flocksong {
 
-Lens Lens::flat(const Area& area, const Box& stage, bool stretch) {
-  const Vec2 room = area.size * Vec2{1, 0.86F};
+Lens Lens::flat(const Area& area, const Box& stage, bool stretch, bool over_water) {
+  const Vec2 room = area.size * Vec2{1, over_water ? 0.72F : 0.86F};
   const Vec2 fit = room / glm::max(Vec2(stage.size()), 1.0F);
   Lens lens{.area = area, .flat_scale = stretch ? fit : Vec2(0.94F * std::min(fit.x, fit.y))};
   lens.flat_origin = area.corner + room / 2.0F - Vec2(stage.centre()) * lens.flat_scale;
-  lens.axis = area.corner + area.size * Vec2{0.5F, 0.975F};
+  lens.axis = area.corner + area.size * Vec2{0.5F, over_water ? 0.76F : 0.975F};
   lens.focal_px = 1.15F * area.size.y;
   return lens;
 }
@@ -36,6 +36,16 @@ std::optional<Lens::Image> Lens::project(Vec3 position) const {
   if (depth < kNearestPx) return std::nullopt;
   const float scale = focal_px / depth;
   return Image{axis + Vec2{glm::dot(out, right), -glm::dot(out, up)} * scale, scale, depth};
+}
+
+std::optional<Vec2> Lens::reflect(Vec3 position) const {
+  if (is_flat) {
+    const Vec2 at = flat_origin + Vec2(position) * flat_scale;
+    return at.y < axis.y ? std::optional(Vec2{at.x, 2 * axis.y - at.y}) : std::nullopt;
+  }
+  const auto image =
+      position.z > ground_z ? project({position.x, position.y, 2 * ground_z - position.z}) : std::nullopt;
+  return image ? std::optional(image->at) : std::nullopt;
 }
 
 Vec3 Lens::position_at(Vec2 pixel, Vec3 like) const {

@@ -29,11 +29,13 @@ struct Lens {
   };
 
   // A flat stage fills the area above the skyline. With `stretch` false its proportions are kept.
-  static Lens flat(const Area& area, const Box& stage, bool stretch);
+  static Lens flat(const Area& area, const Box& stage, bool stretch, bool over_water);
   static Lens looking(const Area& area, Vec3 eye, Vec3 direction, float ground_z, float zoom);
 
   // Empty behind the eye.
   std::optional<Image> project(Vec3 position) const;
+  // Where it is mirrored in the ground's water. Empty if it is not above that.
+  std::optional<Vec2> reflect(Vec3 position) const;
   // The place under a pixel that is as far away as `like`.
   Vec3 position_at(Vec2 pixel, Vec3 like) const;
 

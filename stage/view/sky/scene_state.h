@@ -13,6 +13,7 @@ struct SceneState {
   int sample_rate = 0;
   Settings settings;
   std::string preset;
+  std::string picture;
   std::string caption;
   std::string tested_speaker;
   FixedVector<SoundingVoice, kVoices> voices;

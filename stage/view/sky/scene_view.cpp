@@ -29,23 +29,26 @@ void SceneView::advance(std::span<const std::shared_ptr<const Snapshot>> snapsho
   cameras_.follow(frame_, state_.settings.view.camera, still ? 100 : elapsed_s);
 }
 
-Lens SceneView::draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area) const {
-  const std::vector<Lens> lenses = cameras_.lenses(frame_, state_.settings.view.camera, area);
+Lens SceneView::draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area,
+                     bool labelled) const {
+  const std::vector<Lens> lenses = cameras_.lenses(frame_, state_.settings.view, area);
   for (const Lens& lens : lenses) {
-    renderer.draw(frame_, lens, state_.settings.view, canvas_size, time_s_);
-    annotate(frame_, lens, state_);
+    renderer.draw(frame_, lens, state_, canvas_size, time_s_);
+    if (labelled) annotate(frame_, lens, state_);
   }
-  draw_legend(area, state_.settings.view);
-  draw_notice(area, 0.82F, state_.tested_speaker.empty() ? caption_ : state_.tested_speaker, caption_font,
-              state_.tested_speaker.empty() ? caption_alpha_ : 1);
+  if (labelled) draw_legend(area, state_.settings.view);
+  const bool testing = labelled && !state_.tested_speaker.empty();
+  draw_notice(area, 0.82F, testing ? state_.tested_speaker : caption_, caption_font,
+              testing ? 1 : caption_alpha_);
   return lenses.front();
 }
 
 void SceneView::note_drawing(float seconds) {
   constexpr float kSlowS = 0.03F;
-  constexpr float kFewest = 2500;  // Below this it is not the birds that are slow.
+  // Below this it is not the birds that are slow. Specks cost far less than shapes.
+  const float fewest = frame_.banked ? 50000 : 2500;
   const auto shown = static_cast<float>(frame_.figures.size());
-  if (seconds > kSlowS) most_birds_ = std::max(kFewest, 0.95F * std::min(most_birds_, shown));
+  if (seconds > kSlowS) most_birds_ = std::max(fewest, 0.95F * std::min(most_birds_, shown));
   if (seconds < kSlowS / 2) most_birds_ = std::min<float>(kMostBirds, 1.01F * most_birds_);
 }
 

@@ -14,8 +14,9 @@ class SceneView {
 
   // Snapshots are oldest first.
   void advance(std::span<const std::shared_ptr<const Snapshot>> snapshots, SceneState state, float elapsed_s);
-  // Returns the first of the lenses.
-  Lens draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area) const;
+  // Unless `labelled` it is the sky and a show's caption alone. Returns the first of the lenses.
+  Lens draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area,
+            bool labelled) const;
   // When drawing falls behind, fewer birds are drawn.
   void note_drawing(float seconds);
 

@@ -7,13 +7,15 @@ namespace {
 
 constexpr float kFlatHalfSpanPx = 15;
 constexpr float kSkyHalfSpanPx = 6.5F;
+constexpr float kStarlingHalfSpanPx = 0.2F * kSkyPxPerMetre;
+constexpr float kReflected = 0.55F;
 constexpr float kHawkSize = 3;
 constexpr float kSeamFadePx = 14;
 
 }  // namespace
 
 void SkyRenderer::add(const Lens& lens, Vec3 position, Vec3 heading, Colour colour, float wing,
-                      float half_span_px, float depth) {
+                      float half_span_px, float depth, float spread) {
   const auto image = lens.project(position);
   if (!image) return;
   const Vec2 along = lens.is_flat ? Vec2(heading) * lens.flat_scale
@@ -24,22 +26,54 @@ void SkyRenderer::add(const Lens& lens, Vec3 position, Vec3 heading, Colour colo
   const float size =
       std::clamp(half_span_px * image->scale, lens.is_flat ? 4.0F : 1.7F, 0.12F * lens.area.size.y);
   if (!lens.is_flat) colour.a *= std::min(image->depth / 30, 1.0F);
-  sprites_.push_back({image->at, glm::normalize(lifted) * size, colour, wing, image->depth + depth});
+  const Vec2 nose = glm::normalize(lifted) * size;
+  sprites_.push_back({image->at, nose, colour, wing, spread, image->depth + depth});
+  if (const auto mirrored = reflects_ ? lens.reflect(position) : std::nullopt) {
+    colour.a *= kReflected;
+    sprites_.push_back(
+        {*mirrored, nose * Vec2{1, -1}, colour, wing, spread * (lens.is_flat ? 0.6F : 1), INFINITY});
+  }
 }
 
-void SkyRenderer::draw(const BirdFrame& frame, const Lens& lens, const ViewSettings& view, Vec2 window_size,
-                       double time_s) {
-  const Area& area = lens.area;
-  glScissor(static_cast<GLint>(area.corner.x),
-            static_cast<GLint>(window_size.y - area.corner.y - area.size.y),
-            static_cast<GLsizei>(area.size.x), static_cast<GLsizei>(area.size.y));
-  glEnable(GL_SCISSOR_TEST);
-  backdrop_.draw(lens, window_size.y, view.nightfall, time_s);
+void SkyRenderer::add_speck(const Lens& lens, Vec3 position, const Lens::Image& image, float area,
+                            Colour colour) {
+  specks_.push_back({image.at, area, colour});
+  if (const auto mirrored = reflects_ ? lens.reflect(position) : std::nullopt)
+    specks_.push_back({*mirrored, area * kReflected, colour});
+}
 
+void SkyRenderer::add_starlings(const BirdFrame& frame, const Lens& lens, float size) {
+  constexpr float kShapedPx = 3;  // Half a span, on the screen.
+  // The area of its body, and of its wings seen flat on, in half spans squared.
+  constexpr float kBody = 0.25F;
+  constexpr float kWings = 0.85F;
+  // Those that are drawn stand for those that are left out.
+  const auto drawn = static_cast<float>(frame.figures.size());
+  const float standing_for = (drawn + static_cast<float>(frame.hidden)) / std::max(drawn, 1.0F);
+  for (const BirdFrame::Figure& figure : frame.figures) {
+    const auto image = lens.project(figure.position);
+    if (!image) continue;
+    const Vec3 left = unit({-figure.heading.y, figure.heading.x, 0});
+    const Vec3 back = glm::cross(figure.heading, left) * std::cos(figure.bank) + left * std::sin(figure.bank);
+    const Vec3 sight = unit(figure.position - lens.eye);
+    const float half_span = size * kStarlingHalfSpanPx * image->scale;
+    const Colour colour{Vec3(figure.colour), frame.presence};
+    if (half_span >= kShapedPx) {
+      const float along_wings = glm::dot(glm::cross(back, figure.heading), sight);
+      add(lens, figure.position, figure.heading, colour, figure.wing, size * kStarlingHalfSpanPx, 0,
+          1 - 0.6F * along_wings * along_wings);
+    } else {
+      const float area = half_span * half_span *
+                         (kBody + kWings * std::abs(glm::dot(back, sight)) * (1 + 0.2F * figure.wing));
+      add_speck(lens, figure.position, *image, area * standing_for, colour);
+    }
+  }
+}
+
+void SkyRenderer::add_figures(const BirdFrame& frame, const Lens& lens, float size) {
   const Measures& swarm = frame.observation.swarm;
   const float crowding = std::min(1.0F, std::sqrt(400 / static_cast<float>(std::max(swarm.count, 1))));
-  const float half_span = view.bird_size * (lens.is_flat ? kFlatHalfSpanPx * crowding : kSkyHalfSpanPx);
-  sprites_.clear();
+  const float half_span = size * (lens.is_flat ? kFlatHalfSpanPx * crowding : kSkyHalfSpanPx);
   for (const BirdFrame::Figure& figure : frame.figures) {
     Colour colour = figure.colour;
     colour.a = frame.presence;
@@ -57,13 +91,31 @@ void SkyRenderer::draw(const BirdFrame& frame, const Lens& lens, const ViewSetti
     add(lens, figure.position, figure.heading, colour, figure.wing, half_span * (far ? 0.7F : 1),
         far ? 1 : 0);
   }
+}
+
+void SkyRenderer::draw(const BirdFrame& frame, const Lens& lens, const SceneState& state, Vec2 window_size,
+                       double time_s) {
+  const ViewSettings& view = state.settings.view;
+  const Area& area = lens.area;
+  glScissor(static_cast<GLint>(area.corner.x),
+            static_cast<GLint>(window_size.y - area.corner.y - area.size.y),
+            static_cast<GLsizei>(area.size.x), static_cast<GLsizei>(area.size.y));
+  glEnable(GL_SCISSOR_TEST);
+  backdrop_.draw(lens, window_size.y, view, state.picture, time_s);
+
+  reflects_ = view.scenery == Scenery::marsh;
+  sprites_.clear();
+  specks_.clear();
+  frame.banked ? add_starlings(frame, lens, view.bird_size) : add_figures(frame, lens, view.bird_size);
   if (const auto& hawk = frame.hawk) {
     const float wing = 0.6F + 0.4F * static_cast<float>(std::sin(7 * time_s));
     add(lens, hawk->position, hawk->heading, {0.55F, 0.16F, 0.1F, 1}, wing,
-        view.bird_size * (lens.is_flat ? 11 : 9) * kHawkSize, lens.is_flat ? -1 : 0);
+        view.bird_size * (frame.banked ? kStarlingHalfSpanPx : (lens.is_flat ? 11 : 9)) * kHawkSize,
+        lens.is_flat ? -1 : 0);
   }
   std::sort(sprites_.begin(), sprites_.end(),
             [](const Sprite& a, const Sprite& b) { return a.depth > b.depth; });
+  speck_batch_.draw(specks_, window_size);
   batch_.draw(sprites_, window_size);
   glDisable(GL_SCISSOR_TEST);
 }

@@ -4,21 +4,29 @@
 #include "stage/view/sky/backdrop.h"
 #include "stage/view/sky/bird_batch.h"
 #include "stage/view/sky/bird_frame.h"
+#include "stage/view/sky/scene_state.h"
+#include "stage/view/sky/speck_batch.h"
 
 namespace flocksong {
 
 class SkyRenderer {
  public:
-  void draw(const BirdFrame& frame, const Lens& lens, const ViewSettings& view, Vec2 window_size,
+  void draw(const BirdFrame& frame, const Lens& lens, const SceneState& state, Vec2 window_size,
             double time_s);
 
  private:
+  void add_starlings(const BirdFrame& frame, const Lens& lens, float size);
+  void add_figures(const BirdFrame& frame, const Lens& lens, float size);
+  void add_speck(const Lens& lens, Vec3 position, const Lens::Image& image, float area, Colour colour);
   void add(const Lens& lens, Vec3 position, Vec3 heading, Colour colour, float wing, float half_span_px,
-           float depth);
+           float depth, float spread = 1);
 
   Backdrop backdrop_;
   BirdBatch batch_;
+  SpeckBatch speck_batch_;
   std::vector<Sprite> sprites_;
+  std::vector<Speck> specks_;
+  bool reflects_ = false;
 };
 
 }  // namespace flocksong
