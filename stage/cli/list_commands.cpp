@@ -86,10 +86,11 @@ void list_presets(bool json) {
   Json list = Json::array();
   for (const Preset& preset : library.presets()) {
     if (!json)
-      fmt::print("{:3}  {:12} {}\n", list.size(), printable(preset.name), printable(preset.description));
+      fmt::print("{:>3}  {:12} {}\n", preset.program ? std::to_string(*preset.program) : "",
+                 printable(preset.name), printable(preset.description));
     list.push_back({{"name", preset.name},
                     {"description", preset.description},
-                    {"program", list.size()},
+                    {"program", preset.program ? Json(*preset.program) : Json()},
                     {"built_in", preset.built_in}});
   }
   if (json) print(list);

@@ -12,6 +12,8 @@ namespace flocksong {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr size_t kFirstUsersProgram = 13;
+constexpr size_t kFirstLaterProgram = 100;
 constexpr int kDeepestBase = 8;
 constexpr size_t kLongestName = 64;
 
@@ -32,6 +34,10 @@ void check_name(std::string_view name) {
   }
 }
 
+bool is_reserved(const Preset* preset) {
+  return preset != nullptr && preset->built_in && preset->program.value_or(SIZE_MAX) < kFirstUsersProgram;
+}
+
 }  // namespace
 
 PresetLibrary::PresetLibrary(Path user_folder) : user_folder_(std::move(user_folder)) {
@@ -40,13 +46,16 @@ PresetLibrary::PresetLibrary(Path user_folder) : user_folder_(std::move(user_fol
     if (file.kind != "preset") continue;
     presets_.push_back(parse(file.text, fmt::format("{}.toml", file.name)));
     presets_.back().built_in = true;
+    const size_t index = presets_.size() - 1;
+    presets_.back().program =
+        index < kFirstUsersProgram ? index : index - kFirstUsersProgram + kFirstLaterProgram;
   }
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(user_folder_, missing)) {
     if (entry.path().extension() != ".toml" || entry.path().filename().string().starts_with('.')) continue;
     try {
       Preset preset = resolve(entry.path().string());
-      if (const Preset* other = find(preset.name); other != nullptr && other->built_in) {
+      if (is_reserved(find(preset.name))) {
         throw BadInput("{}: a built-in preset has this name; rename the file", entry.path().string());
       }
       add(std::move(preset));
@@ -63,6 +72,13 @@ void PresetLibrary::add(Preset preset) {
     return !other.built_in && other.name > preset.name;
   });
   presets_.insert(after, std::move(preset));
+  size_t next = kFirstUsersProgram;
+  for (Preset& each : presets_) {
+    if (!each.built_in) each.program = next++;
+  }
+  for (Preset& each : presets_) {
+    if (each.built_in && !is_reserved(&each) && each.program < next) each.program.reset();
+  }
 }
 
 const Preset* PresetLibrary::find(std::string_view name) const {
@@ -72,8 +88,9 @@ const Preset* PresetLibrary::find(std::string_view name) const {
 }
 
 const Preset& PresetLibrary::at(size_t program) const {
-  if (program >= presets_.size()) throw BadInput("programs run from 0 to {}", presets_.size() - 1);
-  return presets_[program];
+  const auto found = std::ranges::find(presets_, program, &Preset::program);
+  if (found == presets_.end()) throw BadInput("no preset has this program number");
+  return *found;
 }
 
 const Preset& PresetLibrary::at(std::string_view name) const {
@@ -94,7 +111,9 @@ Preset PresetLibrary::resolve(std::string_view name_or_file, const Path& folder,
     path = user_folder_ / fmt::format("{}.toml", name_or_file);
     std::error_code missing;
     const bool plain = !user_folder_.empty() && name_or_file.find('/') == std::string_view::npos;
-    if (find(name_or_file) != nullptr || !plain || !fs::exists(path, missing)) return at(name_or_file);
+    const Preset* listed = find(name_or_file);
+    const bool settled = listed != nullptr && (!listed->built_in || is_reserved(listed));
+    if (settled || !plain || !fs::exists(path, missing)) return at(name_or_file);
   }
   const std::pair key(path, depth);
   if (memory_ && memory_->presets.contains(key)) return memory_->presets.at(key);
@@ -146,6 +165,7 @@ Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) 
 
 void PresetLibrary::save(std::string_view name, std::string_view description, const Patch& patch) {
   check_name(name);
+  // A later built-in preset can be hidden by a file, but not by a slip of the hand.
   if (const Preset* other = find(name); other != nullptr && other->built_in) {
     throw BadInput("{} is built in; choose another name", quote(name));
   }
@@ -167,6 +187,8 @@ std::string preset_text(std::string_view description, const Patch& patch) {
     if (std::exchange(group, row.group()) != row.group()) text += fmt::format("\n[{}]\n", group);
     text += fmt::format("{} = {}\n", row.key.substr(group.size() + 1),
                         value_text(row, patch.values[id], patch.tuning));
+    if (row.key == "view.scene" && row.text_of(patch.values[id]) == "picture" && !patch.picture.empty())
+      text += fmt::format("picture = {}\n", toml_string(patch.picture));
     if (id == scale_id() && !patch.tuning.scale.key_hz.empty())
       text += fmt::format("keys = [{}]\n", fmt::join(patch.tuning.scale.key_hz, ", "));
   }
@@ -183,15 +205,18 @@ std::string preset_text(std::string_view description, const Patch& patch) {
 Override Override::parse(std::string_view text) {
   const size_t equals = text.find('=');
   if (equals == std::string_view::npos) throw BadInput("{} is not KEY=VALUE", quote(text));
-  const ParamId id = parameter_id(trimmed(text.substr(0, equals)));
+  const std::string_view key = trimmed(text.substr(0, equals));
   const std::string_view value = trimmed(text.substr(equals + 1));
+  if (key == kPictureKey)
+    return {parameter_id("view.scene"), static_cast<float>(Scenery::picture), std::nullopt,
+            checked_picture(value)};
+  const ParamId id = parameter_id(key);
   if (id == scale_id()) return {id, 0, tuning_named(value, {})};
   return {id, parameter(id).parse(value), std::nullopt};
-    if (row.key == "view.scene" && row.text_of(patch.values[id]) == "picture" && !patch.picture.empty())
-      text += fmt::format("picture = {}\n", toml_string(patch.picture));
 }
 
 void Override::apply(Patch& patch) const {
+  if (!picture.empty()) patch.picture = picture;
   if (tuning) {
     patch.set_tuning(*tuning);
   } else {
@@ -200,8 +225,3 @@ void Override::apply(Patch& patch) const {
 }
 
 }  // namespace flocksong
-  if (key == kPictureKey)
-    return {parameter_id("view.scene"), static_cast<float>(Scenery::picture), std::nullopt,
-            checked_picture(value)};
-  const ParamId id = parameter_id(key);
-  if (!picture.empty()) patch.picture = picture;

@@ -13,10 +13,13 @@ struct Preset {
   std::string description;
   Patch patch;
   bool built_in = false;
-  std::string notice;  // For the user, if it is built on one of release 1's.
+  std::optional<size_t> program;  // In a library. A user's preset may have taken a built-in one's.
+  std::string notice;             // For the user, if it is built on one of release 1's.
 };
 
-// The built-in presets, in program order, and then the user's own by name.
+// The built-in presets, and then the user's own by name. Release 1's have programs 0 to 12, the user's go on
+// from there, and later built-in ones count from 100. A user's preset wins over one of those, by name or by
+// number.
 class PresetLibrary {
  public:
   // A bad file in `user_folder` becomes a problem, and is left out. An empty path has no user presets.
@@ -68,10 +71,10 @@ struct Override {
   ParamId id;
   float value;
   std::optional<Tuning> tuning;
+  std::string picture;
 
   static Override parse(std::string_view text);
   void apply(Patch& patch) const;
-  std::string picture;
 };
 
 }  // namespace flocksong

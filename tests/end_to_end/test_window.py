@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 from conftest import BUILD, level_db, wait_until
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 
 SKY = (slice(60, 720), slice(360, 1280))
 
@@ -177,3 +177,51 @@ def test_bindings_outlive_a_run_with_no_midi_and_a_failed_save_is_told_of(desk):
     file.write_text(old)
     wait_until(lambda: "macro.1" not in file.read_text())
     assert "macro.2" in file.read_text()
+
+
+def still_picture(desk, *arguments):
+    (desk.folder / "status.json").unlink(missing_ok=True)
+    program = desk.play(*arguments, "--audio-api=none", "--set=view.reduced_motion=true")
+    desk.xdo("mousemove", 800, 30, "key", "Tab")
+    time.sleep(1)
+    picture = desk.picture()[60:]
+    desk.kill(program)
+    return picture
+
+
+def test_starlings_leave_sky_between_them_on_a_white_or_a_black_wall(desk):
+    dark = 1 - still_picture(desk, "murmuration", "--set=view.scene=white", "--set=swarm.count=20000").mean(2) / 255
+    patches = dark.reshape(66, 10, 128, 10).mean((1, 3))
+    flock = patches[patches > 0.02]
+    assert np.median(dark) == 0 and len(flock) > 50
+    assert np.median(flock) < 0.6 and np.percentile(flock, 90) > 2 * np.percentile(flock, 10)
+    light = still_picture(desk, "murmuration", "--set=view.scene=black")
+    assert np.median(light) == 0 and light.max() > 150
+
+
+def test_the_marsh_mirrors_the_flock_and_the_light_runs_from_afternoon_to_night(desk):
+    day, night = (still_picture(desk, "murmuration", f"--set=view.nightfall={light}").mean(2) for light in (-1, 2))
+    assert np.median(day[:200]) > 150 and np.median(night[:200]) < 40
+    # Sky and water are smooth from side to side, and birds are not.
+    rough = np.abs(np.diff(day, axis=1)) > 12
+    sky, water = (np.median(np.nonzero(part)[1]) for part in (rough[:230], rough[450:]))
+    assert rough[450:].sum() > 300 and abs(sky - water) < 30
+
+
+def test_a_picture_of_ones_own_fills_the_window_the_right_way_up(desk):
+    picture = Image.new("RGB", (400, 400), "blue")
+    picture.paste("red", (0, 0, 400, 200))
+    picture.save(desk.folder / "été 1.png")
+    (desk.folder / "mine.toml").write_text('[view]\nscene = "picture"\npicture = "été 1.png"')
+    seen = still_picture(desk, "mine.toml")
+    assert [list(np.median(part, (0, 1))) for part in (seen[:250], seen[350:])] == [[255, 0, 0], [0, 0, 255]]
+    assert "not a JPEG or PNG" in desk.flocksong("--set=view.picture=mine.toml", check=False).stderr
+
+
+@pytest.mark.parametrize("labelled", ["false", "true"])
+def test_the_projector_shows_only_the_sky_unless_asked(desk, labelled):
+    """With no birds, the legend is all that can be seen on black."""
+    desk.play("--audio-api=none", "--projector", "--set=view.scene=black", "--set=swarm.count=0",
+              "--set=view.colour=fear", f"--set=view.projector_labels={labelled}")
+    time.sleep(1)
+    assert not desk.picture()[100:].any() and desk.picture().any() == (labelled == "true")

@@ -102,6 +102,22 @@ TEST(Preset, ANameCannotLeadOutOfItsFolderOrHideABuiltInOne) {
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }
 
+TEST(Preset, LaterBuiltInOnesCountFromAHundredAndYieldToTheUsers) {
+  const Scratch scratch;
+  scratch.write("a.toml", "base = 'falcon'");
+  EXPECT_EQ(PresetLibrary(scratch.path()).at(size_t{13}).name, "a");
+  EXPECT_EQ(PresetLibrary(scratch.path()).at(size_t{100}).name, "falcon");
+  for (int number = 14; number <= 100; ++number)
+    scratch.write(fmt::format("p{:03}.toml", number), "swarm.count = 1");
+  EXPECT_EQ(PresetLibrary(scratch.path()).at(size_t{100}).name, "p100");
+
+  scratch.write("falcon.toml", "swarm.count = 7");
+  const PresetLibrary library(scratch.path());
+  EXPECT_EQ(library.at("falcon").patch["swarm.count"], 7);
+  EXPECT_EQ(library.at("a").patch["swarm.count"], 7);
+  EXPECT_TRUE(library.problems().empty());
+}
+
 TEST(Preset, ABadFileInTheUsersFolderSpoilsNoOther) {
   const Scratch scratch;
   scratch.write("bad.toml", "what");
