@@ -39,15 +39,15 @@ foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)
   add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${suite})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
-    # These run in real time, so they wait for the suites that keep a core busy. They can share the machine with one
-  # another, but for the window's drawing, and for the one name that jackd may have.
+  # These run in real time, so they wait for the suites that keep a core busy. Those on jackd have only one name for
+  # it. The window's drawing would starve another suite, and another's servers would cost the desktops' their samples.
   if(name MATCHES "desktops|jack|midi|recovery|restarts|window")
     set_tests_properties(${name} PROPERTIES DEPENDS
       "core;metrics;audio;stage;presets;test_commands;test_install;test_release_1_interface;test_release_1_sound;test_scripts")
   endif()
   if(name MATCHES "jack|midi|recovery|restarts")
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK jackd)
-  elseif(name MATCHES "window")
+  elseif(name MATCHES "desktops|window")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()
