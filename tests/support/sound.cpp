@@ -189,6 +189,7 @@ Sound play(const Request& request, double seconds, const std::function<void(Engi
 
 PreparedRun scripted(std::vector<std::string> sets, std::function<void(Observation&)> script,
                      Request request) {
+  request.source = kDefaults;
   request.sets = std::move(sets) + "swarm.count=0";
   PreparedRun run = prepare(request);
   run.source = std::make_unique<Script>(std::move(script));

@@ -50,7 +50,10 @@ Sound play(const PreparedRun& run, double seconds,
 Sound play(const Request& request, double seconds,
            const std::function<void(Engine&, double)>& each_block = {});
 
-// A source whose steps a test writes.
+// A preset that sets nothing.
+inline const std::string kDefaults = FLOCKSONG_SOURCE "/presets/release-1/dusk.toml";
+
+// A source whose steps a test writes. Its sound is the defaults'.
 PreparedRun scripted(std::vector<std::string> sets, std::function<void(Observation&)> script,
                      Request request = {});
 
