@@ -30,7 +30,7 @@ FixedVector<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, Sample
                                                           const SoundSettings& settings) {
   FixedVector<SoundingGrain, kCueEncounters> struck;
   if (asleep_) return struck;
-  context_.space = cue.space;
+  overview_.hear(cue, context_);
   allocator_.hear(cue, settings, context_, harmony_);
   trigger_.gauge(cue, settings.grain, context_.source_scale);
   const auto chord = allocator_.held_notes();

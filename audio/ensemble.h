@@ -6,6 +6,7 @@
 #include "audio/drones/voice_allocator.h"
 #include "audio/effects/reverb.h"
 #include "audio/grains/grain_trigger.h"
+#include "audio/overview.h"
 #include "audio/speakers/master.h"
 
 namespace flocksong {
@@ -55,6 +56,7 @@ class Ensemble {
   void fade(bool in, float seconds);
 
   void set_source_scale(const SourceScale& source_scale) { context_.source_scale = source_scale; }
+  const Overview& overview() const { return overview_; }
   Harmony& harmony() { return harmony_; }
   Master& master() { return master_; }
   const Master& master() const { return master_; }
@@ -72,6 +74,7 @@ class Ensemble {
 
   float sample_rate_;
   MappingContext context_;
+  Overview overview_;
   Panner panner_;
   Random random_;
   Harmony harmony_;

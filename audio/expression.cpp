@@ -7,9 +7,12 @@
 namespace flocksong {
 namespace {
 
-float apply(const Mapping& mapping, float rest, const Measures& measures, const MappingContext& context) {
+float apply(const Mapping& mapping, float rest, const Measures& measures, const MappingContext& context,
+            const Traits* lately) {
   if (mapping.source == Trait::none) return rest;
-  const float value = std::clamp(row_of(mapping.source).stretch(measures, context), 0.0F, 1.0F);
+  const float now = std::clamp(row_of(mapping.source).stretch(measures, context), 0.0F, 1.0F);
+  const float value = context.of_flocks.read(mapping.source, mapping.aspect, now,
+                                             lately != nullptr ? (*lately)[mapping.source] : now);
   return std::lerp(rest, mapping.depth < 0 ? 1 - value : value, std::abs(mapping.depth));
 }
 
@@ -31,7 +34,8 @@ void Expression::follow(const Expression& target, float share, bool ring) {
   pan = ring ? wrapped(pan + shortest(target.pan - pan, 1) * share, 1) : pan + (target.pan - pan) * share;
 }
 
-Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context) {
+Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context,
+                   const Traits* lately) {
   Expression e;
   for (const auto& [quality, mapping] : {std::pair{&e.purity, mappings.purity},
                                          {&e.weight, mappings.weight},
@@ -44,7 +48,7 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
                                          {&e.overtone, mappings.overtone},
                                          {&e.air, mappings.air},
                                          {&e.distance, mappings.distance}}) {
-    *quality = apply(mapping, *quality, measures, context);
+    *quality = apply(mapping, *quality, measures, context, lately);
   }
   // A ring has no seam to hide: x is the angle.
   if (context.ring && mappings.pan.source == Trait::x) {
@@ -57,10 +61,11 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
   return e;
 }
 
-Expression express(const Flock& flock, const Mappings& mappings, const MappingContext& context) {
+Expression express(const Flock& flock, const Mappings& mappings, const MappingContext& context,
+                   const Traits* lately) {
   // A flock is a third as wide as its sky, and its slices would be heard as one.
   constexpr float kMagnified = 2.6F;
-  Expression e = express(flock.measures, mappings, context);
+  Expression e = express(flock.measures, mappings, context, lately);
   if (flock.slices.empty()) return e;
   e.sliced = 1;
   const Vec3 middle = flock.measures.centroid;

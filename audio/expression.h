@@ -34,9 +34,12 @@ struct Expression {
   void follow(const Expression& target, float share, bool ring);
 };
 
-Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context);
+// Without `lately`, nothing is changing.
+Expression express(const Measures& measures, const Mappings& mappings, const MappingContext& context,
+                   const Traits* lately = nullptr);
 
-Expression express(const Flock& flock, const Mappings& mappings, const MappingContext& context);
+Expression express(const Flock& flock, const Mappings& mappings, const MappingContext& context,
+                   const Traits* lately = nullptr);
 
 // For an encounter, which has a place and no other measure.
 Expression express(Vec3 position, const Mappings& mappings, const MappingContext& context);

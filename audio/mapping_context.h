@@ -1,6 +1,7 @@
 // What a mapping must know beside a measure's value. Real-time safe.
 #pragma once
 
+#include "audio/gauges.h"
 #include "metrics/observation.h"
 
 namespace flocksong {
@@ -21,6 +22,13 @@ struct MappingContext {
   Space space = Space::torus;
   SourceScale source_scale;
   bool ring = false;
+
+  // Of the whole swarm, and so the same for every flock.
+  int flocks = 0;
+  float encounter_rate = 0;  // A second.
+  float strays = 0;          // The share of birds that are in no flock.
+
+  Gauges of_flocks;  // All flocks' traits together, so that one is heard against the others.
 
   // Each axis from 0 to 1 over where birds usually are.
   Vec3 staged(Vec3 position) const;

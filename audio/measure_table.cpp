@@ -88,6 +88,17 @@ float stretch_density(const Measures& m, const MappingContext& context) {
 
 float stretch_folding(const Measures& m, const MappingContext& /*context*/) { return 1.3F * m.folding; }
 
+float stretch_flocks(const Measures& /*m*/, const MappingContext& context) {
+  return static_cast<float>(context.flocks) / static_cast<float>(context.flocks + 5);
+}
+
+// By octaves, from a few a second on the torus to thousands in a stricken sky.
+float stretch_encounters(const Measures& /*m*/, const MappingContext& context) {
+  return std::log2(1 + context.encounter_rate / 4) / 10;
+}
+
+float stretch_strays(const Measures& /*m*/, const MappingContext& context) { return context.strays; }
+
 // Takes and OSC list them in this order.
 // clang-format off
 constexpr std::array kMeasures{
@@ -96,18 +107,18 @@ constexpr std::array kMeasures{
                .source = Trait::count, .stretch = stretch_count},
     MeasureRow{.name = "polarization", .field = &Measures::polarization, .range = kShare,
                .required = true, .in_osc_list = true, .plot = {.label = "Polarization of the swarm"},
-               .source = Trait::polarization, .stretch = stretch_polarization},
+               .source = Trait::polarization, .stretch = stretch_polarization, .by_flock = true},
     MeasureRow{.name = "centroid", .field = &Measures::centroid,
                .required = true, .in_osc_list = true},
     MeasureRow{.name = "diameter", .field = &Measures::diameter,
                .required = true, .in_osc_list = true, .plot = {.label = "Diameter, px", .least_top = 10, .decimals = 0},
-               .source = Trait::diameter, .stretch = stretch_diameter},
+               .source = Trait::diameter, .stretch = stretch_diameter, .by_flock = true},
     MeasureRow{.name = "elongation", .field = &Measures::elongation, .range = kShare,
                .required = true, .in_osc_list = true, .plot = {.label = "Elongation"},
-               .source = Trait::elongation, .stretch = stretch_elongation},
+               .source = Trait::elongation, .stretch = stretch_elongation, .by_flock = true},
     MeasureRow{.name = "speed", .field = &Measures::speed,
                .in_osc_list = true, .plot = {.label = "Speed, px/s", .least_top = 10, .decimals = 0},
-               .source = Trait::speed, .stretch = stretch_speed},
+               .source = Trait::speed, .stretch = stretch_speed, .by_flock = true},
     MeasureRow{.name = "fear", .field = &Measures::fear, .range = kShare,
                .in_osc_list = true, .plot = {.label = "Fear", .least_top = 0.2F},
                .source = Trait::fear, .stretch = stretch_fear},
@@ -128,12 +139,16 @@ constexpr std::array kMeasures{
                .source = Trait::density, .stretch = stretch_density},
     MeasureRow{.name = "folding", .field = &Measures::folding, .range = kShare, .plot = {.label = "Folding"},
                .source = Trait::folding, .stretch = stretch_folding},
+    MeasureRow{.name = "flocks", .source = Trait::flocks, .stretch = stretch_flocks},
+    MeasureRow{.name = "encounters", .source = Trait::encounters, .stretch = stretch_encounters},
+    MeasureRow{.name = "strays", .source = Trait::strays, .stretch = stretch_strays},
 };
 // clang-format on
 
 constexpr auto kRowOfTrait = [] {
   constexpr size_t kTraits =
       1 + std::ranges::count_if(kMeasures, [](const MeasureRow& row) { return row.source != Trait::none; });
+  static_assert(kTraits <= kMostTraits);
   std::array<size_t, kTraits> rows{};
   // An index that leaves a gap does not compile.
   for (size_t row = 0; row < kMeasures.size(); ++row)
@@ -148,5 +163,13 @@ std::span<const MeasureRow> measure_rows() { return kMeasures; }
 size_t trait_count() { return kRowOfTrait.size(); }
 
 const MeasureRow& row_of(Trait source) { return kMeasures[kRowOfTrait[static_cast<size_t>(source)]]; }
+
+Traits traits_of(const Measures& measures, const MappingContext& context) {
+  Traits traits;
+  for (const MeasureRow& row : kMeasures) {
+    if (row.stretch != nullptr) traits[row.source] = std::clamp(row.stretch(measures, context), 0.0F, 1.0F);
+  }
+  return traits;
+}
 
 }  // namespace flocksong

@@ -36,6 +36,7 @@ struct MeasureRow {
   Trait source = Trait::none;
   float (*stretch)(const Measures&, const MappingContext&) = nullptr;
   bool of_position = false;  // An encounter has it too.
+  bool by_flock = false;     // Flocks would cancel in the swarm's own, so the mean of theirs is heard.
 };
 
 std::span<const MeasureRow> measure_rows();
@@ -43,5 +44,7 @@ std::span<const MeasureRow> measure_rows();
 // Traits run from `none`, which has no row, to one less than this.
 size_t trait_count();
 const MeasureRow& row_of(Trait source);
+
+Traits traits_of(const Measures& measures, const MappingContext& context);
 
 }  // namespace flocksong

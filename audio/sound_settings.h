@@ -74,12 +74,19 @@ enum class Trait : uint8_t {
   turning,
   bank,
   density,
-  folding
+  folding,
+  flocks,
+  encounters,
+  strays
 };
+
+// What is heard of a measure. gauges.h defines each.
+enum class Aspect : uint8_t { value, range, change, rise, fall };
 
 struct Mapping {
   Trait source;
   float depth = 1;  // Below 0 turns the source over.
+  Aspect aspect = Aspect::value;
 };
 
 struct Mappings {

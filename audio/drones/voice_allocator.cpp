@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "audio/block.h"
+#include "audio/measure_table.h"
 
 namespace flocksong {
 namespace {
@@ -61,7 +62,9 @@ Voice* VoiceAllocator::make_room(int count, int most_voices) {
   return nullptr;
 }
 
-void VoiceAllocator::start(Voice& voice, const Flock& flock, const Expression& expression, Harmony& harmony) {
+void VoiceAllocator::start(Voice& voice, const Flock& flock, const Mappings& mappings,
+                           const MappingContext& context, Harmony& harmony) {
+  const Expression expression = express(flock, mappings, context);
   const Voice* parent = holding(flock.split_from);
   const auto sounding = held_notes();
   const Pitch own_register = harmony.register_for(expression.weight);
@@ -74,6 +77,7 @@ void VoiceAllocator::start(Voice& voice, const Flock& flock, const Expression& e
            .serial = ++serial_,
            .flock = flock.id,
            .measures = flock.measures,
+           .trend = Trend::steady(traits_of(flock.measures, context)),
            .from_split = parent != nullptr,
            .note = note,
            .pitch = parent != nullptr ? parent->pitch : note,
@@ -99,7 +103,8 @@ void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const M
     voice.dipped = flock->state == FlockState::remembered;
     voice.merged_into = flock->merged_into;
     voice.measures = flock->measures;
-    voice.target = express(*flock, settings.map, context);
+    voice.trend.move_to(traits_of(flock->measures, context), static_cast<float>(context.source_scale.step_s));
+    voice.target = express(*flock, settings.map, context, &voice.trend.lately);
   }
   while (static_cast<int>(held_notes().size()) > settings.drone.voices) release(*smallest_held());
 
@@ -115,7 +120,7 @@ void VoiceAllocator::hear(const Cue& cue, const SoundSettings& settings, const M
     if (holding(flock->id) != nullptr) continue;
     Voice* voice = make_room(flock->measures.count, settings.drone.voices);
     if (voice == nullptr) break;
-    start(*voice, *flock, express(*flock, settings.map, context), harmony);
+    start(*voice, *flock, settings.map, context, harmony);
   }
 }
 

@@ -21,6 +21,7 @@ struct Voice {
   FlockId flock = kNoFlock;
   FlockId merged_into = kNoFlock;
   Measures measures;
+  Trend trend;
   bool dipped = false;
   bool hurried = false;  // Its place is needed.
   bool from_split = false;
@@ -48,7 +49,8 @@ class VoiceAllocator {
   Voice* holding(FlockId flock);
   Voice* smallest_held();
   Voice* make_room(int count, int most_voices);
-  void start(Voice& voice, const Flock& flock, const Expression& expression, Harmony& harmony);
+  void start(Voice& voice, const Flock& flock, const Mappings& mappings, const MappingContext& context,
+             Harmony& harmony);
   void release(Voice& voice);
   void retune(const Harmony::Change& change, Harmony& harmony);
 

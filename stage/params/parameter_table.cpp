@@ -32,6 +32,17 @@ std::vector<std::string_view> names_of(const Rows& rows) {
   return names;
 }
 
+std::vector<std::string_view> trait_names() {
+  std::vector<std::string_view> names{"none"};
+  while (names.size() < trait_count()) names.push_back(row_of(static_cast<Trait>(names.size())).name);
+  return names;
+}
+
+constexpr std::array<std::string_view, 5> kAspectNames{"value", "range", "change", "rise", "fall"};
+constexpr const char* kAspectHelp =
+    "The measure's value on a fixed scale, its place in the range lately flown, its change either way, or "
+    "only its rise or its fall.";
+
 struct Range {
   float min;
   float max;
@@ -186,20 +197,18 @@ void add_room(Table& t) {
   t.add("weather.period", "Weather's pace", AT(performance.weather_period_s), {5, 300, "s", Curve::logarithmic}, "The length of one swell. A second drift is six times as slow.");
 }
 
-void add_mapping(Table& t, std::string_view name, std::string_view effect, Parameter::Member source, Parameter::Member depth) {
-  std::vector<std::string_view> traits{"none"};
-  while (traits.size() < trait_count()) traits.push_back(row_of(static_cast<Trait>(traits.size())).name);
-  t.choice(fmt::format("map.{}_source", name), std::string(name), source, traits,
-           fmt::format("The measure that is heard as {}.", effect));
+void add_mapping(Table& t, std::string_view name, std::string_view effect, Parameter::Member source, Parameter::Member aspect, Parameter::Member depth) {
+  t.choice(fmt::format("map.{}_source", name), std::string(name), source, trait_names(), fmt::format("The measure that is heard as {}.", effect));
+  t.choice(fmt::format("map.{}_aspect", name), "its", aspect, {kAspectNames.begin(), kAspectNames.end()}, kAspectHelp);
   t.add(fmt::format("map.{}_depth", name), "depth", depth, {-1, 1, ""}, fmt::format("How much of it is heard as {}. Below 0 turns it over.", name));
 }
 
-#define MAPPING(name, effect) add_mapping(t, #name, effect, AT(sound.map.name.source), AT(sound.map.name.depth))
+#define MAPPING(name, effect) add_mapping(t, #name, effect, AT(sound.map.name.source), AT(sound.map.name.aspect), AT(sound.map.name.depth))
 
 void add_mappings(Table& t) {
   MAPPING(purity, "purity: a clear tone, against one that beats and breathes");
   MAPPING(weight, "weight: a louder voice, which starts on a lower note");
-  add_mapping(t, "place", "place: left to right, or round the ring", AT(sound.map.pan.source), AT(sound.map.pan.depth));
+  add_mapping(t, "place", "place: left to right, or round the ring", AT(sound.map.pan.source), AT(sound.map.pan.aspect), AT(sound.map.pan.depth));
   MAPPING(width, "width");
   MAPPING(vowel, "vowel, from round to thin");
   MAPPING(brightness, "brightness");

@@ -87,13 +87,11 @@ void draw_gestures(const CommandWidgets& widgets) {
 
 void draw_mappings(const CommandWidgets& widgets) {
   text("Which measure of a flock is heard as each quality of its voice, and how much.", kFaintInk);
-  const float width = column_width(5);
-  for (size_t id = 0; id < parameters().size(); ++id) {
-    const Parameter& row = parameters()[id];
+  for (const Parameter& row : parameters()) {
     if (row.group() != "map") continue;
-    if (row.kind() != Kind::choice) ImGui::SameLine();
-    widgets.parameter_widget(static_cast<ParamId>(id),
-                             row.kind() == Kind::choice ? 3.4F * width : column_width(1));
+    if (row.key.ends_with("_depth")) ImGui::SameLine();
+    widgets.parameter_widget(row.key, column_width(row.key.ends_with("_aspect") ? 2 : 1));
+    if (row.kind() != Kind::choice) ImGui::Spacing();
   }
 }
 

@@ -1,0 +1,26 @@
+// The swarm as a whole, for what belongs to no one flock: the links and the wings. Real-time safe.
+#pragma once
+
+#include "audio/cue.h"
+#include "audio/mapping_context.h"
+
+namespace flocksong {
+
+class Overview {
+ public:
+  // Also brings the context up to date, so it comes before anything else hears the cue.
+  void hear(const Cue& cue, MappingContext& context);
+
+  const Measures& measures() const { return measures_; }
+  // Empty until there are birds.
+  std::optional<float> read(Trait trait, Aspect aspect) const {
+    return trend_ ? std::optional(gauges_.read(trait, aspect, *trend_)) : std::nullopt;
+  }
+
+ private:
+  Measures measures_;
+  std::optional<Trend> trend_;
+  Gauges gauges_;
+};
+
+}  // namespace flocksong
