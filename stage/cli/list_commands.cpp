@@ -58,8 +58,11 @@ void print_reference() {
       "Keys of the swarm cannot be set on a take.\n");
   std::string_view group;
   for (const Parameter& row : parameters()) {
+    if (row.group() == "link" && !row.key.starts_with("link.1.")) continue;
     if (std::exchange(group, row.group()) != row.group()) {
-      fmt::print("\n## {}\n\n| Key | Acts on | Default | Range | Meaning |\n|---|---|---|---|---|\n", group);
+      fmt::print("\n## {}\n\n", group);
+      if (group == "link") fmt::print("Links 2 to {} have the same keys.\n\n", kLinkCount);
+      fmt::print("| Key | Acts on | Default | Range | Meaning |\n|---|---|---|---|---|\n");
     }
     fmt::print("| `{}`{} | {} | {} | {} | {} |\n", row.key, row.kept ? " *" : "",
                kLayerNames[static_cast<size_t>(row.layer)], row.text_of(row.default_value()), range_of(row),

@@ -42,6 +42,14 @@ Patch blend(const Patch& from, const Patch& to, float progress) {
     result.values[id] = row.value_at(
         std::lerp(row.knob_of(from.values[id]), row.knob_of(to.values[id]), smootherstep(progress)));
   }
+  // A link that is rewired fades out and in, since neither depth means anything on the other's route.
+  for (size_t link = 0; link < kLinkCount; ++link) {
+    const LinkIds ids = link_ids(link);
+    const auto same = [&](ParamId id) { return from.values[id] == to.values[id]; };
+    if (same(ids.source) && same(ids.aspect) && same(ids.target)) continue;
+    result.values[ids.depth] =
+        (progress < 0.5F ? from : to).values[ids.depth] * std::abs(1 - 2 * smootherstep(progress));
+  }
   return result;
 }
 

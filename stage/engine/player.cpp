@@ -82,6 +82,7 @@ bool Player::receive() {
 void Player::render_block() {
   const SampleTime start = now();
   receive();
+  modulation_.follow(ensemble_.overview(), block_s_);
   modulation_.advance(block_s_, seconds_in(start, sample_rate_));
   ensemble_.render(start, modulation_.settings().sound);
 

@@ -59,6 +59,18 @@ void Modulation::set_macros(const Macros& macros) {
   for (Row& row : rows_) row.moving = true;
 }
 
+void Modulation::follow(const Overview& swarm, float elapsed_s) {
+  for (const Links::Push& push : pushes_) {
+    rows_[push.id].push = 0;
+    rows_[push.id].moving = true;
+  }
+  pushes_ = links_.advance(settings_.performance.links, swarm, elapsed_s);
+  for (const Links::Push& push : pushes_) {
+    rows_[push.id].push += push.travel;
+    rows_[push.id].moving = true;
+  }
+}
+
 // Each gust is a swell of uneven length, on a slower drift. A level has no drift, so loudness holds.
 void Modulation::blow(double clock_s) {
   swells_ += (clock_s - std::exchange(last_clock_s_, clock_s)) / settings_.performance.weather_period_s;
@@ -105,11 +117,17 @@ void Modulation::settle(ParamId id, float elapsed_s) {
   };
   row.moving = glide(row.glided, row.base);
   row.moving |= glide(row.by_macros, with_macros(id, row.glided) - row.glided);
-  float added = row.by_macros + row.weather * (row.proportional ? row.glided + row.by_macros : 1);
+  const float added = row.by_macros + row.weather * (row.proportional ? row.glided + row.by_macros : 1);
   // A level at its minimum is silence, whatever else moves it.
-  if (definition.curve == Curve::level) added *= std::min((row.glided - definition.min) / 12, 1.0F);
+  const auto freedom = [&](float level) {
+    return definition.curve == Curve::level ? std::min((level - definition.min) / 12, 1.0F) : 1;
+  };
+  float value = definition.fitted(row.glided + added * freedom(row.glided));
+  row.pushed = std::abs(row.push - row.pushed) < 1e-5F ? row.push : std::lerp(row.pushed, row.push, share);
+  row.moving |= row.pushed != row.push;
+  if (row.pushed != 0) value = definition.value_at(definition.knob_of(value) + row.pushed * freedom(value));
   const bool still = id == drift_id_ && settings_.performance.weather == 0;
-  definition.member.set(settings_, still ? 0 : definition.fitted(row.glided + added));
+  definition.member.set(settings_, still ? 0 : value);
 }
 
 void Modulation::advance(float elapsed_s, double clock_s) {

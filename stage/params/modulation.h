@@ -1,7 +1,8 @@
-// Turns base values into the settings in force: each glides, and macros and weather are added.
+// Turns base values into the settings in force: each glides, and macros, weather and links are added.
 // The swarm and the sound each have their own. Only the constructor allocates.
 #pragma once
 
+#include "stage/params/links.h"
 #include "stage/params/patch.h"
 
 namespace flocksong {
@@ -13,6 +14,8 @@ class Modulation {
 
   void set_base(ParamId id, float value);
   void set_macros(const Macros& macros);
+  // For the sound, before each `advance`.
+  void follow(const Overview& swarm, float elapsed_s);
   void advance(float elapsed_s, double clock_s);
 
   const Settings& settings() const { return settings_; }
@@ -22,6 +25,8 @@ class Modulation {
     float base = 0;
     float glided = 0;
     float by_macros = 0;  // What the macros add, which glides too when they are redefined.
+    float push = 0;       // Of its links, as a share of the knob.
+    float pushed = 0;     // It glides, so that a link can be rewired without a click.
 
     float weather = 0;
     bool proportional = false;
@@ -35,6 +40,8 @@ class Modulation {
 
   std::vector<Row> rows_;
   std::vector<ParamId> gust_ids_;
+  Links links_;
+  FixedVector<Links::Push, kLinkCount> pushes_;
   Macros macros_;
   Settings settings_;
   uint64_t seed_;

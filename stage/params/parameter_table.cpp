@@ -7,6 +7,7 @@
 #include "audio/grains/materials.h"
 #include "audio/harmony/scale.h"
 #include "audio/measure_table.h"
+#include "stage/params/links.h"
 #include "stage/params/parameters.h"
 
 namespace flocksong {
@@ -219,6 +220,19 @@ void add_mappings(Table& t) {
   MAPPING(distance, "distance: quieter, darker and wetter");
 }
 
+template <size_t kIndex>
+void add_link(Table& t) {
+  const auto key = [](std::string_view name) { return fmt::format("link.{}.{}", kIndex + 1, name); };
+  t.choice(key("source"), "From", AT(performance.links[kIndex].source), trait_names(), "The measure of the whole swarm that turns the target. With none the link is off.");
+  t.choice(key("aspect"), "its", AT(performance.links[kIndex].aspect), {kAspectNames.begin(), kAspectNames.end()}, kAspectHelp);
+  t.choice(key("target"), "To", AT(performance.links[kIndex].target), {link_targets().begin(), link_targets().end()}, "The parameter that is turned.");
+  t.add(key("depth"), "depth", AT(performance.links[kIndex].depth), {-1, 1, ""}, "The share of the target's knob that the measure covers. Below 0 turns it the other way.");
+  t.add(key("lag"), "lag", AT(performance.links[kIndex].lag_s), {0.01F, 30, "s", Curve::logarithmic}, "How slowly the target follows.");
+}
+
+template <size_t... kIndex>
+void add_links(Table& t, std::index_sequence<kIndex...> /*each*/) { (add_link<kIndex>(t), ...); }
+
 template <size_t... kIndex>
 void add_macros(Table& t, std::index_sequence<kIndex...> /*each*/) {
   (t.add(fmt::format("macro.{}", kIndex + 1), fmt::format("Macro {}", kIndex + 1), AT(performance.macros[kIndex]), kShare,
@@ -265,6 +279,7 @@ std::span<const Parameter> parameters() {
     add_voices(table);
     add_room(table);
     add_mappings(table);
+    add_links(table, std::make_index_sequence<kLinkCount>());
     add_macros(table, std::make_index_sequence<kMacroCount>());
     add_view(table);
     return table.finish();

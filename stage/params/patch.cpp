@@ -115,4 +115,12 @@ ParamId macro_id(size_t index) {
   return static_cast<ParamId>(first + index);
 }
 
+LinkIds link_ids(size_t index) {
+  static const ParamId first = parameter_id("link.1.source");
+  const auto row = [&](size_t offset) {
+    return static_cast<ParamId>(first + index * (sizeof(LinkIds) / sizeof(ParamId)) + offset);
+  };
+  return {row(0), row(1), row(2), row(3), row(4)};
+}
+
 }  // namespace flocksong

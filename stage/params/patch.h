@@ -69,4 +69,9 @@ ParamId space_id();
 ParamId show_position_id();
 ParamId macro_id(size_t index);
 
+struct LinkIds {
+  ParamId source, aspect, target, depth, lag;
+};
+LinkIds link_ids(size_t index);
+
 }  // namespace flocksong

@@ -32,10 +32,21 @@ struct ViewSettings {
 constexpr size_t kMacroCount = 8;
 constexpr float kMacroCentre = 0.5F;
 
+constexpr size_t kLinkCount = 12;
+
+struct Link {
+  Trait source = Trait::none;
+  Aspect aspect = Aspect::range;
+  int target = 0;  // Among link_targets().
+  float depth = 0.3F;
+  float lag_s = 0.1F;
+};
+
 struct PerformanceSettings {
   float weather = 0.5F;
   float weather_period_s = 30;
   std::array<float, kMacroCount> macros{0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F};
+  std::array<Link, kLinkCount> links;
   int scale = 0;  // Among the built-in ones.
   float morph_s = 3;
   float fade_s = 8;

@@ -39,13 +39,15 @@ void CommandWidgets::binding_menu(const Target& target) const {
   ImGui::PopID();
 }
 
-void CommandWidgets::choice_widget(ParamId id, float width) const {
+void CommandWidgets::choice_widget(ParamId id, float width, std::string_view label) const {
   const Parameter& row = parameter(id);
   const float value = readout.patch.values[id];
   const std::string shown =
       id == scale_id() ? std::string(readout.patch.tuning.name.text()) : row.text_of(value);
-  slider({.label = row.label, .value = shown + " ↓", .armed = readout.learning == Target{id}}, width);
+  slider({.label = label, .value = shown + " ↓", .armed = readout.learning == Target{id}}, width);
   if (ImGui::IsItemDeactivated() && ImGui::IsItemHovered()) ImGui::OpenPopup("choices");
+  if (!ImGui::IsPopupOpen("choices")) return;
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, 0.7F * ImGui::GetIO().DisplaySize.y});
   if (!ImGui::BeginPopup("choices")) return;
   for (size_t index = 0; index < row.choices.size(); ++index) {
     const std::string name(row.choices[index]);
@@ -61,7 +63,7 @@ void CommandWidgets::parameter_widget(ParamId id, float width, std::string_view 
   if (label.empty()) label = row.label;
   ImGui::PushID(id);
   if (row.kind() == Kind::choice) {
-    choice_widget(id, width);
+    choice_widget(id, width, label);
   } else if (row.kind() == Kind::toggle) {
     if (chip(fmt::format("{}: {}", label, value != 0 ? "on" : "off"), value != 0, width))
       live.send(SetParameter{id, 1 - value});

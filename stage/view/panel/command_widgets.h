@@ -37,7 +37,7 @@ struct CommandWidgets {
   }
 
  private:
-  void choice_widget(ParamId id, float width) const;
+  void choice_widget(ParamId id, float width, std::string_view label) const;
   void binding_menu(const Target& target) const;
 };
 

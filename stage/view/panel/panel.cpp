@@ -4,6 +4,7 @@
 
 #include "stage/base/text.h"
 #include "stage/view/panel/keys.h"
+#include "stage/view/panel/map_tab.h"
 
 namespace flocksong {
 namespace {
@@ -82,16 +83,6 @@ void draw_gestures(const CommandWidgets& widgets) {
     // Being faded in is the usual state, and needs no light.
     const bool lit = action != Action::fade_in && std::count(on.begin(), on.end(), action) > 0;
     widgets.trigger(row.button, {action}, lit, width, help_of(row));
-  }
-}
-
-void draw_mappings(const CommandWidgets& widgets) {
-  text("Which measure of a flock is heard as each quality of its voice, and how much.", kFaintInk);
-  for (const Parameter& row : parameters()) {
-    if (row.group() != "map") continue;
-    if (row.key.ends_with("_depth")) ImGui::SameLine();
-    widgets.parameter_widget(row.key, column_width(row.key.ends_with("_aspect") ? 2 : 1));
-    if (row.kind() != Kind::choice) ImGui::Spacing();
   }
 }
 
@@ -174,7 +165,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"weather", "Weather"},
               {"master", "Output"}});
       break;
-    case kLinks: draw_mappings(widgets); break;
+    case kLinks: draw_map_tab(widgets); break;
     case kView: groups({{"view", ""}, {"density", ""}}); break;
     case kMidi: midi_.draw(widgets); break;
     case kPlots: plots_.draw(); break;

@@ -1,0 +1,47 @@
+#include "stage/params/links.h"
+
+#include "audio/block.h"
+
+namespace flocksong {
+
+std::span<const std::string_view> link_targets() {
+  // clang-format off
+  static constexpr auto kKeys = std::to_array<std::string_view>({
+      "drone.level", "drone.timbre", "drone.voices", "drone.attack", "drone.release", "drone.brightness",
+      "drone.formant", "drone.overtone", "drone.breath", "drone.beating", "drone.drift", "drone.slices",
+      "grain.level", "grain.material", "grain.decay", "grain.low", "grain.span", "grain.hardness",
+      "grain.dynamics", "grain.variety", "grain.density",
+      "harmony.root", "harmony.low", "harmony.high", "harmony.glide", "harmony.drift",
+      "reverb.level", "reverb.decay", "reverb.damping", "reverb.low_cut", "reverb.modulation",
+      "map.purity_depth", "map.weight_depth", "map.place_depth", "map.width_depth", "map.vowel_depth",
+      "map.brightness_depth", "map.swell_depth", "map.flutter_depth", "map.overtone_depth", "map.air_depth",
+      "map.distance_depth",
+  });
+  // clang-format on
+  return kKeys;
+}
+
+Links::Links() {
+  for (const std::string_view key : link_targets()) targets_.push_back(parameter_id(key));
+}
+
+FixedVector<Links::Push, kLinkCount> Links::advance(std::span<const Link, kLinkCount> links,
+                                                    const Overview& swarm, float elapsed_s) {
+  FixedVector<Push, kLinkCount> pushes;
+  for (size_t index = 0; index < kLinkCount; ++index) {
+    const Link& link = links[index];
+    float& signal = signals_[index];
+    if (link.source == Trait::none) {
+      signal = 0;
+      continue;
+    }
+    const float rest = rests_in_the_middle(link.aspect) ? 0.5F : 0;
+    const float wanted = swarm.read(link.source, link.aspect).value_or(rest) - rest;
+    signal = std::abs(wanted - signal) < 1e-5F ? wanted
+                                               : std::lerp(signal, wanted, approach(elapsed_s, link.lag_s));
+    pushes.push_back({targets_[link.target], signal * link.depth});
+  }
+  return pushes;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,10 @@
+// The panel's Map tab: what each measure is heard as.
+#pragma once
+
+#include "stage/view/panel/command_widgets.h"
+
+namespace flocksong {
+
+void draw_map_tab(const CommandWidgets& widgets);
+
+}  // namespace flocksong
