@@ -18,10 +18,11 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       drones_(kVoices),
       trigger_(sound.seed),
       grains_(sample_rate_),
+      wings_(sample_rate_, panner_, sound.seed),
       reverb_(sample_rate_),
       master_(sound.layout, sample_rate_, sound.ceiling_db, sound.stems),
       unit_(panner_.size()) {
-  stems_.fill(unit_);
+  layers_.fill(unit_);
   // A first call chooses the instruction set, which is no work for a callback.
   finite(unit_);
 }
@@ -34,6 +35,11 @@ FixedVector<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, Sample
   allocator_.hear(cue, settings, context_, harmony_);
   trigger_.gauge(cue, settings.grain, context_.source_scale);
   const auto chord = allocator_.held_notes();
+  if (settings.wings.level_db > kSilenceDb) {
+    const Pitch centre = harmony_.centre();
+    wings_.hear(commotion_.hear(cue, overview_, settings.map, context_));
+    wings_.tune(settings.wings, harmony_, chord.empty() ? std::span(&centre, 1) : std::span(chord));
+  }
   for (const Encounter& encounter : cue.encounters) {
     auto strike = trigger_.strike_for(encounter, settings, context_, harmony_, chord);
     if (!strike) continue;
@@ -64,8 +70,8 @@ void Ensemble::go_on_cutting() {
   constexpr float kCutS = 0.02F;
   const float from = *cut_gain_;
   const float to = std::max(from - kBlockSize / (kCutS * sample_rate_), 0.0F);
-  for (Bus& stem : stems_) {
-    for (Block& speaker : stem) mix(std::exchange(speaker, {}), smoothstep(from), smoothstep(to), speaker);
+  for (Bus& layer : layers_) {
+    for (Block& speaker : layer) mix(std::exchange(speaker, {}), smoothstep(from), smoothstep(to), speaker);
   }
   cut_gain_ = to;
   if (from > 0) return;
@@ -76,8 +82,9 @@ void Ensemble::go_on_cutting() {
 void Ensemble::silence() {
   allocator_.silence();
   grains_.silence();
+  wings_.silence();
   reverb_.silence();
-  for (Bus& stem : stems_) clear(stem);
+  for (Bus& layer : layers_) clear(layer);
 }
 
 void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
@@ -90,18 +97,18 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
   crowd_ += (std::max(crowd, 1.0F) - crowd_) * approach(block_s, 0.7F);
   const float gain = level_gain(settings.drone.level_db) * std::pow(crowd_, -0.33F);
 
-  clear(stems_[kDrones]);
+  clear(layers_[kDrones]);
   for (size_t i = 0; i < kVoices; ++i) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;
     if (std::exchange(drone_serials_[i], voice.serial) != voice.serial) drones_[i].start(random_);
     drones_[i].render({static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression},
-                      settings.drone, sample_rate_, panner_, stems_[kDrones], send);
+                      settings.drone, sample_rate_, panner_, layers_[kDrones], send);
   }
-  if (!finite(stems_[kDrones]) || !finite(send)) {
+  if (!finite(layers_[kDrones]) || !finite(send)) {
     ++resets_;
     allocator_.silence();
-    clear(stems_[kDrones]);
+    clear(layers_[kDrones]);
     send = {};
   }
 }
@@ -109,7 +116,7 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
 void Ensemble::render_grains(SampleTime now, const SoundSettings& settings, Block& send) {
   Block own_send{};
   clear(unit_);
-  clear(stems_[kGrains]);
+  clear(layers_[kGrains]);
   grains_.render(now, panner_, unit_, own_send);
   if (!finite(unit_) || !finite(own_send)) {
     ++resets_;
@@ -119,16 +126,30 @@ void Ensemble::render_grains(SampleTime now, const SoundSettings& settings, Bloc
   }
   const float before = std::exchange(grain_gain_, level_gain(settings.grain.level_db));
   for (size_t speaker = 0; speaker < unit_.size(); ++speaker)
-    mix(unit_[speaker], before, grain_gain_, stems_[kGrains][speaker]);
+    mix(unit_[speaker], before, grain_gain_, layers_[kGrains][speaker]);
   mix(own_send, before, grain_gain_, send);
 }
 
+void Ensemble::render_wings(const SoundSettings& settings, Block& send) {
+  Block own_send{};
+  clear(layers_[kWings]);
+  wings_.render(settings.wings, layers_[kWings], own_send);
+  if (finite(own_send)) {
+    mix(own_send, 1, 1, send);
+    return;
+  }
+  ++resets_;
+  wings_.silence();
+  commotion_ = {};
+  clear(layers_[kWings]);
+}
+
 void Ensemble::render_reverb(const SoundSettings& settings, const Block& send) {
-  clear(stems_[kReverb]);
+  clear(layers_[kReverb]);
   if (!reverb_.render(send, settings.reverb, unit_)) ++resets_;
   const float before = std::exchange(reverb_gain_, level_gain(settings.reverb.level_db));
   for (size_t speaker = 0; speaker < unit_.size(); ++speaker)
-    mix(unit_[speaker], before, reverb_gain_, stems_[kReverb][speaker]);
+    mix(unit_[speaker], before, reverb_gain_, layers_[kReverb][speaker]);
 }
 
 void Ensemble::render(SampleTime now, const SoundSettings& settings) {
@@ -142,10 +163,11 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
     Block send{};
     render_drones(settings, send);
     render_grains(now, settings, send);
+    render_wings(settings, send);
     render_reverb(settings, send);
     if (cut_gain_) go_on_cutting();
   }
-  master_.render(stems_, settings);
+  master_.render(layers_, settings);
 }
 
 FixedVector<SoundingVoice, kVoices> Ensemble::voices() const {

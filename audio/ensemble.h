@@ -8,6 +8,7 @@
 #include "audio/grains/grain_trigger.h"
 #include "audio/overview.h"
 #include "audio/speakers/master.h"
+#include "audio/wings/wings.h"
 
 namespace flocksong {
 
@@ -18,7 +19,7 @@ struct SoundSetup {
   float ceiling_db = kDefaultCeilingDb;
   SourceScale source_scale;
   uint64_t seed = 1;
-  bool stems = false;
+  StemSet stems = StemSet::none;
 };
 
 struct SoundingVoice {
@@ -68,6 +69,7 @@ class Ensemble {
  private:
   void render_drones(const SoundSettings& settings, Block& send);
   void render_grains(SampleTime now, const SoundSettings& settings, Block& send);
+  void render_wings(const SoundSettings& settings, Block& send);
   void render_reverb(const SoundSettings& settings, const Block& send);
   void silence();
   void go_on_cutting();
@@ -83,10 +85,12 @@ class Ensemble {
   std::array<uint64_t, kVoices> drone_serials_{};
   GrainTrigger trigger_;
   Grains grains_;
+  CommotionMeter commotion_;
+  Wings wings_;
   Reverb reverb_;
   Master master_;
 
-  std::array<Bus, kStems> stems_;
+  Layers layers_;
   Bus unit_;  // A unit's output before its level.
   float crowd_ = 1;
   float grain_gain_ = 0;

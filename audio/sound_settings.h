@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "audio/block.h"
+
 namespace flocksong {
 
 enum class KeyTuning : uint8_t { equal, scale };
@@ -47,6 +49,17 @@ struct GrainSettings {
   float dynamics_db = 30;
   float variety = 0.15F;
   float density = 60;  // Grains a second, above which they are thinned.
+};
+
+struct WingSettings {
+  float level_db = kSilenceDb;
+  float hiss = 0.1F;
+  float rush = 0.6F;
+  float clap = 0.7F;
+  float roar = 0.5F;
+  float pitch_hz = 1200;
+  float tone = 0;
+  float flutter = 0.6F;
 };
 
 struct ReverbSettings {
@@ -109,6 +122,7 @@ struct SoundSettings {
   HarmonySettings harmony;
   DroneSettings drone;
   GrainSettings grain;
+  WingSettings wings;
   ReverbSettings reverb;
   Mappings map;
 };

@@ -31,6 +31,13 @@ HWY_INLINE Floats clamp(Floats value, float low, float high) {
   return hn::Min(hn::Max(value, all(low)), all(high));
 }
 
+// Marsaglia's xorshift, in each lane.
+HWY_INLINE Indices next_noise(Indices bits) {
+  bits = hn::Xor(bits, hn::ShiftLeft<13>(bits));
+  bits = hn::Xor(bits, hn::ShiftRight<17>(bits));
+  return hn::Xor(bits, hn::ShiftLeft<5>(bits));
+}
+
 }  // namespace flocksong::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

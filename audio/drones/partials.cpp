@@ -28,10 +28,7 @@ HWY_INLINE void update(Partials& p, const PartialsStep& step, PerPartial<uint32_
     const Floats turns = hn::Min(load(&p.ratio[k]) * all(step.turns_per_sample), all(0.49F));
     hn::StoreU(hn::BitCast(kIndices, hn::ConvertTo(kSigned, turns * all(0x1p32F))), kIndices, &increment[k]);
 
-    Indices bits = hn::LoadU(kIndices, &p.noise_state[k]);
-    bits = hn::Xor(bits, hn::ShiftLeft<13>(bits));
-    bits = hn::Xor(bits, hn::ShiftRight<17>(bits));
-    bits = hn::Xor(bits, hn::ShiftLeft<5>(bits));
+    const Indices bits = next_noise(hn::LoadU(kIndices, &p.noise_state[k]));
     hn::StoreU(bits, kIndices, &p.noise_state[k]);
     const Floats white = hn::ConvertTo(kFloats, hn::BitCast(kSigned, bits)) * all(0x1p-31F);
     const Floats noise = load(&p.noise[k]) + (white - load(&p.noise[k])) * all(step.noise_follow);

@@ -47,6 +47,8 @@ class Harmony {
   bool in_register(Pitch pitch) const { return pitch >= low_ - 1 && pitch <= high_ + 1; }
   bool from_keys() const { return chord_.any(); }
 
+  // In any register.
+  Pitch centre() const { return classes_[0]; }
   // One of the notes on offer, the more consonant the likelier, in any register.
   Pitch any_note(Random& random) const;
   // The same note in the register nearest to `near`.

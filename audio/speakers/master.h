@@ -5,14 +5,12 @@
 #include <optional>
 
 #include "audio/effects/limiter.h"
+#include "audio/layers.h"
 #include "audio/sound_settings.h"
 #include "audio/speakers/router.h"
 #include "audio/speakers/speaker_test.h"
 
 namespace flocksong {
-
-enum Stem : uint8_t { kDrones, kGrains, kReverb, kStems };
-constexpr std::array<std::string_view, kStems> kStemNames{"drones", "grains", "reverb"};
 
 // One set of output channels.
 struct Output {
@@ -24,13 +22,12 @@ struct Output {
 
 class Master {
  public:
-  Master(const Layout& layout, float sample_rate, float ceiling_db, bool keep_stems);
+  Master(const Layout& layout, float sample_rate, float ceiling_db, StemSet stems);
 
   void fade(bool in, float seconds);
   void set_ceiling(float db) { ceiling_db_ = db; }
 
-  // Each stem has a block for each of Layout::panned().
-  void render(const std::array<Bus, kStems>& stems, const SoundSettings& settings);
+  void render(const Layers& layers, const SoundSettings& settings);
 
   // The mix, and then the stems if they are kept, which add up to it.
   std::span<const Output> outputs() const { return outputs_; }
@@ -45,6 +42,10 @@ class Master {
   int tested_channel() const { return testing_ > 0 ? test_.channel() : 0; }
 
  private:
+  // Of the layers that this stem holds, or of all.
+  const Bus& sum_of(const Layers& layers, std::optional<size_t> stem);
+
+  StemSet stems_;
   float block_s_;
   float ceiling_db_;
   float heard_ceiling_db_;

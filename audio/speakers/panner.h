@@ -3,12 +3,20 @@
 
 #include <array>
 
+#include "audio/block.h"
 #include "audio/speakers/layout.h"
 
 namespace flocksong {
 
 // A gain for each of Layout::panned(). Voices and grains know nothing else of the speakers.
 using Placement = std::array<float, kMostSpeakers>;
+
+// Adds a sound that stands still.
+inline void place(const Block& sound, const Placement& placement, std::span<Block> speakers) {
+  for (size_t speaker = 0; speaker < speakers.size(); ++speaker) {
+    if (placement[speaker] != 0) mix(sound, placement[speaker], placement[speaker], speakers[speaker]);
+  }
+}
 
 class Panner {
  public:

@@ -160,7 +160,15 @@ void add_offline(CLI::App& app, Options& options) {
   render.text("-o,--output", "FILE", "A .wav, .flac or .ogg (required)", options.job.output);
   render.number("--rate", "HZ", "The sample rate [a take's own, or 48000]", kLowestRate, kHighestRate,
                 options.request.sample_rate);
-  render.text("--stems", "DIR", "Also write drones.wav, grains.wav and reverb.wav", options.job.stems);
+  CLI::Option* stems =
+      render.text("--stems", "DIR", "Also write drones.wav, grains.wav and reverb.wav", options.job.stems);
+  render
+      .option("--stem-set", "three|all", "With all, each layer has a stem of its own [three]",
+              [&](const std::string& text) {
+                options.job.stem_set =
+                    static_cast<StemSet>(1 + index_of("stem set", text, std::array{"three", "all"}));
+              })
+      ->needs(stems);
   render.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);
 
   Subcommand measure(app, "measure", "Print the measures of every step as a take, with no sound");

@@ -16,6 +16,8 @@ std::span<const std::string_view> link_targets() {
       "map.purity_depth", "map.weight_depth", "map.place_depth", "map.width_depth", "map.vowel_depth",
       "map.brightness_depth", "map.swell_depth", "map.flutter_depth", "map.overtone_depth", "map.air_depth",
       "map.distance_depth",
+      "wings.level", "wings.hiss", "wings.rush", "wings.clap", "wings.roar", "wings.pitch", "wings.tone",
+      "wings.flutter",
   });
   // clang-format on
   return kKeys;

@@ -52,6 +52,7 @@ struct Range {
 };
 
 constexpr Range kShare{0, 1, ""};
+constexpr Range kPart{0, 1, "", Curve::squared};
 constexpr Range kLevel{kSilenceDb, 12, "dB", Curve::level};
 constexpr Range kRadius{5, 300, "px", Curve::logarithmic};
 constexpr Range kWeight{0, 10, "", Curve::squared};
@@ -186,6 +187,17 @@ void add_voices(Table& t) {
   t.add("grain.density", "Density", AT(sound.grain.density), {1, 300, "/s", Curve::logarithmic}, "Encounters above this rate are thinned at random.");
 }
 
+void add_wings(Table& t) {
+  t.add("wings.level", "Wings", AT(sound.wings.level_db), kLevel, "The level of the noise that all the birds make, strays included. The minimum is silence.");
+  t.add("wings.hiss", "Hiss", AT(sound.wings.hiss), kPart, "The steady sound of gliding, which grows with speed.");
+  t.add("wings.rush", "Rush", AT(sound.wings.rush), kPart, "The sound of turning harder than usual, of fleeing and of braking.");
+  t.add("wings.clap", "Clap", AT(sound.wings.clap), kPart, "The clatter of many wings that start at once.");
+  t.add("wings.roar", "Roar", AT(sound.wings.roar), kPart, "The low sound of a loss of order, and of a swarm whose flocks have dissolved.");
+  t.add("wings.pitch", "Pitch", AT(sound.wings.pitch_hz), {200, 8000, "Hz", Curve::logarithmic}, "The middle of the rush. The roar lies two octaves below it, and the hiss two above.");
+  t.add("wings.tone", "Tone", AT(sound.wings.tone), kShare, "How much of the rush and the roar whistles the notes of the chord.");
+  t.add("wings.flutter", "Flutter", AT(sound.wings.flutter), kShare, "How plainly each beat is heard in the rush.");
+}
+
 void add_room(Table& t) {
   t.add("reverb.level", "Reverb", AT(sound.reverb.level_db), kLevel, "At 0 the tail is about as loud as the direct sound. The minimum is silence.");
   t.add("reverb.decay", "Decay", AT(sound.reverb.decay_s), {0.5F, 30, "s", Curve::logarithmic}, "How long the tail takes to fall by 60 dB.");
@@ -277,6 +289,7 @@ std::span<const Parameter> parameters() {
     table.layer(Layer::sound);
     add_harmony(table);
     add_voices(table);
+    add_wings(table);
     add_room(table);
     add_mappings(table);
     add_links(table, std::make_index_sequence<kLinkCount>());

@@ -43,8 +43,8 @@ std::string in_words(double amount, std::initializer_list<std::pair<double, cons
 void tell_if_long(const RenderJob& job, const SoundSetup& sound, double length_s) {
   const std::string extension = extension_of(job.output);
   // For a sample. The two that compress are guesses.
-  const double bytes =
-      (extension == ".wav" ? 3 : (extension == ".flac" ? 2 : 0.2)) + (sound.stems ? 4 * int{kStems} : 0);
+  const double bytes = (extension == ".wav" ? 3 : (extension == ".flac" ? 2 : 0.2)) +
+                       4.0 * static_cast<double>(stems_of(sound.stems).size());
   const double size = bytes * length_s * sound.sample_rate * sound.layout.channels();
   if (length_s <= 3600 && size < 2e9) return;
 
@@ -64,9 +64,8 @@ class Outputs {
   Outputs(const PreparedRun& run, const RenderJob& job) {
     const SoundSetup& sound = run.setup.sound;
     std::vector<Path> paths{job.output};
-    for (const std::string_view name : kStemNames) {
-      if (!job.stems.empty()) paths.push_back(job.stems / fmt::format("{}.wav", name));
-    }
+    for (const LayerRow& stem : stems_of(sound.stems))
+      paths.push_back(job.stems / fmt::format("{}.wav", stem.name));
     std::vector<Path> all = paths;
     all.push_back(job.take);
     check_distinct(run.inputs, all);
@@ -125,7 +124,7 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   const double length_s =
       job.seconds.value_or(by_midi ? midi.length_s + kMidiTailS : run.length_s.value_or(kDefaultLengthS));
   const double ending_s = by_midi ? kMidiEndingS : std::min(kEndingS, length_s / 10);
-  run.setup.sound.stems = !job.stems.empty();
+  run.setup.sound.stems = job.stems.empty() ? StemSet::none : job.stem_set;
   const int rate = run.setup.sound.sample_rate;
 
   if (!job.midi.empty()) run.inputs.insert(job.midi);

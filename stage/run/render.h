@@ -13,6 +13,7 @@ struct RenderJob {
   Path take;
   Path midi;
   std::optional<double> seconds;
+  StemSet stem_set = StemSet::three;
 };
 
 // Told the share that is done. Returning false fades out and ends early, with every file whole.

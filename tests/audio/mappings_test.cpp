@@ -7,10 +7,6 @@
 namespace flocksong {
 namespace {
 
-double balance(const Sound& sound) {
-  return decibels(power_of(sound.channel(1)) / power_of(sound.channel(0)));
-}
-
 double sides_over_middle(const Sound& sound) {
   std::vector<float> side;
   for (size_t i = 0; i < sound.samples.size(); i += 2)
@@ -114,7 +110,7 @@ INSTANTIATE_TEST_SUITE_P(
         Row{"count",
             [](Observation&, Measures& m, float x) { m.count = static_cast<int>(6 * std::pow(20, x)); },
             level},
-        Row{"x", [](Observation&, Measures& m, float x) { m.centroid.x = 120 + 1680 * x; }, balance},
+        Row{"x", [](Observation&, Measures& m, float x) { m.centroid.x = 120 + 1680 * x; }, balance_db},
         Row{"diameter", [](Observation&, Measures& m, float x) { m.diameter = 40 + 400 * x; },
             sides_over_middle},
         Row{"elongation", [](Observation&, Measures& m, float x) { m.elongation = 0.9F * x; }, thinness},
@@ -147,7 +143,7 @@ TEST(Mappings, AFlockInTheMiddleIsHeardThereInEveryTimbre) {
   for (const std::string_view timbre : parameter(parameter_id("drone.timbre")).choices) {
     const auto middle = [](Observation& o) { o.flocks = {steady_flock(1)}; };
     const Sound sound = play(scripted(kBareDrones + fmt::format("drone.timbre={}", timbre), middle), 6);
-    EXPECT_NEAR(balance(sound), 0, 1.5) << timbre;
+    EXPECT_NEAR(balance_db(sound), 0, 1.5) << timbre;
   }
 }
 

@@ -123,6 +123,10 @@ double brightness_hz(const Sound& sound) {
   return moment / total;
 }
 
+double balance_db(const Sound& sound) {
+  return decibels(power_of(sound.channel(1)) / power_of(sound.channel(0)));
+}
+
 double pitch_hz(std::span<const float> samples, int rate) {
   std::vector<double> crossings;
   for (size_t i = 1; i < samples.size(); ++i) {

@@ -33,6 +33,8 @@ std::vector<double> spectrum_of(std::span<const float> samples, size_t size);
 double band_power(const Sound& sound, double low_hz, double high_hz);
 // The centroid of the magnitude spectrum.
 double brightness_hz(const Sound& sound);
+// Right over left.
+double balance_db(const Sound& sound);
 // From the times at which a lone partial crosses zero.
 double pitch_hz(std::span<const float> samples, int rate);
 // The peak of what lies above about 14 kHz, against the whole's peak. A step or a corner shows there.
@@ -62,6 +64,10 @@ Flock steady_flock(FlockId id, int count = 24, float x = 960);
 // Drones alone, with nothing that moves by itself.
 inline const std::vector<std::string> kBareDrones{"weather.amount=0", "reverb.level=-60", "grain.level=-60",
                                                   "drone.drift=0", "drone.attack=0.1"};
+
+// Only the layer that a test then turns up.
+inline const std::vector<std::string> kNoLayers{"weather.amount=0", "reverb.level=-60", "grain.level=-60",
+                                                "drone.level=-60"};
 
 std::vector<std::string> operator+(std::vector<std::string> sets, const std::string& more);
 

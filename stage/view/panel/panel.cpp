@@ -160,6 +160,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
     case kSound:
       groups({{"drone", "Drones"},
               {"grain", "Grains"},
+              {"wings", "Wings"},
               {"harmony", "Harmony"},
               {"reverb", "Reverb"},
               {"weather", "Weather"},

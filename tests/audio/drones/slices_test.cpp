@@ -27,7 +27,7 @@ Sound crossed(const char* measure, bool leftward, const std::string& set = "dron
   return play({.source = scratch.write("wave.jsonl", take), .sets = {set, "weather.amount=0"}}, 10);
 }
 
-double balance_db(const Sound& sound, int slice) {
+double balance_at_db(const Sound& sound, int slice) {
   const Sound part = sound.part(4.1 + slice / 2.0, 4.5 + slice / 2.0);
   return decibels(power_of(part.channel(1)) / power_of(part.channel(0)));
 }
@@ -42,7 +42,8 @@ TEST(Slices, AWaveIsHeardCrossingFromOneSpeakerToTheOther) {
       std::vector<double> balance;
       for (int slice = 0; slice < 8; ++slice) {
         place.push_back(slice);
-        balance.push_back((balance_db(sound, slice) - balance_db(no_wave, slice)) * (leftward ? -1 : 1));
+        balance.push_back((balance_at_db(sound, slice) - balance_at_db(no_wave, slice)) *
+                          (leftward ? -1 : 1));
       }
       fmt::print("{}: {:.1f}\n", measure, fmt::join(balance, " "));
       EXPECT_GT(rank_correlation(place, balance), 0.9) << measure;

@@ -1,0 +1,34 @@
+// Sixteen channels side by side, so that a filter, whose every sample waits for the last, runs on all at
+// once. Real-time safe.
+#pragma once
+
+#include "audio/block.h"
+#include "core/space.h"
+
+namespace flocksong {
+
+constexpr uint32_t kAbreast = 16;
+
+// A number for each channel.
+struct alignas(64) Frame : std::array<float, kAbreast> {};
+using Frames = std::array<Frame, kBlockSize>;
+
+inline Block channel_of(const Frames& frames, size_t channel) {
+  Block block;
+  for (int i = 0; i < kBlockSize; ++i) block[i] = frames[i][channel];
+  return block;
+}
+
+inline void set_channel(Frames& frames, size_t channel, const Block& block) {
+  for (int i = 0; i < kBlockSize; ++i) frames[i][channel] = block[i];
+}
+
+// The memory of a two-pole filter.
+struct Poles {
+  Frame band{}, low{};
+};
+
+// A frequency as the filter takes it. It stays below the Nyquist rate.
+inline float warped(float hz, float sample_rate) { return std::tan(kPi * std::min(hz / sample_rate, 0.47F)); }
+
+}  // namespace flocksong

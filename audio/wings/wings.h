@@ -1,0 +1,45 @@
+// The noise of all the birds, strays included. Only the constructor allocates.
+#pragma once
+
+#include "audio/harmony/harmony.h"
+#include "audio/speakers/panner.h"
+#include "audio/wings/commotion.h"
+#include "audio/wings/noise_bands.h"
+
+namespace flocksong {
+
+class Wings {
+ public:
+  Wings(float sample_rate, const Panner& panner, uint64_t seed);
+
+  void hear(const Commotion& commotion) { wanted_ = commotion; }
+  // What it whistles. `chord` is not empty.
+  void tune(const WingSettings& settings, const Harmony& harmony, std::span<const Pitch> chord);
+  // Adds a block to the speakers and to the send.
+  void render(const WingSettings& settings, std::span<Block> speakers, Block& send);
+  void silence();
+
+ private:
+  // The wings at one place.
+  struct Spot {
+    Placement placement{};
+    float colour = 1;  // Its bands against the others', so that they do not add up to one.
+    float beat_turns = 0;
+    float beat_pace = 1;
+    float hiss = 0, rush = 0, roar = 0, clapping = 0;  // Amplitudes that follow the commotion.
+    float slap = 0, heard_slap = 0;                    // One pair of wings, within the clap.
+  };
+
+  void tune_bands(const WingSettings& settings);
+  void shape(size_t index, const WingSettings& settings, float gain);
+
+  float sample_rate_;
+  Random random_;
+  Commotion wanted_;
+  std::array<Spot, kAbreast> spots_;
+  NoiseBands noises_;
+  float tuned_hz_ = 0;
+  bool sounding_ = false;
+};
+
+}  // namespace flocksong
