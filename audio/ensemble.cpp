@@ -16,6 +16,7 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       random_(sound.seed, 4),
       harmony_(scale, settings.harmony, sound.seed),
       drones_(kVoices),
+      sub_(sample_rate_, panner_),
       trigger_(sound.seed),
       grains_(sample_rate_),
       wings_(sample_rate_, panner_, sound.seed),
@@ -82,6 +83,7 @@ void Ensemble::go_on_cutting() {
 void Ensemble::silence() {
   allocator_.silence();
   grains_.silence();
+  sub_.silence();
   wings_.silence();
   reverb_.silence();
   for (Bus& layer : layers_) clear(layer);
@@ -162,6 +164,8 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
   if (!asleep_) {
     Block send{};
     render_drones(settings, send);
+    clear(layers_[kSub]);
+    sub_.render(settings.sub, allocator_.voices(), harmony_, overview_.measures().count > 0, layers_[kSub]);
     render_grains(now, settings, send);
     render_wings(settings, send);
     render_reverb(settings, send);

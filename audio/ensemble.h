@@ -3,6 +3,7 @@
 #pragma once
 
 #include "audio/drones/drone.h"
+#include "audio/drones/sub.h"
 #include "audio/drones/voice_allocator.h"
 #include "audio/effects/reverb.h"
 #include "audio/grains/grain_trigger.h"
@@ -83,6 +84,7 @@ class Ensemble {
   VoiceAllocator allocator_;
   std::vector<Drone> drones_;
   std::array<uint64_t, kVoices> drone_serials_{};
+  Sub sub_;
   GrainTrigger trigger_;
   Grains grains_;
   CommotionMeter commotion_;

@@ -7,7 +7,7 @@
 
 namespace flocksong {
 
-enum SoundLayer : uint8_t { kDrones, kGrains, kReverb, kWings, kSoundLayers };
+enum SoundLayer : uint8_t { kDrones, kGrains, kReverb, kWings, kSub, kSoundLayers };
 
 struct LayerRow {
   std::string_view name;
@@ -19,6 +19,7 @@ constexpr std::array<LayerRow, kSoundLayers> kLayerRows{{
     {"grains", kGrains},
     {"reverb", kReverb},
     {"wings", kDrones},
+    {"sub", kDrones},
 }};
 
 // Each has a block for each of Layout::panned().

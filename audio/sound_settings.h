@@ -62,6 +62,12 @@ struct WingSettings {
   float flutter = 0.6F;
 };
 
+struct SubSettings {
+  float level_db = kSilenceDb;
+  float low_hz = 42;
+  float warmth = 0.25F;
+};
+
 struct ReverbSettings {
   float level_db = -4;
   float decay_s = 6.5F;
@@ -123,6 +129,7 @@ struct SoundSettings {
   DroneSettings drone;
   GrainSettings grain;
   WingSettings wings;
+  SubSettings sub;
   ReverbSettings reverb;
   Mappings map;
 };

@@ -20,6 +20,13 @@ Panner::Panner(const Layout& layout) : ring_(layout.ring) {
   for (const Speaker& speaker : layout.panned()) turns_.push_back(speaker.angle_degrees / 360);
 }
 
+Placement Panner::everywhere() const {
+  // Low notes add in phase, so a large ring would swell them if it kept their power.
+  Placement gains{};
+  std::fill_n(gains.begin(), size(), std::pow(2.0F, 0.25F) * std::pow(static_cast<float>(size()), -0.75F));
+  return gains;
+}
+
 Placement Panner::placement(float pan) const {
   // Never quite in one speaker alone, which is harsh on headphones.
   if (!ring_) return between(0, 1, std::lerp(0.06F, 0.94F, std::clamp(pan, 0.0F, 1.0F)));

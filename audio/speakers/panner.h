@@ -25,6 +25,9 @@ class Panner {
   // From left (0) to right (1), or on a ring in turns. Real-time safe.
   Placement placement(float pan) const;
 
+  // For a sound that has no place.
+  Placement everywhere() const;
+
   bool ring() const { return ring_; }
   size_t size() const { return turns_.size(); }
 

@@ -17,7 +17,7 @@ std::span<const std::string_view> link_targets() {
       "map.brightness_depth", "map.swell_depth", "map.flutter_depth", "map.overtone_depth", "map.air_depth",
       "map.distance_depth",
       "wings.level", "wings.hiss", "wings.rush", "wings.clap", "wings.roar", "wings.pitch", "wings.tone",
-      "wings.flutter",
+      "wings.flutter", "sub.level", "sub.low", "sub.warmth",
   });
   // clang-format on
   return kKeys;

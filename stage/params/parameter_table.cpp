@@ -176,6 +176,10 @@ void add_voices(Table& t) {
   t.add("drone.drift", "Drift", AT(sound.drone.drift), kShare, "How far each partial slowly swells and fades by itself.");
   t.add("drone.slices", "Slices", AT(sound.drone.slices), kShare, "How far a large flock's upper partials are placed at its slices, and stirred by what happens in each.");
 
+  t.add("sub.level", "Sub", AT(sound.sub.level_db), kLevel, "The level of a bass on the largest flock's note, or with no flock on the tonal centre. The minimum is silence.");
+  t.add("sub.low", "Lowest sub", AT(sound.sub.low_hz), {25, 100, "Hz", Curve::logarithmic}, "The bottom of the one octave that it keeps to.");
+  t.add("sub.warmth", "Warmth", AT(sound.sub.warmth), kShare, "The level of its harmonics, by which a small speaker hints at it.");
+
   t.add("grain.level", "Grains", AT(sound.grain.level_db), {kSilenceDb, 24, "dB", Curve::level}, "The level of the encounters. The minimum is silence.");
   t.choice("grain.material", "Material", AT(sound.grain.material), names_of(materials()), "What is struck.");
   t.add("grain.decay", "Ring", AT(sound.grain.decay), {0.2F, 4, "×", Curve::logarithmic}, "Times the material's own ring time.");

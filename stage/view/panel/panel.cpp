@@ -159,6 +159,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
       break;
     case kSound:
       groups({{"drone", "Drones"},
+              {"sub", "Sub"},
               {"grain", "Grains"},
               {"wings", "Wings"},
               {"harmony", "Harmony"},

@@ -1,0 +1,39 @@
+// A bass under the largest flock, which stays when the flocks dissolve. Real-time safe.
+#pragma once
+
+#include "audio/drones/partials.h"
+#include "audio/drones/voice_allocator.h"
+#include "audio/speakers/panner.h"
+
+namespace flocksong {
+
+class Sub {
+ public:
+  Sub(float sample_rate, const Panner& panner) : sample_rate_(sample_rate), placement_(panner.everywhere()) {
+    silence();
+  }
+
+  // Adds a block to the speakers.
+  void render(const SubSettings& settings, std::span<const Voice> voices, const Harmony& harmony,
+              bool any_birds, std::span<Block> speakers);
+  void silence();
+
+ private:
+  // It never slides, since a slide means a split: one note fades as the next comes.
+  struct Note {
+    Pitch pitch = 5;
+    float envelope = 0;
+  };
+
+  const Voice* leader(std::span<const Voice> voices);
+  void change_note(Pitch wanted, bool sounds, float elapsed_s);
+
+  float sample_rate_;
+  Placement placement_;
+  uint64_t leader_serial_ = 0;
+  std::array<Note, 2> notes_;
+  size_t current_ = 0;
+  Partials partials_;
+};
+
+}  // namespace flocksong
