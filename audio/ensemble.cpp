@@ -20,6 +20,7 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       trigger_(sound.seed),
       grains_(sample_rate_),
       wings_(sample_rate_, panner_, sound.seed),
+      echo_(sample_rate_, panner_),
       reverb_(sample_rate_),
       master_(sound.layout, sample_rate_, sound.ceiling_db, sound.stems),
       unit_(panner_.size()) {
@@ -85,6 +86,7 @@ void Ensemble::silence() {
   grains_.silence();
   sub_.silence();
   wings_.silence();
+  echo_.silence();
   reverb_.silence();
   for (Bus& layer : layers_) clear(layer);
 }
@@ -146,6 +148,13 @@ void Ensemble::render_wings(const SoundSettings& settings, Block& send) {
   clear(layers_[kWings]);
 }
 
+void Ensemble::render_echo(const SoundSettings& settings, const Block& drones_send, Block& send) {
+  Block in = send;
+  drones_kept_from_echo_.mix(drones_send, settings.echo.drones - 1, in);
+  clear(layers_[kEcho]);
+  echo_.render(in, settings.echo, layers_[kEcho], send);
+}
+
 void Ensemble::render_reverb(const SoundSettings& settings, const Block& send) {
   clear(layers_[kReverb]);
   if (!reverb_.render(send, settings.reverb, unit_)) ++resets_;
@@ -164,10 +173,12 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
   if (!asleep_) {
     Block send{};
     render_drones(settings, send);
+    const Block drones_send = send;
     clear(layers_[kSub]);
     sub_.render(settings.sub, allocator_.voices(), harmony_, overview_.measures().count > 0, layers_[kSub]);
     render_grains(now, settings, send);
     render_wings(settings, send);
+    render_echo(settings, drones_send, send);
     render_reverb(settings, send);
     if (cut_gain_) go_on_cutting();
   }

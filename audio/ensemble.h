@@ -5,6 +5,7 @@
 #include "audio/drones/drone.h"
 #include "audio/drones/sub.h"
 #include "audio/drones/voice_allocator.h"
+#include "audio/effects/echo.h"
 #include "audio/effects/reverb.h"
 #include "audio/grains/grain_trigger.h"
 #include "audio/overview.h"
@@ -71,6 +72,7 @@ class Ensemble {
   void render_drones(const SoundSettings& settings, Block& send);
   void render_grains(SampleTime now, const SoundSettings& settings, Block& send);
   void render_wings(const SoundSettings& settings, Block& send);
+  void render_echo(const SoundSettings& settings, const Block& drones_send, Block& send);
   void render_reverb(const SoundSettings& settings, const Block& send);
   void silence();
   void go_on_cutting();
@@ -89,11 +91,13 @@ class Ensemble {
   Grains grains_;
   CommotionMeter commotion_;
   Wings wings_;
+  Echo echo_;
   Reverb reverb_;
   Master master_;
 
   Layers layers_;
   Bus unit_;  // A unit's output before its level.
+  Ramp drones_kept_from_echo_;
   float crowd_ = 1;
   float grain_gain_ = 0;
   float reverb_gain_ = 0;

@@ -7,7 +7,7 @@
 
 namespace flocksong {
 
-enum SoundLayer : uint8_t { kDrones, kGrains, kReverb, kWings, kSub, kSoundLayers };
+enum SoundLayer : uint8_t { kDrones, kGrains, kReverb, kWings, kSub, kEcho, kSoundLayers };
 
 struct LayerRow {
   std::string_view name;
@@ -20,6 +20,7 @@ constexpr std::array<LayerRow, kSoundLayers> kLayerRows{{
     {"reverb", kReverb},
     {"wings", kDrones},
     {"sub", kDrones},
+    {"echo", kReverb},
 }};
 
 // Each has a block for each of Layout::panned().

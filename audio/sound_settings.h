@@ -68,6 +68,14 @@ struct SubSettings {
   float warmth = 0.25F;
 };
 
+struct EchoSettings {
+  float level_db = kSilenceDb;
+  float time_s = 0.42F;
+  float feedback = 0.45F;
+  float damping_hz = 3500;
+  float drones = 0.2F;
+};
+
 struct ReverbSettings {
   float level_db = -4;
   float decay_s = 6.5F;
@@ -130,6 +138,7 @@ struct SoundSettings {
   GrainSettings grain;
   WingSettings wings;
   SubSettings sub;
+  EchoSettings echo;
   ReverbSettings reverb;
   Mappings map;
 };

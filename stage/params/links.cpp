@@ -18,6 +18,7 @@ std::span<const std::string_view> link_targets() {
       "map.distance_depth",
       "wings.level", "wings.hiss", "wings.rush", "wings.clap", "wings.roar", "wings.pitch", "wings.tone",
       "wings.flutter", "sub.level", "sub.low", "sub.warmth",
+      "echo.level", "echo.time", "echo.feedback", "echo.damping", "echo.drones",
   });
   // clang-format on
   return kKeys;

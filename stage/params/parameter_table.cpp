@@ -4,6 +4,7 @@
 #include "audio/block.h"
 #include "audio/drones/timbres.h"
 #include "audio/drones/voice_allocator.h"
+#include "audio/effects/echo.h"
 #include "audio/grains/materials.h"
 #include "audio/harmony/scale.h"
 #include "audio/measure_table.h"
@@ -203,6 +204,11 @@ void add_wings(Table& t) {
 }
 
 void add_room(Table& t) {
+  t.add("echo.level", "Echo", AT(sound.echo.level_db), kLevel, "At 0 the first repeat is about as loud as the sound. The minimum is silence.");
+  t.add("echo.time", "Time", AT(sound.echo.time_s), {kShortestEchoS, kLongestEchoS, "s", Curve::logarithmic}, "From one repeat to the next. A change of it bends no pitch.");
+  t.add("echo.feedback", "Feedback", AT(sound.echo.feedback), {0, 0.95F, ""}, "Each repeat against the one before.");
+  t.add("echo.damping", "Damping", AT(sound.echo.damping_hz), {300, 12000, "Hz", Curve::logarithmic}, "Above this each repeat is duller than the last.");
+  t.add("echo.drones", "From drones", AT(sound.echo.drones), kShare, "How much of the drones is repeated. Grains and wings always are.");
   t.add("reverb.level", "Reverb", AT(sound.reverb.level_db), kLevel, "At 0 the tail is about as loud as the direct sound. The minimum is silence.");
   t.add("reverb.decay", "Decay", AT(sound.reverb.decay_s), {0.5F, 30, "s", Curve::logarithmic}, "How long the tail takes to fall by 60 dB.");
   t.add("reverb.damping", "Damping", AT(sound.reverb.damping_hz), {500, 12000, "Hz", Curve::logarithmic}, "Above this the tail dies much sooner.");

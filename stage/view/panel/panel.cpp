@@ -163,6 +163,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"grain", "Grains"},
               {"wings", "Wings"},
               {"harmony", "Harmony"},
+              {"echo", "Echo"},
               {"reverb", "Reverb"},
               {"weather", "Weather"},
               {"master", "Output"}});
