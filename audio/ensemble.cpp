@@ -22,6 +22,7 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       wings_(sample_rate_, panner_, sound.seed),
       echo_(sample_rate_, panner_),
       reverb_(sample_rate_),
+      inserts_(sample_rate_, panner_.size()),
       master_(sound.layout, sample_rate_, sound.ceiling_db, sound.stems),
       unit_(panner_.size()) {
   layers_.fill(unit_);
@@ -88,6 +89,7 @@ void Ensemble::silence() {
   wings_.silence();
   echo_.silence();
   reverb_.silence();
+  inserts_.silence();
   for (Bus& layer : layers_) clear(layer);
 }
 
@@ -180,6 +182,7 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
     render_wings(settings, send);
     render_echo(settings, drones_send, send);
     render_reverb(settings, send);
+    inserts_.render(settings, layers_);
     if (cut_gain_) go_on_cutting();
   }
   master_.render(layers_, settings);

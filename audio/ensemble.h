@@ -6,6 +6,7 @@
 #include "audio/drones/sub.h"
 #include "audio/drones/voice_allocator.h"
 #include "audio/effects/echo.h"
+#include "audio/effects/inserts.h"
 #include "audio/effects/reverb.h"
 #include "audio/grains/grain_trigger.h"
 #include "audio/overview.h"
@@ -93,6 +94,7 @@ class Ensemble {
   Wings wings_;
   Echo echo_;
   Reverb reverb_;
+  Inserts inserts_;
   Master master_;
 
   Layers layers_;

@@ -84,6 +84,15 @@ struct ReverbSettings {
   float modulation = 0.5F;
 };
 
+constexpr float kLowestCutHz = 20;
+constexpr float kHighestCutHz = 20000;
+
+struct FilterSettings {
+  float high_cut_hz = kHighestCutHz;
+  float low_cut_hz = kLowestCutHz;
+  float resonance = 0.2F;
+};
+
 // A measure as a mapping's source. Rows of measure_table.cpp may go on from here by number.
 enum class Trait : uint8_t {
   none,
@@ -140,6 +149,7 @@ struct SoundSettings {
   SubSettings sub;
   EchoSettings echo;
   ReverbSettings reverb;
+  FilterSettings filter;
   Mappings map;
 };
 

@@ -214,6 +214,9 @@ void add_room(Table& t) {
   t.add("reverb.damping", "Damping", AT(sound.reverb.damping_hz), {500, 12000, "Hz", Curve::logarithmic}, "Above this the tail dies much sooner.");
   t.add("reverb.low_cut", "Low cut", AT(sound.reverb.low_cut_hz), {20, 1000, "Hz", Curve::logarithmic}, "Below this little is sent to the reverb.");
   t.add("reverb.modulation", "Modulation", AT(sound.reverb.modulation), kShare, "How much the tail wavers.");
+  t.add("filter.high_cut", "High cut", AT(sound.filter.high_cut_hz), {60, kHighestCutHz, "Hz", Curve::logarithmic}, "Everything above this falls by 12 dB an octave. The maximum is off.");
+  t.add("filter.low_cut", "Low cut", AT(sound.filter.low_cut_hz), {kLowestCutHz, 8000, "Hz", Curve::logarithmic}, "Everything below this falls by 12 dB an octave. The minimum is off.");
+  t.add("filter.resonance", "Resonance", AT(sound.filter.resonance), kShare, "A peak at each cut, of up to 15 dB.");
   t.add("master.level", "Master", AT(sound.master_db), kLevel, "The level of everything. Presets leave it alone. The minimum is silence.").kept = true;
   t.toggle("master.speaker_test", "Speaker test", AT(sound.speaker_test), "In place of the music, pips and noise walk from speaker to speaker.").kept = true;
   t.add("weather.amount", "Weather", AT(performance.weather), kShare, "How far a few parameters drift by themselves. 0 holds every parameter still.");

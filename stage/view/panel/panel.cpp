@@ -165,6 +165,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"harmony", "Harmony"},
               {"echo", "Echo"},
               {"reverb", "Reverb"},
+              {"filter", "Filter"},
               {"weather", "Weather"},
               {"master", "Output"}});
       break;

@@ -1,0 +1,72 @@
+#include "audio/effects/filter.h"
+
+#include <numbers>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "audio/effects/filter.cpp"
+#include <hwy/foreach_target.h>
+
+#include "audio/effects/two_pole-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace flocksong::HWY_NAMESPACE {
+namespace {
+
+void sweep_cut(const Filter::Cut& from, const Filter::Cut& to, bool cuts_highs, Poles& poles,
+               Frames& frames) {
+  for (uint32_t first = 0; first < kAbreast; first += kLanes) {
+    TwoPole filter(poles, first);
+    Floats progress = all(0);
+    for (Frame& frame : frames) {
+      progress = progress + all(1.0F / kBlockSize);
+      const auto swept = [&](float Filter::Cut::* field) HWY_ATTR {
+        return hn::MulAdd(progress, all(to.*field - from.*field), all(from.*field));
+      };
+      filter.tune(swept(&Filter::Cut::warped_hz), swept(&Filter::Cut::damping));
+      const Floats in = load(&frame[first]);
+      const TwoPole::Outputs out = filter.next(in);
+      store(hn::MulAdd((cuts_highs ? out.low : out.high) - in, swept(&Filter::Cut::heard), in),
+            &frame[first]);
+    }
+    filter.keep(poles, first);
+  }
+}
+
+}  // namespace
+}  // namespace flocksong::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace flocksong {
+
+HWY_EXPORT(sweep_cut);
+
+Filter::Cuts Filter::Cuts::of(const FilterSettings& settings, float sample_rate) {
+  constexpr float kFadeOctaves = 0.5F;
+  // From flat to a peak of 15 dB.
+  const float damping = std::numbers::sqrt2_v<float> * std::exp2(-3 * settings.resonance);
+  const auto cut = [&](float hz, float end_hz) {
+    if (hz == end_hz) return Cut{};
+    return Cut{warped(hz, sample_rate), damping,
+               smoothstep(std::min(std::abs(std::log2(hz / end_hz)) / kFadeOctaves, 1.0F))};
+  };
+  return {cut(settings.high_cut_hz, kHighestCutHz), cut(settings.low_cut_hz, kLowestCutHz)};
+}
+
+void Filter::render(const Cuts& cuts, Frames& frames) {
+  const auto sweep = [&](const Cut& from, const Cut& to, bool cuts_highs, Poles& poles) {
+    if (from.heard == 0) poles = {};
+    if (from.heard + to.heard == 0) return;
+    // One that is not heard has no pitch to be swept from or to.
+    const auto or_like = [](const Cut& cut, const Cut& other) {
+      return cut.heard > 0 ? cut : Cut{other.warped_hz, other.damping, 0};
+    };
+    HWY_DYNAMIC_DISPATCH(sweep_cut)(or_like(from, to), or_like(to, from), cuts_highs, poles, frames);
+  };
+  sweep(last_.high, cuts.high, true, high_);
+  sweep(last_.low, cuts.low, false, low_);
+  last_ = cuts;
+}
+
+}  // namespace flocksong
+#endif

@@ -1,0 +1,22 @@
+#include "audio/effects/inserts.h"
+
+namespace flocksong {
+
+void Inserts::render(const SoundSettings& settings, Layers& layers) {
+  const auto cuts = Filter::Cuts::of(settings.filter, sample_rate_);
+  if (!strips_[0].filter.is_needed(cuts)) return;
+  const size_t channels = kSoundLayers * layers[0].size();
+  const auto block = [&](size_t channel) -> Block& {
+    return layers[channel % kSoundLayers][channel / kSoundLayers];
+  };
+  for (size_t first = 0; first < channels; first += kAbreast) {
+    const size_t count = std::min<size_t>(kAbreast, channels - first);
+    Frames frames{};
+    for (size_t lane = 0; lane < count; ++lane) set_channel(frames, lane, block(first + lane));
+    Strip& strip = strips_[first / kAbreast];
+    strip.filter.render(cuts, frames);
+    for (size_t lane = 0; lane < count; ++lane) block(first + lane) = channel_of(frames, lane);
+  }
+}
+
+}  // namespace flocksong

@@ -1,0 +1,59 @@
+#include "audio/effects/inserts.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/support/birds.h"
+#include "tests/support/sound.h"
+
+namespace flocksong {
+namespace {
+
+// A sine in the last layer of the last of five speakers, which is in a second strip. It is heard beside a
+// silent neighbour.
+Sound inserted(double hz, double peak, const std::function<void(double, SoundSettings&)>& turn) {
+  Inserts inserts(48000, 5);
+  SoundSettings settings;
+  Sound sound;
+  for (int start = 0; start < 48000; start += kBlockSize) {
+    turn(start / 48000.0, settings);
+    Layers layers;
+    layers.fill(Bus(5));
+    for (int i = 0; i < kBlockSize; ++i)
+      layers.back()[4][i] =
+          static_cast<float>(peak * std::sin(2 * std::numbers::pi * hz * (start + i) / 48000));
+    inserts.render(settings, layers);
+    sound.append(std::span(layers.back()).last(2));
+  }
+  EXPECT_EQ(power_of(sound.channel(0)), 0);
+  return sound.part(0.4, 1);
+}
+
+double filtered_db(double hz, FilterSettings filter) {
+  const Sound sound = inserted(hz, 1, [&](double, SoundSettings& settings) { settings.filter = filter; });
+  return decibels(2 * power_of(sound.channel(1)));
+}
+
+TEST(Kernels, TheFilterIsAButterworthPairWithAPeak) {
+  on_every_instruction_set([] {
+    for (const double hz : {100.0, 500.0, 1000.0, 2000.0, 9000.0}) {
+      const double ratio = std::tan(std::numbers::pi * hz / 48000) / std::tan(std::numbers::pi / 48);
+      EXPECT_NEAR(filtered_db(hz, {.high_cut_hz = 1000, .resonance = 0}), -decibels(1 + std::pow(ratio, 4)),
+                  0.02);
+      EXPECT_NEAR(filtered_db(hz, {.low_cut_hz = 1000, .resonance = 0}), -decibels(1 + std::pow(ratio, -4)),
+                  0.02);
+    }
+    EXPECT_NEAR(filtered_db(1000, {.high_cut_hz = 1000, .resonance = 1}), 15, 0.1);
+  });
+}
+
+TEST(Filter, AtItsEndsLeavesTheSoundUntouched) {
+  const Sound plain = inserted(19000, 1, [](double, SoundSettings&) {});
+  const Sound reopened = inserted(19000, 1, [](double t, SoundSettings& settings) {
+    settings.filter = t < 0.3 ? FilterSettings{500, 300, 1} : FilterSettings{.resonance = 1};
+  });
+  EXPECT_EQ(plain.samples, reopened.samples);
+  EXPECT_NEAR(plain.peak(), 1, 1e-3);
+}
+
+}  // namespace
+}  // namespace flocksong
