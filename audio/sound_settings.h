@@ -149,6 +149,7 @@ struct SoundSettings {
   SubSettings sub;
   EchoSettings echo;
   ReverbSettings reverb;
+  float drive = 0;
   FilterSettings filter;
   Mappings map;
 };

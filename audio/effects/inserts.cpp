@@ -4,7 +4,7 @@ namespace flocksong {
 
 void Inserts::render(const SoundSettings& settings, Layers& layers) {
   const auto cuts = Filter::Cuts::of(settings.filter, sample_rate_);
-  if (!strips_[0].filter.is_needed(cuts)) return;
+  if (!strips_[0].drive.is_needed(settings.drive) && !strips_[0].filter.is_needed(cuts)) return;
   const size_t channels = kSoundLayers * layers[0].size();
   const auto block = [&](size_t channel) -> Block& {
     return layers[channel % kSoundLayers][channel / kSoundLayers];
@@ -14,6 +14,7 @@ void Inserts::render(const SoundSettings& settings, Layers& layers) {
     Frames frames{};
     for (size_t lane = 0; lane < count; ++lane) set_channel(frames, lane, block(first + lane));
     Strip& strip = strips_[first / kAbreast];
+    strip.drive.render(settings.drive, kBlockSize / sample_rate_, frames);
     strip.filter.render(cuts, frames);
     for (size_t lane = 0; lane < count; ++lane) block(first + lane) = channel_of(frames, lane);
   }

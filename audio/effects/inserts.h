@@ -2,6 +2,7 @@
 // Only the constructor allocates.
 #pragma once
 
+#include "audio/effects/drive.h"
 #include "audio/effects/filter.h"
 #include "audio/layers.h"
 
@@ -18,6 +19,7 @@ class Inserts {
  private:
   // For sixteen of the layers' channels.
   struct Strip {
+    Drive drive;
     Filter filter;
   };
 

@@ -19,7 +19,7 @@ std::span<const std::string_view> link_targets() {
       "wings.level", "wings.hiss", "wings.rush", "wings.clap", "wings.roar", "wings.pitch", "wings.tone",
       "wings.flutter", "sub.level", "sub.low", "sub.warmth",
       "echo.level", "echo.time", "echo.feedback", "echo.damping", "echo.drones",
-      "filter.high_cut", "filter.low_cut", "filter.resonance",
+      "filter.high_cut", "filter.low_cut", "filter.resonance", "drive.amount",
   });
   // clang-format on
   return kKeys;

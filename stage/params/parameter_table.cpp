@@ -214,6 +214,7 @@ void add_room(Table& t) {
   t.add("reverb.damping", "Damping", AT(sound.reverb.damping_hz), {500, 12000, "Hz", Curve::logarithmic}, "Above this the tail dies much sooner.");
   t.add("reverb.low_cut", "Low cut", AT(sound.reverb.low_cut_hz), {20, 1000, "Hz", Curve::logarithmic}, "Below this little is sent to the reverb.");
   t.add("reverb.modulation", "Modulation", AT(sound.reverb.modulation), kShare, "How much the tail wavers.");
+  t.add("drive.amount", "Drive", AT(sound.drive), kShare, "Saturates every layer: it adds grit, lifts what is faint, and holds down what is loud.");
   t.add("filter.high_cut", "High cut", AT(sound.filter.high_cut_hz), {60, kHighestCutHz, "Hz", Curve::logarithmic}, "Everything above this falls by 12 dB an octave. The maximum is off.");
   t.add("filter.low_cut", "Low cut", AT(sound.filter.low_cut_hz), {kLowestCutHz, 8000, "Hz", Curve::logarithmic}, "Everything below this falls by 12 dB an octave. The minimum is off.");
   t.add("filter.resonance", "Resonance", AT(sound.filter.resonance), kShare, "A peak at each cut, of up to 15 dB.");

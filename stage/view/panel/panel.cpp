@@ -165,7 +165,8 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"harmony", "Harmony"},
               {"echo", "Echo"},
               {"reverb", "Reverb"},
-              {"filter", "Filter"},
+              {"drive", "Drive and filter"},
+              {"filter", ""},
               {"weather", "Weather"},
               {"master", "Output"}});
       break;

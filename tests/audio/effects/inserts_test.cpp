@@ -55,5 +55,35 @@ TEST(Filter, AtItsEndsLeavesTheSoundUntouched) {
   EXPECT_NEAR(plain.peak(), 1, 1e-3);
 }
 
+// The power that is at no harmonic of the tone, against all of it, up to 20 kHz.
+double aliased_db(const std::vector<float>& samples, double hz) {
+  const auto power = spectrum_of(samples, 8192);
+  double astray = 0;
+  for (size_t bin = 0; bin < 8192 * 20 / 48; ++bin)
+    astray += std::abs(std::remainder(static_cast<double>(bin) * 48000 / 8192, hz)) > 150 ? power[bin] : 0;
+  return decibels(astray / std::accumulate(power.begin(), power.end(), 0.0));
+}
+
+TEST(Kernels, DriveAddsHarmonicsAndNoAliases) {
+  on_every_instruction_set([] {
+    for (const double hz : {1130.0, 2710.0, 4930.0}) {
+      const Sound sound = inserted(hz, 0.25, [](double, SoundSettings& settings) { settings.drive = 1; });
+      EXPECT_GT(band_power(sound, 2.9 * hz, 3.1 * hz), 0.05 * band_power(sound, 0.9 * hz, 1.1 * hz));
+      EXPECT_LT(aliased_db(sound.channel(1), hz), -60) << hz;
+    }
+  });
+  std::vector<float> planted = inserted(4930, 0.25, [](double, SoundSettings&) {}).channel(1);
+  for (float& sample : planted) sample /= std::hypot(1.0F, 20 * sample);
+  EXPECT_GT(aliased_db(planted, 4930), -30) << "the same curve, sample by sample";
+}
+
+TEST(Drive, ComesAndGoesWithoutAClick) {
+  const Sound sound = inserted(300, 0.1, [](double t, SoundSettings& settings) {
+    settings.drive = smoothstep(static_cast<float>(std::clamp(std::min(t - 0.5, 0.8 - t) / 0.05, 0.0, 1.0)));
+  });
+  EXPECT_LT(click_db(sound), -70);
+  EXPECT_NEAR(sound.part(0.5, 0.6).peak(), 0.1, 0.001);
+}
+
 }  // namespace
 }  // namespace flocksong
