@@ -101,7 +101,7 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
   float crowd = 0;
   for (const Voice& voice : allocator_.voices()) crowd += voice.envelope * voice.envelope;
   crowd_ += (std::max(crowd, 1.0F) - crowd_) * approach(block_s, 0.7F);
-  const float gain = level_gain(settings.drone.level_db) * std::pow(crowd_, -0.33F);
+  const float gain = level_gain(settings.drone.level_db) * std::pow(crowd_, -0.33F * settings.drone.evenness);
 
   clear(layers_[kDrones]);
   for (size_t i = 0; i < kVoices; ++i) {

@@ -34,6 +34,7 @@ struct DroneSettings {
   float beating_hz = 0.5F;
   float drift = 0.5F;
   float slices = 0;
+  float evenness = 1;
 };
 
 // A row of materials.cpp.
@@ -49,6 +50,7 @@ struct GrainSettings {
   float dynamics_db = 30;
   float variety = 0.15F;
   float density = 60;  // Grains a second, above which they are thinned.
+  float evenness = 1;
 };
 
 struct WingSettings {

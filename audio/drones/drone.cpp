@@ -71,6 +71,10 @@ PerPartial<float> coloured(const Spectrum& spectrum, const Drone::Note& note, co
   return levels;
 }
 
+float power_of(const PerPartial<float>& levels) {
+  return std::inner_product(levels.begin(), levels.end(), levels.begin(), 1e-6F);
+}
+
 // One harmonic, from the 4th to the 12th, that sings above the note.
 PerPartial<float> sung(const Spectrum& spectrum, const Drone::Note& note, float level) {
   const float singing_ratio = 4 + 8 * note.expression.overtone;
@@ -195,9 +199,13 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   const auto overtone = sung(spectrum_, note, settings.overtone);
   const auto swaying = sway(1 - e.purity, settings, elapsed_s);
 
-  // Colour must not change loudness: that is left to the flock's weight.
-  const float power = std::inner_product(colour.begin(), colour.end(), colour.begin(), 1e-6F);
-  const float scale = 1 / std::sqrt(power);
+  // At full evenness colour does not change loudness. With less, a voice that opens up grows louder.
+  const float power = power_of(colour);
+  float scale = 1 / std::sqrt(power);
+  if (settings.evenness < 1) {
+    const float at_rest = power_of(coloured(spectrum_, {note.hz, note.gain, {}}, settings));
+    scale *= std::pow(std::clamp(power / at_rest, 0.05F, 8.0F), (1 - settings.evenness) / 2);
+  }
   right_share_ = 0;
   for (int k = 0; k < kPartials; ++k) right_share_ += side_of(k) == 1 ? colour[k] * colour[k] / power : 0;
   for (int k = 0; k < kPartials; ++k)

@@ -51,7 +51,8 @@ std::optional<Strike> GrainTrigger::strike_for(const Encounter& encounter, const
   const float tilt_db = -3 * std::log2(std::max(hz, 700.0F) / 700);
   // When flocks collide, dozens of hard blows come at once. The first few stand out, and the rest make way.
   const float blow = amplitude(grain.dynamics_db * (force - 1) + 0.3F * (grain.dynamics_db - 30));
-  const float gain = blow / std::sqrt(std::max(1.0F, fatigue_ / kTiring));
+  const float yielding = grain.evenness * grain.evenness * grain.evenness;
+  const float gain = blow / std::sqrt(std::lerp(1.0F, std::max(1.0F, fatigue_ / kTiring), yielding));
   fatigue_ += blow * blow;
   return Strike{.hz = hz,
                 .gain = gain * amplitude(tilt_db - 9 * far),

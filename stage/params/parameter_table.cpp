@@ -176,6 +176,7 @@ void add_voices(Table& t) {
   t.add("drone.beating", "Beating", AT(sound.drone.beating_hz), {0.05F, 6, "Hz", Curve::logarithmic}, "How fast a disordered flock's partials beat.");
   t.add("drone.drift", "Drift", AT(sound.drone.drift), kShare, "How far each partial slowly swells and fades by itself.");
   t.add("drone.slices", "Slices", AT(sound.drone.slices), kShare, "How far a large flock's upper partials are placed at its slices, and stirred by what happens in each.");
+  t.add("drone.evenness", "Evenness", AT(sound.drone.evenness), kShare, "At 1, more voices are barely louder, and nor is a brighter one. At 0 they add up as they come.");
 
   t.add("sub.level", "Sub", AT(sound.sub.level_db), kLevel, "The level of a bass on the largest flock's note, or with no flock on the tonal centre. The minimum is silence.");
   t.add("sub.low", "Lowest sub", AT(sound.sub.low_hz), {25, 100, "Hz", Curve::logarithmic}, "The bottom of the one octave that it keeps to.");
@@ -190,6 +191,7 @@ void add_voices(Table& t) {
   t.add("grain.dynamics", "Dynamics", AT(sound.grain.dynamics_db), {6, 48, "dB"}, "From the gentlest encounter to the fastest.");
   t.add("grain.variety", "Variety", AT(sound.grain.variety), kShare, "The share of grains that take any note of the scale, not one that a drone holds.");
   t.add("grain.density", "Density", AT(sound.grain.density), {1, 300, "/s", Curve::logarithmic}, "Encounters above this rate are thinned at random.");
+  t.add("grain.evenness", "Evenness", AT(sound.grain.evenness), kShare, "At 1, when many hard blows come at once, the later make way. At 0 none does.");
 }
 
 void add_wings(Table& t) {

@@ -168,5 +168,25 @@ TEST(Cues, KeepTheLargestFlocksAndTheTrueCountsAndThinOnlyOnce) {
   }
 }
 
+TEST(Evenness, WithoutItMoreVoicesAndBrighterOnesAreLouder) {
+  const auto level = [](const char* evenness, int flocks, float speed) {
+    const auto script = [&](Observation& o) {
+      for (int id = 1; id <= flocks; ++id) {
+        o.flocks.push_back(steady_flock(id));
+        o.flocks.back().measures.speed = speed;
+      }
+    };
+    return play(scripted(kBareDrones + evenness + "drone.level=-12", script), 6).part(4, 6).level_db();
+  };
+  const auto more = [&](const char* evenness) { return level(evenness, 8, 80) - level(evenness, 1, 80); };
+  const auto brighter = [&](const char* evenness) {
+    return level(evenness, 1, 160) - level(evenness, 1, 60);
+  };
+  EXPECT_NEAR(more("drone.evenness=1"), 3, 1);
+  EXPECT_NEAR(more("drone.evenness=0"), 9, 2);
+  EXPECT_NEAR(brighter("drone.evenness=1"), 0, 1);
+  EXPECT_GT(brighter("drone.evenness=0"), 5);
+}
+
 }  // namespace
 }  // namespace flocksong

@@ -89,5 +89,15 @@ TEST(Timbres, EveryTwoTimbresAndEveryTwoMaterialsDiffer) {
   }
 }
 
+TEST(Evenness, WithoutItAVolleyOfHardBlowsIsLouder) {
+  const auto level = [](const char* evenness) {
+    const auto script = [](Observation& o) {
+      if (o.time_s < 0.5) o.encounters = {{0, 1, o.time_s, {900, 500, 0}, 300}};
+    };
+    return play(scripted(kNoLayers + "grain.level=-12" + evenness, script), 1).level_db();
+  };
+  EXPECT_GT(level("grain.evenness=0") - level("grain.evenness=1"), 5);
+}
+
 }  // namespace
 }  // namespace flocksong
