@@ -35,6 +35,7 @@ struct DroneSettings {
   float drift = 0.5F;
   float slices = 0;
   float evenness = 1;
+  float fan = 0;
 };
 
 // A row of materials.cpp.

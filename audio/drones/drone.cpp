@@ -8,6 +8,9 @@ constexpr float kDroneAmplitude = 0.115F;
 constexpr float kBreathBandHz = 90;
 constexpr float kWhistleHz = 10000;
 
+// Each group's place across a flock. The fundamental, which may outweigh all the rest, is in the middle.
+constexpr std::array<float, kGroups> kFan{0, 0.8F, -1, -0.55F, 1, 0.45F, -0.85F, 0.9F, -0.7F, 0.6F};
+
 // 1 at 0, and a half at ±1.
 float bump(float x) { return 1 / (1 + x * x); }
 
@@ -158,12 +161,16 @@ PerPartial<float> Drone::sway(float disorder, const DroneSettings& settings, flo
   return gains;
 }
 
-void Drone::regroup(float sliced) {
+void Drone::regroup(float sliced, float fanned) {
   static_assert(kGroups == kSides + kSlices);
   // It eases in and out here too, so that the groups are back at their sides before they are dropped.
-  sliced_ += (sliced - sliced_) * 0.1F;
-  if (sliced < 1e-4F && sliced_ < 1e-4F) sliced_ = 0;
-  const size_t before = std::exchange(groups_, sliced_ > 0 ? kGroups : kSides);
+  const auto ease = [](float& share, float wanted) {
+    share += (wanted - share) * 0.1F;
+    if (wanted < 1e-4F && share < 1e-4F) share = 0;
+  };
+  ease(sliced_, sliced);
+  ease(fanned_, fanned);
+  const size_t before = std::exchange(groups_, sliced_ + fanned_ > 0 ? kGroups : kSides);
   if (before >= groups_) return;
   for (int group = kSides; group < kGroups; ++group) routes_[group] = routes_[side_of(group)];
 }
@@ -207,11 +214,16 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
     scale *= std::pow(std::clamp(power / at_rest, 0.05F, 8.0F), (1 - settings.evenness) / 2);
   }
   right_share_ = 0;
-  for (int k = 0; k < kPartials; ++k) right_share_ += side_of(k) == 1 ? colour[k] * colour[k] / power : 0;
+  fan_balance_ = 0;
+  for (int k = 0; k < kPartials; ++k) {
+    const float share = colour[k] * colour[k] / power;
+    right_share_ += side_of(k) == 1 ? share : 0;
+    fan_balance_ += kFan[group_of(k)] * share;
+  }
   for (int k = 0; k < kPartials; ++k)
     partials_.target[k] = colour[k] * scale * swaying[k] + 0.7F * overtone[k];
 
-  regroup(settings.slices * e.sliced);
+  regroup(settings.slices * e.sliced, settings.fan);
   if (sliced_ > 0) stir(e);
 
   loudness_ = amplitude(12 * (e.weight - 0.5F) + 12 * e.swell + 4 * e.flutter - 14 * (e.distance - 0.2F));
@@ -224,8 +236,11 @@ void Drone::spread(const Expression& expression, const Panner& panner) {
   const float room = 0.4F + 3 * std::min(expression.pan, 1 - expression.pan);
   const float apart = expression.width * (panner.ring() ? 0.2F : std::min(1.5F, room));
   const std::array sides{expression.pan - apart * right_share_, expression.pan + apart * (1 - right_share_)};
+  // About half of the flock's own extent, so that one as wide as the stage fills it.
+  const float reach = 0.45F * expression.width * (0.5F + expression.width);
   for (int group = 0; group < static_cast<int>(groups_); ++group) {
-    float pan = sides[side_of(group)];
+    float pan =
+        std::lerp(sides[side_of(group)], expression.pan + reach * (kFan[group] - fan_balance_), fanned_);
     if (group >= kSides)
       pan = std::lerp(pan, expression.pan + expression.slices[group - kSides].offset, sliced_);
     routes_[group].placement = panner.placement(pan);

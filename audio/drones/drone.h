@@ -38,7 +38,7 @@ class Drone {
   void roughen(const Note& note, const DroneSettings& settings, float elapsed_s);
   PerPartial<float> sway(float disorder, const DroneSettings& settings, float elapsed_s);
   void stir(const Expression& expression);
-  void regroup(float sliced);
+  void regroup(float sliced, float fanned);
   void spread(const Expression& expression, const Panner& panner);
 
   Partials partials_;
@@ -52,7 +52,9 @@ class Drone {
   float heard_loudness_ = 0;
   float wetness_ = 1;
   float right_share_ = 0.5F;  // Of the partials' power.
+  float fan_balance_ = 0;     // Where in the fan that power is centred.
   float sliced_ = 0;
+  float fanned_ = 0;
   size_t groups_ = kSides;
 
   // A group's way to the speakers and the reverb.

@@ -176,6 +176,7 @@ void add_voices(Table& t) {
   t.add("drone.beating", "Beating", AT(sound.drone.beating_hz), {0.05F, 6, "Hz", Curve::logarithmic}, "How fast a disordered flock's partials beat.");
   t.add("drone.drift", "Drift", AT(sound.drone.drift), kShare, "How far each partial slowly swells and fades by itself.");
   t.add("drone.slices", "Slices", AT(sound.drone.slices), kShare, "How far a large flock's upper partials are placed at its slices, and stirred by what happens in each.");
+  t.add("drone.fan", "Fan", AT(sound.drone.fan), kShare, "At 0 a voice has two sides, which stop parting at a diameter of about 270 px. At 1 its partials fan out over all that its flock covers.");
   t.add("drone.evenness", "Evenness", AT(sound.drone.evenness), kShare, "At 1, more voices are barely louder, and nor is a brighter one. At 0 they add up as they come.");
 
   t.add("sub.level", "Sub", AT(sound.sub.level_db), kLevel, "The level of a bass on the largest flock's note, or with no flock on the tonal centre. The minimum is silence.");

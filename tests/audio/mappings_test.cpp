@@ -153,5 +153,25 @@ TEST(Mappings, APlaceNeverJumpsAtTheSeam) {
     EXPECT_NEAR(pan(static_cast<float>(x)), pan(static_cast<float>((x + 1) % 1920)), 0.006);
 }
 
+TEST(Mappings, AFannedVoiceWidensUpToTheSizeOfTheStageAndStaysInItsPlace) {
+  for (const std::string_view timbre : parameter(parameter_id("drone.timbre")).choices) {
+    double narrower_db = -100;
+    // No two birds on the torus are more than 1,101 px apart.
+    for (const float diameter : {70, 140, 270, 540, 1100}) {
+      const auto script = [&](Observation& o) {
+        o.flocks = {steady_flock(1)};
+        o.flocks[0].measures.diameter = diameter;
+      };
+      const Sound sound =
+          play(scripted(kBareDrones + "drone.fan=1" + fmt::format("drone.timbre={}", timbre), script), 4)
+              .part(1, 4);
+      const double width_db = decibels(sides_over_middle(sound));
+      EXPECT_GT(width_db - narrower_db, 2) << timbre << " at " << diameter;
+      narrower_db = width_db;
+      EXPECT_NEAR(balance_db(sound), 0, 1.5) << timbre << " at " << diameter;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace flocksong
