@@ -192,10 +192,14 @@ void Swarm::move_steered_pack(const Moment& moment, uint32_t pack) {
 Vec3 Swarm::obey_gestures(const FlockingSettings& rules, const Bird& bird, Vec3 force) const {
   if (scatter_steps_ > 0) {
     Random own(scatter_seed_, bird.id);
-    return swerve(random_direction(index_.space(), own), rules.max_speed, bird.velocity, 4 * rules.max_force);
+    const Vec3 away = random_direction(index_.space(), own);
+    // A gentle scatter sends only some of the birds, and those not so hard.
+    return own.uniform() < urge_
+               ? swerve(away, rules.max_speed, bird.velocity, (2 + 2 * urge_) * rules.max_force)
+               : force;
   }
   const Vec3 to_position = offset(index_.space(), bird.position, gather_position_);
-  const float urge = std::min(glm::length(to_position) / 200, 1.0F);
+  const float urge = urge_ * std::min(glm::length(to_position) / 200, 1.0F);
   return force + urge * swerve(to_position, rules.max_speed, bird.velocity, 3 * rules.max_force);
 }
 
@@ -222,21 +226,23 @@ void Swarm::change_birds(Change change) {
   index_.rebuild(index_.space(), next_);
 }
 
-void Swarm::gather(Vec3 position) {
+void Swarm::gather(Vec3 position, float strength) {
+  urge_ = strength;
   gather_position_ = wrapped(index_.space(), position);
   gather_steps_ = kGatherSteps;
   scatter_steps_ = 0;
 }
 
-void Swarm::scatter() {
+void Swarm::scatter(float strength) {
+  urge_ = strength;
   scatter_seed_ = random_.bits();
   scatter_steps_ = kScatterSteps;
   gather_steps_ = 0;
 }
 
 // The bird nearest to the place takes fright, so that the gesture never falls on empty air.
-void Swarm::startle(Vec3 position) {
-  constexpr float kStartledPx = 60;
+void Swarm::startle(Vec3 position, float strength) {
+  const float reach_px = 60 * strength;
   if (birds().empty()) return;
   const Space space = index_.space();
   position = wrapped(space, position);
@@ -246,15 +252,16 @@ void Swarm::startle(Vec3 position) {
         return distance_squared(space, a.position, position) < distance_squared(space, b.position, position);
       })->position;
   change_birds([&](Bird& bird) {
-    if (distance_squared(space, bird.position, first) > kStartledPx * kStartledPx) return;
+    if (distance_squared(space, bird.position, first) > reach_px * reach_px) return;
     frighten(bird);
+    bird.fear = strength;
     begin_roll(bird, 1);
   });
 }
 
 // In the sky the slab lies across the flock, ahead of its middle. On the torus it is at the densest bird.
-void Swarm::kick() {
-  constexpr float kHalfThicknessPx = 30;
+void Swarm::kick(float strength) {
+  const float half_thickness_px = 30 * strength;
   constexpr float kTorusWidthPx = 250;
   since_kick_s_ = 0;
   if (birds().empty()) return;
@@ -271,7 +278,7 @@ void Swarm::kick() {
   change_birds([&](Bird& bird) {
     const Vec3 out = offset(space, slab.centroid, bird.position);
     const bool beside = space == Space::sky || glm::length(out) < kTorusWidthPx;
-    if (beside && std::abs(glm::dot(out, unit(slab.velocity))) < kHalfThicknessPx)
+    if (beside && std::abs(glm::dot(out, unit(slab.velocity))) < half_thickness_px)
       bird.kick_steps = kKickSteps;
   });
 }

@@ -24,11 +24,11 @@ class Swarm {
   // `settings.space` must be the swarm's own.
   void step(const FlightSettings& settings);
 
-  // Gestures. A place is in stage px.
-  void gather(Vec3 position);
-  void scatter();
-  void startle(Vec3 position);
-  void kick();
+  // Gestures. A place is in stage px, and a strength is from 0 to 1.
+  void gather(Vec3 position, float strength = 1);
+  void scatter(float strength = 1);
+  void startle(Vec3 position, float strength = 1);
+  void kick(float strength = 1);
   // While it has a place, the pointer is the hawk.
   void point(std::optional<Vec3> position) { pointer_ = position; }
 
@@ -78,6 +78,7 @@ class Swarm {
   float since_kick_s_ = 0;
   int64_t last_fright_step_ = INT32_MIN;
   Vec3 gather_position_{0};
+  float urge_ = 1;  // The strength of the gathering or the scattering.
   int gather_steps_ = 0;
   int scatter_steps_ = 0;
   uint64_t scatter_seed_ = 0;

@@ -66,6 +66,8 @@ void Conductor::obey(const Command& command) {
                  [&](const Gesture& gesture) {
                    check_position(gesture.position);
                    check_seconds(gesture.seconds);
+                   if (!(gesture.strength >= 0 && gesture.strength <= 1))
+                     throw BadInput("a strength must be from 0 to 1");
                    perform(gesture);
                  },
                  [&](const Note& note) {

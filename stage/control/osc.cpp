@@ -63,6 +63,21 @@ Command read_gesture(std::string_view name, const Arguments& arguments) {
   return gesture;
 }
 
+Command read_hit(std::string_view name, const Arguments& arguments) {
+  Gesture gesture{gesture_named(name)};
+  const GestureRow& row = row_of(gesture.action);
+  if (!row.has_strength) throw BadInput("{} has no strength", name);
+  if (row.argument == GestureRow::Argument::position && arguments.size() != 1) {
+    arguments.expect(3, 4, "a strength, and perhaps x and y, or x, y and z");
+    gesture.position = arguments.position(1);
+  } else {
+    arguments.expect(1, 1, "a strength");
+  }
+  if (arguments.number(0) <= 0) throw BadInput("0 is a button coming up");
+  gesture.strength = std::min(arguments.number(0), 1.0F);
+  return gesture;
+}
+
 Command read_parameter(std::string_view path, const Arguments& arguments) {
   std::string key(path);
   std::replace(key.begin(), key.end(), '/', '.');
@@ -117,6 +132,7 @@ const std::vector<std::string>& all_addresses() {
     std::vector<std::string> paths{"track", "preset", "note", "pointer"};
     for (const GestureRow& row : gesture_rows()) {
       if (!row.internal) paths.push_back(fmt::format("do/{}", row.name));
+      if (row.has_strength) paths.push_back(fmt::format("hit/{}", row.name));
     }
     for (const Parameter& row : parameters()) std::ranges::replace(paths.emplace_back(row.key), '.', '/');
     for (std::string& path : paths) path.insert(0, kPrefix);
@@ -218,6 +234,7 @@ OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values)
   const std::string_view path = address.substr(kPrefix.size());
   if (path == "track") return read_sighting(arguments);
   if (path.starts_with("do/")) return read_gesture(path.substr(3), arguments);
+  if (path.starts_with("hit/")) return read_hit(path.substr(4), arguments);
   if (path == "preset") {
     arguments.expect(1, 2, "a name or a number, and perhaps seconds");
     if (arguments.text(0) != nullptr) return RecallPreset{*arguments.text(0), arguments.number_if_given(1)};

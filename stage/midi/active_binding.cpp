@@ -63,7 +63,7 @@ std::string ActiveBinding::turn_by(float share, Conductor& conductor) {
   return write(value, conductor);
 }
 
-std::string ActiveBinding::press(bool down, Conductor& conductor) {
+std::string ActiveBinding::press(bool down, Conductor& conductor, float strength) {
   const bool toggles = binding_.mode == Binding::Mode::toggle;
   if (std::exchange(down_, down) == down) return "no change";
   const Target& target = binding_.target;
@@ -72,8 +72,9 @@ std::string ActiveBinding::press(bool down, Conductor& conductor) {
   if (!down && (toggles || !has_state) && binding_.mode != Binding::Mode::latch)
     return "released after " + target.text();
   if (const auto* action = std::get_if<Action>(&target.what)) {
-    conductor.obey(
-        Gesture{.action = *action, .on = has_state && !toggles ? std::optional(down) : std::nullopt});
+    conductor.obey(Gesture{.action = *action,
+                           .on = has_state && !toggles ? std::optional(down) : std::nullopt,
+                           .strength = strength});
   } else if (const auto* preset = std::get_if<std::string>(&target.what)) {
     conductor.obey(RecallPreset{*preset, std::nullopt});
   } else {
@@ -100,7 +101,8 @@ std::string ActiveBinding::move(int value, int top, Conductor& conductor) {
       if (down && (is_note || again)) down_ = false;
       // Nobody knows how it was left, so its first message is a press either way.
       if (binding_.mode == Binding::Mode::latch && !is_note) down_ = !down;
-      return press(down, conductor);
+      return press(down, conductor,
+                   binding_.velocity ? static_cast<float>(value) / static_cast<float>(top) : 1);
     }
     case Binding::Mode::pickup:
     case Binding::Mode::jump: break;

@@ -27,7 +27,7 @@ class ActiveBinding {
   bool lit(const Conductor& conductor) const;
 
  private:
-  std::string press(bool down, Conductor& conductor);
+  std::string press(bool down, Conductor& conductor, float strength = 1);
   std::string turn_to(float position, Conductor& conductor);
   std::string write(float value, Conductor& conductor);
   bool holds(const Conductor& conductor) const;

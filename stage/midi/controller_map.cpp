@@ -14,7 +14,7 @@ constexpr std::array<int, 6> kHighestNumbers{127, 31, 16383, 127, 0, 0};
 
 Binding read_binding(const toml::node& node, int channel) {
   const Fields fields(node, "a binding",
-                      {"control", "channel", "to", "mode", "range", "reverse", "led", "device"});
+                      {"control", "channel", "to", "mode", "range", "reverse", "led", "velocity", "device"});
   const auto parsed = [&](std::string_view key, auto parse) {
     const std::string text = as_string(fields.require(key), key);
     return at_location(location_of(fields.require(key)), [&] { return parse(text); });
@@ -36,6 +36,7 @@ Binding read_binding(const toml::node& node, int channel) {
   }
   binding.reversed = fields.flag("reverse", false);
   binding.led = fields.flag("led", false);
+  binding.velocity = fields.flag("velocity", false);
   binding.device = fields.text("device");
   at_location(location_of(node), [&] { binding.check(); });
   return binding;
@@ -87,6 +88,11 @@ bool Target::has_state() const {
                            : std::holds_alternative<ParamId>(what);
 }
 
+bool Target::has_strength() const {
+  const auto* action = std::get_if<Action>(&what);
+  return action != nullptr && row_of(*action).has_strength;
+}
+
 Binding Binding::between(const Control& control, const Target& target) {
   Binding binding{control, target, Mode::button};
   if (const auto* id = std::get_if<ParamId>(&target.what)) {
@@ -110,6 +116,8 @@ void Binding::check() const {
   if (relative && control.type != Control::Type::cc) throw BadInput("a relative mode needs a cc");
   if (led && control.type != Control::Type::cc && control.type != Control::Type::note)
     throw BadInput("an LED needs a cc or a note");
+  if (velocity && (control.type != Control::Type::note || !target.has_strength()))
+    throw BadInput("velocity needs a note, and a gesture that has a strength");
   if (low == high) throw BadInput("the two ends of the range are the same");
 }
 
@@ -174,6 +182,7 @@ std::string controller_map_text(const ControllerMap& map) {
     }
     if (binding.reversed) text += "reverse = true\n";
     if (binding.led) text += "led = true\n";
+    if (binding.velocity) text += "velocity = true\n";
     if (!binding.device.empty()) text += fmt::format("device = {}\n", toml_string(binding.device));
   }
   return text;

@@ -33,6 +33,7 @@ struct Target {
   std::string text() const;
   // It stays as it was put, where others happen once.
   bool has_state() const;
+  bool has_strength() const;
   bool operator==(const Target&) const = default;
 };
 
@@ -48,7 +49,8 @@ struct Binding {
   float high = 1;
   bool reversed = false;
   bool led = false;
-  std::string device;  // Its model, and " #2" for the second of a model. Empty for any.
+  bool velocity = false;  // How hard it is pressed is its gesture's strength.
+  std::string device;     // Its model, and " #2" for the second of a model. Empty for any.
 
   // Over the target's whole range, in the mode that suits the two.
   static Binding between(const Control& control, const Target& target);

@@ -22,6 +22,7 @@ struct Gesture {
   std::optional<Vec3> position;  // The middle of the stage if empty.
   std::optional<float> seconds;  // fade.time if empty.
   std::optional<bool> on;        // The opposite of now if empty.
+  float strength = 1;            // From 0 to 1, if its row has any.
 };
 
 struct Note {

@@ -11,13 +11,17 @@ using Argument = GestureRow::Argument;
 // In the order of Action, so a new one goes last.
 // clang-format off
 constexpr std::array kGestures{
-    GestureRow{.name = "gather", .argument = Argument::position, .move_birds = [](Swarm& swarm, Vec3 at) { swarm.gather(at); },
+    GestureRow{.name = "gather", .argument = Argument::position, .has_strength = true,
+               .move_birds = [](Swarm& swarm, Vec3 at, float strength) { swarm.gather(at, strength); },
                .button = "Gather", .key = 'g', .help = "Gather the birds at the pointer, or else in the middle", .for_visitors = true},
-    GestureRow{.name = "scatter", .move_birds = [](Swarm& swarm, Vec3) { swarm.scatter(); },
+    GestureRow{.name = "scatter", .has_strength = true,
+               .move_birds = [](Swarm& swarm, Vec3, float strength) { swarm.scatter(strength); },
                .button = "Scatter", .key = 's', .help = "Send every bird its own way for a moment", .for_visitors = true},
-    GestureRow{.name = "startle", .argument = Argument::position, .move_birds = [](Swarm& swarm, Vec3 at) { swarm.startle(at); },
+    GestureRow{.name = "startle", .argument = Argument::position, .has_strength = true,
+               .move_birds = [](Swarm& swarm, Vec3 at, float strength) { swarm.startle(at, strength); },
                .button = "Startle", .key = 't', .help = "Frighten a few birds, whose fear spreads", .for_visitors = true},
-    GestureRow{.name = "kick", .move_birds = [](Swarm& swarm, Vec3) { swarm.kick(); },
+    GestureRow{.name = "kick", .has_strength = true,
+               .move_birds = [](Swarm& swarm, Vec3, float strength) { swarm.kick(strength); },
                .button = "Kick", .key = 'w', .help = "Brake a slab of birds, which starts a wave", .for_visitors = true},
     GestureRow{.name = "hawk", .argument = Argument::on,
                .button = "Hawk", .key = 'h', .help = "Loose or recall the hawk", .for_visitors = true},

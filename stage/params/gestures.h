@@ -36,7 +36,8 @@ struct GestureRow {
 
   std::string_view name;
   Argument argument = Argument::none;
-  void (*move_birds)(Swarm&, Vec3 position) = nullptr;
+  bool has_strength = false;
+  void (*move_birds)(Swarm&, Vec3 position, float strength) = nullptr;
   std::string_view button;  // Empty if it is not among the panel's gestures.
   char key = 0;
   std::string_view help;

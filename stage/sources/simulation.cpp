@@ -50,7 +50,7 @@ void Simulation::obey(const SwarmOrders& orders) {
   for (const Gesture& gesture : orders.gestures) {
     const Vec3 position = gesture.position.value_or(
         space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);
-    row_of(gesture.action).move_birds(swarm_, position);
+    row_of(gesture.action).move_birds(swarm_, position, gesture.strength);
   }
 }
 

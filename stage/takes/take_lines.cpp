@@ -256,6 +256,7 @@ void read_gesture(const Json& object, std::vector<SoundEvent>& events) {
   if (find(object, "seconds") != nullptr)
     gesture.seconds = number<float>(object, "seconds", {}, 0, kLongestFadeS);
   if (find(object, "on") != nullptr) gesture.on = flag(object, "on", false);
+  gesture.strength = number<float>(object, "strength", 1, 0, 1);
   events.emplace_back(gesture);
 }
 

@@ -178,6 +178,7 @@ void TakeWriter::put_gesture(const Gesture& gesture) {
   if (gesture.position) put_position("position", *gesture.position);
   if (gesture.seconds) put(R"(,"seconds":{})", *gesture.seconds);
   if (gesture.on) put(R"(,"on":{})", *gesture.on);
+  if (gesture.strength != 1) put(R"(,"strength":{})", gesture.strength);
 }
 
 void TakeWriter::write(const Observation& observation, const Source* birds_of) {

@@ -119,5 +119,29 @@ TEST(Swarm, StaysFiniteInTheBadCases) {
   }
 }
 
+TEST(Swarm, AGentlerGestureMovesTheBirdsLess) {
+  const FlightSettings settings;
+  const auto after = [&](void (*gesture)(Swarm&, float), float strength) {
+    Swarm swarm(settings, 4);
+    if (strength > 0) gesture(swarm, strength);
+    for (int step = 0; step < 12; ++step) swarm.step(settings);
+    return by_id(swarm.birds());
+  };
+  for (const auto gesture : {+[](Swarm& swarm, float strength) { swarm.gather({400, 300, 0}, strength); },
+                             +[](Swarm& swarm, float strength) { swarm.scatter(strength); },
+                             +[](Swarm& swarm, float strength) { swarm.startle({400, 300, 0}, strength); },
+                             +[](Swarm& swarm, float strength) { swarm.kick(strength); }}) {
+    const auto left_alone = after(gesture, 0);
+    const auto moved = [&](float strength) {
+      float sum = 0;
+      for (const Bird& bird : after(gesture, strength))
+        sum += glm::distance(bird.velocity, left_alone[bird.id].velocity);
+      return sum;
+    };
+    EXPECT_GT(moved(0.25F), 0);
+    EXPECT_GT(moved(1), 2 * moved(0.25F));
+  }
+}
+
 }  // namespace
 }  // namespace flocksong

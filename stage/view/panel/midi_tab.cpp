@@ -14,6 +14,7 @@ void MidiTab::edit(const Binding& binding) {
   high_ = id != nullptr ? parameter(*id).text_of(binding.high) : "";
   mode_ = binding.mode;
   reversed_ = binding.reversed;
+  velocity_ = binding.velocity;
   device_ = binding.device;
 }
 
@@ -28,6 +29,7 @@ Binding MidiTab::typed() const {
   if (id != nullptr && !trimmed(high_).empty()) binding.high = parameter(*id).parse(high_);
   if (id != nullptr || mode_ != Binding::Mode::pickup) binding.mode = mode_;
   binding.reversed = reversed_;
+  binding.velocity = velocity_;
   binding.device = trimmed(device_);
   return binding;
 }
@@ -58,7 +60,10 @@ void MidiTab::draw_form(const CommandWidgets& widgets) {
       "button and toggle for pads; latch for a button that sends on and off in turn.");
   ImGui::SameLine();
   if (chip("Reversed", reversed_, half)) reversed_ = !reversed_;
-  if (chip("Bind", false, column_width(1))) {
+  if (chip("Velocity", velocity_, half)) velocity_ = !velocity_;
+  tooltip("How hard a pad is hit is the strength of its gesture.");
+  ImGui::SameLine();
+  if (chip("Bind", false, half)) {
     widgets.attempt([&] {
       widgets.live.edit_bindings([binding = typed()](MidiMapper& mapper) { mapper.bind(binding); });
     });

@@ -20,6 +20,7 @@ class MidiTab {
   std::string control_, channel_, target_, low_, high_;
   Binding::Mode mode_ = Binding::Mode::pickup;
   bool reversed_ = false;
+  bool velocity_ = false;
 };
 
 }  // namespace flocksong

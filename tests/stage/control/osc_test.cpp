@@ -95,7 +95,9 @@ TEST(Osc, APatternReachesEveryAddressThatItMatches) {
   EXPECT_EQ(reached("/flocksong/macro?1"), "");
   EXPECT_EQ(reached("/flocksong/do/e*"), "");
   EXPECT_EQ(reached("/" + std::string(200, '*') + "x"), "");
-  EXPECT_EQ(addresses_meant_by("/*/*/*").size(), parameters().size() + gesture_rows().size() - 2);
+  EXPECT_EQ(reached("/flocksong/link/1?/lag"), "/link/10/lag/link/11/lag/link/12/lag");
+  EXPECT_EQ(addresses_meant_by("/*/*/*").size() + addresses_meant_by("/*/*/*/*").size(),
+            parameters().size() + gesture_rows().size() - 2 + addresses_meant_by("/*/hit/*").size());
   EXPECT_THAT(refusal(packet(0, "/flocksong/macro/[1", 1.0F)), HasSubstr("[ is never closed"));
   EXPECT_THAT(refusal(packet(0, "/flocksong/x*", 1.0F)), HasSubstr("matches no address"));
 }
@@ -115,6 +117,15 @@ TEST(Osc, AFullCueFitsOnePacket) {
 TEST(Osc, ListensOnLoopbackUnlessAHostIsGiven) {
   EXPECT_EQ(Endpoint::parse("9000").host, "127.0.0.1");
   EXPECT_EQ(Endpoint::parse("[::1]:9000").host, "::1");
+}
+
+TEST(Osc, AHitHasAStrengthAndAGestureHasNone) {
+  EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/do/kick", 0.25F)).strength, 1);
+  EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/hit/kick", 0.25F)).strength, 0.25F);
+  EXPECT_EQ(meaning<Gesture>(packet(0, "/flocksong/hit/gather", 0.5F, 10.0F, 20.0F)).position,
+            Vec3(10, 20, 0));
+  EXPECT_THAT(refusal(packet(0, "/flocksong/hit/kick", 0.0F)), HasSubstr("coming up"));
+  EXPECT_THAT(refusal(packet(0, "/flocksong/hit/panic", 1.0F)), HasSubstr("no strength"));
 }
 
 }  // namespace

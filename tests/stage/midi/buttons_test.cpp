@@ -40,5 +40,22 @@ TEST_F(Midi, AFaderWhoseLightIsEchoedStaysWhereItWasPut) {
   }
 }
 
+TEST_F(Midi, APadsVelocityCountsOnlyWhereItsBindingSaysSo) {
+  const auto map_of = [](std::string_view to, bool velocity) {
+    return parse_controller_map(
+        fmt::format("kind = 'controller'\nbind = [{{ control = 'note 36', to = '{}', velocity = {} }}]", to,
+                    velocity),
+        "pads.toml");
+  };
+  for (const bool velocity : {false, true}) {
+    MidiMapper pads(
+        {.chosen = parse_controller_map(controller_map_text(map_of("do:kick", velocity)), "saved.toml")},
+        conductor, monitor);
+    pads.receive("pads", {0x99, 36, 32}, 0);
+    EXPECT_FLOAT_EQ(conductor.drain_swarm_orders().gestures.at(0).strength, velocity ? 32.0F / 127 : 1);
+  }
+  EXPECT_THROW(map_of("do:panic", true), BadInput);
+}
+
 }  // namespace
 }  // namespace flocksong
