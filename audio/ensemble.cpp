@@ -1,6 +1,7 @@
 #include "audio/ensemble.h"
 
 #include "audio/denormals.h"
+#include "audio/grains/accent.h"
 
 namespace flocksong {
 
@@ -19,6 +20,7 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       sub_(sample_rate_, panner_),
       trigger_(sound.seed),
       grains_(sample_rate_),
+      accents_(sample_rate_),
       wings_(sample_rate_, panner_, sound.seed),
       echo_(sample_rate_, panner_),
       reverb_(sample_rate_),
@@ -53,6 +55,15 @@ FixedVector<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, Sample
   return struck;
 }
 
+void Ensemble::strike(SampleTime at, float strength, const SoundSettings& settings) {
+  if (asleep_) return;
+  for (Strike blow :
+       accent_of(allocator_.voices(), harmony_, settings, strength, static_cast<int>(sample_rate_))) {
+    blow.at += at;
+    accents_.schedule(blow);
+  }
+}
+
 void Ensemble::fade(bool in, float seconds) {
   master_.fade(in, seconds);
   if (in) resting_ = asleep_ = panicking_ = false;
@@ -85,6 +96,7 @@ void Ensemble::go_on_cutting() {
 void Ensemble::silence() {
   allocator_.silence();
   grains_.silence();
+  accents_.silence();
   sub_.silence();
   wings_.silence();
   echo_.silence();
@@ -119,21 +131,29 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
   }
 }
 
-void Ensemble::render_grains(SampleTime now, const SoundSettings& settings, Block& send) {
+// False if it had to be reset.
+bool Ensemble::render_pool(Grains& pool, SampleTime now, float from_gain, float to_gain, Block& send) {
+  if (pool.empty()) return true;
   Block own_send{};
   clear(unit_);
-  clear(layers_[kGrains]);
-  grains_.render(now, panner_, unit_, own_send);
+  pool.render(now, panner_, unit_, own_send);
   if (!finite(unit_) || !finite(own_send)) {
     ++resets_;
-    grains_.silence();
-    trigger_ = GrainTrigger(random_.bits());
-    return;
+    pool.silence();
+    return false;
   }
-  const float before = std::exchange(grain_gain_, level_gain(settings.grain.level_db));
   for (size_t speaker = 0; speaker < unit_.size(); ++speaker)
-    mix(unit_[speaker], before, grain_gain_, layers_[kGrains][speaker]);
-  mix(own_send, before, grain_gain_, send);
+    mix(unit_[speaker], from_gain, to_gain, layers_[kGrains][speaker]);
+  mix(own_send, from_gain, to_gain, send);
+  return true;
+}
+
+void Ensemble::render_grains(SampleTime now, const SoundSettings& settings, Block& send) {
+  clear(layers_[kGrains]);
+  const float grain_gain = std::exchange(grain_gain_, level_gain(settings.grain.level_db));
+  if (!render_pool(grains_, now, grain_gain, grain_gain_, send)) trigger_ = GrainTrigger(random_.bits());
+  const float accent_gain = std::exchange(accent_gain_, level_gain(settings.accent.level_db));
+  render_pool(accents_, now, accent_gain, accent_gain_, send);
 }
 
 void Ensemble::render_wings(const SoundSettings& settings, Block& send) {

@@ -51,6 +51,7 @@ class Ensemble {
                                                   const SoundSettings& settings);
   void render(SampleTime now, const SoundSettings& settings);
 
+  void strike(SampleTime at, float strength, const SoundSettings& settings);
   // Fades out at once, and forgets every voice, tail and key.
   void panic();
   // The same, but the fade is left as it is, so the flocks begin again.
@@ -72,6 +73,7 @@ class Ensemble {
  private:
   void render_drones(const SoundSettings& settings, Block& send);
   void render_grains(SampleTime now, const SoundSettings& settings, Block& send);
+  bool render_pool(Grains& pool, SampleTime now, float from_gain, float to_gain, Block& send);
   void render_wings(const SoundSettings& settings, Block& send);
   void render_echo(const SoundSettings& settings, const Block& drones_send, Block& send);
   void render_reverb(const SoundSettings& settings, const Block& send);
@@ -90,6 +92,7 @@ class Ensemble {
   Sub sub_;
   GrainTrigger trigger_;
   Grains grains_;
+  Grains accents_;  // A pool of their own, so that a downpour cannot crowd them out.
   CommotionMeter commotion_;
   Wings wings_;
   Echo echo_;
@@ -102,6 +105,7 @@ class Ensemble {
   Ramp drones_kept_from_echo_;
   float crowd_ = 1;
   float grain_gain_ = 0;
+  float accent_gain_ = 0;
   float reverb_gain_ = 0;
   std::optional<float> cut_gain_;  // While a cut is under way.
   bool panicking_ = false;

@@ -54,6 +54,11 @@ struct GrainSettings {
   float evenness = 1;
 };
 
+struct AccentSettings {
+  float level_db = 0;
+  float ring_s = 2.5F;
+};
+
 struct WingSettings {
   float level_db = kSilenceDb;
   float hiss = 0.1F;
@@ -148,6 +153,7 @@ struct SoundSettings {
   HarmonySettings harmony;
   DroneSettings drone;
   GrainSettings grain;
+  AccentSettings accent;
   WingSettings wings;
   SubSettings sub;
   EchoSettings echo;

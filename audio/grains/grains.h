@@ -29,6 +29,7 @@ class Grains {
   void render(SampleTime now, const Panner& panner, std::span<Block> speakers, Block& send);
   void silence();
 
+  bool empty() const { return waiting_.empty() && resonators_.empty(); }
   size_t sounding() const { return resonators_.size(); }
 
  private:

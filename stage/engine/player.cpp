@@ -34,6 +34,7 @@ void Player::perform(const Gesture& gesture) {
       break;
     case Action::panic: ensemble_.panic(); break;
     case Action::cut: ensemble_.cut(); break;
+    case Action::strike: ensemble_.strike(now(), gesture.strength, modulation_.settings().sound); break;
     case Action::release: ensemble_.harmony().return_to_scale(); break;
     case Action::rest: ensemble_.rest(); break;
     default: break;  // The swarm's, or the end: they come here only to be written down.

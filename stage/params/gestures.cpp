@@ -39,9 +39,11 @@ constexpr std::array kGestures{
     GestureRow{.name = "rest", .internal = true},
     GestureRow{.name = "end", .internal = true},
     GestureRow{.name = "cut", .key = 'x', .help = "Cut every voice, tail and key; the sound returns by itself"},
+    GestureRow{.name = "strike", .has_strength = true,
+               .button = "Strike", .key = 'k', .help = "Strike the sounding chord, where the flocks are", .for_visitors = true},
 };
 // clang-format on
-static_assert(kGestures[static_cast<size_t>(Action::cut)].name == "cut");
+static_assert(kGestures[static_cast<size_t>(Action::strike)].name == "strike");
 
 }  // namespace
 

@@ -29,6 +29,7 @@ enum class Action : uint8_t {
   rest,
   end,
   cut,
+  strike,
 };
 
 struct GestureRow {

@@ -20,7 +20,7 @@ std::span<const std::string_view> link_targets() {
       "wings.flutter", "sub.level", "sub.low", "sub.warmth",
       "echo.level", "echo.time", "echo.feedback", "echo.damping", "echo.drones",
       "filter.high_cut", "filter.low_cut", "filter.resonance", "drive.amount",
-      "drone.evenness", "grain.evenness", "drone.fan",
+      "drone.evenness", "grain.evenness", "drone.fan", "strike.level", "strike.ring",
   });
   // clang-format on
   return kKeys;

@@ -193,6 +193,9 @@ void add_voices(Table& t) {
   t.add("grain.variety", "Variety", AT(sound.grain.variety), kShare, "The share of grains that take any note of the scale, not one that a drone holds.");
   t.add("grain.density", "Density", AT(sound.grain.density), {1, 300, "/s", Curve::logarithmic}, "Encounters above this rate are thinned at random.");
   t.add("grain.evenness", "Evenness", AT(sound.grain.evenness), kShare, "At 1, when many hard blows come at once, the later make way. At 0 none does.");
+
+  t.add("strike.level", "Strike", AT(sound.accent.level_db), kLevel, "The level of the strike gesture, which has the grains' material. The minimum is silence.");
+  t.add("strike.ring", "Ring", AT(sound.accent.ring_s), {0.2F, 12, "s", Curve::logarithmic}, "How long the struck chord takes to fall by 60 dB.");
 }
 
 void add_wings(Table& t) {

@@ -161,6 +161,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
       groups({{"drone", "Drones"},
               {"sub", "Sub"},
               {"grain", "Grains"},
+              {"strike", ""},
               {"wings", "Wings"},
               {"harmony", "Harmony"},
               {"echo", "Echo"},
