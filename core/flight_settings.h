@@ -59,6 +59,7 @@ struct HawkSettings {
   float escape_speed_percent = 140;
   float escape_force = 2;
   float blend_s = 0.5F;
+  float entry_px = 0;  // Ahead of the densest bird. 0 is far off.
   float hunt_s = 12;
   float rest_s = 0;  // 0 hunts without a pause.
 };

@@ -139,7 +139,9 @@ void Swarm::move_hawk(const FlightSettings& settings, Vec3 sky_centroid) {
     hawk_.reset();
   } else if (!hawk_ ||
              (settings.space == Space::sky && glm::distance(hawk_->position, sky_centroid) > kHawkLostPx)) {
-    hawk_ = Hawk::enter(settings, centroid_of(settings.space, birds()), random_);
+    hawk_ = hawk.entry_px > 0 && !birds().empty()
+                ? Hawk::ambush(settings, birds())
+                : Hawk::enter(settings, centroid_of(settings.space, birds()), random_);
   } else {
     hawk_->hunt(settings, birds());
   }

@@ -21,6 +21,15 @@ Hawk Hawk::enter(const FlightSettings& settings, Vec3 centroid, Random& random) 
   return {wrapped(settings.space, centroid + away), -outward * top_speed(settings), std::nullopt};
 }
 
+Hawk Hawk::ambush(const FlightSettings& settings, std::span<const Bird> birds) {
+  // Until there is a hawk, nobody counts within its radius.
+  const Bird& densest =
+      *std::ranges::max_element(birds, {}, [](const Bird& bird) { return std::pair(bird.density, bird.id); });
+  const Vec3 ahead = squared(densest.velocity) > 0 ? unit(densest.velocity) : Vec3{1, 0, 0};
+  return {wrapped(settings.space, densest.position + ahead * settings.hawk.entry_px),
+          -ahead * top_speed(settings), densest.id};
+}
+
 void Hawk::hunt(const FlightSettings& settings, std::span<const Bird> birds) {
   // Ties go to the lower id, so that the order of birds does not matter.
   const auto densest = std::max_element(birds.begin(), birds.end(), [](const Bird& a, const Bird& b) {

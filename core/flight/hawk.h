@@ -21,6 +21,9 @@ struct Hawk {
   // From the sky: on a sphere round the centroid, mostly from above. On the torus: as far away as can be.
   static Hawk enter(const FlightSettings& settings, Vec3 centroid, Random& random);
 
+  // Head on, from just ahead of the densest bird. There must be one.
+  static Hawk ambush(const FlightSettings& settings, std::span<const Bird> birds);
+
   // One step toward the densest bird.
   void hunt(const FlightSettings& settings, std::span<const Bird> birds);
 };

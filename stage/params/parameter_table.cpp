@@ -144,6 +144,7 @@ void add_hawk(Table& t) {
   t.add("hawk.escape_speed", "Escape speed", AT(flight.hawk.escape_speed_percent), {100, 300, "%"}, "Of the birds' top speed.");
   t.add("hawk.escape_force", "Escape force", AT(flight.hawk.escape_force), {1, 6, "×"}, "How much harder a fleeing bird steers.");
   t.add("hawk.blend_time", "Blend time", AT(flight.hawk.blend_s), {0.05F, 3, "s", Curve::logarithmic}, "How long a bird that is clear takes to return to flocking.");
+  t.add("hawk.entry", "Entry", AT(flight.hawk.entry_px), {0, 1000, "px", Curve::squared}, "The hawk appears this far ahead of the densest bird. 0 is far off, so that it is seen coming.").jumps = true;
   t.add("hawk.hunt_time", "Hunt time", AT(flight.hawk.hunt_s), {2, 120, "s", Curve::logarithmic}, "How long the hawk hunts before it rests.").jumps = true;
   t.add("hawk.rest_time", "Rest time", AT(flight.hawk.rest_s), {0, 300, "s", Curve::squared}, "How long it stays away between hunts. 0 hunts without a pause.").jumps = true;
   t.add("fear.radius", "Fear radius", AT(flight.fear.radius_px), kRadius, "Fear passes to birds within this.");

@@ -143,5 +143,14 @@ TEST(Swarm, AGentlerGestureMovesTheBirdsLess) {
   }
 }
 
+TEST(Hawk, OneThatEntersCloseFrightensBirdsWithinAThirdOfASecond) {
+  for (uint64_t seed = 1; seed <= 10; ++seed) {
+    const FlightSettings settings{.hawk = {.enabled = true, .entry_px = 170}};
+    Swarm swarm(settings, seed);
+    for (int step = 0; step < 20; ++step) swarm.step(settings);
+    EXPECT_GT(measures_of(swarm).fear, 0.03F) << seed;
+  }
+}
+
 }  // namespace
 }  // namespace flocksong
