@@ -103,7 +103,8 @@ void Player::report() {
   if (--blocks_to_report_ > 0) return;
   blocks_to_report_ = static_cast<int>(kMeterS / block_s_);
   meters.push({ensemble_.voices(), std::exchange(peak_, 0), master().fade_gain(), master().limiter_gain(),
-               static_cast<int>(ensemble_.grains()), master().tested_channel(), ensemble_.resets()});
+               static_cast<int>(ensemble_.grains()), master().tested_channel(), ensemble_.resets(),
+               modulation_.season()});
 }
 
 void Player::pull(std::span<float> samples) {

@@ -20,6 +20,7 @@ struct Meters {
   int grains = 0;
   int tested_channel = 0;
   uint64_t resets = 0;
+  std::string_view season;
 };
 
 class Player {

@@ -27,6 +27,8 @@ constexpr std::array kGusts{
     Gust{"flocking.wander", 0.3F, true, 9, 0.77F}, Gust{"flocking.min_speed", 0.22F, true, 10, 1.13F},
     Gust{"sky.wind", 0.4F, true, 11, 0.57F},       Gust{"banked.unrest", 1, false, 12, 0.6F}};
 
+constexpr std::array<std::string_view, 4> kHushed{"drone.level", "sub.level", "grain.level", "wings.level"};
+
 }  // namespace
 
 Modulation::Modulation(const Patch& patch, Layer layer, uint64_t seed, double clock_s)
@@ -36,6 +38,7 @@ Modulation::Modulation(const Patch& patch, Layer layer, uint64_t seed, double cl
       first_macro_(macro_id(0)),
       drift_id_(parameter_id("harmony.drift")),
       swells_(clock_s / settings_.performance.weather_period_s),
+      arcs_(clock_s / settings_.performance.form_s),
       last_clock_s_(clock_s) {
   for (const Parameter& row : parameters()) {
     const float base = patch.values[rows_.size()];
@@ -44,6 +47,7 @@ Modulation::Modulation(const Patch& patch, Layer layer, uint64_t seed, double cl
                      .followed = row.layer == layer || row.group() == "macro" || row.group() == "weather"});
   }
   for (const Gust& gust : kGusts) gust_ids_.push_back(parameter_id(gust.key));
+  for (const std::string_view key : kHushed) rows_[parameter_id(key)].hushed = true;
   // Twice, because macros can move the weather.
   advance(kAtOnce, clock_s);
   advance(kAtOnce, clock_s);
@@ -72,8 +76,8 @@ void Modulation::follow(const Overview& swarm, float elapsed_s) {
 }
 
 // Each gust is a swell of uneven length, on a slower drift. A level has no drift, so loudness holds.
-void Modulation::blow(double clock_s) {
-  swells_ += (clock_s - std::exchange(last_clock_s_, clock_s)) / settings_.performance.weather_period_s;
+void Modulation::blow(double elapsed_s) {
+  swells_ += elapsed_s / settings_.performance.weather_period_s;
   for (size_t i = 0; i < kGusts.size(); ++i) {
     const Gust& gust = kGusts[i];
     Row& row = rows_[gust_ids_[i]];
@@ -91,10 +95,27 @@ void Modulation::blow(double clock_s) {
   rows_[drift_id_].moving = true;
 }
 
+void Modulation::take_form(double elapsed_s) {
+  const PerformanceSettings& weather = settings_.performance;
+  arcs_ += elapsed_s / weather.form_s;
+  // No weather holds everything still.
+  const float allowed = std::min(10 * weather.weather, 1.0F);
+  const bool formless = allowed * (weather.form + weather.silence) == 0;
+  if (formless && form_.name.empty()) return;
+  const Form form = formless ? Form{} : Form::at(arcs_, seed_);
+  form_ = {form.name, form.order * weather.form * allowed, form.energy * weather.form * allowed,
+           form.hush * weather.silence * allowed};
+  for (Row& row : rows_) row.moving |= row.hushed;
+  rows_[first_macro_].moving = rows_[first_macro_ + 1].moving = true;
+}
+
 float Modulation::with_macros(ParamId id, float value) const {
   const Parameter& row = parameter(id);
   for (size_t index = 0; index < kMacroCount; ++index) {
-    const float turn = 2 * (rows_[first_macro_ + index].glided - kMacroCentre);
+    const float by_hand = 2 * (rows_[first_macro_ + index].glided - kMacroCentre);
+    const float by_form = index == 0 ? form_.order : (index == 1 ? form_.energy : 0);
+    // The farther a hand has turned it, the less the weather can.
+    const float turn = by_hand + by_form * (1 - std::abs(by_hand));
     if (turn == 0) continue;
     for (const Macro::Move& move : macros_[index].moves) {
       if (move.id != id) continue;
@@ -126,6 +147,10 @@ void Modulation::settle(ParamId id, float elapsed_s) {
   row.pushed = std::abs(row.push - row.pushed) < 1e-5F ? row.push : std::lerp(row.pushed, row.push, share);
   row.moving |= row.pushed != row.push;
   if (row.pushed != 0) value = definition.value_at(definition.knob_of(value) + row.pushed * freedom(value));
+  if (row.hushed) {
+    row.moving |= glide(row.hush_db, form_.hush * (kSilenceDb - definition.max));
+    value = definition.fitted(value + row.hush_db);
+  }
   const bool still = id == drift_id_ && settings_.performance.weather == 0;
   definition.member.set(settings_, still ? 0 : value);
 }
@@ -134,7 +159,9 @@ void Modulation::advance(float elapsed_s, double clock_s) {
   since_weather_s_ += elapsed_s;
   if (since_weather_s_ >= kWeatherStepS) {
     since_weather_s_ = 0;
-    blow(clock_s);
+    const double passed_s = clock_s - std::exchange(last_clock_s_, clock_s);
+    blow(passed_s);
+    take_form(passed_s);
   }
   for (size_t index = 0; index < kMacroCount; ++index) {
     if (!rows_[first_macro_ + index].moving) continue;

@@ -2,6 +2,7 @@
 // The swarm and the sound each have their own. Only the constructor allocates.
 #pragma once
 
+#include "stage/params/form.h"
 #include "stage/params/links.h"
 #include "stage/params/patch.h"
 
@@ -19,6 +20,8 @@ class Modulation {
   void advance(float elapsed_s, double clock_s);
 
   const Settings& settings() const { return settings_; }
+  // What the form is doing. Empty if there is none.
+  std::string_view season() const { return form_.name; }
 
  private:
   struct Row {
@@ -30,11 +33,14 @@ class Modulation {
 
     float weather = 0;
     bool proportional = false;
+    float hush_db = 0;
+    bool hushed = false;  // The form's silence fades it.
     bool followed = false;
     bool moving = true;
   };
 
-  void blow(double clock_s);
+  void blow(double elapsed_s);
+  void take_form(double elapsed_s);
   float with_macros(ParamId id, float value) const;
   void settle(ParamId id, float elapsed_s);
 
@@ -50,6 +56,8 @@ class Modulation {
   float since_weather_s_ = 0;
   // The weather's clock runs at its pace, so that a change of pace is no jump.
   double swells_;
+  double arcs_;
+  Form form_;  // At its depth.
   double last_clock_s_;
 };
 

@@ -229,6 +229,9 @@ void add_room(Table& t) {
   t.toggle("master.speaker_test", "Speaker test", AT(sound.speaker_test), "In place of the music, pips and noise walk from speaker to speaker.").kept = true;
   t.add("weather.amount", "Weather", AT(performance.weather), kShare, "How far a few parameters drift by themselves. 0 holds every parameter still.");
   t.add("weather.period", "Weather's pace", AT(performance.weather_period_s), {5, 300, "s", Curve::logarithmic}, "The length of one swell. A second drift is six times as slow.");
+  t.add("weather.form", "Form", AT(performance.form), kShare, "How far the weather turns the first two macros, so that the swarm gathers, thins, nearly stops and erupts.");
+  t.add("weather.length", "Form's length", AT(performance.form_s), {30, 7200, "s", Curve::logarithmic}, "How long that course takes, before it begins again differently.");
+  t.add("weather.silence", "Silence", AT(performance.silence), kShare, "How far the sound fades where that course is stillest. At 1 only tails are left.");
 }
 
 void add_mapping(Table& t, std::string_view name, std::string_view effect, Parameter::Member source, Parameter::Member aspect, Parameter::Member depth) {

@@ -45,6 +45,9 @@ struct Link {
 struct PerformanceSettings {
   float weather = 0.5F;
   float weather_period_s = 30;
+  float form = 0;
+  float form_s = 600;
+  float silence = 0;
   std::array<float, kMacroCount> macros{0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F};
   std::array<Link, kLinkCount> links;
   int scale = 0;  // Among the built-in ones.

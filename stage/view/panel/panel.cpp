@@ -168,8 +168,10 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"reverb", "Reverb"},
               {"drive", "Drive and filter"},
               {"filter", ""},
-              {"weather", "Weather"},
-              {"master", "Output"}});
+              {"weather", "Weather"}});
+      if (const std::string_view season = widgets.readout.meters.season; !season.empty())
+        text(fmt::format("The form is {}.", season), kFaintInk);
+      groups({{"master", "Output"}});
       break;
     case kLinks: draw_map_tab(widgets); break;
     case kView: groups({{"view", ""}, {"density", ""}}); break;
