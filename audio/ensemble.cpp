@@ -208,6 +208,14 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
   master_.render(layers_, settings);
 }
 
+bool Ensemble::calls_for_sound(const SoundSettings& settings) const {
+  const auto is_up = [&](float level_db) { return level_db + settings.master_db > kSilenceDb / 2; };
+  const bool filtered = settings.filter.high_cut_hz < 1000 || settings.filter.low_cut_hz > 200;
+  return !filtered && ((context_.flocks > 0 && is_up(settings.drone.level_db)) ||
+                       (context_.encounter_rate > 1 && is_up(settings.grain.level_db)) ||
+                       (overview_.measures().count > 0 && is_up(settings.sub.level_db)));
+}
+
 FixedVector<SoundingVoice, kVoices> Ensemble::voices() const {
   FixedVector<SoundingVoice, kVoices> sounding;
   for (size_t i = 0; i < kVoices; ++i) {

@@ -67,6 +67,8 @@ class Ensemble {
   const Master& master() const { return master_; }
   FixedVector<SoundingVoice, kVoices> voices() const;
   size_t grains() const { return grains_.sounding(); }
+  // Whether the swarm and the settings call for a sound that is plain to hear. If not, a silence is meant.
+  bool calls_for_sound(const SoundSettings& settings) const;
   // How often a unit was reset for a sample that was not finite.
   uint64_t resets() const { return resets_; }
 

@@ -104,7 +104,7 @@ void Player::report() {
   blocks_to_report_ = static_cast<int>(kMeterS / block_s_);
   meters.push({ensemble_.voices(), std::exchange(peak_, 0), master().fade_gain(), master().limiter_gain(),
                static_cast<int>(ensemble_.grains()), master().tested_channel(), ensemble_.resets(),
-               modulation_.season()});
+               modulation_.season(), ensemble_.calls_for_sound(modulation_.settings().sound)});
 }
 
 void Player::pull(std::span<float> samples) {

@@ -21,6 +21,7 @@ struct Meters {
   int tested_channel = 0;
   uint64_t resets = 0;
   std::string_view season;
+  bool calls_for_sound = false;
 };
 
 class Player {

@@ -19,8 +19,7 @@ void MeterReader::note(const SoundingGrain& grain) {
 
 void MeterReader::judge_silence(const Conductor& conductor, SampleTime now) {
   constexpr float kAudible = 1e-4F;
-  const bool hushed =
-      !conductor.faded_in() || meters_.fade < 0.5F || conductor.patch()["master.level"] < kSilenceDb / 2;
+  const bool hushed = !conductor.faded_in() || meters_.fade < 0.5F || !meters_.calls_for_sound;
   if (level_ > kAudible * amplitude(ceiling_db_) || hushed) last_heard_at_ = now;
 }
 
