@@ -29,7 +29,7 @@ struct Tuning {
 };
 
 struct Macro {
-  static constexpr size_t kMostMoves = 12;
+  static constexpr size_t kMostMoves = 20;
   // At the macro's end the parameter has gone this share of the way to its own knob's end, so a macro has
   // no dead travel whatever the base. Below 0 it moves the other way.
   struct Move {
