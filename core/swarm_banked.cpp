@@ -60,29 +60,29 @@ void Swarm::move_banked_pack(const Moment& moment, uint32_t pack) {
   const auto fear =
       moment.alarm_spreads ? highest_fear_within(index_, pack, settings.fear.radius_px) : PerBird<float>{};
 
-  Wings wings;
+  Airframes airframes;
   for (uint32_t lane = 0; lane < after.size(); ++lane) {
     Bird& bird = after[lane];
     const Vec3 steering = heed_danger_and_gestures(settings, bird, bird.steering);
     feel_fear(bird, settings.fear, fear[lane]);
-    wings.lean[lane] = bird.bank - roll_angle(bird);
+    airframes.lean[lane] = bird.bank - roll_angle(bird);
     go_on_rolling(bird);
-    if (bird.escape == 1) begin_roll(bird, wings.lean[lane] < 0 ? -1 : 1);
+    if (bird.escape == 1) begin_roll(bird, airframes.lean[lane] < 0 ? -1 : 1);
 
-    wings.steering.set(lane, steering);
-    wings.heed[lane] = gather_steps_ > 0 || scatter_steps_ > 0 ? 0 : 1 - bird.escape;
-    wings.thrust[lane] = thrust(bird, settings);
-    wings.roll[lane] = roll_angle(bird);
+    airframes.steering.set(lane, steering);
+    airframes.heed[lane] = gather_steps_ > 0 || scatter_steps_ > 0 ? 0 : 1 - bird.escape;
+    airframes.thrust[lane] = thrust(bird, settings);
+    airframes.roll[lane] = roll_angle(bird);
     // One at rest, from the steered flight, must face somewhere.
-    wings.velocity.set(lane, squared(bird.velocity) > 1e-6F ? bird.velocity : Vec3{1, 0, 0});
+    airframes.velocity.set(lane, squared(bird.velocity) > 1e-6F ? bird.velocity : Vec3{1, 0, 0});
   }
-  fly(index_, pack, *moment.banked, wings);
+  fly(index_, pack, *moment.banked, airframes);
   for (uint32_t lane = 0; lane < after.size(); ++lane) {
     Bird& bird = after[lane];
-    bird.turning = turning_between(bird.velocity, wings.velocity[lane], kStepS);
-    bird.velocity = wings.velocity[lane];
+    bird.turning = turning_between(bird.velocity, airframes.velocity[lane], kStepS);
+    bird.velocity = airframes.velocity[lane];
     bird.position += bird.velocity * kStepS;
-    bird.bank = wings.lean[lane] + wings.roll[lane];
+    bird.bank = airframes.lean[lane] + airframes.roll[lane];
   }
 }
 

@@ -139,30 +139,30 @@ HWY_INLINE Floats leaned(Floats lean, Floats sideways) {
   return lean + (clamp(wanted, -kSteepest, kSteepest) - lean) * all(kStepS / kEasingS);
 }
 
-void fly_pack(const NeighbourIndex& index, uint32_t pack, const BankedRules& rules, Wings& wings) {
+void fly_pack(const NeighbourIndex& index, uint32_t pack, const BankedRules& rules, Airframes& airframes) {
   constexpr float kRollsLift = 0.25F;  // Most of a roll is over before it can move the bird.
   for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
     const Vectors position = load(index.positions(), pack * kPackSize + lane);
-    Vectors velocity = load(wings.velocity, lane);
+    Vectors velocity = load(airframes.velocity, lane);
     const Attitude own(velocity);
-    Floats lean = load(&wings.lean[lane]);
+    Floats lean = load(&airframes.lean[lane]);
 
-    Vectors force = load(wings.steering, lane);
-    add(force, homeward(position, velocity, own, rules), load(&wings.heed[lane]));
-    add(force, flockward(position, own.banked_up(lean), rules), load(&wings.heed[lane]));
+    Vectors force = load(airframes.steering, lane);
+    add(force, homeward(position, velocity, own, rules), load(&airframes.heed[lane]));
+    add(force, flockward(position, own.banked_up(lean), rules), load(&airframes.heed[lane]));
     lean = leaned(lean, dot(force, own.left));
 
     const Floats lift = dot(velocity, velocity) * all(kGravity / (rules.lifting_speed * rules.lifting_speed));
-    add(force, own.banked_up(lean + load(&wings.roll[lane]) * all(kRollsLift)),
+    add(force, own.banked_up(lean + load(&airframes.roll[lane]) * all(kRollsLift)),
         clamp(lift, 0.6F * kGravity, 1.7F * kGravity));
-    add(force, own.heading, load(&wings.thrust[lane]));
+    add(force, own.heading, load(&airframes.thrust[lane]));
     force.z = force.z - all(kGravity);
 
     add(velocity, force, all(kStepS));
     const Floats slowness = inverse_length(dot(velocity, velocity));
     const Floats speed = clamp(all(1) / slowness, 0.4F * rules.lifting_speed, 2 * rules.lifting_speed);
-    store(scaled(velocity, speed * slowness), wings.velocity, lane);
-    store(lean, &wings.lean[lane]);
+    store(scaled(velocity, speed * slowness), airframes.velocity, lane);
+    store(lean, &airframes.lean[lane]);
   }
 }
 
@@ -180,8 +180,8 @@ Look look(const NeighbourIndex& index, uint32_t pack, const Nearest& seven, cons
   return HWY_DYNAMIC_DISPATCH(look_pack)(index, pack, seven, rules);
 }
 
-void fly(const NeighbourIndex& index, uint32_t pack, const BankedRules& rules, Wings& wings) {
-  HWY_DYNAMIC_DISPATCH(fly_pack)(index, pack, rules, wings);
+void fly(const NeighbourIndex& index, uint32_t pack, const BankedRules& rules, Airframes& airframes) {
+  HWY_DYNAMIC_DISPATCH(fly_pack)(index, pack, rules, airframes);
 }
 
 }  // namespace flocksong

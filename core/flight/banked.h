@@ -54,7 +54,7 @@ struct Look {
 // Separation, alignment and cohesion, with the seven nearest.
 Look look(const NeighbourIndex& index, uint32_t pack, const Nearest& seven, const BankedRules& rules);
 
-struct Wings {
+struct Airframes {
   PackOfVectors steering;
   PerBird<float> heed{};    // How much the roost and the flock count beside that, from 0 to 1.
   PerBird<float> thrust{};  // Along its heading.
@@ -64,6 +64,6 @@ struct Wings {
 };
 
 // One step.
-void fly(const NeighbourIndex& index, uint32_t pack, const BankedRules& rules, Wings& wings);
+void fly(const NeighbourIndex& index, uint32_t pack, const BankedRules& rules, Airframes& airframes);
 
 }  // namespace flocksong
