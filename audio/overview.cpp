@@ -43,14 +43,18 @@ void Overview::hear(const Cue& cue, MappingContext& context) {
     context.of_flocks = {};
   }
   float in_flocks = 0;
+  float forming = 0;  // They are no strays, or every piece would open with a roar.
   context.flocks = 0;
   for (const Flock& flock : cue.flocks) {
+    if (flock.state == FlockState::forming) forming += static_cast<float>(flock.measures.count);
     if (!sounds(flock)) continue;
     in_flocks += static_cast<float>(flock.measures.count);
     ++context.flocks;
   }
   measures_ = overall(cue, in_flocks);
-  context.strays = measures_.count > 0 ? 1 - in_flocks / static_cast<float>(measures_.count) : 0;
+  context.strays = measures_.count > 0
+                       ? std::max(1 - (in_flocks + forming) / static_cast<float>(measures_.count), 0.0F)
+                       : 0;
   context.encounter_rate +=
       (static_cast<float>(cue.encounter_count) / step_s - context.encounter_rate) * approach(step_s, kRateS);
   if (measures_.count == 0) {

@@ -87,11 +87,13 @@ Commotion CommotionMeter::hear(const Cue& cue, const Overview& swarm, const Mapp
                  exertion(m.turning, m.braking, m.fear)};
   };
   Commotion sum{.panic = soft(6 * all.fear)};
+  float voiceless = 1;
   for (const Flock& flock : cue.flocks) {
     if (flock.state != FlockState::established) continue;
     const Expression e = express(flock, mappings, context);
     const Party whole =
         party_of(flock.measures, static_cast<float>(flock.measures.count) / static_cast<float>(all.count), e);
+    voiceless -= whole.share;
     if (flock.slices.empty()) add(whole, context.ring, sum);
     for (size_t index = 0; index < flock.slices.size(); ++index) {
       const Slice& slice = flock.slices[index];
@@ -100,7 +102,7 @@ Commotion CommotionMeter::hear(const Cue& cue, const Overview& swarm, const Mapp
           context.ring, sum);
     }
   }
-  Party strays = party_of(all, context.strays, express(all, mappings, context));
+  Party strays = party_of(all, std::max(voiceless, 0.0F), express(all, mappings, context));
   if (context.flocks > 0) strays.width = 0.8F;
   add(strays, context.ring, sum);
 

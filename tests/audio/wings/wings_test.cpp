@@ -49,6 +49,16 @@ TEST(Wings, ThreeAnimalsAreHeardAndNoneAreNot) {
   EXPECT_LT(level_of(0), -200);
 }
 
+TEST(Wings, DoNotRoarWhileFlocksAreForming) {
+  const auto script = [](Observation& o) {
+    o.flocks = {steady_flock(1, 120)};
+    o.swarm = o.flocks[0].measures;
+    if (o.time_s < 0.5) o.flocks[0].state = FlockState::forming;
+  };
+  const Sound sound = play(scripted(kNoLayers + "wings.level=0" + "wings.hiss=0", script), 3);
+  EXPECT_LT(sound.part(0, 0.5).level_db(), sound.part(1, 3).level_db() + 3);
+}
+
 TEST(Wings, WhistleTheChord) {
   const auto script = [](Observation& o) {
     o.flocks = {steady_flock(1)};
