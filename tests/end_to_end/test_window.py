@@ -42,7 +42,7 @@ def test_it_obeys_clicks_and_keys_and_saves_a_preset(desk):
     wait_until(lambda: desk.status()["scene"] == "hawk")
     desk.click(50, 322)
     assert desk.values("master.level")[-1] < -30
-    desk.click(100, 643)
+    desk.click(100, 614)
     desk.xdo("type", "--delay", 120, "mine 100%s")
     desk.xdo("key", "Return")
     wait_until(lambda: "mine 100%s" in desk.flocksong("presets").stdout)

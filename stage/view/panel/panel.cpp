@@ -74,15 +74,19 @@ std::string help_of(const GestureRow& row) { return fmt::format("{}. ({})", row.
 
 void draw_gestures(const CommandWidgets& widgets) {
   const std::vector<Action>& on = widgets.readout.gestures_on;
-  const float width = column_width(3);
+  constexpr int kColumns = 5;
+  const float width = column_width(kColumns);
   size_t index = 0;
-  for (const GestureRow& row : gesture_rows()) {
-    if (row.button.empty()) continue;
-    const Action action = action_of(row);
-    flow(index++, 3);
-    // Being faded in is the usual state, and needs no light.
-    const bool lit = action != Action::fade_in && std::count(on.begin(), on.end(), action) > 0;
-    widgets.trigger(row.button, {action}, lit, width, help_of(row));
+  // Those that are played like a drum come first.
+  for (const bool with_strength : {true, false}) {
+    for (const GestureRow& row : gesture_rows()) {
+      if (row.button.empty() || row.has_strength != with_strength) continue;
+      const Action action = action_of(row);
+      flow(index++, kColumns);
+      // Being faded in is the usual state, and needs no light.
+      const bool lit = action != Action::fade_in && std::count(on.begin(), on.end(), action) > 0;
+      widgets.trigger(row.button, {action}, lit, width, help_of(row));
+    }
   }
 }
 
