@@ -70,6 +70,17 @@ def test_stems_add_up_to_the_mix_and_a_take_renders_the_same_bytes(rig):
     assert (rig.folder / "again.wav").read_bytes() == (rig.folder / "mix.wav").read_bytes()
 
 
+def test_all_six_layers_can_be_parted_and_are_otherwise_in_the_three(rig):
+    render = ("render", "vespers", "--seconds=6", "--set=drive.amount=0.6", "--set=filter.high_cut=3000")
+    rig.flocksong(*render, "-o", "mix.wav", "--stems=three")
+    rig.flocksong(*render, "-o", "same.wav", "--stems=all", "--stem-set=all")
+    parts = {path.stem: rig.sound(path) for path in (rig.folder / "all").iterdir()}
+    assert len(parts) == 6 and min(map(level_db, parts.values())) > -60
+    assert np.abs(sum(parts.values()) - rig.sound("mix.wav")).max() < 1e-5
+    assert np.abs(parts["drones"] + parts["wings"] + parts["sub"] - rig.sound("three/drones.wav")).max() < 1e-5
+    assert np.abs(parts["reverb"] + parts["echo"] - rig.sound("three/reverb.wav")).max() < 1e-5
+
+
 def test_a_midi_file_plays_through_the_bindings(rig):
     rig.flocksong("render", "--midi", DATA / "midi/chord-knob-program.mid", "--controller", "nanoKONTROL2",
                   "-o", "out.wav", "--save-take", "take.jsonl")
