@@ -85,6 +85,7 @@ TEST(Callback, NeitherAllocatesNorLocks) {
       conductor.obey(SetParameter{id, parameter(id).value_at(random.uniform())});
     if (call % 300 == 0) conductor.obey(RecallPreset{static_cast<size_t>(call / 300), 0.5F});
     if (call % 50 == 0) conductor.obey(Note{static_cast<uint8_t>(random.below(128)), call % 150 != 0});
+    if (call % 90 == 0) conductor.obey(Gesture{Action::strike});
     if (call % 70 == 0)
       conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
     engine.prepare_until(engine.player.now() + SampleTime{1024});
@@ -125,7 +126,7 @@ TEST(Callback, GivesTheSameBytesAtAnyBufferSize) {
 }
 
 TEST(Callback, AStalledSwarmHoldsTheDronesAndThenDoesNotRace) {
-  const PreparedRun run = prepare({});
+  const PreparedRun run = prepare({.source = kDefaults});
   Engine engine = run.engine();
   Sound sound;
   while (sound.seconds() < 9) {
