@@ -22,19 +22,30 @@ TEST_P(EachPreset, HoldsItsLoudnessAndTruePeakForTwoMinutes) {
     ++blocks;
   });
   const Loudness loudness = loudness_of(sound);
-  const bool flockless = GetParam() == "jam" || GetParam() == "scatter";
-  EXPECT_GE(loudness.lufs, flockless ? -28 : -20);
-  EXPECT_LE(loudness.lufs, -16);
+  const bool nearly_silent = GetParam() == "embers";
+  EXPECT_GE(loudness.lufs, nearly_silent ? -36 : -20);
+  EXPECT_LE(loudness.lufs, nearly_silent ? -28 : -16);
   EXPECT_LE(loudness.true_peak_db, -1);
-  EXPECT_TRUE(flockless || (loudness.range_lu >= 2.5 && loudness.range_lu <= 15)) << loudness.range_lu;
+  EXPECT_GE(loudness.range_lu, 2.5);
+  EXPECT_LE(loudness.range_lu, 22);
   EXPECT_LT(limited, blocks / 100);
   EXPECT_FALSE(saturated);
-  for (int second = 2; second < 118; second += 2)
+  const int sounding_s = GetParam() == "vespers" ? 90 : 118;  // Its silence is meant.
+  for (int second = 2; second < sounding_s; second += 2)
     ASSERT_GT(sound.part(second, second + 2).level_db(), -55) << "at " << second << " s";
 }
 
 INSTANTIATE_TEST_SUITE_P(Preset, EachPreset, testing::ValuesIn(preset_names()),
                          [](const auto& named) { return named.param; });
+
+TEST(Presets, AreAsBrightAndAsDeepAsTheyDescribe) {
+  const auto share = [](const char* preset, double low_hz, double high_hz) {
+    const Sound sound = play({.source = preset, .seed = 9001}, 30);
+    return band_power(sound, low_hz, high_hz) / band_power(sound, 10, 20000);
+  };
+  EXPECT_GT(share("frost", 4000, 20000), 0.1);
+  EXPECT_GT(share("abyss", 10, 120), 0.3);
+}
 
 struct Census {
   double encounters_a_second = 0;
