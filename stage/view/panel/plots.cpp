@@ -30,6 +30,7 @@ void Plots::note(const Readout& readout) {
 
 void Plots::draw_slices() const {
   text("The largest flock now, from end to end.", kFaintInk);
+  const float half = column_width(2);
   size_t index = 0;
   for (const auto& [label, field, top] : {std::tuple{"density", &Slice::density, 80.0F},
                                           {"bank", &Slice::bank, 1.2F},
@@ -40,7 +41,7 @@ void Plots::draw_slices() const {
     flow(index++, 2);
     ImGui::PushID(label);
     ImGui::PlotHistogram("##slices", values.data(), kSlices, 0, label, 0, top,
-                         {column_width(2), 3 * ImGui::GetFontSize()});
+                         {half, 3 * ImGui::GetFontSize()});
     ImGui::PopID();
   }
 }
