@@ -226,8 +226,8 @@ void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed
   regroup(settings.slices * e.sliced, settings.fan);
   if (sliced_ > 0) stir(e);
 
-  loudness_ = amplitude(12 * (e.weight - 0.5F) + 12 * e.swell + 4 * e.flutter - 14 * (e.distance - 0.2F));
-  wetness_ = amplitude(9 * (e.distance - 0.2F) + 12 * (e.width - 0.4F));
+  loudness_ = loudness_of(e);
+  wetness_ = wetness_of(e);
 }
 
 void Drone::spread(const Expression& expression, const Panner& panner) {
@@ -236,8 +236,7 @@ void Drone::spread(const Expression& expression, const Panner& panner) {
   const float room = 0.4F + 3 * std::min(expression.pan, 1 - expression.pan);
   const float apart = expression.width * (panner.ring() ? 0.2F : std::min(1.5F, room));
   const std::array sides{expression.pan - apart * right_share_, expression.pan + apart * (1 - right_share_)};
-  // About half of the flock's own extent, so that one as wide as the stage fills it.
-  const float reach = 0.45F * expression.width * (0.5F + expression.width);
+  const float reach = fan_reach(expression);
   for (int group = 0; group < static_cast<int>(groups_); ++group) {
     float pan =
         std::lerp(sides[side_of(group)], expression.pan + reach * (kFan[group] - fan_balance_), fanned_);
@@ -261,11 +260,9 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
   flocksong::render(partials_, {note.hz / sample_rate, follow, approach(block_s, 1 / (kTau * kBreathBandHz))},
                     std::span(groups).first(groups_));
 
-  const float panic = note.expression.flutter;
-  flutter_turns_ = wrapped(flutter_turns_ + (6 + 8 * panic) * block_s, 1);
-  const float wing = 1 - 2 * smoothstep(std::abs(2 * flutter_turns_ - 1));
   heard_loudness_ += (loudness_ - heard_loudness_) * follow;
-  const float gain = note.gain * heard_loudness_ * kDroneAmplitude * (1 + 0.85F * panic * wing);
+  const float gain =
+      note.gain * heard_loudness_ * kDroneAmplitude * flutter_.advance(note.expression.flutter, block_s);
 
   for (size_t group = 0; group < groups_; ++group) {
     Route& route = routes_[group];

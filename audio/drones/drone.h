@@ -2,8 +2,8 @@
 // Real-time safe.
 #pragma once
 
+#include "audio/drones/presence.h"
 #include "audio/drones/timbres.h"
-#include "audio/expression.h"
 #include "audio/speakers/panner.h"
 #include "core/random.h"
 
@@ -47,7 +47,7 @@ class Drone {
   int blocks_to_shaping_ = 0;
   bool fresh_ = true;
 
-  float flutter_turns_ = 0;
+  Flutter flutter_;
   float loudness_ = 0;
   float heard_loudness_ = 0;
   float wetness_ = 1;
