@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image, ImageGrab
@@ -24,19 +25,67 @@ def run(*arguments: str) -> str:
     return subprocess.run([PROGRAM, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def spectrogram(preset: str) -> None:
-    path = f"{SCRATCH.name}/{preset}.wav"
-    run("render", preset, "--seconds", "90", "--rate", "24000", "--threads", "1", "-o", path)
+def draw_spectrogram(axes: Axes, source: str, length_s: int, *options: str) -> None:
+    path = f"{SCRATCH.name}/{Path(source).stem}.wav"
+    run("render", source, f"--seconds={length_s}", "--rate=24000", "--threads=1", "-o", path, *options)
     sound, rate = soundfile.read(path, dtype="float32")
-    size = 4096
-    frames = np.lib.stride_tricks.sliding_window_view(sound.mean(1), size)[::2400] * np.hanning(size)
-    level = 20 * np.log10(np.abs(np.fft.rfft(frames))[:, 7:1700].T + 1e-9)
+    size, hop = 4096, length_s * rate // 900
+    frames = np.lib.stride_tricks.sliding_window_view(sound.mean(1), size)[::hop] * np.hanning(size)
+    level = 20 * np.log10(np.abs(np.fft.rfft(frames))[:, 6:1900].T + 1e-9)
+    seconds, hz = (np.arange(len(frames)) * hop + size / 2) / rate, np.arange(6, 1900) * rate / size
+    axes.pcolormesh(seconds, hz, level, vmin=level.max() - 70, cmap="magma")
+    axes.set(yscale="log", ylabel="Hz")
+
+
+def spectrogram(preset: str) -> None:
     figure = Figure(figsize=(9, 2.8), layout="tight")
     axes = figure.subplots()
-    seconds, hz = np.arange(len(frames)) * 2400 / rate, np.arange(7, 1700) * rate / size
-    axes.pcolormesh(seconds, hz, level, vmin=level.max() - 70, cmap="magma")
-    axes.set(yscale="log", ylabel="Hz", xlabel="seconds")
-    figure.savefig(FOLDER / f"{preset}.jpg", pil_kwargs={"quality": 72})
+    draw_spectrogram(axes, preset, 300 if preset == "vespers" else 90)
+    axes.set(xlabel="seconds")
+    figure.savefig(FOLDER / f"{preset}.jpg", pil_kwargs={"quality": 66})
+
+
+def flown(take: Path) -> tuple[NDArray[np.float64], dict[str, NDArray[np.float64]], float]:
+    """The times of a take's steps, its smoothed measures, and when its largest split came."""
+    steps = [step for step in map(json.loads, take.read_text().splitlines()) if "swarm" in step][60:]
+    sounding = [{f["id"]: f for f in step["flocks"] if f["state"] == "established"} for step in steps]
+    rows, splits = [], []
+    for step, before, now in zip(steps[1:], sounding, sounding[1:]):
+        birds = sum(flock["count"] for flock in now.values())
+        turns = [now[i]["count"] * np.angle(complex(*now[i]["velocity"][:2]) / complex(*before[i]["velocity"][:2]))
+                 for i in now.keys() & before.keys() if abs(now[i]["count"] / before[i]["count"] - 1) < 0.05]
+        order = sum(flock["count"] * flock["polarization"] for flock in now.values()) / birds
+        rows.append([len(now), order, 60 * np.abs(turns).sum() / birds, step["swarm"]["fear"]])
+        if step["swarm"]["fear"] == 0 and 5 < step["t"] < 32:
+            splits += [(now[i]["count"], step["t"]) for i in now.keys() - before.keys() if "split_from" in now[i]]
+    smooth = np.lib.stride_tricks.sliding_window_view(np.array(rows), 31, axis=0).mean(2).T
+    measures = dict(zip(["flocks", "order", "turn, rad/s", "fear"], smooth))
+    return np.array([step["t"] for step in steps[16:-15]]), measures, max(splits)[1]
+
+
+def following() -> None:
+    """Each mark is found in the measures alone."""
+    show = Path(SCRATCH.name) / "hunted.toml"
+    scenes = [f'{{ preset = "dusk", length = {length_s}, morph = 0, hawk.enabled = {hunts} }}'
+              for length_s, hunts in ((34, "false"), (5, "true"), (11, "false"))]
+    show.write_text(f'kind = "show"\nversion = 2\nscene = [{", ".join(scenes)}]\n')
+    figure = Figure(figsize=(15, 8), layout="constrained")
+    columns = figure.subplots(5, 2, sharex="col", height_ratios=[7, 1, 1, 1, 1]).T
+    for (top, *plots), name, source in zip(columns, ("dusk", "falcon"), (str(show), "falcon")):
+        take = Path(SCRATCH.name) / f"{name}.jsonl"
+        draw_spectrogram(top, source, 50, "--seed=2", f"--save-take={take}")
+        times, measures, split_s = flown(take)
+        for axes, (label, values) in zip(plots, measures.items()):
+            axes.plot(times, values, color="#5a2a82", linewidth=1)
+            axes.set(ylabel=label, xlim=(0, 50))
+        calm = (times > 16) & (times < 32)
+        marks = {"split": split_s, "turn": times[np.argmax(measures["turn, rad/s"] * calm)],
+                 "attack": times[np.argmax((measures["fear"] > 0.05) & (times > 32))]}
+        for mark, time_s in marks.items():
+            top.annotate(mark, (time_s, 1), (0, 16), xycoords=("data", "axes fraction"), ha="center",
+                         textcoords="offset points", arrowprops={"arrowstyle": "->"})
+        plots[-1].set(xlabel=f"seconds of {name}")
+    figure.savefig(FOLDER / "following.jpg", pil_kwargs={"quality": 78})
 
 
 def along_the_flock(seed: int, kick_s: float) -> NDArray[np.float64]:
@@ -71,13 +120,27 @@ def braking_wave() -> None:
     figure.savefig(FOLDER / "braking-wave.png")
 
 
-def screenshot(display: str, wait_s: float, *arguments: str) -> Image.Image:
+def screenshot(display: str, wait_s: float, *arguments: str, panel: bool = True) -> Image.Image:
     command = [PROGRAM, *arguments, "--seed=2", "--audio-api=jack", "--midi-api=none"]
-    with subprocess.Popen(command, env={**os.environ, "DISPLAY": display}) as program:
-        time.sleep(wait_s)
+    environment = {**os.environ, "DISPLAY": display}
+    with subprocess.Popen(command, env=environment) as program:
+        time.sleep(wait_s - 1)
+        if not panel:
+            subprocess.run(["xdotool", "key", "Tab"], env=environment, check=True)
+        time.sleep(1)
         picture = ImageGrab.grab(xdisplay=display)
         program.terminate()
     return picture
+
+
+def starlings(display: str) -> None:
+    sheet = Image.new("RGB", (880, 3 * 323))
+    for index, (birds, wait_s) in enumerate([(2000, 7), (20000, 15), (100000, 80)]):
+        picture = screenshot(display, wait_s, "murmuration", f"--set=swarm.count={birds}", panel=False)
+        sheet.paste(picture.crop((200, 0, 1080, 320)), (0, index * 323))
+        if birds == 20000:
+            picture.save(FOLDER / "starlings.jpg", quality=88)
+    sheet.save(FOLDER / "counts.jpg", quality=82)
 
 
 def screenshots() -> None:
@@ -95,7 +158,8 @@ def screenshots() -> None:
             picture = screenshot(display, 4.6, preset, *kick, f"--set=view.camera={camera}",
                                  f"--set=view.colour={colour}")
             sheet.paste(picture.crop((360, 0, 1280, 720)).resize((610, 477)), (index % 3 * 613, index // 3 * 480))
-        sheet.save(FOLDER / "sky.jpg", quality=85)
+        sheet.save(FOLDER / "sky.jpg", quality=78)
+        starlings(display)
         server.terminate()
         sound.terminate()
 
@@ -104,6 +168,7 @@ FOLDER.mkdir(exist_ok=True)
 screenshots()
 with ThreadPoolExecutor(2) as pool:
     list(pool.map(spectrogram, [preset["name"] for preset in json.loads(run("presets", "--json"))]))
+following()
 braking_wave()
 run("render", "dusk", "--seconds", "40", "--seed", "2", "-o", str(FOLDER / "dusk.ogg"))
 total = sum(path.stat().st_size for path in FOLDER.iterdir())
