@@ -236,10 +236,12 @@ TEST(Gestures, AFadeEndsOnTimeAFreezeKeepsTheSoundAndAPanicIsAtOnce) {
 }
 
 TEST(Gestures, ACutEndsTheTailsWithoutAClickAndTheSoundReturns) {
-  const Sound sound =
-      play({.sets = {"grain.level=-60", "reverb.decay=30"}}, 9, [](Engine& engine, double time_s) {
-        if (time_s == 5) engine.controls.conductor.obey(Gesture{Action::cut});
-      });
+  // What begins again at once is turned off or slowed, so that only the tails are measured.
+  const Sound sound = play({.sets = {"grain.level=-60", "wings.level=-60", "sub.level=-60",
+                                     "drone.attack=2.2", "reverb.decay=30"}},
+                           9, [](Engine& engine, double time_s) {
+                             if (time_s == 5) engine.controls.conductor.obey(Gesture{Action::cut});
+                           });
   EXPECT_LT(sound.part(5.03, 5.1).level_db(), sound.part(4, 5).level_db() - 45);
   EXPECT_LT(click_db(sound.part(4, 6)), -54);
   EXPECT_GT(sound.part(8, 9).level_db(), -28);
