@@ -10,6 +10,22 @@
 #include "stage/view/panel/widgets.h"
 
 namespace flocksong {
+namespace {
+
+// ImGui takes the desktop's pointer, which is stale after a jump and is still there under another window.
+// Either would leave a tooltip open.
+void place_pointer(SDL_Window* window) {
+  glm::ivec2 place{0};
+  SDL_GetMouseState(&place.x, &place.y);
+  const Vec2 at = SDL_GetMouseFocus() == window ? Vec2(place) : Vec2(-FLT_MAX);
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui::GetIO().AddMousePosEvent(at.x, at.y);
+#else
+  ImGui::GetIO().MousePos = {at.x, at.y};
+#endif
+}
+
+}  // namespace
 
 Surface::Surface(const char* title, int display, bool fullscreen) {
   if (!std::filesystem::exists(FLOCKSONG_FONT))
@@ -91,6 +107,7 @@ void Surface::begin(float text_size) {
   if (scale != scale_ && (scale_ == 0 || !ImGui::IsMouseDown(ImGuiMouseButton_Left))) fit_text(scale);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplSDL2_NewFrame();
+  place_pointer(window_.get());
   ImGui::NewFrame();
   glViewport(0, 0, static_cast<GLsizei>(size().x), static_cast<GLsizei>(size().y));
   glClearColor(0.03F, 0.03F, 0.06F, 1);

@@ -5,11 +5,13 @@ import os
 import socket
 import struct
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
+from PIL import ImageGrab
 from servers import ROOT, Servers, wait_until
 
 BUILD = Path(os.environ.get("FLOCKSONG_BUILD", ROOT / "build"))
@@ -101,3 +103,21 @@ def rig(tmp_path):
     rig = Rig(tmp_path)
     yield rig
     rig.close()
+
+
+@pytest.fixture
+def desk(rig):
+    """A rig with a display of 1280x720."""
+    rig.display()
+
+    def xdo(*words):
+        rig.run("xdotool", *words)
+        time.sleep(0.35)
+
+    def click(x, y, button=1):
+        for words in (("mousemove", x, y), ("mousedown", button), ("mouseup", button)):
+            xdo(*words)
+
+    rig.xdo, rig.click = xdo, click
+    rig.picture = lambda: np.asarray(ImageGrab.grab(xdisplay=rig.env["DISPLAY"]).convert("RGB")).astype(int)
+    return rig

@@ -6,26 +6,9 @@ import time
 import numpy as np
 import pytest
 from conftest import BUILD, level_db, wait_until
-from PIL import Image, ImageGrab
+from PIL import Image
 
 SKY = (slice(60, 720), slice(360, 1280))
-
-
-@pytest.fixture
-def desk(rig):
-    rig.display()
-
-    def xdo(*words):
-        rig.run("xdotool", *words)
-        time.sleep(0.35)
-
-    def click(x, y, button=1):
-        for words in (("mousemove", x, y), ("mousedown", button), ("mouseup", button)):
-            xdo(*words)
-
-    rig.xdo, rig.click = xdo, click
-    rig.picture = lambda: np.asarray(ImageGrab.grab(xdisplay=rig.env["DISPLAY"]).convert("RGB")).astype(int)
-    return rig
 
 
 def shows_only_sky(desk):
@@ -225,3 +208,15 @@ def test_the_projector_shows_only_the_sky_unless_asked(desk, labelled):
               "--set=view.colour=fear", f"--set=view.projector_labels={labelled}")
     time.sleep(1)
     assert not desk.picture()[100:].any() and desk.picture().any() == (labelled == "true")
+
+
+def test_a_slider_follows_a_drag_and_its_tooltip_leaves_with_the_pointer(desk):
+    desk.play("--audio-api=none", "--set=view.reduced_motion=true", "--save-take=take.jsonl")
+    desk.xdo("mousemove", 800, 30)
+    before = desk.picture()[SKY]
+    for words in (("mousemove", 50, 322), ("mousedown", 1), ("mousemove", 320, 322), ("mouseup", 1)):
+        desk.xdo(*words)
+    assert desk.values("master.level")[0] < -30 and desk.values("master.level")[-1] > -5
+    assert (desk.picture()[SKY] != before).any()
+    desk.xdo("mousemove", 800, 30)
+    assert (desk.picture()[SKY] == before).all()
