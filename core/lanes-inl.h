@@ -31,6 +31,20 @@ HWY_INLINE Floats clamp(Floats value, float low, float high) {
   return hn::Min(hn::Max(value, all(low)), all(high));
 }
 
+// Lane k is the sum of all the lanes of the k-th vector from `rows.next()`. It takes far fewer shuffles than
+// summing each by itself.
+template <uint32_t kRows = kLanes, class Rows>
+HWY_INLINE Floats sum_each(Rows& rows) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (kRows > 1) {
+    const Floats early = sum_each<kRows / 2>(rows);
+    const Floats late = sum_each<kRows / 2>(rows);
+    return hn::ConcatEven(kFloats, late, early) + hn::ConcatOdd(kFloats, late, early);
+  }
+#endif
+  return rows.next();
+}
+
 // Marsaglia's xorshift, in each lane.
 HWY_INLINE Indices next_noise(Indices bits) {
   bits = hn::Xor(bits, hn::ShiftLeft<13>(bits));
