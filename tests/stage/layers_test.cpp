@@ -11,28 +11,30 @@ namespace flocksong {
 namespace {
 
 // Each may include those before it. Folders on one line are one layer.
-const std::vector<std::set<std::string>> kLayers{{"core", "core/search", "core/flight"},
-                                                 {"metrics"},
-                                                 {"audio", "audio/harmony", "audio/drones", "audio/grains",
-                                                  "audio/wings", "audio/effects", "audio/speakers"},
-                                                 {"stage/base"},
-                                                 {"stage/params"},
-                                                 {"stage/config"},
-                                                 {"stage/control"},
-                                                 {"stage/midi"},
-                                                 {"stage/show"},
-                                                 {"stage/sources"},
-                                                 {"stage/engine"},
-                                                 {"stage/engine/embed"},
-                                                 {"stage/tracks"},
-                                                 {"stage/takes"},
-                                                 {"stage/view/sky"},
-                                                 {"audio/io"},
-                                                 {"stage/devices"},
-                                                 {"stage/run"},
-                                                 {"stage/view/panel"},
-                                                 {"stage/view"},
-                                                 {"stage/cli"}};
+const std::vector<std::set<std::string>> kLayers{
+    {"core", "core/search", "core/flight"},
+    {"metrics"},
+    {"audio", "audio/harmony", "audio/drones", "audio/grains", "audio/samples", "audio/wings",
+     "audio/effects", "audio/speakers"},
+    {"stage/base"},
+    {"stage/params"},
+    {"stage/config"},
+    {"stage/samples"},
+    {"stage/control"},
+    {"stage/midi"},
+    {"stage/show"},
+    {"stage/sources"},
+    {"stage/engine"},
+    {"stage/engine/embed"},
+    {"stage/tracks"},
+    {"stage/takes"},
+    {"stage/view/sky"},
+    {"audio/io"},
+    {"stage/devices"},
+    {"stage/run"},
+    {"stage/view/panel"},
+    {"stage/view"},
+    {"stage/cli"}};
 
 // Past the last if its folder is not listed.
 size_t layer_of(const Path& file) {

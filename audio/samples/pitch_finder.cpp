@@ -1,0 +1,123 @@
+#include "audio/samples/pitch_finder.h"
+
+#include <algorithm>
+#include <array>
+#include <complex>
+#include <numbers>
+#include <numeric>
+
+namespace flocksong {
+namespace {
+
+constexpr int kLags = 256;
+constexpr int kCompared = 512;
+constexpr int kHeard = kCompared + kLags;
+constexpr float kUnclear = 0.2F;
+
+using Heard = std::array<float, kHeard>;
+using PerLag = std::array<float, kLags>;
+
+int stride_for(int sample_rate, int wanted_rate) {
+  return std::max(1, (sample_rate + wanted_rate / 2) / wanted_rate);
+}
+int low_stride(int sample_rate) { return stride_for(sample_rate, 12000); }
+
+float mean_power(std::span<const float> sound) {
+  return std::inner_product(sound.begin(), sound.end(), sound.begin(), 0.0F) /
+         static_cast<float>(sound.size());
+}
+
+Heard thinned(std::span<const float> sound, int stride) {
+  Heard heard;
+  for (int i = 0; i < kHeard; ++i) {
+    const auto group = sound.subspan(static_cast<size_t>(i) * stride, stride);
+    heard[i] = std::accumulate(group.begin(), group.end(), 0.0F) / static_cast<float>(stride);
+  }
+  return heard;
+}
+
+// How unlike itself the sound is after each lag.
+PerLag differences(const Heard& heard) {
+  PerLag sums{};
+  for (int i = 0; i < kCompared; ++i) {
+    for (int lag = 0; lag < kLags; ++lag)
+      sums[lag] += (heard[i] - heard[i + lag]) * (heard[i] - heard[i + lag]);
+  }
+  return sums;
+}
+
+struct Dip {
+  float lag, depth;
+};
+
+// The bottom of a parabola through three lags.
+Dip dip_at(const PerLag& sums, int lag) {
+  const float slope = (sums[lag + 1] - sums[lag - 1]) / 2;
+  const float bend = sums[lag + 1] + sums[lag - 1] - 2 * sums[lag];
+  const float shift = bend > 0 ? std::clamp(-slope / bend, -1.0F, 1.0F) : 0;
+  return {static_cast<float>(lag) + shift, sums[lag] + slope * shift / 2};
+}
+
+// The first dip that is about as deep as any, since each multiple of the period is one too.
+std::optional<float> period_of(const Heard& heard) {
+  const PerLag sums = differences(heard);
+  PerLag depths;
+  depths.fill(1);
+  float total = sums[1];
+  for (int lag = 2; lag + 1 < kLags; ++lag) {
+    total += sums[lag];
+    if (sums[lag] < sums[lag - 1] && sums[lag] <= sums[lag + 1])
+      depths[lag] = dip_at(sums, lag).depth * static_cast<float>(lag) / total;
+  }
+  const float deepest = std::ranges::min(depths);
+  if (!(deepest < kUnclear)) return std::nullopt;
+  const auto first = std::ranges::find_if(depths, [&](float depth) { return depth < deepest + 0.08F; });
+  float period = dip_at(sums, static_cast<int>(first - depths.begin())).lag;
+  // Many periods are measured more finely than one.
+  for (int cycles = 2; static_cast<float>(cycles) * period < kLags - 2; cycles *= 2) {
+    const auto lag = static_cast<int>(std::lround(static_cast<float>(cycles) * period));
+    period = dip_at(sums, lag).lag / static_cast<float>(cycles);
+  }
+  return period;
+}
+
+// From the middle.
+float crest_of(const Heard& heard, float period) {
+  const float radians = 2 * std::numbers::pi_v<float> / period;
+  const std::complex<float> turn = std::polar(1.0F, -radians);
+  std::complex<float> phasor = std::polar(1.0F, radians * kHeard / 2);
+  std::complex<float> sum;
+  for (int i = 0; i < kHeard; ++i, phasor *= turn) {
+    const float off_centre = static_cast<float>(2 * i - kHeard) / kHeard;
+    const float arch = 1 - off_centre * off_centre;
+    sum += heard[i] * arch * arch * phasor;
+  }
+  return -std::arg(sum) / radians;
+}
+
+std::optional<Cycle> cycle_at_stride(std::span<const float> sound, int stride) {
+  const size_t length = static_cast<size_t>(stride) * kHeard;
+  const size_t first = (sound.size() - length) / 2;
+  const Heard heard = thinned(sound.subspan(first, length), stride);
+  // What is left of a high sound after thinning is mostly aliases.
+  if (mean_power(heard) < 0.25F * mean_power(sound.subspan(first, length))) return std::nullopt;
+  const auto period = period_of(heard);
+  if (!period) return std::nullopt;
+  const auto scale = static_cast<float>(stride);
+  return Cycle{*period * scale, static_cast<float>(first) +
+                                    (kHeard / 2.0F + crest_of(heard, *period)) * scale + (scale - 1) / 2};
+}
+
+}  // namespace
+
+size_t pitch_window(int sample_rate) { return static_cast<size_t>(low_stride(sample_rate)) * kHeard; }
+
+std::optional<Cycle> find_cycle(std::span<const float> sound, int sample_rate) {
+  constexpr float kHighHz = 500;
+  const auto low = cycle_at_stride(sound, low_stride(sample_rate));
+  if (low && low->period * kHighHz > static_cast<float>(sample_rate)) return low;
+  const auto high = cycle_at_stride(sound, stride_for(sample_rate, 48000));
+  return high ? high : low;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,39 @@
+#include "audio/samples/pitch_finder.h"
+
+#include <gtest/gtest.h>
+
+#include "core/random.h"
+#include "tests/support/recordings.h"
+
+namespace flocksong {
+namespace {
+
+double found_hz(const Signal& signal, int rate) {
+  const auto sound = sampled(signal, 0.2, rate);
+  const auto cycle = find_cycle(std::span(sound).first(pitch_window(rate)), rate);
+  return cycle ? rate / double{cycle->period} : 0;
+}
+
+TEST(PitchFinder, IsWithinThreeCentsFromABassToAWhistle) {
+  for (const int rate : {22050, 44100, 48000}) {
+    for (const double hz : {55.0, 98.0, 207.0, 441.0, 517.0, 1234.0, 3520.0}) {
+      for (const int harmonics : {1, static_cast<int>(9000 / hz)})
+        EXPECT_NEAR(1200 * std::log2(found_hz(bowed(hz, harmonics), rate) / hz), 0, 3)
+            << hz << " at " << rate << ", " << harmonics;
+    }
+  }
+}
+
+TEST(PitchFinder, HearsAFundamentalThatIsMissing) {
+  EXPECT_NEAR(found_hz([](double time_s) { return bowed(150)(time_s) - bowed(150, 1)(time_s); }, 48000), 150,
+              0.3);
+}
+
+TEST(PitchFinder, FindsNoneInNoiseOrSilence) {
+  Random random(1);
+  EXPECT_EQ(found_hz([&](double) { return random.between(-1, 1); }, 48000), 0);
+  EXPECT_EQ(found_hz([](double) { return 0; }, 48000), 0);
+}
+
+}  // namespace
+}  // namespace flocksong
