@@ -1,0 +1,32 @@
+// A stretch of a recording, played at any speed with nothing above the band, and faded in and out.
+#pragma once
+
+#include "audio/samples/recording.h"
+
+namespace flocksong {
+
+constexpr double kFastestStep = 64;
+
+struct Excerpt {
+  double position = 0;  // In the recording, at the start of the next block.
+  double step = 1;      // Of the recording, for each sample that is played.
+  // In samples that are played. Its age is below 0 until it starts.
+  int age = 0;
+  int length = 0;
+  int attack = 1;
+  int release = 1;
+  float gain = 1;
+
+  bool ended() const { return age >= length; }
+
+  // Adds a block, and moves on. What the recording does not hold is silence. Real-time safe.
+  void render(const Recording& recording, Block& out);
+};
+
+// How far beyond its own place an excerpt reads, in the recording's samples.
+int64_t reach_of(double step);
+
+// Makes the tables, which is no work for a callback. Every Recording calls it.
+void prepare_excerpts();
+
+}  // namespace flocksong
