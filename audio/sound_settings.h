@@ -18,6 +18,28 @@ struct HarmonySettings {
   KeyTuning key_tuning = KeyTuning::equal;
 };
 
+enum class SampleTuning : uint8_t { chord, none };
+
+constexpr float kLowestRootHz = 20;
+
+struct SampleSettings {
+  float length_s;
+  int number = 0;  // Among those that are loaded. It is the conductor's, and never reaches the sound.
+  float blend = 1;
+  SampleTuning tuning = SampleTuning::chord;
+  float root_hz = 0;  // Below kLowestRootHz it is found.
+  float shift = 0;    // Semitones.
+  float start = 0;
+  float end = 1;
+  float travel = 0;  // Times real time.
+};
+
+struct InputSettings {
+  float gain_db = 0;
+  bool hold = false;
+  float length_s = 6;
+};
+
 // A row of timbres.cpp.
 enum class Timbre : uint8_t {};
 
@@ -36,6 +58,7 @@ struct DroneSettings {
   float slices = 0;
   float evenness = 1;
   float fan = 0;
+  SampleSettings sample{.length_s = 0.2F};
 };
 
 // A row of materials.cpp.
@@ -52,6 +75,7 @@ struct GrainSettings {
   float variety = 0.15F;
   float density = 60;  // Grains a second, above which they are thinned.
   float evenness = 1;
+  SampleSettings sample{.length_s = 0.6F};
 };
 
 struct AccentSettings {
@@ -153,6 +177,7 @@ struct SoundSettings {
   HarmonySettings harmony;
   DroneSettings drone;
   GrainSettings grain;
+  InputSettings input;
   AccentSettings accent;
   WingSettings wings;
   SubSettings sub;

@@ -33,7 +33,9 @@ Accent accent_of(std::span<const Voice> voices, const Harmony& harmony, const So
                         .hardness = std::lerp(0.3F, 1.0F, strength),
                         .pan = note.expression.pan + side * note.expression.width,
                         .seconds = settings.accent.ring_s * std::pow(hz / 300, -0.2F),
-                        .material = settings.grain.material});
+                        .material = settings.grain.material,
+                        .force = strength,
+                        .lift = static_cast<float>(octave) - (kAccentOctaves - 1) / 2.0F});
     }
   }
   return accent;

@@ -60,7 +60,9 @@ std::optional<Strike> GrainTrigger::strike_for(const Encounter& encounter, const
                 .pan = where.pan,
                 .wetness = amplitude(12 * far),
                 .seconds = ring_time_s(grain.material, hz) * grain.decay * random_.between(0.8F, 1.2F),
-                .material = grain.material};
+                .material = grain.material,
+                .force = force,
+                .lift = (grain.span_octaves - 1) * (height - 0.5F)};
 }
 
 }  // namespace flocksong

@@ -1,0 +1,61 @@
+// A user's sound, as it crosses to the audio thread: whole, and never changed again.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "audio/samples/recording.h"
+#include "audio/sound_settings.h"
+
+namespace flocksong {
+
+enum SampleRole : uint8_t { kForGrains, kForDrones, kSampleRoles };
+inline constexpr std::array kEachRole{kForGrains, kForDrones};
+
+inline const SampleSettings& settings_for(SampleRole role, const SoundSettings& settings) {
+  return role == kForGrains ? settings.grain.sample : settings.drone.sample;
+}
+
+// A waveform to draw: the peak of each stretch, from 0 to 1.
+using Outline = std::array<float, 256>;
+
+struct Sample {
+  std::string name;
+  std::optional<Recording> recording;  // Empty for the live input.
+  float hz = 0;                        // Its usual pitch, or 0 if it has none.
+  Outline outline{};
+  uint64_t fingerprint = 0;  // Of its sound.
+};
+
+// Whoever loads a sample keeps one of these until it has the last, so the audio thread never frees one.
+using SharedSample = std::shared_ptr<const Sample>;
+
+// What one role plays. In a morph it is on its way from one sample to another. Null is the synthesized sound.
+struct SampleMix {
+  SampleRole role = kForGrains;
+  SharedSample from, to;
+  float share = 1;  // Of `to`.
+};
+
+// A sample as grains and drones read it.
+struct Reading {
+  const Recording& recording;
+  Stretch whole;
+  const SampleSettings& settings;
+  float usual_hz;
+
+  Stretch region() const { return whole.part(settings.start, settings.end); }
+
+  // The pitch that a spot is taken to have. As on a sampler, a sound with none lies on middle C.
+  double hz_at(const Spot* spot) const {
+    constexpr float kMiddleCHz = 261.63F;
+    if (settings.root_hz >= kLowestRootHz) return settings.root_hz;
+    if (spot != nullptr && spot->period > 0)
+      return static_cast<float>(recording.sample_rate()) / spot->period;
+    return usual_hz > 0 ? usual_hz : kMiddleCHz;
+  }
+};
+
+constexpr double kMostOctavesUp = 3;  // The cost of reading grows with the speed.
+
+}  // namespace flocksong
