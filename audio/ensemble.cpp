@@ -17,10 +17,11 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       random_(sound.seed, 4),
       harmony_(scale, settings.harmony, sound.seed),
       drones_(kVoices),
+      sampler_(sound.sample_rate, panner_, sound.seed, sound.has_input),
       sub_(sample_rate_, panner_),
       trigger_(sound.seed),
-      grains_(sample_rate_),
-      accents_(sample_rate_),
+      grains_{Grains(sample_rate_)},
+      accents_{Grains(sample_rate_)},
       wings_(sample_rate_, panner_, sound.seed),
       echo_(sample_rate_, panner_),
       reverb_(sample_rate_),
@@ -30,6 +31,16 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
   layers_.fill(unit_);
   // A first call chooses the instruction set, which is no work for a callback.
   finite(unit_);
+}
+
+std::optional<SoundingGrain> Ensemble::schedule(const Strike& strike, const SoundSettings& settings,
+                                                Pool& pool) {
+  const auto in_sample = sampler_.strike(strike, harmony_, settings.grain.decay, pool.sampled);
+  Strike own = strike;
+  own.gain *= sampler_.synthesized_gain(kForGrains);
+  const bool rings = own.gain > 0 && pool.synthesized.schedule(own);
+  if (!rings && !in_sample) return std::nullopt;
+  return SoundingGrain{.strike = strike, .in_sample = in_sample};
 }
 
 FixedVector<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, SampleTime at,
@@ -50,7 +61,8 @@ FixedVector<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, Sample
     if (!strike) continue;
     strike->at = at + sounding_delay(encounter, cue.time_s, context_.source_scale.step_s,
                                      static_cast<int>(sample_rate_));
-    if (grains_.schedule(*strike)) struck.push_back({*strike, encounter.position});
+    if (const auto grain = schedule(*strike, settings, grains_))
+      struck.push_back({*strike, encounter.position, grain->in_sample});
   }
   return struck;
 }
@@ -60,7 +72,7 @@ void Ensemble::strike(SampleTime at, float strength, const SoundSettings& settin
   for (Strike blow :
        accent_of(allocator_.voices(), harmony_, settings, strength, static_cast<int>(sample_rate_))) {
     blow.at += at;
-    accents_.schedule(blow);
+    schedule(blow, settings, accents_);
   }
 }
 
@@ -115,13 +127,20 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
   crowd_ += (std::max(crowd, 1.0F) - crowd_) * approach(block_s, 0.7F);
   const float gain = level_gain(settings.drone.level_db) * std::pow(crowd_, -0.33F * settings.drone.evenness);
 
+  // They have one more block after their gain is 0, to ramp down in.
+  const float gain_before = std::exchange(synthesized_gain_, sampler_.synthesized_gain(kForDrones));
+  const bool synthesized = gain_before > 0 || synthesized_gain_ > 0;
+
   clear(layers_[kDrones]);
   for (size_t i = 0; i < kVoices; ++i) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;
     if (std::exchange(drone_serials_[i], voice.serial) != voice.serial) drones_[i].start(random_);
-    drones_[i].render({static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression},
-                      settings.drone, sample_rate_, panner_, layers_[kDrones], send);
+    const Drone::Note note{static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression};
+    sampler_.render_drone(i, voice, note, settings.drone, layers_[kDrones], send);
+    if (!synthesized) continue;
+    drones_[i].render({note.hz, note.gain * synthesized_gain_, note.expression}, settings.drone, sample_rate_,
+                      panner_, layers_[kDrones], send);
   }
   if (!finite(layers_[kDrones]) || !finite(send)) {
     ++resets_;
@@ -132,11 +151,12 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
 }
 
 // False if it had to be reset.
-bool Ensemble::render_pool(Grains& pool, SampleTime now, float from_gain, float to_gain, Block& send) {
-  if (pool.empty()) return true;
+bool Ensemble::render_pool(Pool& pool, SampleTime now, float from_gain, float to_gain, Block& send) {
+  if (pool.synthesized.empty() && pool.sampled.empty()) return true;
   Block own_send{};
   clear(unit_);
-  pool.render(now, panner_, unit_, own_send);
+  pool.synthesized.render(now, panner_, unit_, own_send);
+  pool.sampled.render(now, unit_, own_send);
   if (!finite(unit_) || !finite(own_send)) {
     ++resets_;
     pool.silence();
@@ -192,6 +212,7 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
     panicking_ = false;
     asleep_ = resting_;
   }
+  sampler_.advance(settings);
   if (!asleep_) {
     Block send{};
     render_drones(settings, send);
@@ -210,10 +231,13 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
 
 bool Ensemble::calls_for_sound(const SoundSettings& settings) const {
   const auto is_up = [&](float level_db) { return level_db + settings.master_db > kSilenceDb / 2; };
+  // A quiet room is no fault.
+  const auto is_own = [&](SampleRole role) { return !sampler_.plays_input(role); };
   const bool filtered = settings.filter.high_cut_hz < 1000 || settings.filter.low_cut_hz > 200;
-  return !filtered && ((context_.flocks > 0 && is_up(settings.drone.level_db)) ||
-                       (context_.encounter_rate > 1 && is_up(settings.grain.level_db)) ||
-                       (overview_.measures().count > 0 && is_up(settings.sub.level_db)));
+  return !filtered &&
+         ((context_.flocks > 0 && is_up(settings.drone.level_db) && is_own(kForDrones)) ||
+          (context_.encounter_rate > 1 && is_up(settings.grain.level_db) && is_own(kForGrains)) ||
+          (overview_.measures().count > 0 && is_up(settings.sub.level_db)));
 }
 
 FixedVector<SoundingVoice, kVoices> Ensemble::voices() const {
@@ -223,7 +247,8 @@ FixedVector<SoundingVoice, kVoices> Ensemble::voices() const {
     if (voice.state == Voice::State::idle) continue;
     sounding.push_back({voice.serial, voice.flock, voice.state == Voice::State::held,
                         static_cast<float>(hz_of(voice.pitch)), static_cast<float>(hz_of(voice.note)),
-                        voice.gain() * std::lerp(0.4F, 1.0F, voice.expression.weight), voice.expression});
+                        voice.gain() * std::lerp(0.4F, 1.0F, voice.expression.weight), voice.expression,
+                        sampler_.place_of_drone(i)});
   }
   return sounding;
 }

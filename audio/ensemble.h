@@ -10,6 +10,7 @@
 #include "audio/effects/reverb.h"
 #include "audio/grains/grain_trigger.h"
 #include "audio/overview.h"
+#include "audio/samples/sampler.h"
 #include "audio/speakers/master.h"
 #include "audio/wings/wings.h"
 
@@ -23,6 +24,7 @@ struct SoundSetup {
   SourceScale source_scale;
   uint64_t seed = 1;
   StemSet stems = StemSet::none;
+  bool has_input = false;
 };
 
 struct SoundingVoice {
@@ -33,11 +35,13 @@ struct SoundingVoice {
   float note_hz = 0;  // Where it is gliding to.
   float level = 0;
   Expression expression;
+  std::optional<float> in_sample;  // Where it reads, as a share.
 };
 
 struct SoundingGrain {
   Strike strike;
   Vec3 position{0};
+  std::optional<float> in_sample;
 };
 
 class Ensemble {
@@ -62,20 +66,32 @@ class Ensemble {
 
   void set_source_scale(const SourceScale& source_scale) { context_.source_scale = source_scale; }
   const Overview& overview() const { return overview_; }
+  Sampler& sampler() { return sampler_; }
   Harmony& harmony() { return harmony_; }
   Master& master() { return master_; }
   const Master& master() const { return master_; }
   FixedVector<SoundingVoice, kVoices> voices() const;
-  size_t grains() const { return grains_.sounding(); }
+  size_t grains() const { return grains_.synthesized.sounding() + grains_.sampled.sounding(); }
   // Whether the swarm and the settings call for a sound that is plain to hear. If not, a silence is meant.
   bool calls_for_sound(const SoundSettings& settings) const;
   // How often a unit was reset for a sample that was not finite.
   uint64_t resets() const { return resets_; }
 
  private:
+  struct Pool {
+    Grains synthesized;
+    SampledGrains sampled;
+
+    void silence() {
+      synthesized.silence();
+      sampled.silence();
+    }
+  };
+
+  std::optional<SoundingGrain> schedule(const Strike& strike, const SoundSettings& settings, Pool& pool);
   void render_drones(const SoundSettings& settings, Block& send);
   void render_grains(SampleTime now, const SoundSettings& settings, Block& send);
-  bool render_pool(Grains& pool, SampleTime now, float from_gain, float to_gain, Block& send);
+  bool render_pool(Pool& pool, SampleTime now, float from_gain, float to_gain, Block& send);
   void render_wings(const SoundSettings& settings, Block& send);
   void render_echo(const SoundSettings& settings, const Block& drones_send, Block& send);
   void render_reverb(const SoundSettings& settings, const Block& send);
@@ -91,10 +107,11 @@ class Ensemble {
   VoiceAllocator allocator_;
   std::vector<Drone> drones_;
   std::array<uint64_t, kVoices> drone_serials_{};
+  Sampler sampler_;
   Sub sub_;
   GrainTrigger trigger_;
-  Grains grains_;
-  Grains accents_;  // A pool of their own, so that a downpour cannot crowd them out.
+  Pool grains_;
+  Pool accents_;  // A pool of their own, so that a downpour cannot crowd them out.
   CommotionMeter commotion_;
   Wings wings_;
   Echo echo_;
@@ -106,6 +123,7 @@ class Ensemble {
   Bus unit_;  // A unit's output before its level.
   Ramp drones_kept_from_echo_;
   float crowd_ = 1;
+  float synthesized_gain_ = 1;  // Of the drones.
   float grain_gain_ = 0;
   float accent_gain_ = 0;
   float reverb_gain_ = 0;

@@ -1,0 +1,76 @@
+#include "audio/samples/sampler.h"
+
+namespace flocksong {
+
+Sampler::Sampler(int sample_rate, const Panner& panner, uint64_t seed, bool has_input)
+    : sample_rate_(static_cast<float>(sample_rate)), panner_(panner), random_(seed, 16), clouds_(kVoices) {
+  if (has_input) input_.emplace(sample_rate);
+}
+
+void Sampler::choose(const SampleMix& mix, const SoundSettings& settings) {
+  faders_[mix.role].choose(mix);
+  // What a piece starts with does not fade in over the synthesized sound.
+  if (!begun_) faders_[mix.role].advance(settings_for(mix.role, settings), 1);
+}
+
+void Sampler::advance(const SoundSettings& settings) {
+  begun_ = true;
+  for (const SampleRole role : kEachRole)
+    faders_[role].advance(settings_for(role, settings), kBlockSize / sample_rate_);
+}
+
+bool Sampler::plays_input(SampleRole role) const {
+  const SampleFader::Slot* slot = faders_[role].leading();
+  return slot != nullptr && !slot->sample->recording;
+}
+
+std::optional<Reading> Sampler::reading_of(const SampleFader::Slot& slot) const {
+  if (!slot.sample) return std::nullopt;
+  if (const auto& file = slot.sample->recording)
+    return Reading{*file, file->whole(), slot.settings, slot.sample->hz};
+  if (!input_) return std::nullopt;
+  return Reading{input_->recording(), input_->remembered(), slot.settings, 0};
+}
+
+std::optional<float> Sampler::strike(const Strike& strike, const Harmony& harmony, float decay,
+                                     SampledGrains& pool) {
+  const SampleFader& fader = faders_[kForGrains];
+  std::optional<float> place;
+  for (const SampleFader::Slot& slot : fader.slots()) {
+    const auto reading = fader.gain_of(slot) > 0 ? reading_of(slot) : std::nullopt;
+    auto excerpt =
+        reading ? excerpt_for(strike, *reading, harmony, decay, sample_rate_, random_) : std::nullopt;
+    if (!excerpt) continue;
+    excerpt->gain *= fader.gain_of(slot);
+    const bool sounds = pool.schedule({strike.at, slot.sample, &reading->recording, *excerpt,
+                                       panner_.placement(strike.pan), strike.wetness});
+    if (sounds && (!place || &slot == fader.leading())) place = reading->whole.share_at(excerpt->position);
+  }
+  return place;
+}
+
+void Sampler::render_drone(size_t index, const Voice& voice, const Drone::Note& note,
+                           const DroneSettings& settings, std::span<Block> speakers, Block& send) {
+  const SampleFader& fader = faders_[kForDrones];
+  for (size_t k = 0; k < SampleFader::kSlots; ++k) {
+    const SampleFader::Slot& slot = fader.slots()[k];
+    Played& played = clouds_[index][k];
+    const auto reading = reading_of(slot);
+    const float gain = fader.gain_of(slot);
+    // It has one more block after its gain is 0, to ramp down in.
+    if (!reading || (!std::exchange(played.sounding, gain > 0) && gain == 0)) continue;
+    const std::pair serials(voice.serial, slot.serial);
+    if (std::exchange(played.serials, serials) != serials) played.cloud = Cloud(random_.bits());
+    played.cloud.render({note.hz, note.gain * gain, note.expression}, *reading, settings, sample_rate_,
+                        panner_, speakers, send);
+  }
+}
+
+std::optional<float> Sampler::place_of_drone(size_t index) const {
+  const SampleFader& fader = faders_[kForDrones];
+  const SampleFader::Slot* slot = fader.leading();
+  if (slot == nullptr) return std::nullopt;
+  return clouds_[index][slot - fader.slots().data()].cloud.place();
+}
+
+}  // namespace flocksong

@@ -1,0 +1,53 @@
+// Plays samples in the place of synthesized grains and drones. Only the constructor allocates.
+#pragma once
+
+#include "audio/drones/voice_allocator.h"
+#include "audio/samples/cloud.h"
+#include "audio/samples/input_memory.h"
+#include "audio/samples/sample_fader.h"
+#include "audio/samples/sampled_grains.h"
+
+namespace flocksong {
+
+class Sampler {
+ public:
+  Sampler(int sample_rate, const Panner& panner, uint64_t seed, bool has_input);
+
+  void choose(const SampleMix& mix, const SoundSettings& settings);
+  // Null if it has none.
+  InputMemory* input() { return input_ ? &*input_ : nullptr; }
+  const InputMemory* input() const { return input_ ? &*input_ : nullptr; }
+  // Before each block.
+  void advance(const SoundSettings& settings);
+
+  // What is left for the synthesized sound.
+  float synthesized_gain(SampleRole role) const { return faders_[role].synthesized_gain(); }
+  bool plays_input(SampleRole role) const;
+
+  // Returns where in its sample the grain starts, as a share, if one will sound.
+  std::optional<float> strike(const Strike& strike, const Harmony& harmony, float decay, SampledGrains& pool);
+
+  // Adds a block of the voice in this place to the speakers and to the reverb's send.
+  void render_drone(size_t index, const Voice& voice, const Drone::Note& note, const DroneSettings& settings,
+                    std::span<Block> speakers, Block& send);
+  std::optional<float> place_of_drone(size_t index) const;
+
+ private:
+  struct Played {
+    std::pair<uint64_t, uint64_t> serials;  // Of its voice and its sample.
+    bool sounding = false;
+    Cloud cloud;
+  };
+
+  std::optional<Reading> reading_of(const SampleFader::Slot& slot) const;
+
+  float sample_rate_;
+  const Panner& panner_;
+  Random random_;
+  std::optional<InputMemory> input_;
+  std::array<SampleFader, kSampleRoles> faders_;
+  std::vector<std::array<Played, SampleFader::kSlots>> clouds_;  // For each voice.
+  bool begun_ = false;
+};
+
+}  // namespace flocksong
