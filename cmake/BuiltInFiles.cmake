@@ -6,17 +6,26 @@ function(flocksong_embed target)
   set(rows "")
   foreach(entry IN LISTS entries)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${entry})
+    cmake_path(GET entry STEM name)
+    if(entry MATCHES "^samples/")
+      file(READ ${folder}/${entry} bytes HEX)
+      file(SIZE ${folder}/${entry} size)
+      string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+      string(APPEND rows "    {\"sample\", \"${name}\", {\"${bytes}\", ${size}}},\n")
+      continue()
+    endif()
     file(READ ${folder}/${entry} text)
     string(REGEX MATCH "kind = \"([a-z]+)\"" kind "${text}")
     set(kind ${CMAKE_MATCH_1})
     if(entry MATCHES "^release-1/")
       set(kind release-1)
     endif()
-    cmake_path(GET entry STEM name)
     string(APPEND rows "    {\"${kind}\", \"${name}\", R\"toml(${text})toml\"},\n")
   endforeach()
   file(CONFIGURE OUTPUT built_in_files.cpp @ONLY CONTENT [[
 #include "stage/config/built_in_files.h"
+
+#pragma GCC diagnostic ignored "-Woverlength-strings"
 
 std::span<const flocksong::BuiltInFile> flocksong::built_in_files() {
   static constexpr BuiltInFile kFiles[] = {

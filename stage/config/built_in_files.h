@@ -1,4 +1,4 @@
-// The presets, shows and controller maps that are compiled in. The build writes the definition.
+// The presets, shows, controller maps and samples that are compiled in. The build writes the definition.
 #pragma once
 
 #include <span>
@@ -7,8 +7,8 @@
 namespace flocksong {
 
 struct BuiltInFile {
-  std::string_view
-      kind;  // "preset", "show", "controller", or "release-1" for a preset as that release had it
+  // "preset", "show", "controller", "sample", or "release-1" for a preset as that release had it.
+  std::string_view kind;
   std::string_view name;
   std::string_view text;
 };
