@@ -51,14 +51,14 @@ Path create_dated(const Path& stem, std::time_t time, std::string_view extension
   }
 }
 
+}  // namespace
+
 bool have_same_bytes(const Path& a, const Path& b) {
   std::ifstream first(a, std::ios::binary);
   std::ifstream second(b, std::ios::binary);
   using Bytes = std::istreambuf_iterator<char>;
   return std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
 }
-
-}  // namespace
 
 std::ifstream open_input(const Path& path, uintmax_t most_bytes) {
   std::error_code error;
@@ -164,8 +164,8 @@ FolderLock::FolderLock(const Path& folder) : descriptor_(::open(folder.c_str(), 
 }
 FolderLock::~FolderLock() { ::close(descriptor_); }
 
-Path create_new_file(const Path& folder, std::string_view extension) {
-  return create_dated(folder / "flocksong", std::time(nullptr), extension);
+Path create_new_file(const Path& folder, std::string_view extension, std::string_view stem) {
+  return create_dated(folder / stem, std::time(nullptr), extension);
 }
 
 Path config_folder() {

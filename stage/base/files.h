@@ -44,6 +44,8 @@ void check_distinct(const std::set<Path>& inputs, const std::vector<Path>& outpu
 // The extension in lower case, with its dot.
 std::string extension_of(const Path& path);
 
+bool have_same_bytes(const Path& a, const Path& b);
+
 // A file that takes its name only once it is whole. Until then, what had that name is untouched.
 class PendingFile {
  public:
@@ -80,7 +82,7 @@ class FolderLock {
 };
 
 // Makes an empty file named for the present time, and never takes an existing one's place.
-Path create_new_file(const Path& folder, std::string_view extension);
+Path create_new_file(const Path& folder, std::string_view extension, std::string_view stem = "flocksong");
 
 // $XDG_CONFIG_HOME/flocksong
 Path config_folder();

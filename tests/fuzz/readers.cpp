@@ -12,6 +12,7 @@
 #include "stage/takes/take_source.h"
 #include "stage/takes/take_writer.h"
 #include "stage/tracks/track_file_source.h"
+#include "tests/support/scratch.h"
 
 namespace flocksong {
 namespace {
@@ -82,6 +83,22 @@ void read_controller(std::string_view text) {
   play_midi(events, map);
 }
 
+void play_sample(std::string_view bytes) {
+  static const Scratch scratch;
+  const SharedSample sample = read_sample(scratch.write("input", bytes), 10);
+  const Patch patch;
+  const SoundSettings settings = patch.settings().sound;
+  Ensemble ensemble({.sample_rate = kLowestRate}, patch.tuning.scale, settings);
+  ensemble.fade(true, 0);
+  for (const SampleRole role : kEachRole) ensemble.sampler().choose({role, nullptr, sample}, settings);
+  Cue cue;
+  cue.flocks.push_back({1, FlockState::established, {.count = 20}});
+  ensemble.hear(cue, {}, settings);
+  ensemble.strike({}, 1, settings);
+  for (SampleTime now; now < SampleTime{kLowestRate / 2}; now += kBlockTime) ensemble.render(now, settings);
+  if (ensemble.resets() > 0) throw std::logic_error("a sample is not finite");
+}
+
 void read_packet(std::string_view bytes) {
   Conductor conductor(library().at("dusk"), library(), false);
   for (const OscRequest& request : read_osc(bytes)) {
@@ -106,6 +123,7 @@ bool read_as(std::string_view reader, std::string_view bytes) {
       parse_keyboard_map(as_text(bytes, "input"), "input").tune(scale);
     }
     if (reader == "osc") read_packet(bytes);
+    if (reader == "sample") play_sample(bytes);
     if (reader == "take") {
       BirdNames names;
       TakeSource take(lines_of(bytes), names);

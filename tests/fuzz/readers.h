@@ -6,8 +6,8 @@
 
 namespace flocksong {
 
-constexpr std::array<std::string_view, 10> kReaders{"preset", "show", "layout", "controller", "take",
-                                                    "tracks", "midi", "scale",  "keyboard",   "osc"};
+constexpr std::array<std::string_view, 11> kReaders{
+    "preset", "show", "layout", "controller", "take", "tracks", "midi", "scale", "keyboard", "osc", "sample"};
 
 // Reads the bytes and puts what they hold to use. False if they were refused; any other exception is a fault.
 bool read_as(std::string_view reader, std::string_view bytes);

@@ -1,0 +1,27 @@
+// Samples from files, and back to them.
+#pragma once
+
+#include <stop_token>
+
+#include "audio/samples/sample.h"
+#include "stage/base/files.h"
+
+namespace flocksong {
+
+constexpr double kLongestSampleS = 4 * 3600;
+
+// Reads a file, a kit or a built-in sample, and indexes it. It may be at most `room_s` long.
+// Throws BadInput, naming the file. Null if it is stopped.
+SharedSample read_sample(const std::string& name, double room_s = kLongestSampleS,
+                         const std::stop_token& stop = {});
+
+// How much memory it takes, as seconds of sound.
+double seconds_of(const Sample& sample);
+
+// A name for `write_sample` that only this sound has.
+std::string file_name_for(const Sample& sample);
+// Writes a .wav, or for a kit a folder of them, which reads back as exactly this sample. What is there
+// already is left. Throws std::runtime_error.
+void write_sample(const Sample& sample, const Path& path);
+
+}  // namespace flocksong

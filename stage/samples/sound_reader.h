@@ -1,0 +1,58 @@
+// Reads a sound file as one channel, through libsndfile. Every call throws BadInput, naming the file.
+#pragma once
+
+#include <samplerate.h>
+#include <sndfile.h>
+
+#include <memory>
+#include <span>
+
+#include "audio/block.h"
+#include "stage/base/files.h"
+
+namespace flocksong {
+
+// In the files that a take keeps. They are already as a sample holds them, and are not filtered again.
+constexpr const char* kOwnCopyMark = "Flocksong's copy";
+
+class SoundReader {
+ public:
+  // A path, or the name of a built-in sample.
+  explicit SoundReader(std::string name);
+  SoundReader(const SoundReader&) = delete;
+  SoundReader& operator=(const SoundReader&) = delete;
+  ~SoundReader() = default;
+
+  int sample_rate() const { return info_.samplerate; }
+  double seconds() const { return static_cast<double>(info_.frames) / info_.samplerate; }
+  bool is_own_copy() const;
+
+  // Before the first `read`.
+  void convert_to(int sample_rate);
+  // Returns how many samples there were. The rest of the block is silence.
+  int read(Block& block);
+
+ private:
+  void open();
+  void check_length();
+  void weigh_channels();
+  size_t decode();
+
+  std::string name_;
+  struct Memory {
+    std::string_view bytes;
+    sf_count_t at = 0;
+  } memory_;
+  SF_INFO info_{};
+  std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file_{nullptr, sf_close};
+  std::unique_ptr<SRC_STATE, SRC_STATE* (*)(SRC_STATE*)> converter_{nullptr, src_delete};
+  double ratio_ = 1;
+  std::vector<float> weights_;
+  std::vector<float> interleaved_;
+  std::vector<float> mono_;
+  std::span<const float> waiting_;
+  sf_count_t decoded_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace flocksong
