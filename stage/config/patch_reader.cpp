@@ -5,6 +5,7 @@
 #include "stage/base/text.h"
 #include "stage/config/keyboard_map.h"
 #include "stage/config/picture_file.h"
+#include "stage/config/sample_names.h"
 #include "stage/config/scala.h"
 
 namespace flocksong {
@@ -101,6 +102,8 @@ std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std:
       named.push_back(id);
       if (id == scale_id()) {
         patch.set_tuning(read_tuning(value, folder, scales));
+      } else if (const auto role = role_of(id)) {
+        patch.samples[*role] = {value.value<int>() == 0 ? "" : sample_named(as_string(value, key), folder)};
       } else {
         patch.set(id, read_value(parameter(id), value));
       }

@@ -6,6 +6,7 @@
 #include "stage/config/built_in_files.h"
 #include "stage/config/patch_reader.h"
 #include "stage/config/picture_file.h"
+#include "stage/config/sample_names.h"
 #include "stage/config/scala.h"
 
 namespace flocksong {
@@ -17,7 +18,11 @@ constexpr size_t kFirstLaterProgram = 100;
 constexpr int kDeepestBase = 8;
 constexpr size_t kLongestName = 64;
 
-std::string value_text(const Parameter& row, float value, const Tuning& tuning) {
+std::string value_text(ParamId id, const Patch& patch) {
+  const Parameter& row = parameter(id);
+  const float value = patch.values[id];
+  const Tuning& tuning = patch.tuning;
+  if (const auto role = role_of(id)) return toml_string(patch.samples[*role].leading());
   if (row.key == "harmony.scale" && !tuning.is_built_in())
     return fmt::format("[{}]", fmt::join(tuning.scale.cents, ", "));
   return row.kind() == Kind::choice ? toml_string(row.text_of(value)) : row.text_of(value);
@@ -170,11 +175,20 @@ void PresetLibrary::save(std::string_view name, std::string_view description, co
     throw BadInput("{} is built in; choose another name", quote(name));
   }
   const Path path = user_folder_ / fmt::format("{}.toml", name);
-  const std::string text = preset_text(description, patch);
+  const std::string text = preset_text(description, with_samples_in(user_folder_, patch));
   Preset preset = parse(text, path);
   fs::create_directories(user_folder_);
   write_atomically(path, text);
   add(std::move(preset));
+}
+
+Patch with_samples_in(const Path& folder, Patch patch) {
+  for (SampleNames& names : patch.samples) {
+    const std::string name = names.leading();
+    names = {names_a_file(name) ? copy_into(folder / "samples", name).lexically_relative(folder).string()
+                                : name};
+  }
+  return patch;
 }
 
 std::string preset_text(std::string_view description, const Patch& patch) {
@@ -186,7 +200,7 @@ std::string preset_text(std::string_view description, const Patch& patch) {
     if (row.kept) continue;
     if (std::exchange(group, row.group()) != row.group()) text += fmt::format("\n[{}]\n", group);
     text += fmt::format("{} = {}\n", row.key.substr(group.size() + 1),
-                        value_text(row, patch.values[id], patch.tuning));
+                        value_text(static_cast<ParamId>(id), patch));
     if (row.key == "view.scene" && row.text_of(patch.values[id]) == "picture" && !patch.picture.empty())
       text += fmt::format("picture = {}\n", toml_string(patch.picture));
     if (id == scale_id() && !patch.tuning.scale.key_hz.empty())
@@ -212,6 +226,7 @@ Override Override::parse(std::string_view text) {
             checked_picture(value)};
   const ParamId id = parameter_id(key);
   if (id == scale_id()) return {id, 0, tuning_named(value, {})};
+  if (role_of(id) && !parse_number(value)) return {.id = id, .sample = sample_named(value, {})};
   return {id, parameter(id).parse(value), std::nullopt};
 }
 
@@ -219,6 +234,8 @@ void Override::apply(Patch& patch) const {
   if (!picture.empty()) patch.picture = picture;
   if (tuning) {
     patch.set_tuning(*tuning);
+  } else if (const auto role = role_of(id)) {
+    patch.samples[*role] = {sample.value_or("")};
   } else {
     patch.set(id, value);
   }

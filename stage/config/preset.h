@@ -44,7 +44,7 @@ class PresetLibrary {
   PresetLibrary remembering_files() const;
   std::map<Path, Tuning>* remembered_scales() const { return memory_ ? &memory_->scales : nullptr; }
 
-  // Writes to the user's folder, whole or not at all, and adds it to the list.
+  // Writes to the user's folder, whole or not at all, with copies of its samples, and adds it to the list.
   void save(std::string_view name, std::string_view description, const Patch& patch);
 
  private:
@@ -63,6 +63,9 @@ class PresetLibrary {
   std::vector<std::string> bad_names_;
 };
 
+// The patch with its samples copied into `folder`'s own "samples", and named relative to it.
+Patch with_samples_in(const Path& folder, Patch patch);
+
 // Every key is written, so that the preset does not depend on any release's defaults.
 std::string preset_text(std::string_view description, const Patch& patch);
 
@@ -72,6 +75,7 @@ struct Override {
   float value;
   std::optional<Tuning> tuning;
   std::string picture;
+  std::optional<std::string> sample;  // For a sample's row, unless `value` is the number of one.
 
   static Override parse(std::string_view text);
   void apply(Patch& patch) const;

@@ -36,7 +36,7 @@ class Journal {
   static MomentQueue::Room room_for(double seconds, double step_s) {
     constexpr double kControlsASecond = 10000;
     // A live tracker's or a library's steps may quicken, and a file's may be absurdly short.
-    const double large = std::clamp(1 / step_s, 240.0, 1000.0) + 2 * kStepsPerSecond;
+    const double large = std::clamp(1 / step_s, 240.0, 1000.0) + 4 * kStepsPerSecond;
     const double small = static_cast<double>(parameters().size()) * kStepsPerSecond + kControlsASecond;
     return {1 + static_cast<size_t>(seconds * (large + small)), 1 + static_cast<size_t>(seconds * large)};
   }

@@ -24,7 +24,7 @@ class MomentQueue {
     if (full()) return false;
     Slot slot{moment.at, Large{}};
     if (const auto* event = std::get_if<SoundEvent>(&moment.what))
-      std::visit(Overloaded{[](const Tuning&) {}, [](const Macros&) {},
+      std::visit(Overloaded{[](const Tuning&) {}, [](const Macros&) {}, [](const SampleMix&) {},
                             [&](const auto& small) { slot.what = small; }},
                  *event);
     if (std::holds_alternative<Large>(slot.what)) large_.push(moment);

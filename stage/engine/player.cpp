@@ -14,6 +14,10 @@ Player::Player(const RunSetup& setup, Options options)
       tape(options.tape ? static_cast<size_t>(kStallS * setup.sound.sample_rate / kBlockSize *
                                               setup.sound.layout.channels())
                         : 1),
+      input(setup.sound.has_input ? setup.sound.sample_rate : 0),
+      heard(options.journal && setup.sound.has_input
+                ? static_cast<size_t>(kStallS * setup.sound.sample_rate / kBlockSize)
+                : 1),
       block_s_(static_cast<float>(kBlockSize) / static_cast<float>(setup.sound.sample_rate)),
       sample_rate_(setup.sound.sample_rate),
       keeps_journal_(options.journal),
@@ -42,17 +46,19 @@ void Player::perform(const Gesture& gesture) {
 }
 
 void Player::apply(const SoundEvent& event) {
-  std::visit(Overloaded{[&](const SetParameter& change) {
-                          modulation_.set_base(change.id, change.value);
-                          if (change.id == fade_id_) fade_s_ = change.value;
-                        },
-                        [&](const Gesture& gesture) { perform(gesture); },
-                        [&](const Note& note) { ensemble_.harmony().press(note.key, note.down); },
-                        [&](const Tuning& tuning) { ensemble_.harmony().set_scale(tuning.scale); },
-                        [&](const Macros& macros) { modulation_.set_macros(macros); },
-                        [&](const Ceiling& ceiling) { ensemble_.master().set_ceiling(ceiling.db); },
-                        [&](const SourceScale& source_scale) { ensemble_.set_source_scale(source_scale); }},
-             event);
+  std::visit(
+      Overloaded{[&](const SetParameter& change) {
+                   modulation_.set_base(change.id, change.value);
+                   if (change.id == fade_id_) fade_s_ = change.value;
+                 },
+                 [&](const Gesture& gesture) { perform(gesture); },
+                 [&](const Note& note) { ensemble_.harmony().press(note.key, note.down); },
+                 [&](const Tuning& tuning) { ensemble_.harmony().set_scale(tuning.scale); },
+                 [&](const Macros& macros) { modulation_.set_macros(macros); },
+                 [&](const SampleMix& mix) { ensemble_.sampler().choose(mix, modulation_.settings().sound); },
+                 [&](const Ceiling& ceiling) { ensemble_.master().set_ceiling(ceiling.db); },
+                 [&](const SourceScale& source_scale) { ensemble_.set_source_scale(source_scale); }},
+      event);
 }
 
 void Player::apply(const TimedMoment& moment) {
@@ -80,11 +86,20 @@ bool Player::receive() {
                               [&](const TimedMoment& moment) { apply(moment); }) > 0;
 }
 
+void Player::listen() {
+  InputMemory* memory = ensemble_.sampler().input();
+  if (memory == nullptr) return;
+  const Block block = input.next(now());
+  memory->listen(block, modulation_.settings().sound.input);
+  if (keeps_journal_ && !ended_ && !heard.push({block, now()})) ++journal_losses_;
+}
+
 void Player::render_block() {
   const SampleTime start = now();
   receive();
   modulation_.follow(ensemble_.overview(), block_s_);
   modulation_.advance(block_s_, seconds_in(start, sample_rate_));
+  listen();
   ensemble_.render(start, modulation_.settings().sound);
 
   if (taping_ && !ended_) {
@@ -102,9 +117,11 @@ void Player::report() {
   peak_ = std::max(peak_, master().peak());
   if (--blocks_to_report_ > 0) return;
   blocks_to_report_ = static_cast<int>(kMeterS / block_s_);
+  const InputMemory* memory = ensemble_.sampler().input();
   meters.push({ensemble_.voices(), std::exchange(peak_, 0), master().fade_gain(), master().limiter_gain(),
                static_cast<int>(ensemble_.grains()), master().tested_channel(), ensemble_.resets(),
-               modulation_.season(), ensemble_.calls_for_sound(modulation_.settings().sound)});
+               modulation_.season(), ensemble_.calls_for_sound(modulation_.settings().sound),
+               memory != nullptr ? std::optional(memory->meter()) : std::nullopt});
 }
 
 void Player::pull(std::span<float> samples) {

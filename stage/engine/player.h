@@ -6,6 +6,7 @@
 
 #include <atomic>
 
+#include "stage/engine/input_queue.h"
 #include "stage/engine/journal.h"
 #include "stage/params/modulation.h"
 #include "stage/params/run_setup.h"
@@ -22,6 +23,7 @@ struct Meters {
   uint64_t resets = 0;
   std::string_view season;
   bool calls_for_sound = false;
+  std::optional<InputMeter> input;
 };
 
 class Player {
@@ -56,6 +58,8 @@ class Player {
   MomentQueue moments{{.all = 4096, .large = 256}};  // From the swarm. A late one acts at once.
   Journal journal;                                   // To the take's writer.
   Ring<Block> tape;                                  // To the recorder, a block for each channel in turn.
+  InputQueue input;                                  // From a device, or from the swarm with a take.
+  Ring<TimedBlock> heard;                            // That input, to the take's writer.
   Ring<Meters> meters{32};                           // To the conductor. When it is full, news is dropped.
   Ring<SoundingGrain> grains{256};                   // The same.
 
@@ -63,6 +67,7 @@ class Player {
   void apply(const SoundEvent& event);
   void apply(const TimedMoment& moment);
   void perform(const Gesture& gesture);
+  void listen();
   void report();
 
   float block_s_;

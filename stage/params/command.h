@@ -45,20 +45,29 @@ struct ShowPicture {
   std::string path;
 };
 
-using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning, ShowPicture>;
+// Its file is read afresh. Only the window and the library can send one.
+struct NameSample {
+  SampleRole role;
+  std::string name;
+};
+
+using Command =
+    std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning, ShowPicture, NameSample>;
 
 struct Ceiling {
   float db;
 };
 
-// Plain data, which can cross to the audio thread. A take has a line for each.
-using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale>;
+// These can cross to the audio thread, since none allocates or frees. A take has a line for each.
+using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale, SampleMix>;
 
 // For the events that change a patch.
 inline void enact(const SoundEvent& event, Patch& patch) {
   if (const auto* change = std::get_if<SetParameter>(&event)) patch.set(change->id, change->value);
   if (const auto* tuning = std::get_if<Tuning>(&event)) patch.set_tuning(*tuning);
   if (const auto* macros = std::get_if<Macros>(&event)) patch.macros = *macros;
+  if (const auto* mix = std::get_if<SampleMix>(&event))
+    patch.samples[mix->role] = {mix->to ? mix->to->name : "", mix->from ? mix->from->name : "", mix->share};
 }
 
 template <class... Cases>

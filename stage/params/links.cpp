@@ -21,6 +21,10 @@ std::span<const std::string_view> link_targets() {
       "echo.level", "echo.time", "echo.feedback", "echo.damping", "echo.drones",
       "filter.high_cut", "filter.low_cut", "filter.resonance", "drive.amount",
       "drone.evenness", "grain.evenness", "drone.fan", "strike.level", "strike.ring",
+      "drone.sample_blend", "drone.sample_root", "drone.sample_shift", "drone.sample_start", "drone.sample_end",
+      "drone.sample_length", "drone.sample_travel",
+      "grain.sample_blend", "grain.sample_root", "grain.sample_shift", "grain.sample_start", "grain.sample_end",
+      "grain.sample_length", "input.length",
   });
   // clang-format on
   return kKeys;

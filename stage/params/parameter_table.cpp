@@ -8,6 +8,7 @@
 #include "audio/grains/materials.h"
 #include "audio/harmony/scale.h"
 #include "audio/measure_table.h"
+#include "audio/samples/input_memory.h"
 #include "stage/params/links.h"
 #include "stage/params/parameters.h"
 
@@ -164,6 +165,22 @@ void add_harmony(Table& t) {
   t.choice("harmony.key_tuning", "Key tuning", AT(sound.harmony.key_tuning), {"equal", "scale"}, "Held keys sound at concert pitch, or at the nearest note of the scale. A keyboard map wins over both.");
 }
 
+#define SAMPLE(field) member_at([](auto& settings) -> auto& { return (settings.sound.*kVoice).sample.field; })
+
+template <auto kVoice>
+void add_sample(Table& t, std::string_view group, std::string_view what) {
+  const auto key = [&](std::string_view name) { return fmt::format("{}.sample{}", group, name); };
+  t.add(key(""), "Sample", SAMPLE(number), {0, 127, ""}, fmt::format("{} It is empty, a file, a folder, or input. MIDI and OSC can only give the number of one that is loaded, and 0 is none.", what)).jumps = true;
+  t.add(key("_blend"), "Blend", SAMPLE(blend), kShare, "From the synthesized sound alone to the sample alone.");
+  t.choice(key("_tuning"), "Tuning", SAMPLE(tuning), {"chord", "none"}, "The sample is tuned to the chord, or left as it is.");
+  Parameter& root = t.add(key("_root"), "Its pitch", SAMPLE(root_hz), {0, 8000, "Hz", Curve::count}, "The sample's own pitch. Below 20 it is found, from moment to moment.");
+  root.jumps = true;
+  root.glide_s = 0;
+  t.add(key("_shift"), "Shift", SAMPLE(shift), {-24, 24, "semitones"}, "Transposes it. A tuned sample only moves to the nearest octave of its note.");
+  t.add(key("_start"), "From", SAMPLE(start), kShare, "Where the region that is played begins, as a share of the sample.");
+  t.add(key("_end"), "To", SAMPLE(end), kShare, "Where that region ends.");
+}
+
 void add_voices(Table& t) {
   t.add("drone.level", "Drones", AT(sound.drone.level_db), kLevel, "The level of the flocks' voices. The minimum is silence.");
   t.choice("drone.timbre", "Timbre", AT(sound.drone.timbre), names_of(timbres()), "What a drone is made of.");
@@ -179,6 +196,9 @@ void add_voices(Table& t) {
   t.add("drone.slices", "Slices", AT(sound.drone.slices), kShare, "How far a large flock's upper partials are placed at its slices, and stirred by what happens in each.");
   t.add("drone.fan", "Fan", AT(sound.drone.fan), kShare, "At 0 a voice has two sides, which stop parting at a diameter of about 270 px. At 1 its partials fan out over all that its flock covers.");
   t.add("drone.evenness", "Evenness", AT(sound.drone.evenness), kShare, "At 1, more voices are barely louder, and nor is a brighter one. At 0 they add up as they come.");
+  add_sample<&SoundSettings::drone>(t, "drone", "A recording that each flock sustains.");
+  t.add("drone.sample_length", "Window", AT(sound.drone.sample.length_s), {0.03F, 2, "s", Curve::logarithmic}, "The length of each of the overlapping windows that a sampled drone is made of.");
+  t.add("drone.sample_travel", "Travel", AT(sound.drone.sample.travel), {0, 2, "×", Curve::squared}, "How fast each flock moves on through the region. At 0 it keeps its spot, and at 1 it keeps the recording's own pace.");
 
   t.add("sub.level", "Sub", AT(sound.sub.level_db), kLevel, "The level of a bass on the largest flock's note, or with no flock on the tonal centre. The minimum is silence.");
   t.add("sub.low", "Lowest sub", AT(sound.sub.low_hz), {25, 100, "Hz", Curve::logarithmic}, "The bottom of the one octave that it keeps to.");
@@ -194,6 +214,12 @@ void add_voices(Table& t) {
   t.add("grain.variety", "Variety", AT(sound.grain.variety), kShare, "The share of grains that take any note of the scale, not one that a drone holds.");
   t.add("grain.density", "Density", AT(sound.grain.density), {1, 300, "/s", Curve::logarithmic}, "Encounters above this rate are thinned at random.");
   t.add("grain.evenness", "Evenness", AT(sound.grain.evenness), kShare, "At 1, when many hard blows come at once, the later make way. At 0 none does.");
+  add_sample<&SoundSettings::grain>(t, "grain", "A recording, of which each encounter plays one slice.");
+  t.add("grain.sample_length", "Length", AT(sound.grain.sample.length_s), {0.02F, 4, "s", Curve::logarithmic}, "The longest that a slice lasts, times grain.decay. It always ends at the next onset.");
+
+  t.add("input.gain", "Gain", AT(sound.input.gain_db), {kSilenceDb, 36, "dB"}, "Of the live input, which is not levelled as a file is. The minimum is silence.").kept = true;
+  t.toggle("input.hold", "Hold", AT(sound.input.hold), "Stops listening, and goes on playing what was last heard.").kept = true;
+  t.add("input.length", "Memory", AT(sound.input.length_s), {0.5F, kLongestInputS, "s", Curve::logarithmic}, "How much of the live input is played from.");
 
   t.add("strike.level", "Strike", AT(sound.accent.level_db), kLevel, "The level of the strike gesture, which has the grains' material. The minimum is silence.");
   t.add("strike.ring", "Ring", AT(sound.accent.ring_s), {0.2F, 12, "s", Curve::logarithmic}, "How long the struck chord takes to fall by 60 dB.");

@@ -115,6 +115,18 @@ ParamId macro_id(size_t index) {
   return static_cast<ParamId>(first + index);
 }
 
+ParamId sample_id(SampleRole role) {
+  static const std::array ids{parameter_id("grain.sample"), parameter_id("drone.sample")};
+  return ids[role];
+}
+
+std::optional<SampleRole> role_of(ParamId id) {
+  for (const SampleRole role : kEachRole) {
+    if (id == sample_id(role)) return role;
+  }
+  return std::nullopt;
+}
+
 LinkIds link_ids(size_t index) {
   static const ParamId first = parameter_id("link.1.source");
   const auto row = [&](size_t offset) {

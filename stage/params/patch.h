@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audio/harmony/scale.h"
+#include "audio/samples/sample.h"
 #include "stage/params/parameters.h"
 
 namespace flocksong {
@@ -48,6 +49,16 @@ struct Macro {
 
 struct Macros : std::array<Macro, kMacroCount> {};
 
+// A SampleMix, by the samples' names. Empty is the synthesized sound.
+struct SampleNames {
+  std::string to;
+  std::string from;
+  float share = 1;  // Of `to`.
+
+  const std::string& leading() const { return share < 0.5F ? from : to; }
+  bool operator==(const SampleNames&) const = default;
+};
+
 struct Patch {
   // The defaults.
   Patch();
@@ -56,6 +67,7 @@ struct Patch {
   Tuning tuning;
   Macros macros;
   std::string picture;  // The whole path of its file, or empty.
+  std::array<SampleNames, kSampleRoles> samples;
 
   float operator[](std::string_view key) const { return values[parameter_id(key)]; }
   // `value` must be in range. Setting harmony.scale also sets the tuning.
@@ -68,6 +80,11 @@ ParamId scale_id();
 ParamId space_id();
 ParamId show_position_id();
 ParamId macro_id(size_t index);
+
+// The row by which files name a sample, and MIDI and OSC choose one by its number.
+ParamId sample_id(SampleRole role);
+// Empty for any other row.
+std::optional<SampleRole> role_of(ParamId id);
 
 struct LinkIds {
   ParamId source, aspect, target, depth, lag;

@@ -19,9 +19,10 @@ struct RunSetup {
   SoundSetup sound;
   Patch patch;
   Space space = Space::torus;
-  bool silent = false;   // It starts faded out.
-  double scale = 0;      // For tracks: px per unit of the file.
-  glm::dvec3 origin{0};  // For tracks far from zero: the file's place of our (0, 0).
+  bool silent = false;     // It starts faded out.
+  double scale = 0;        // For tracks: px per unit of the file.
+  glm::dvec3 origin{0};    // For tracks far from zero: the file's place of our (0, 0).
+  std::string input_file;  // What the live input heard, relative to the take.
 };
 
 }  // namespace flocksong

@@ -35,15 +35,21 @@ void TakeWriter::put_list(std::string_view key, const Items& items, Put put_item
   put("]");
 }
 
-TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& setup, const BirdNames& names)
-    : stream_(stream), name_(std::move(name)), names_(names), sound_(setup.sound), space_(setup.space) {
+TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& setup, const BirdNames& names,
+                       SampleNamer name_sample)
+    : stream_(stream),
+      name_(std::move(name)),
+      names_(names),
+      name_sample_(std::move(name_sample)),
+      sound_(setup.sound),
+      space_(setup.space) {
   const Patch& patch = setup.patch;
   put(R"({{"format":"{}","version":{},"seed":{},"space":"{}","step_s":{},"sample_rate":{},"ceiling":{},"silent":{})",
       kTakeFormat, kTakeVersion, sound_.seed, kSpaceNames[static_cast<size_t>(space_)],
       sound_.source_scale.step_s, sound_.sample_rate, sound_.ceiling_db, setup.silent);
   put(R"(,"params":{{"harmony.scale":{})", json_string(patch.tuning.name.text()));
   for (size_t id = 0; id < patch.values.size(); ++id) {
-    if (id == scale_id()) continue;
+    if (id == scale_id() || role_of(static_cast<ParamId>(id))) continue;
     put(",");
     put_value(static_cast<ParamId>(id), patch.values[id]);
   }
@@ -55,6 +61,7 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& s
   if (setup.origin != glm::dvec3{0})
     put(R"(,"origin":[{},{},{}])", setup.origin.x, setup.origin.y, setup.origin.z);
   if (sound_.layout.ring) put_layout(sound_.layout);
+  if (!setup.input_file.empty()) put(R"(,"input":{})", json_string(setup.input_file));
   end_line();
 }
 
@@ -181,6 +188,14 @@ void TakeWriter::put_gesture(const Gesture& gesture) {
   if (gesture.strength != 1) put(R"(,"strength":{})", gesture.strength);
 }
 
+void TakeWriter::put_samples(const SampleMix& mix) {
+  const auto named = [&](const SharedSample& sample) {
+    return json_string(sample ? (name_sample_ ? name_sample_(sample) : sample->name) : "");
+  };
+  put(R"(,"set":{{"{}":{}}})", parameter(sample_id(mix.role)).key, named(mix.to));
+  if (mix.share != 1) put(R"(,"from":{},"share":{})", named(mix.from), mix.share);
+}
+
 void TakeWriter::write(const Observation& observation, const Source* birds_of) {
   put_step(observation);
   if (birds_of != nullptr) put_birds(*birds_of);
@@ -208,6 +223,7 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
                           put_scale(tuning.scale);
                         },
                         [&](const Macros& macros) { put_macros(macros); },
+                        [&](const SampleMix& mix) { put_samples(mix); },
                         [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },
                         [&](const SourceScale& source_scale) { put_source_scale(source_scale); }},
              event);

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <ostream>
 
 #include "stage/params/moment.h"
@@ -15,7 +16,10 @@ namespace flocksong {
 class TakeWriter {
  public:
   // Every call throws std::runtime_error, which calls the stream `name`, if it cannot write.
-  TakeWriter(std::ostream& stream, std::string name, const RunSetup& setup, const BirdNames& names);
+  // Without `name_sample`, a sample is named by its own file.
+  using SampleNamer = std::function<std::string(const SharedSample&)>;
+  TakeWriter(std::ostream& stream, std::string name, const RunSetup& setup, const BirdNames& names,
+             SampleNamer name_sample = {});
 
   // With a source, its birds are listed too.
   void write(const Observation& observation, const Source* birds_of = nullptr);
@@ -43,11 +47,13 @@ class TakeWriter {
   void put_source_scale(const SourceScale& source_scale);
   void put_layout(const Layout& layout);
   void put_gesture(const Gesture& gesture);
+  void put_samples(const SampleMix& mix);
   void end_line();
 
   std::ostream& stream_;
   std::string name_;
   const BirdNames& names_;
+  SampleNamer name_sample_;
   SoundSetup sound_;
   Space space_;
   fmt::memory_buffer line_;

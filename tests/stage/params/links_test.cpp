@@ -35,7 +35,7 @@ TEST(Links, ReachEveryNumberOfTheSoundThatAPresetSets) {
   for (const Parameter& row : parameters()) {
     const bool of_the_flight_too = row.group() == "macro" || row.group() == "weather";
     if (row.layer != Layer::sound || row.kind() == Kind::choice || row.kept || of_the_flight_too ||
-        row.group() == "link")
+        row.group() == "link" || row.key.ends_with(".sample"))
       continue;
     EXPECT_EQ(std::ranges::count(link_targets(), row.key), 1) << row.key;
   }
