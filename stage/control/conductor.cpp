@@ -30,6 +30,19 @@ std::vector<bool> players_keys(std::span<const ParamId> borrowed) {
   return kept;
 }
 
+// The one that leaves keeps the settings that it had, so those of the one that comes hold from the start.
+void crossfade(SampleRole role, const Patch& from, const Patch& to, float share, Patch& result) {
+  const std::string& leaving = from.samples[role].leading();
+  const std::string& coming = to.samples[role].leading();
+  result.samples[role] = leaving == coming ? SampleNames{coming} : SampleNames{coming, leaving, share};
+  if (leaving == coming) return;
+  const std::string& key = parameter(sample_id(role)).key;
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    const std::string& other = parameters()[id].key;
+    if (other.starts_with(key) && !other.ends_with("_blend")) result.values[id] = to.values[id];
+  }
+}
+
 }  // namespace
 
 Patch blend(const Patch& from, const Patch& to, float progress) {
@@ -50,15 +63,22 @@ Patch blend(const Patch& from, const Patch& to, float progress) {
     result.values[ids.depth] =
         (progress < 0.5F ? from : to).values[ids.depth] * std::abs(1 - 2 * smootherstep(progress));
   }
+  for (const SampleRole role : kEachRole)
+    crossfade(role, from, to, std::min(smootherstep(progress), 1.0F), result);
   return result;
 }
 
-Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent)
+Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent,
+                     std::shared_ptr<SampleBank> bank)
     : library_(std::move(library)),
+      bank_(std::move(bank)),
       patch_(preset.patch),
       sent_(preset.patch),
       preset_name_(preset.name),
-      faded_in_(!silent) {}
+      faded_in_(!silent) {
+  // The sound starts with none, and is told of them like any change.
+  sent_.samples = {};
+}
 
 void Conductor::obey(const Command& command) {
   std::visit(
@@ -92,6 +112,11 @@ void Conductor::obey(const Command& command) {
                    patch_.picture = picture.path;
                    set({parameter_id("view.scene"), static_cast<float>(Scenery::picture)});
                  },
+                 [&](const NameSample& sample) {
+                   bank_->mark_stale(sample.name);
+                   rereading_[sample.role] = true;
+                   name_sample(sample.role, sample.name);
+                 },
                  [&](const Point& point) {
                    check_position(point.position);
                    orders_.standing.pointer = point.position;
@@ -104,8 +129,38 @@ void Conductor::set(const SetParameter& change) {
   const Parameter& row = parameter(change.id);
   if (!std::isfinite(change.value)) throw BadInput("{} must be a finite number", row.key);
   steer(change.id, row.fitted(change.value));
+  if (const auto role = role_of(change.id))
+    name_sample(*role, bank_->name_of(static_cast<size_t>(patch_.values[change.id])));
   if (morph_) morph_->taken[change.id] = true;
   if (change.id == show_position_id()) ++scrubs_;
+}
+
+void Conductor::name_sample(SampleRole role, std::string name) {
+  patch_.samples[role] = {std::move(name)};
+  changed_ = true;
+  if (morph_) morph_->taken[sample_id(role)] = true;
+}
+
+// Until it has loaded the old sound goes on, and if it cannot be, that stays.
+void Conductor::send_sample(SampleRole role) {
+  SampleNames& names = patch_.samples[role];
+  if (names != sent_.samples[role] || rereading_[role]) {
+    const std::array answers{bank_->ask(names.from), bank_->ask(names.to)};
+    const auto worst = std::max(answers[0].state, answers[1].state);
+    if (worst == SampleBank::Answer::kLoading) {
+      changed_ = true;
+      return;
+    }
+    rereading_[role] = false;
+    if (worst == SampleBank::Answer::kFailed) {
+      name_sample(role, sent_.samples[role].leading());
+      return;
+    }
+    send(SampleMix{role, answers[0].sample, answers[1].sample, names.share});
+    sent_.samples[role] = names;
+  }
+  patch_.values[sample_id(role)] =
+      parameter(sample_id(role)).fitted(static_cast<float>(bank_->number_of(names.leading())));
 }
 
 void Conductor::steer(ParamId id, float value) {
@@ -185,6 +240,9 @@ void Conductor::adopt(const Patch& patch, const std::vector<bool>& taken) {
   }
   if (!taken[scale_id()]) patch_.tuning = patch.tuning;
   if (!taken[parameter_id("view.scene")]) patch_.picture = patch.picture;
+  for (const SampleRole role : kEachRole) {
+    if (!taken[sample_id(role)]) patch_.samples[role] = patch.samples[role];
+  }
   patch_.macros = patch.macros;
   changed_ = swarm_behind_ = true;
 }
@@ -210,12 +268,15 @@ void Conductor::mirror(const SoundEvent& event) {
 std::vector<SoundEvent> Conductor::drain_sound_events() {
   if (std::exchange(changed_, false)) {
     for (size_t id = 0; id < parameters().size(); ++id) {
-      if (patch_.values[id] != sent_.values[id] && id != scale_id())
+      if (patch_.values[id] != sent_.values[id] && id != scale_id() && !role_of(static_cast<ParamId>(id)))
         send(SetParameter{static_cast<ParamId>(id), patch_.values[id]});
     }
     if (patch_.tuning != sent_.tuning) send(patch_.tuning);
     if (patch_.macros != sent_.macros) send(patch_.macros);
+    for (const SampleRole role : kEachRole) send_sample(role);
+    const auto sounding = std::move(sent_.samples);
     sent_ = patch_;
+    sent_.samples = sounding;
   }
   overflow_ = {};
   return std::exchange(events_, {});

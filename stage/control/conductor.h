@@ -4,6 +4,7 @@
 
 #include "stage/config/preset.h"
 #include "stage/params/command.h"
+#include "stage/samples/sample_bank.h"
 
 namespace flocksong {
 
@@ -29,12 +30,14 @@ struct SwarmOrders {
 };
 
 // From `from` (0) to `to` (1), on a smootherstep curve. Choices switch halfway, and with a change of
-// space so does all of the flight, since the half-way values suit neither space.
+// space so does all of the flight, since the half-way values suit neither space. One sample crossfades into
+// another.
 Patch blend(const Patch& from, const Patch& to, float progress);
 
 class Conductor {
  public:
-  Conductor(const Preset& preset, PresetLibrary library, bool silent);
+  Conductor(const Preset& preset, PresetLibrary library, bool silent,
+            std::shared_ptr<SampleBank> bank = std::make_shared<SampleBank>());
 
   // For a person's commands. Throws BadInput, and changes nothing, if one makes no sense.
   void obey(const Command& command);
@@ -57,6 +60,9 @@ class Conductor {
 
   const Patch& patch() const { return patch_; }
   const std::string& preset_name() const { return preset_name_; }
+  const SampleBank& bank() const { return *bank_; }
+  // As the sound has it, while another may be loading.
+  const SampleNames& sounding(SampleRole role) const { return sent_.samples[role]; }
   const PresetLibrary& library() const { return library_; }
   // After what is playing has been saved under `name`.
   void set_library(PresetLibrary library, std::string_view name) {
@@ -90,16 +96,20 @@ class Conductor {
 
   void set(const SetParameter& change);
   void adopt(const Patch& patch, const std::vector<bool>& taken);
+  void name_sample(SampleRole role, std::string name);
+  void send_sample(SampleRole role);
   void step_preset(int by);
   void recall(const Preset& preset, std::optional<float> seconds);
 
   PresetLibrary library_;
+  std::shared_ptr<SampleBank> bank_;
   Patch patch_;
   Patch sent_;
   std::string preset_name_;
   std::optional<Morph> morph_;
   double now_s_ = 0;
-  bool changed_ = false;
+  std::array<bool, kSampleRoles> rereading_{};
+  bool changed_ = true;
   bool swarm_behind_ = false;
   bool faded_in_;
   bool closing_ = false;

@@ -3,7 +3,8 @@
 namespace flocksong {
 
 Controls::Controls(const RunSetup& setup, Repertoire repertoire)
-    : conductor({repertoire.name, "", setup.patch}, std::move(repertoire.library), setup.silent),
+    : conductor({repertoire.name, "", setup.patch}, std::move(repertoire.library), setup.silent,
+                std::move(repertoire.samples)),
       midi(std::move(repertoire.midi_maps), conductor, monitor) {
   if (repertoire.show) show.emplace(std::move(*repertoire.show), conductor, setup.sound.seed);
 }

@@ -16,6 +16,7 @@ struct Repertoire {
   std::string name;  // Of the preset or take that it starts with.
   std::optional<Show> show;
   MidiMaps midi_maps;
+  std::shared_ptr<SampleBank> samples = std::make_shared<SampleBank>();
 };
 
 class Controls {

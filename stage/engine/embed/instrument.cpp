@@ -12,7 +12,11 @@ class Instrument::Workings {
  public:
   Workings(const SoundSetup& sound, const Preset& preset, PresetLibrary library)
       : source(preset.patch, sound.seed),
-        engine({sound, preset.patch}, source, {std::move(library), preset.name}, {.prompt = true}) {}
+        engine({sound, preset.patch}, source, {std::move(library), preset.name, {}, {}, samples},
+               {.prompt = true}) {
+    for (const SampleNames& names : preset.patch.samples) samples->load(names.to);
+    engine.conduct();
+  }
 
   void obey(const Command& command) {
     // A morph must start from the present, however long ago the last call was.
@@ -21,6 +25,7 @@ class Instrument::Workings {
     engine.conduct();
   }
 
+  std::shared_ptr<SampleBank> samples = std::make_shared<SampleBank>();
   FedSource source;
   Engine engine;
 };
@@ -47,6 +52,11 @@ bool Instrument::feed(double time_s, std::span<const Position> positions) {
 
 void Instrument::set(std::string_view key, std::string_view value) {
   const Override change = Override::parse(fmt::format("{}={}", key, value));
+  if (const auto role = role_of(change.id); role && change.sample) {
+    workings_->samples->load(*change.sample);
+    workings_->obey(NameSample{*role, *change.sample});
+    return;
+  }
   workings_->obey(change.tuning ? Command(*change.tuning) : SetParameter{change.id, change.value});
 }
 
