@@ -3,7 +3,19 @@
 namespace flocksong {
 
 Feeder::Feeder(Source& source, Player& player, int sample_rate)
-    : source_(source), player_(player), sample_rate_(sample_rate), slip_(player.now()) {}
+    : source_(source),
+      player_(player),
+      sample_rate_(sample_rate),
+      slip_(player.now()),
+      input_at_(player.now()) {}
+
+void Feeder::feed_input(SampleTime horizon) {
+  for (Block block; input_at_ < horizon && source_.has_input() && !player_.input.full();
+       input_at_ += kBlockTime) {
+    source_.read_input(block, sample_rate_);
+    player_.input.push({block, input_at_});
+  }
+}
 
 void Feeder::pass(const Observation& observation, SampleTime at) {
   const Cue cue = thin(observation);
@@ -15,6 +27,7 @@ bool Feeder::feed_one(SampleTime horizon) {
   const SwarmOrders orders = mailbox.drain_orders();
   standing_ = orders.standing;
   source_.obey(orders);
+  feed_input(horizon);
 
   const SourceTime time = source_.next_time();
   if (!time.comes()) return false;

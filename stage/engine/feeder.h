@@ -36,12 +36,14 @@ class Feeder {
   SampleTime sample_of(SourceTime time) const { return samples_in(time.seconds, sample_rate_) + slip_; }
 
  private:
+  void feed_input(SampleTime horizon);
   void pass(const Observation& observation, SampleTime at);
 
   Source& source_;
   Player& player_;
   int sample_rate_;
   SampleTime slip_;
+  SampleTime input_at_;
   std::optional<SampleTime> held_fed_at_;
   SwarmOrders::Standing standing_;
   std::optional<Observation> last_;

@@ -2,6 +2,7 @@
 // For the swarm's thread.
 #pragma once
 
+#include "audio/block.h"
 #include "audio/clocks.h"
 #include "stage/control/conductor.h"
 
@@ -17,6 +18,10 @@ class Source {
   virtual SourceTime next_time() = 0;
   virtual Moment next() = 0;
   virtual void obey(const SwarmOrders& /*orders*/) {}
+
+  // A take may have kept its live input. That is read a block at a time from its start, and then is silence.
+  virtual bool has_input() const { return false; }
+  virtual void read_input(Block& /*block*/, int /*sample_rate*/) {}
 
   // The very birds that the last observation describes, if the source has them.
   virtual std::span<const Bird> birds() const = 0;

@@ -122,14 +122,28 @@ BirdId read_id(const Json& value, BirdNames& names) {
   return names.id_of(value.is_string() ? value.get<std::string>() : value.dump());
 }
 
-// A take never names a file: a scale is its degrees, or a built-in name.
+std::vector<std::pair<SampleRole, SampleNames>> read_samples(const Json& object, std::string_view key) {
+  std::vector<std::pair<SampleRole, SampleNames>> samples;
+  for (const SampleRole role : kEachRole) {
+    const std::string& row = parameter(sample_id(role)).key;
+    const Json* name = find(table(object, key), row);
+    if (name == nullptr) continue;
+    const Json* from = find(object, "from");
+    samples.push_back({role,
+                       {text_of(*name, row), from != nullptr ? text_of(*from, "from") : "",
+                        number<float>(object, "share", 1, 0, 1)}});
+  }
+  return samples;
+}
+
+// A scale is its degrees, or a built-in name, and never a file.
 void read_changes(const Json& object, std::string_view key, std::vector<SoundEvent>& events) {
   const Json& changes = table(object, key);
   std::vector<double> cents;
   for (const Json& degree : list(object, "degrees")) cents.push_back(as_number(degree, "degrees"));
   for (const auto& [name, value] : changes.items()) {
     const auto id = find_parameter(name);
-    if (!id || (*id == scale_id() && !cents.empty())) continue;
+    if (!id || role_of(*id) || (*id == scale_id() && !cents.empty())) continue;
     const Parameter& row = parameter(*id);
     float plain = 0;
     if (value.is_number() && row.kind() != Kind::choice) {
@@ -292,6 +306,8 @@ RunSetup parse_take_header(std::string_view text) {
   read_changes(object, "params", events);
   read_macros(object, events);
   for (const SoundEvent& event : events) enact(event, setup.patch);
+  for (const auto& [role, names] : read_samples(object, "params")) setup.patch.samples[role] = names;
+  if (const Json* input = find(object, "input")) setup.input_file = text_of(*input, "input");
   return setup;
 }
 
@@ -312,6 +328,7 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
     events.emplace_back(Ceiling{number<float>(object, "ceiling", {}, kLowestCeilingDb, kDefaultCeilingDb)});
   if (read_source_scale(object, context.source_scale)) events.emplace_back(context.source_scale);
   line.moments.assign(events.begin(), events.end());
+  line.samples = read_samples(object, "set");
 
   if (find(object, "swarm") != nullptr || find(object, "flocks") != nullptr ||
       find(object, "encounters") != nullptr) {

@@ -17,6 +17,8 @@ struct TakeLine {
   std::vector<Source::Moment> moments;
   std::vector<Bird> birds;
   std::vector<FlockId> flocks;  // For each of the birds.
+  // As the take names them. They become moments once they are loaded.
+  std::vector<std::pair<SampleRole, SampleNames>> samples;
 };
 
 // What carries over from one line to the next.

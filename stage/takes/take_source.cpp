@@ -5,6 +5,7 @@
 #include "stage/base/bad_input.h"
 #include "stage/base/median.h"
 #include "stage/base/text.h"
+#include "stage/config/sample_names.h"
 
 namespace flocksong {
 namespace {
@@ -28,6 +29,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     if (line->time_s < length_s_)
       throw BadInput("{}: t goes back, from {} to {}", lines_.location(), length_s_, line->time_s);
     length_s_ = line->time_s;
+    for (const auto& [role, named] : line->samples) sample_names_[role].insert({named.to, named.from});
     has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
     if (line->moments.empty() || !std::holds_alternative<Observation>(line->moments.back())) continue;
     if (last_step_s && length_s_ > *last_step_s && gaps.size() < kEnoughGaps)
@@ -39,6 +41,28 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
   if (step_s == 0) step_s = std::max(median(gaps).value_or(SourceScale{}.step_s), 1e-6);
   context_.source_scale.step_s = step_s;
   if (!has_ending_) length_s_ = std::max(length_s_, last_step_s.value_or(0) + step_s);
+}
+
+void TakeSource::load_samples(SampleBank& bank, const Path& folder) {
+  for (const SampleRole role : kEachRole) {
+    setup_.patch.samples[role] = {sample_named(setup_.patch.samples[role].to, folder)};
+    if (pinned_[sample_id(role)]) continue;
+    // With no input kept, that is silence.
+    if (sample_names_[role].contains(std::string(kInputSample))) bank.offer_input();
+    for (const std::string& name : sample_names_[role])
+      samples_[name] = bank.load(sample_named(name, folder));
+  }
+}
+
+void TakeSource::open_input(const Path& folder) {
+  if (setup_.input_file.empty()) return;
+  input_.emplace(folder / setup_.input_file);
+  setup_.sound.has_input = true;
+}
+
+void TakeSource::read_input(Block& block, int sample_rate) {
+  if (!std::exchange(input_begun_, true)) input_->convert_to(sample_rate);
+  input_->read(block);
 }
 
 void TakeSource::start() {
@@ -71,6 +95,7 @@ bool TakeSource::dropped(const Moment& moment) const {
   const auto* event = std::get_if<SoundEvent>(&moment);
   if (event == nullptr) return false;
   if (const auto* change = std::get_if<SetParameter>(event)) return pinned_[change->id];
+  if (const auto* mix = std::get_if<SampleMix>(event)) return pinned_[sample_id(mix->role)];
   if (std::holds_alternative<Tuning>(*event)) return pinned_[scale_id()];
   return (macros_pinned_ && std::holds_alternative<Macros>(*event)) || is_end(moment);
 }
@@ -79,6 +104,9 @@ SourceTime TakeSource::next_time() {
   while (used_ == line_.moments.size() && std::isfinite(line_.time_s)) {
     line_ = next_line().value_or(TakeLine{INFINITY});
     if (std::any_of(line_.moments.begin(), line_.moments.end(), is_end)) line_ = {INFINITY};
+    for (const auto& [role, names] : line_.samples)
+      line_.moments.emplace(line_.moments.begin(),
+                            SampleMix{role, samples_[names.from], samples_[names.to], names.share});
     std::erase_if(line_.moments, [&](const Moment& moment) { return dropped(moment); });
     used_ = 0;
   }

@@ -1,7 +1,11 @@
 // A take as a source.
 #pragma once
 
+#include <map>
+
 #include "stage/base/line_reader.h"
+#include "stage/samples/sample_bank.h"
+#include "stage/samples/sound_reader.h"
 #include "stage/takes/take_lines.h"
 
 namespace flocksong {
@@ -22,6 +26,13 @@ class TakeSource : public Source {
   void pin(ParamId id) { pinned_[id] = true; }
   void pin_macros() { macros_pinned_ = true; }
 
+  // After the pins. It loads all that it will play, from beside the take in `folder`. Throws BadInput.
+  void load_samples(SampleBank& bank, const Path& folder);
+  // The same for the live input, if it has kept one.
+  void open_input(const Path& folder);
+
+  bool has_input() const override { return input_.has_value(); }
+  void read_input(Block& block, int sample_rate) override;
   SourceTime next_time() override;
   Moment next() override;
   std::span<const Bird> birds() const override { return birds_; }
@@ -40,6 +51,11 @@ class TakeSource : public Source {
   bool has_ending_ = false;
   std::vector<bool> pinned_;
   bool macros_pinned_ = false;
+
+  std::array<std::set<std::string>, kSampleRoles> sample_names_;
+  std::map<std::string, SharedSample> samples_;
+  std::optional<SoundReader> input_;
+  bool input_begun_ = false;
 
   TakeLine line_;
   size_t used_ = 0;
