@@ -6,6 +6,7 @@
 #include "stage/config/built_in_files.h"
 #include "stage/config/keyboard_map.h"
 #include "stage/config/layout_file.h"
+#include "stage/config/sample_names.h"
 #include "stage/config/scala.h"
 #include "stage/config/toml_file.h"
 #include "stage/midi/midi_file.h"
@@ -27,7 +28,30 @@ std::string coming_week(const OpeningHours& hours) {
   return text;
 }
 
+template <class Piece>
+void check_samples(const Piece& piece) {
+  SampleBank bank;
+  bank.offer_input();
+  load_samples(piece, bank);
+}
+
+std::string describe(const Preset& preset) {
+  check_samples(preset.patch);
+  if (!preset.notice.empty()) log(preset.notice);
+  return "a preset";
+}
+
+std::string describe(const Sample& sample) {
+  const Recording& recording = *sample.recording;
+  const size_t files = recording.parts().size();
+  return fmt::format("a {} {:.1f} s, with {} slices and {}",
+                     files > 1 ? fmt::format("kit of {} files and", files) : "sample of", seconds_of(sample),
+                     recording.cuts(recording.held()).size(),
+                     sample.hz > 0 ? fmt::format("a pitch of {:.1f} Hz", sample.hz) : "no clear pitch");
+}
+
 std::string describe(const Show& show) {
+  check_samples(show);
   if (!show.notice().empty()) log(show.notice());
   std::string text =
       fmt::format("a show of {} scenes and {:.0f} s{}, on {} channels", show.scenes.size(), show.length_s(),
@@ -46,8 +70,7 @@ std::string check_toml(const std::string& file, const PresetLibrary& library) {
     return fmt::format("a layout of {} speakers", parse_layout(text, file).speakers.size());
   if (kind == "controller")
     return fmt::format("a controller map of {} bindings", parse_controller_map(text, file).bindings.size());
-  if (const Preset preset = library.parse(text, file); !preset.notice.empty()) log(preset.notice);
-  return "a preset";
+  return describe(library.parse(text, file));
 }
 
 std::string check(const std::string& file, const PresetLibrary& library) {
@@ -64,14 +87,20 @@ std::string check(const std::string& file, const PresetLibrary& library) {
   }
   if (extension == ".jsonl") {
     BirdNames names;
-    return fmt::format("a take of {:.1f} s",
-                       TakeSource(LineReader(file, kLongestTakeLineBytes), names).length_s());
+    TakeSource take(LineReader(file, kLongestTakeLineBytes), names);
+    SampleBank bank;
+    take.load_samples(bank, Path(file).parent_path());
+    take.open_input(Path(file).parent_path());
+    return fmt::format("a take of {:.1f} s", take.length_s());
   }
-  if (library.find(file) != nullptr) return "a preset";
+  if (const Preset* preset = library.find(file)) return describe(*preset);
   if (const auto show = load_show({.source = file}, library)) return describe(*show);
+  std::error_code missing;
+  if (is_sound_file(file) || std::filesystem::is_directory(file, missing))
+    return describe(*read_sample(file));
   if (extension == ".csv")
     throw BadInput("{}: check a tracking file with: flocksong measure --tracks FILE --seconds 1", file);
-  throw BadInput("{}: check reads .toml, .scl, .ascl, .kbm, .mid and .jsonl files", file);
+  throw BadInput("{}: check reads .toml, .scl, .ascl, .kbm, .mid, .jsonl and sound files", file);
 }
 
 }  // namespace

@@ -124,6 +124,11 @@ void add_sound(Subcommand& c, Options& options) {
   c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input",
          options.request.controller);
   c.text("--preset", "NAME", "Hear the source with this preset's sound", options.request.sound_preset);
+  c.app()
+      .add_option("--sample", options.request.samples,
+                  "Load a sound file or a kit, to be chosen by number; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
 }
 
 void add_play(CLI::App& app, Options& options) {
@@ -226,7 +231,8 @@ int run(std::span<char*> arguments) {
     Subcommand(app, name, help).app().add_flag("--json", json, "As a JSON array");
   }
   app.get_subcommand("params")->add_flag("--markdown", markdown, "As the reference page");
-  Subcommand(app, "check", "Validate presets, shows, layouts, controller maps, scales, MIDI files and takes")
+  Subcommand(app, "check",
+             "Validate presets, shows, layouts, controller maps, scales, samples, MIDI files and takes")
       .app()
       .add_option("FILE", files)
       ->required();

@@ -59,7 +59,10 @@ void run_render(Options options) {
 
 void run_measure(const Options& options) {
   const WorkerLimit workers(options.threads > 0 ? options.threads : available_cores());
-  const PreparedRun run = prepare(options.request);
+  Request request = options.request;
+  // It makes no sound, so a piece that plays the input can do without one.
+  request.has_input = true;
+  const PreparedRun run = prepare(request);
   catch_signals(false);
   measure(run, options.seconds, options.birds, std::cout, [](double /*share*/) { return !stop_was_asked(); });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 
 namespace flocksong {
@@ -19,6 +20,7 @@ struct DeviceOptions {
   std::string midi_out;
   std::string osc_in;  // Empty is off, like the next.
   std::string osc_out;
+  std::optional<std::string> audio_in;  // Without it, no input is opened.
 
   // Takes from `other` what is not set here.
   void fill_from(const DeviceOptions& other) {
@@ -27,6 +29,7 @@ struct DeviceOptions {
                             &DeviceOptions::osc_out}) {
       if ((this->*text).empty()) this->*text = other.*text;
     }
+    if (!audio_in) audio_in = other.audio_in;
     if (buffer_frames == 0) buffer_frames = other.buffer_frames;
   }
   bool operator==(const DeviceOptions&) const = default;

@@ -4,6 +4,7 @@
 #include "stage/base/text.h"
 #include "stage/config/built_in_files.h"
 #include "stage/config/layout_file.h"
+#include "stage/config/sample_names.h"
 #include "stage/config/toml_file.h"
 #include "stage/sources/live_tracker_source.h"
 #include "stage/sources/simulation.h"
@@ -29,10 +30,17 @@ class Overrides {
         if (row.layer != Layer::sound || row.kept || (is_take(request) && row.group() == "macro")) continue;
         list_.push_back({static_cast<ParamId>(id), patch.values[id],
                          id == scale_id() ? std::optional(patch.tuning) : std::nullopt});
+        if (const auto role = role_of(list_.back().id)) list_.back().sample = patch.samples[*role].to;
       }
     }
     for (const std::string& text : request.sets)
       list_.push_back(at_location("--set", [&] { return Override::parse(text); }));
+    for (Override& each : list_) {
+      const size_t number = role_of(each.id) && !each.sample
+                                ? std::min(static_cast<size_t>(each.value), request.samples.size())
+                                : 0;
+      if (number > 0) each.sample = sample_named(request.samples[number - 1], {});
+    }
   }
 
   void apply(Patch& patch) const {
@@ -73,6 +81,9 @@ std::unique_ptr<TakeSource> open_take(PreparedRun& run, const Overrides& overrid
     throw BadInput("--tracks: a take has its own birds; give a preset as the source");
   auto take = std::make_unique<TakeSource>(LineReader(request.source, kLongestTakeLineBytes), *run.names);
   overrides.pin(*take);
+  const Path folder = Path(request.source).parent_path();
+  take->load_samples(*run.samples, folder);
+  if (!request.has_input) take->open_input(folder);
   run.setup = take->setup();
   run.name = Path(request.source).filename().string();
   run.length_s = take->length_s();
@@ -183,17 +194,35 @@ std::optional<Show> load_show(const Request& request, const PresetLibrary& libra
   return show;
 }
 
+void load_samples(const Patch& patch, SampleBank& bank) {
+  for (const SampleRole role : kEachRole)
+    at_location(parameter(sample_id(role)).key, [&] { bank.load(patch.samples[role].to); });
+}
+
+void load_samples(const Show& show, SampleBank& bank) {
+  for (const Scene& scene : show.scenes)
+    at_location(fmt::format("scene {}", quote(scene.name)), [&] { load_samples(scene.preset.patch, bank); });
+}
+
 PreparedRun prepare(const Request& request) {
   const InputsSeen inputs;
   PreparedRun run{request, PresetLibrary()};
   RunSetup& setup = run.setup;
   const Overrides overrides(request, run.library);
+  run.samples = std::make_shared<SampleBank>(request.real_time ? SampleBank::Loading::beside
+                                                               : SampleBank::Loading::waited_for);
+  for (const std::string& name : request.samples)
+    at_location("--sample", [&] { run.samples->load(sample_named(name, {})); });
   if (is_take(request)) {
     run.source = open_take(run, overrides);
   } else {
     open_preset_or_show(run);
   }
   overrides.apply(setup.patch);
+  setup.sound.has_input |= request.has_input || (request.real_time && run.show && run.show->devices.audio_in);
+  if (setup.sound.has_input) run.samples->offer_input();
+  if (run.show) load_samples(*run.show, *run.samples);
+  load_samples(setup.patch, *run.samples);
   setup.silent |= request.silent;
   setup.sound.seed = request.seed.value_or(setup.sound.seed);
   setup.sound.sample_rate = request.sample_rate.value_or(setup.sound.sample_rate);

@@ -22,6 +22,8 @@ struct Request {
   std::string speakers;
   std::string controller;
   std::optional<int> sample_rate;
+  std::vector<std::string> samples;  // To be chosen by number.
+  bool has_input = false;
   bool silent = false;
   bool uses_midi = false;
   bool real_time = false;
@@ -39,6 +41,7 @@ struct PreparedRun {
   std::string name;  // Of the preset or take.
   std::optional<Show> show;
   MidiMaps midi_maps;
+  std::shared_ptr<SampleBank> samples;
   std::unique_ptr<BirdNames> names = std::make_unique<BirdNames>();
   std::unique_ptr<Source> source;
   LiveTrackerSource* tracker = nullptr;  // The source, if it is one.
@@ -49,16 +52,19 @@ struct PreparedRun {
 
   // It plays `source`, so this must outlive it.
   Engine engine(Player::Options options = {}) const {
-    return {setup, *source, {library, name, show, midi_maps}, options};
+    return {setup, *source, {library, name, show, midi_maps, samples}, options};
   }
 };
 
 // The presets and the built-in shows.
 std::vector<std::string> source_names(const PresetLibrary& library);
 
-// Both throw BadInput.
+// All throw BadInput.
 PreparedRun prepare(const Request& request);
 // The request's show, with its overrides, or empty if its source is none.
 std::optional<Show> load_show(const Request& request, const PresetLibrary& library);
+void load_samples(const Patch& patch, SampleBank& bank);
+// All of its scenes', so that none is found missing at night.
+void load_samples(const Show& show, SampleBank& bank);
 
 }  // namespace flocksong

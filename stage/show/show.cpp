@@ -83,7 +83,7 @@ OpeningHours read_hours(const toml::node& node) {
 void read_devices(const toml::node& node, const Path& folder, Show& show) {
   const Fields fields(node, "devices",
                       {"audio_api", "audio_device", "buffer", "midi_api", "midi_in", "midi_out", "controller",
-                       "osc_in", "osc_out"});
+                       "osc_in", "osc_out", "audio_in"});
   const auto checked = [&](std::string_view key, auto check) {
     const toml::node* value = fields.find(key);
     if (value == nullptr) return std::string();
@@ -100,6 +100,8 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
       fields.text("midi_out"),
       checked("osc_in", Endpoint::parse),
       checked("osc_out", Endpoint::parse)};
+  if (const toml::node* input = fields.find("audio_in"); input != nullptr && input->value<bool>() != false)
+    show.devices.audio_in = input->is_boolean() ? "" : as_string(*input, "audio_in");
   checked("controller",
           [&](const std::string& name) { show.controller = controller_map_named(name, folder); });
 }

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "core/random.h"
-#include "tests/support/sound.h"
+#include "tests/support/recordings.h"
 
 namespace flocksong {
 namespace {
@@ -62,9 +62,9 @@ void PrintTo(const Row& row, std::ostream* out) { *out << row.name; }
 
 class Mapped : public testing::TestWithParam<Row> {};
 
-// For each of six seeds, with the default reverb and drift. The steps come in no order, so a slow drift
+// For each seed, with the default reverb and drift. The steps come in no order, so a slow drift
 // cannot pass.
-std::vector<double> correlations(const Row& row, std::vector<std::string> sets) {
+std::vector<double> correlations(const Row& row, std::vector<std::string> sets, uint64_t seeds = 6) {
   constexpr int kSteps = 16;
   constexpr double kHoldS = 4;
   const auto share_at = [](double time_s) {
@@ -72,7 +72,7 @@ std::vector<double> correlations(const Row& row, std::vector<std::string> sets) 
   };
   sets = sets + "weather.amount=0" + "drone.attack=0.5";
   std::vector<double> found;
-  for (const uint64_t seed : {11, 12, 13, 14, 15, 16}) {
+  for (uint64_t seed = 11; seed < 11 + seeds; ++seed) {
     const auto script = [&](Observation& o) {
       o.flocks = {steady_flock(1)};
       row.move(o, o.flocks[0].measures, share_at(o.time_s));
@@ -101,6 +101,12 @@ TEST(Measure, HeadingIsFaintInTheDefaultSoundAndPlainWithMoreOvertone) {
 }
 
 TEST_P(Mapped, IsHeardInTheDefaultSound) { EXPECT_GE(std::ranges::min(correlations(GetParam(), {})), 0.8); }
+
+TEST_P(Mapped, IsHeardInASampledDrone) {
+  const Scratch scratch;
+  const std::string file = record(scratch, "cello.wav", bowed(207, 40), 3);
+  EXPECT_GE(std::ranges::min(correlations(GetParam(), {"drone.sample=" + file}, 2)), 0.8);
+}
 
 INSTANTIATE_TEST_SUITE_P(
     Measure, Mapped,

@@ -40,6 +40,13 @@ void hail(Observation& o) {
   o.encounters = {{0, 1, o.time_s, {100, 300, 50}, 200}};
 }
 
+Block rising_tone(double time_s) {
+  Block block;
+  for (int i = 0; i < kBlockSize; ++i)
+    block[i] = 0.1F * static_cast<float>(std::sin(2000 * std::exp2(time_s + i / 48000.0)));
+  return block;
+}
+
 // A parameter of something that is off by default is heard only once that is on.
 std::vector<std::string> awakening(const Parameter& row) {
   const std::string_view group = row.group();
@@ -53,6 +60,11 @@ std::vector<std::string> awakening(const Parameter& row) {
   if (row.key == "filter.resonance") return {"filter.high_cut=1000"};
   if (row.key == "weather.length") return {"weather.form=1"};
   if (row.key == "weather.form" || row.key == "weather.silence") return {"weather.length=30"};
+  if (group == "input")
+    return {"drone.sample=input", "drone.sample_tuning=none", "input.length=2", "drone.sample_travel=1"};
+  if (row.key.starts_with("grain.sample_")) return {"grain.sample=built-in:voice", "drone.level=-60"};
+  if (row.key == "drone.sample_length") return {"drone.sample=built-in:voice", "drone.sample_travel=2"};
+  if (row.key.starts_with("drone.sample_")) return {"drone.sample=built-in:voice"};
   if (group != "link") return {};
   const std::string link = row.key.substr(0, row.key.rfind('.'));
   return {link + ".source=polarization", link + ".aspect=value", link + ".depth=-0.5"};
@@ -65,13 +77,16 @@ Sound with_change(const std::vector<std::string>& more_sets, ParamId id, float v
   sets.insert(sets.end(), more_sets.begin(), more_sets.end());
   bool done = false;
   const auto script = row.key == "grain.evenness" ? hail : eventful;
-  return play(scripted(sets, script), seconds, [&](Engine& engine, double time_s) {
-    Conductor& conductor = engine.controls.conductor;
-    if (time_s >= at_s && !std::exchange(done, true)) conductor.obey(SetParameter{id, value});
-    // Only keys show how they are tuned.
-    if (time_s == 0 && row.key == "harmony.key_tuning") conductor.obey(Note{61, true});
-    if (time_s == 0.2 && row.group() == "strike") conductor.obey(Gesture{Action::strike});
-  });
+  const Request request{.samples = {"built-in:voice"}, .has_input = row.group() == "input"};
+  return play(scripted(sets, script, role_of(id) || request.has_input ? request : Request{}), seconds,
+              [&](Engine& engine, double time_s) {
+                if (request.has_input) engine.player.input.push_live(rising_tone(time_s));
+                Conductor& conductor = engine.controls.conductor;
+                if (time_s >= at_s && !std::exchange(done, true)) conductor.obey(SetParameter{id, value});
+                // Only keys show how they are tuned.
+                if (time_s == 0 && row.key == "harmony.key_tuning") conductor.obey(Note{61, true});
+                if (time_s == 0.2 && row.group() == "strike") conductor.obey(Gesture{Action::strike});
+              });
 }
 
 // The largest change of level in any third of an octave, quarter of a second and channel. Only bands within

@@ -1,0 +1,92 @@
+#include "stage/samples/sample_bank.h"
+
+#include <gmock/gmock.h>
+
+#include "stage/control/osc.h"
+#include "tests/support/recordings.h"
+
+namespace flocksong {
+namespace {
+
+class Samples : public testing::Test {
+ protected:
+  // What the sound is told, until it has been told of a sample or `done` is so.
+  std::vector<SampleMix> conduct(const std::function<bool()>& done = {}) {
+    std::vector<SampleMix> mixes;
+    while (mixes.empty() && !(done && done())) {
+      for (const SoundEvent& event : conductor.drain_sound_events()) {
+        if (const auto* mix = std::get_if<SampleMix>(&event)) mixes.push_back(*mix);
+      }
+    }
+    return mixes;
+  }
+
+  Scratch scratch;
+  std::string low = record(scratch, "low.wav", sine(100), 1);
+  std::string high = record(scratch, "high.wav", sine(900), 1);
+  std::shared_ptr<SampleBank> bank = std::make_shared<SampleBank>(SampleBank::Loading::beside);
+  Conductor conductor{{"none", "", {}}, PresetLibrary(Path()), false, bank};
+};
+
+TEST_F(Samples, LoadBesideTheSoundWhichGoesOnIfTheyCannot) {
+  conductor.obey(NameSample{kForDrones, low});
+  EXPECT_TRUE(conductor.drain_sound_events().empty());
+  EXPECT_NEAR(conduct().at(0).to->hz, 100, 0.1);
+
+  conductor.obey(NameSample{kForDrones, scratch.write("broken.wav", "RIFF")});
+  EXPECT_TRUE(conduct([&] { return conductor.patch().samples[kForDrones].to == low; }).empty());
+  EXPECT_THAT(bank->state().problem, testing::HasSubstr("broken.wav"));
+}
+
+TEST_F(Samples, AreReadAgainWhenTheyAreNamedAgain) {
+  conductor.obey(NameSample{kForGrains, low});
+  const SharedSample first = conduct().at(0).to;
+  record(scratch, "low.wav", sine(150), 1);
+  conductor.obey(NameSample{kForGrains, low});
+  EXPECT_NEAR(conduct().at(0).to->hz, 150, 0.1);
+  EXPECT_GT(first.use_count(), 1) << "the bank must keep it while it may be sounding";
+  EXPECT_EQ(bank->state().names.size(), 1U);
+}
+
+TEST_F(Samples, AreChosenByNumberAndNeverNamedByOsc) {
+  bank->load(low);
+  bank->load(high);
+  const auto chosen = [&](float number) {
+    conductor.obey(SetParameter{sample_id(kForGrains), number});
+    const SharedSample sample = conduct().at(0).to;
+    return sample ? sample->name : "";
+  };
+  EXPECT_EQ(chosen(1), low);
+  EXPECT_EQ(chosen(0), "");
+  EXPECT_EQ(chosen(100), high);
+  EXPECT_EQ(conductor.patch()["grain.sample"], 2);
+
+  using namespace std::string_literals;
+  const auto requests = read_osc("/flocksong/grain/sample\0,s\0\0low.wav\0"s);
+  EXPECT_TRUE(std::holds_alternative<Refusal>(requests.at(0).meaning));
+}
+
+TEST_F(Samples, AreCopiedInWhenAPresetIsSavedAndNoneIsOverwritten) {
+  const Path folder = scratch.path() / "presets";
+  const std::string namesake = record(scratch, "other/low.wav", sine(300), 1);
+  PresetLibrary library(folder);
+  Patch patch;
+  patch.samples = {{{low}, {scratch.path() / "other"}}};
+  library.save("one", "", patch);
+  library.save("again", "", patch);
+  patch.samples = {{{namesake}, {"input"}}};
+  library.save("two", "", patch);
+  std::filesystem::remove(low);
+  std::filesystem::remove(namesake);
+  std::filesystem::rename(folder, scratch.path() / "moved");
+
+  const PresetLibrary moved(scratch.path() / "moved");
+  EXPECT_NEAR(read_sample(moved.at("one").patch.samples[kForGrains].to)->hz, 100, 0.1);
+  EXPECT_NEAR(read_sample(moved.at("one").patch.samples[kForDrones].to)->hz, 300, 0.1);
+  EXPECT_NEAR(read_sample(moved.at("two").patch.samples[kForGrains].to)->hz, 300, 0.1);
+  EXPECT_EQ(moved.at("two").patch.samples[kForDrones].to, "input");
+  EXPECT_EQ(moved.at("again").patch.samples, moved.at("one").patch.samples);
+}
+
+}  // namespace
+}  // namespace flocksong
