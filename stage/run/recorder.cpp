@@ -16,7 +16,7 @@ Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names
   if (!recording.empty()) recording_file.emplace(recording);
   if (!take.empty()) {
     take_stream_.open(take_file.emplace(take).draft(), std::ios::binary);
-    take_.emplace(take_stream_, take.string(), setup, names).flush();
+    take_.emplace(media_.emplace(take, sound_).writer(take_stream_, setup, names)).flush();
   }
   if (recording_file) begin_recording(recording_file->draft(), recording);
   // They take their names now and not at the end, so that a kill leaves them to be found.
@@ -25,10 +25,12 @@ Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names
     (*file)->keep_old_file();
     (*file)->commit();
   }
+  if (media_) media_->keep();
+  if (media_ && sound_.has_input) log("the take keeps all that the input hears");
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       wakeup_.wait(40);
-      work();
+      work(false);
     }
   });
 }
@@ -39,7 +41,7 @@ void Recorder::close() {
   wakeup_.wake();
   thread_.join();
   toggle_ = recording_.has_value();
-  work();
+  work(true);
   take_.reset();
   take_stream_.close();
 }
@@ -95,14 +97,17 @@ void Recorder::write_tape() {
   }
 }
 
-void Recorder::write_journal() {
+void Recorder::write_journal(bool last) {
   player_.journal.drain([&](const JournalEntry& entry) {
     if (take_) take_->write(entry);
   });
-  if (take_) take_->flush();
+  if (!take_) return;
+  take_->flush();
+  media_->write_input(player_);
+  last ? media_->close() : media_->flush();
 }
 
-void Recorder::work() {
+void Recorder::work(bool last) {
   try {
     write_tape();
   } catch (const std::exception& error) {
@@ -110,7 +115,7 @@ void Recorder::work() {
     complain(fmt::format("{}; the recording has ended, and the sound goes on", error.what()));
   }
   try {
-    write_journal();
+    write_journal(last);
   } catch (const std::exception& error) {
     take_.reset();
     complain(fmt::format("{}; the take has ended, and the sound goes on", error.what()));

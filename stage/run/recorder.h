@@ -7,8 +7,7 @@
 
 #include "audio/io/sound_file.h"
 #include "stage/base/wakeup.h"
-#include "stage/engine/player.h"
-#include "stage/takes/take_writer.h"
+#include "stage/run/take_media.h"
 
 namespace flocksong {
 
@@ -31,9 +30,9 @@ class Recorder {
   State state() const;
 
  private:
-  void work();
+  void work(bool last);
   void write_tape();
-  void write_journal();
+  void write_journal(bool last);
   void begin_recording(const Path& file, const Path& name);
   void end_recording();
   void complain(const std::string& problem);
@@ -43,6 +42,7 @@ class Recorder {
   Bus frame_;
   std::optional<SoundFile> recording_;
   std::ofstream take_stream_;
+  std::optional<TakeMedia> media_;
   std::optional<TakeWriter> take_;
   uint64_t losses_ = 0;
 

@@ -7,6 +7,7 @@
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
 #include "stage/midi/midi_file.h"
+#include "stage/run/take_media.h"
 #include "stage/takes/take_writer.h"
 
 namespace flocksong {
@@ -81,7 +82,7 @@ class Outputs {
     }
     if (job.take.empty()) return;
     take_stream_.open(pending_.emplace_back(job.take).draft(), std::ios::binary);
-    take_.emplace(take_stream_, job.take.string(), run.setup, *run.names);
+    take_.emplace(media_.emplace(job.take, sound).writer(take_stream_, run.setup, *run.names));
   }
 
   void render_block(Engine& engine) {
@@ -90,6 +91,7 @@ class Outputs {
     engine.render_block([&](const JournalEntry& entry) {
       if (entry.moment.at < engine.end()) take_->write(entry);
     });
+    if (media_) media_->write_input(engine.player);
     auto sound = sounds_.begin();
     for (const Output& output : engine.player.master().outputs())
       (sound++)->write(output.channels, static_cast<int>(std::min(kBlockTime, left).samples));
@@ -100,6 +102,8 @@ class Outputs {
     if (take_) {
       take_->write(length_s, Gesture{Action::end});
       take_->flush();
+      media_->close();
+      media_->keep();
       // It may be a performance, which nothing can make again.
       pending_.back().keep_old_file();
     }
@@ -110,6 +114,7 @@ class Outputs {
   std::list<PendingFile> pending_;
   std::list<SoundFile> sounds_;
   std::ofstream take_stream_;
+  std::optional<TakeMedia> media_;
   std::optional<TakeWriter> take_;
 };
 
@@ -153,7 +158,9 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
   const double length_s = seconds.value_or(run.length_s.value_or(kDefaultLengthS));
   Source& source = *run.source;
   Engine engine = run.engine();
-  TakeWriter writer(out, "standard output", run.setup, *run.names);
+  RunSetup setup = run.setup;
+  setup.input_file.clear();
+  TakeWriter writer(out, "standard output", setup, *run.names);
   for (double time_s = 0;
        (time_s = source.next_time().seconds) < length_s - 1e-9 && progress(time_s / length_s);) {
     engine.measure_next([&](SourceTime at, const Source::Moment& moment) {

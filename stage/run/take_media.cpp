@@ -1,0 +1,62 @@
+#include "stage/run/take_media.h"
+
+#include "stage/samples/sample_file.h"
+
+namespace flocksong {
+
+TakeMedia::TakeMedia(const Path& take, const SoundSetup& sound)
+    : take_(take), folder_(Path(take).replace_extension(".samples")) {
+  if (!sound.has_input) return;
+  std::filesystem::create_directory(folder_);
+  const Path file = create_new_file(folder_, ".wav", "input");
+  input_name_ = folder_.filename() / file.filename();
+  input_.emplace(file, file, SoundFile::Format::float_wav, sound.sample_rate, 1);
+}
+
+TakeMedia::~TakeMedia() {
+  if (kept_ || input_name_.empty()) return;
+  std::error_code not_empty;
+  std::filesystem::remove(folder_.parent_path() / input_name_, not_empty);
+  std::filesystem::remove(folder_, not_empty);
+}
+
+TakeWriter TakeMedia::writer(std::ostream& stream, RunSetup setup, const BirdNames& names) {
+  setup.input_file = input_name_;
+  return {stream, take_, setup, names, [this](const SharedSample& sample) { return name_for(sample); }};
+}
+
+// The copy is made on a thread of its own, since an hour of sound would hold the take up.
+std::string TakeMedia::name_for(const SharedSample& sample) {
+  if (!sample->recording) return sample->name;
+  const Path path = folder_ / file_name_for(*sample);
+  const auto [named, is_new] = names_.try_emplace(sample->fingerprint, folder_.filename() / path.filename());
+  if (is_new)
+    copies_.push_back(std::async(std::launch::async, [sample, path] { write_sample(*sample, path); }));
+  return named->second;
+}
+
+void TakeMedia::write_input(Player& player) {
+  player.heard.drain([&](const TimedBlock& timed) {
+    // What a stalled disk lost is silence, so that the rest stays in time.
+    const Block silence{};
+    for (; written_ <= timed.at; written_ += kBlockTime)
+      input_->write({written_ < timed.at ? &silence : &timed.block, 1});
+  });
+}
+
+void TakeMedia::flush() {
+  if (input_) input_->flush();
+  for (std::future<void>& copy : copies_) {
+    if (copy.wait_for(std::chrono::seconds(0)) == std::future_status::ready) std::exchange(copy, {}).get();
+  }
+  std::erase_if(copies_, [](const std::future<void>& copy) { return !copy.valid(); });
+}
+
+void TakeMedia::close() {
+  for (const std::future<void>& copy : copies_) copy.wait();
+  flush();
+  if (input_) input_->close();
+  input_.reset();
+}
+
+}  // namespace flocksong

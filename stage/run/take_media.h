@@ -1,0 +1,47 @@
+// The folder beside a take, which holds its own copy of each sample that it plays, and of the live input.
+// Nothing in it is ever replaced, so an earlier take of the same name keeps its sounds too.
+#pragma once
+
+#include <future>
+#include <map>
+
+#include "audio/io/sound_file.h"
+#include "stage/engine/player.h"
+#include "stage/takes/take_writer.h"
+
+namespace flocksong {
+
+class TakeMedia {
+ public:
+  // All calls throw std::runtime_error if a file cannot be written.
+  TakeMedia(const Path& take, const SoundSetup& sound);
+  TakeMedia(const TakeMedia&) = delete;
+  TakeMedia& operator=(const TakeMedia&) = delete;
+  // Without `keep`, the input's file is removed.
+  ~TakeMedia();
+
+  // One that names the copies. This must outlive it.
+  TakeWriter writer(std::ostream& stream, RunSetup setup, const BirdNames& names);
+
+  // Writes what the player has heard since the last call.
+  void write_input(Player& player);
+  // Also throws for a copy that has failed.
+  void flush();
+  void keep() { kept_ = true; }
+  // Waits for the copies.
+  void close();
+
+ private:
+  std::string name_for(const SharedSample& sample);
+
+  Path take_;
+  Path folder_;
+  std::string input_name_;
+  std::optional<SoundFile> input_;
+  SampleTime written_;
+  bool kept_ = false;
+  std::map<uint64_t, std::string> names_;  // By fingerprint.
+  std::vector<std::future<void>> copies_;
+};
+
+}  // namespace flocksong
