@@ -6,7 +6,9 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "audio/io/jack_input.h"
 #include "audio/io/jack_stream.h"
+#include "audio/io/pulse_input.h"
 #include "audio/io/pulse_stream.h"
 #include "audio/io/rtaudio_stream.h"
 
@@ -22,6 +24,15 @@ std::vector<AudioDevice> list_audio_devices(std::string_view api) {
   try {
     if (api == "jack") return list_jack_devices();
     return api == "pulse" ? list_pulse_devices() : list_rtaudio_devices(api);
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+std::vector<AudioDevice> list_audio_inputs(std::string_view api) {
+  try {
+    if (api == "jack") return list_jack_inputs();
+    return api == "pulse" ? list_pulse_inputs() : list_rtaudio_inputs(api);
   } catch (const std::exception&) {
     return {};
   }
@@ -43,6 +54,12 @@ std::unique_ptr<AudioStream> AudioStream::open(const AudioDevice& device, Stream
   if (device.api == "jack") return open_jack_stream(device, std::move(request));
   if (device.api == "pulse") return open_pulse_stream(device, std::move(request));
   return open_rtaudio_stream(device, std::move(request));
+}
+
+std::unique_ptr<AudioStream> AudioStream::listen(const AudioDevice& input, Listener listener) {
+  if (input.api == "jack") return open_jack_input(input, std::move(listener));
+  if (input.api == "pulse") return open_pulse_input(input, std::move(listener));
+  return open_rtaudio_input(input, std::move(listener));
 }
 
 }  // namespace flocksong

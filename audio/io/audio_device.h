@@ -1,4 +1,4 @@
-// Sound devices, and streams to them. Devices are known by name, because their numbers change.
+// Sound devices, and streams to and from them. Devices are known by name, because their numbers change.
 //
 // RtAudio plays wherever it can. docs/architecture.md says what it cannot do, and so when a server's own
 // library is called.
@@ -30,6 +30,7 @@ struct AudioDevice {
 
 // Empty if the API's server is not running.
 std::vector<AudioDevice> list_audio_devices(std::string_view api);
+std::vector<AudioDevice> list_audio_inputs(std::string_view api);
 
 // ALSA, JACK, RtAudio and RtMidi all print on every failed probe. This stops that, for the whole process.
 void silence_device_libraries();
@@ -46,11 +47,15 @@ struct StreamRequest {
   std::function<void(std::span<float> samples, bool dropout)> fill;
 };
 
-// It plays from `start` until it is destroyed. Opening and closing may block on a frozen server.
+// On the device's thread, with one channel.
+using Listener = std::function<void(std::span<const float> samples)>;
+
+// It runs from `start` until it is destroyed. Opening and closing may block on a frozen server.
 class AudioStream {
  public:
-  // Both throw std::runtime_error.
+  // All three throw std::runtime_error.
   static std::unique_ptr<AudioStream> open(const AudioDevice& device, StreamRequest request);
+  static std::unique_ptr<AudioStream> listen(const AudioDevice& input, Listener listener);
   virtual void start() = 0;
   virtual ~AudioStream() = default;
 

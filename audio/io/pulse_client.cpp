@@ -3,8 +3,6 @@
 #include <stdexcept>
 #include <thread>
 
-#include "audio/io/audio_device.h"
-
 namespace flocksong {
 namespace {
 
@@ -27,7 +25,7 @@ PulseClient::PulseClient()
                }) {
   const pa_context_notify_cb_t note_state = [](pa_context* context, void* self) {
     auto& client = *static_cast<PulseClient*>(self);
-    if (pa_context_get_state(context) == PA_CONTEXT_READY) client.list_sinks();
+    if (pa_context_get_state(context) == PA_CONTEXT_READY) client.list_devices();
     if (!PA_CONTEXT_IS_GOOD(pa_context_get_state(context))) client.lost_ = true;
   };
   const pa_context_subscribe_cb_t note_event = [](pa_context* /*context*/, pa_subscription_event_type_t event,
@@ -40,16 +38,29 @@ PulseClient::PulseClient()
   pa_context_set_subscribe_callback(context(), note_event, this);
   if (pa_context_connect(context(), nullptr, PA_CONTEXT_NOFLAGS, nullptr) < 0 ||
       pa_threaded_mainloop_start(loop_.get()) < 0)
-    throw std::runtime_error(pa_strerror(pa_context_errno(context())));
+    fail();
   wait_until([&] { return listed_; });
 }
 
 // The server answers in the order in which it is asked.
-void PulseClient::list_sinks() {
+void PulseClient::list_devices() {
   const pa_server_info_cb_t note_server = [](pa_context* /*context*/, const pa_server_info* info,
                                              void* self) {
-    if (info != nullptr && info->default_sink_name != nullptr)
-      static_cast<PulseClient*>(self)->default_sink_ = info->default_sink_name;
+    auto& client = *static_cast<PulseClient*>(self);
+    if (info != nullptr && info->default_sink_name != nullptr) client.default_sink_ = info->default_sink_name;
+    if (info != nullptr && info->default_source_name != nullptr)
+      client.default_source_ = info->default_source_name;
+  };
+  const pa_source_info_cb_t note_source = [](pa_context* /*context*/, const pa_source_info* info, int end,
+                                             void* self) {
+    auto& client = *static_cast<PulseClient*>(self);
+    if (end != 0) return;
+    client.sources_.push_back({.api = "pulse",
+                               .name = info->description != nullptr ? info->description : info->name,
+                               .channels = info->sample_spec.channels,
+                               .sample_rate = static_cast<int>(info->sample_spec.rate),
+                               .is_default = info->name == client.default_source_,
+                               .sink = info->name});
   };
   const pa_sink_info_cb_t note_sink = [](pa_context* /*context*/, const pa_sink_info* info, int end,
                                          void* self) {
@@ -68,7 +79,18 @@ void PulseClient::list_sinks() {
   };
   let_run(pa_context_subscribe(context(), PA_SUBSCRIPTION_MASK_SINK, nullptr, nullptr));
   let_run(pa_context_get_server_info(context(), note_server, this));
+  let_run(pa_context_get_source_info_list(context(), note_source, this));
   let_run(pa_context_get_sink_info_list(context(), note_sink, this));
+}
+
+void PulseClient::fail() const { throw std::runtime_error(pa_strerror(pa_context_errno(context()))); }
+
+void PulseClient::connect(pa_stream* stream, const std::function<int()>& ask) {
+  if (const std::scoped_lock held(*this); ask() < 0) fail();
+  wait_until([&] {
+    if (!PA_STREAM_IS_GOOD(pa_stream_get_state(stream))) fail();
+    return pa_stream_get_state(stream) == PA_STREAM_READY;
+  });
 }
 
 void PulseClient::wait_until(const std::function<bool()>& done) {

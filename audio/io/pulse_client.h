@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "audio/io/audio_device.h"
+
 namespace flocksong {
 
 class PulseClient {
@@ -32,6 +34,7 @@ class PulseClient {
 
   // As they were when it connected.
   const std::vector<Sink>& sinks() const { return sinks_; }
+  const std::vector<AudioDevice>& sources() const { return sources_; }
 
   // From now on `is_lost` tells of this sink's going, as well as the server's.
   void watch(const Sink& sink) { watched_ = sink.index; }
@@ -41,14 +44,19 @@ class PulseClient {
   void lock() { pa_threaded_mainloop_lock(loop_.get()); }
   void unlock() { pa_threaded_mainloop_unlock(loop_.get()); }
   pa_context* context() const { return context_.get(); }
-  // Asks under the lock until it is so. Throws std::runtime_error if the server fails, or takes too long.
-  void wait_until(const std::function<bool()>& done);
+  // Throws the server's last error as a std::runtime_error.
+  [[noreturn]] void fail() const;
+  // Calls `ask` under the lock, and waits until the stream is ready. Throws if it fails, or takes too long.
+  void connect(pa_stream* stream, const std::function<int()>& ask);
 
  private:
-  void list_sinks();
+  void list_devices();
+  void wait_until(const std::function<bool()>& done);
 
   std::vector<Sink> sinks_;
+  std::vector<AudioDevice> sources_;
   std::string default_sink_;
+  std::string default_source_;
   bool listed_ = false;
   std::atomic<uint32_t> watched_ = PA_INVALID_INDEX;
   std::atomic<bool> lost_ = false;

@@ -25,7 +25,7 @@ class MappedStream : public AudioStream {
                                 sink_.channels.channels};
     const std::scoped_lock lock(*client_);
     stream_ = pa_stream_new(client_->context(), "Playback", &format, &sink_.channels);
-    if (stream_ == nullptr) fail();
+    if (stream_ == nullptr) client_->fail();
     pa_stream_set_write_callback(stream_, write, this);
     pa_stream_set_underflow_callback(stream_, note_underflow, this);
   }
@@ -50,13 +50,8 @@ class MappedStream : public AudioStream {
     const auto flags = static_cast<pa_stream_flags_t>(
         PA_STREAM_ADJUST_LATENCY | PA_STREAM_NO_REMAP_CHANNELS | PA_STREAM_NO_REMIX_CHANNELS |
         (request_.stays || request_.channels > 2 ? PA_STREAM_DONT_MOVE : 0));
-    std::unique_lock lock(*client_);
-    if (pa_stream_connect_playback(stream_, sink_.name.c_str(), &buffers, flags, nullptr, nullptr) < 0)
-      fail();
-    lock.unlock();
-    client_->wait_until([&] {
-      if (!PA_STREAM_IS_GOOD(pa_stream_get_state(stream_))) fail();
-      return pa_stream_get_state(stream_) == PA_STREAM_READY;
+    client_->connect(stream_, [&] {
+      return pa_stream_connect_playback(stream_, sink_.name.c_str(), &buffers, flags, nullptr, nullptr);
     });
   }
 
@@ -68,10 +63,6 @@ class MappedStream : public AudioStream {
   }
 
  private:
-  [[noreturn]] void fail() const {
-    throw std::runtime_error(pa_strerror(pa_context_errno(client_->context())));
-  }
-
   static void write(pa_stream* stream, size_t bytes, void* self) {
     auto& s = *static_cast<MappedStream*>(self);
     const size_t ours = s.request_.channels;
