@@ -123,12 +123,15 @@ void list_devices(bool json) {
     return list.emplace_back(Json{{"kind", kind}, {"api", api}, {"name", name}});
   };
   for (const std::string_view api : kAudioApis) {
-    for (const AudioDevice& device : list_audio_devices(api)) {
-      add("audio", api, device.name,
-          fmt::format("  ({} channels, {} Hz)", device.channels, device.sample_rate))
-          .update({{"channels", device.channels},
-                   {"sample_rate", device.sample_rate},
-                   {"default", device.is_default}});
+    for (const auto& [kind, devices] :
+         {std::pair{"audio", list_audio_devices(api)}, {"audio-in", list_audio_inputs(api)}}) {
+      for (const AudioDevice& device : devices) {
+        add(kind, api, device.name,
+            fmt::format("  ({} channels, {} Hz)", device.channels, device.sample_rate))
+            .update({{"channels", device.channels},
+                     {"sample_rate", device.sample_rate},
+                     {"default", device.is_default}});
+      }
     }
   }
   for (const std::string_view api : {"alsa", "jack"}) {

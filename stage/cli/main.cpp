@@ -149,6 +149,12 @@ void add_play(CLI::App& app, Options& options) {
   DeviceOptions& devices = options.devices;
   c.choice("--audio-api", "[the first that has a device]", kAudioApiChoices, devices.audio_api);
   c.text("--audio-device", "NAME", "Wait for this device, and use no other", devices.audio_device);
+  c.app()
+      .add_option_function<std::string>(
+          "--audio-in", [&](const std::string& name) { devices.audio_in = name; },
+          "Listen to this input, or to the default one, as the sample 'input'")
+      ->type_name("[NAME]")
+      ->expected(0, 1);
   c.number("--buffer", "FRAMES", "The device's buffer; JACK sets its own [256]", 1, kLargestBufferFrames,
            devices.buffer_frames);
   c.choice("--midi-api", "[all that are there]", kMidiApiChoices, devices.midi_api);
@@ -194,6 +200,19 @@ void refuse_extras(CLI::App& command) {
   }
   if (!extras.empty())
     throw BadInput("{}: {} is one argument too many", command.get_name(), quote(extras[0]));
+}
+
+bool names_a_source(const std::string& word) {
+  const std::string extension = extension_of(word);
+  return extension == ".toml" || extension == ".jsonl" ||
+         std::ranges::count(source_names(PresetLibrary()), word) > 0;
+}
+
+// Its name may be left out, so in "--audio-in glass" the word is the source.
+void settle_input(const CLI::App& play, Options& options) {
+  std::optional<std::string>& input = options.devices.audio_in;
+  if (input && play.count("SOURCE") == 0 && names_a_source(*input))
+    options.request.source = std::exchange(*input, "");
 }
 
 // Last first, as CLI11 wants them, and with `play` if no command is given.
@@ -252,7 +271,12 @@ int run(std::span<char*> arguments) {
     throw BadInput("{} needs --tracks or --tracker", tracks.wrap ? "--wrap" : "--scale");
   }
   if (name == "render" && options.job.output.empty()) throw BadInput("render needs -o FILE");
-  if (name == "play") return run_play(options);
+  if (name == "play") {
+    settle_input(command, options);
+    return run_play(options);
+  }
+  if (name == "pack")
+    fmt::print("{}\n", printable(pack(options.request.source, options.job.output).string()));
   if (name == "render") run_render(options);
   if (name == "measure") run_measure(options);
   if (name == "presets") list_presets(json);

@@ -138,6 +138,7 @@ int run_play(Options options) {
   options.request.fallback_seed = std::random_device()() % 1000000;
   options.request.uses_midi = options.devices.midi_api != "none";
   options.request.real_time = true;
+  options.request.has_input = options.devices.audio_in.has_value();
   PreparedRun run = prepare(options.request);
   SoundSetup& sound = run.setup.sound;
   if (const auto& show = run.show) {
@@ -148,6 +149,8 @@ int run_play(Options options) {
   check_distinct(run.inputs, {options.recording, options.job.take, options.status});
   if (options.request.tracker && options.devices.osc_in.empty())
     throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
+  if (options.request.has_input && options.devices.audio_api == "none")
+    throw BadInput("--audio-in: with --audio-api none there is nothing to listen through");
   if (sound.layout.channels() > 2) forbid_remixing();
 
   std::string why_not;

@@ -40,4 +40,15 @@ std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int chann
   return std::nullopt;
 }
 
+std::optional<AudioDevice> choose_input(const std::string& api, const std::string& name) {
+  std::vector<AudioDevice> listed = list_audio_inputs(api);
+  std::ranges::stable_partition(listed, [&](const AudioDevice& input) { return input.name == name; });
+  for (const AudioDevice& input : listed) {
+    if (name.empty() ? input.is_default
+                     : contains_ignoring_case(input.name, name) || contains_ignoring_case(input.sink, name))
+      return input;
+  }
+  return name.empty() && api == "jack" ? std::optional(AudioDevice{api}) : std::nullopt;
+}
+
 }  // namespace flocksong

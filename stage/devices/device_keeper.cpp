@@ -4,8 +4,10 @@ namespace flocksong {
 
 using namespace std::chrono_literals;
 
-DeviceKeeper::DeviceKeeper(SoundOutput& sound, MidiQueues& queues, DeviceOptions devices, MidiMaps maps)
+DeviceKeeper::DeviceKeeper(SoundOutput& sound, SoundInput& input, MidiQueues& queues, DeviceOptions devices,
+                           MidiMaps maps)
     : sound_(sound),
+      input_(input),
       queues_(queues),
       devices_(std::move(devices)),
       maps_(std::move(maps)),
@@ -17,9 +19,12 @@ void DeviceKeeper::poll() {
   const bool sound_on_jack = sound_.is_open() && sound_.state().api == "jack";
   const bool sound_failed = sound_.has_failed();
   const bool jack_failed = (jack_ && jack_->has_failed()) || (sound_on_jack && sound_failed);
+  const bool input_failed = input_.has_failed();
+  if (input_failed || (jack_failed && sound_on_jack)) input_.close();
   if (jack_failed) jack_.reset();
   if (sound_failed || (jack_failed && sound_on_jack)) sound_.close();
-  if (sound_.is_open()) {
+  const bool was_open = sound_.is_open();
+  if (was_open) {
     sound_.follow_device();
   } else {
     sound_.try_to_open();
@@ -27,6 +32,9 @@ void DeviceKeeper::poll() {
 
   // Looking for an API that is not there is slow, so it is done less often.
   const bool look = polls_++ % 8 == 0;
+  // The input may be the first to know that its server has died, so it then waits a turn.
+  if (!input_.is_open() && !input_failed && sound_.is_open() && (look || !was_open))
+    input_.try_to_open(sound_.state().api);
   const auto wanted = [&](std::string_view api) {
     return devices_.midi_api.empty() || devices_.midi_api == api;
   };
@@ -60,6 +68,7 @@ void DeviceKeeper::run(const std::stop_token& stop) {
     send_midi();
   }
   jack_.reset();
+  input_.close();
   sound_.close();
 }
 

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "stage/devices/midi_ports.h"
+#include "stage/devices/sound_input.h"
 #include "stage/devices/sound_output.h"
 
 namespace flocksong {
 
 class DeviceKeeper {
  public:
-  DeviceKeeper(SoundOutput& sound, MidiQueues& queues, DeviceOptions devices, MidiMaps maps);
+  DeviceKeeper(SoundOutput& sound, SoundInput& input, MidiQueues& queues, DeviceOptions devices,
+               MidiMaps maps);
 
  private:
   void run(const std::stop_token& stop);
@@ -16,6 +18,7 @@ class DeviceKeeper {
   void send_midi();
 
   SoundOutput& sound_;
+  SoundInput& input_;
   MidiQueues& queues_;
   DeviceOptions devices_;
   MidiMaps maps_;

@@ -49,6 +49,7 @@ std::string status_json(const Readout& r, bool healthy) {
       {"recoveries", r.sound.recoveries},
       {"resets", r.meters.resets},
       {"audio", {{"connected", r.sound.connected}, {"device", r.sound.description}}},
+      {"input", {{"connected", r.input.connected}, {"device", r.input.description}}},
       {"midi", r.midi_devices},
       {"recording", r.files.recording}};
   return status.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";

@@ -28,7 +28,8 @@ Live::Live(PreparedRun run, LiveOptions options)
           {.journal = !options_.take.empty(), .tape = options_.window || !options_.recording.empty()})),
       meters_(run_.setup.sound),
       midi_sender_(midi_queues_, engine_.controls),
-      sound_(engine_.player, run_.setup.sound, options_.devices, options_.device) {
+      sound_(engine_.player, run_.setup.sound, options_.devices, options_.device),
+      input_(engine_.player.input, run_.setup.sound.sample_rate, options_.devices.audio_in) {
   const DeviceOptions& devices = options_.devices;
   if (!devices.osc_in.empty())
     at_location("--osc-in",
@@ -43,7 +44,7 @@ Live::Live(PreparedRun run, LiveOptions options)
 
   swarm_.emplace(engine_, SwarmThread::Links{sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
   sound_.start_clock();
-  keeper_.emplace(sound_, midi_queues_, devices, run_.midi_maps);
+  keeper_.emplace(sound_, input_, midi_queues_, devices, run_.midi_maps);
   health_.emplace([this] { return readout(); }, [this](const Readout& now) { save_bindings(now.bindings); },
                   options_.status, devices.audio_api != "none");
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {
@@ -136,6 +137,7 @@ void Live::reload_show() {
   try {
     const auto show = load_show(run_.request, PresetLibrary());
     if (!show || !run_.show) throw BadInput("{}: only a show can be reloaded", run_.request.source);
+    load_samples(*show, *run_.samples);
     const bool rewired = show->devices != run_.show->devices || show->layout != run_.show->layout;
     log(rewired ? "the show was reloaded; its devices and speakers change at the next start"
                 : "the show was reloaded");
@@ -150,6 +152,7 @@ Readout Live::readout() const {
   Readout readout{.now = engine_.player.now(),
                   .sample_rate = engine_.sample_rate(),
                   .sound = sound_.state(),
+                  .input = input_.state(),
                   .files = recorder_->state(),
                   .midi_devices = midi_queues_.devices()};
   swarm_->describe(readout);

@@ -76,6 +76,7 @@ class Live {
 
   // In the reverse of the order in which they must stop.
   SoundOutput sound_;
+  SoundInput input_;
   std::optional<DeviceKeeper> keeper_;
   std::optional<Recorder> recorder_;
   std::optional<SwarmThread> swarm_;

@@ -7,6 +7,9 @@ void Readout::note(const Controls& controls) {
   patch = conductor.patch();
   preset = conductor.preset_name();
   for (const Preset& each : conductor.library().presets()) presets.push_back({each.name, each.description});
+  samples = conductor.bank().state();
+  for (const SampleRole role : kEachRole)
+    sounding[role] = conductor.bank().find(conductor.sounding(role).leading());
   faded_in = conductor.faded_in();
   for (const GestureRow& row : gesture_rows()) {
     if (conductor.is_on(action_of(row)) == true) gestures_on.push_back(action_of(row));

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "stage/devices/sound_input.h"
 #include "stage/devices/sound_output.h"
 #include "stage/engine/controls.h"
 #include "stage/engine/snapshot.h"
@@ -24,6 +25,9 @@ struct Readout {
   bool faded_in = true;
   std::vector<Action> gestures_on;
 
+  SampleBank::State samples;
+  std::array<SharedSample, kSampleRoles> sounding;
+
   bool has_show = false;
   bool open = true;
   std::string scene;
@@ -42,6 +46,7 @@ struct Readout {
   float swarm_load = 0;
 
   SoundOutput::State sound;
+  SoundInput::State input;
   Recorder::State files;
   std::vector<std::string> midi_devices;
   std::vector<Binding> bindings;

@@ -16,10 +16,17 @@ from servers import ROOT, Servers, wait_until
 
 BUILD = Path(os.environ.get("FLOCKSONG_BUILD", ROOT / "build"))
 PROGRAM = str(BUILD / "flocksong")
+ONLY_THE_INPUT = ["--headless", "--set=wings.level=-60", "--set=sub.level=-60", "--set=drive.amount=0",
+                  *[f"--set={role}.sample{rest}" for role in ("drone", "grain") for rest in ("=input", "_tuning=none")]]
 
 
 def level_db(samples):
     return 10 * np.log10(np.mean(np.square(samples)) + 1e-20)
+
+
+def share_of_power(sound, low_hz, high_hz):
+    power, hz = np.abs(np.fft.rfft(sound.mean(1))) ** 2, np.fft.rfftfreq(len(sound), 1 / 48000)
+    return power[(hz > low_hz) & (hz < high_hz)].sum() / power.sum()
 
 
 def osc_message(address, value):

@@ -127,8 +127,9 @@ class Servers:
         self.env["LD_LIBRARY_PATH"] = f"{folder}:{self.env.get('LD_LIBRARY_PATH', '')}"
         del self.env["JACK_DEFAULT_SERVER"]
 
-    def alsa_by_way_of(self, plugin):
-        (self.folder / "asound.conf").write_text(f"pcm.default {{ type {plugin} }}\nctl.default {{ type {plugin} }}\n")
+    def alsa_by_way_of(self, plugin, options=""):
+        text = f"pcm.default {{ type {plugin} {options} }}\nctl.default {{ type {plugin} }}\n"
+        (self.folder / "asound.conf").write_text(text)
 
     def listen(self, sink, seconds, channel_map="front-left,front-right", rate=48000):
         """What a sink plays from now on, a column for each of its channels."""

@@ -5,7 +5,8 @@ import time
 
 import numpy as np
 import pytest
-from conftest import level_db, wait_until
+import soundfile
+from conftest import ONLY_THE_INPUT, level_db, share_of_power, wait_until
 from servers import auxiliary
 
 SURROUND = "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"
@@ -195,3 +196,28 @@ def test_dropouts_are_counted(rig, way, flags):
         time.sleep(0.2)
         program.send_signal(signal.SIGCONT)
         wait_until(lambda: rig.status()["dropouts"] > before, 5)
+
+
+@pytest.mark.parametrize("way", ["pipewire's pulse", "pipewire's jack", "alsa to pipewire", "pulseaudio"])
+def test_a_tone_comes_out_granulated_and_the_take_keeps_it(rig, way):
+    api = start_server(rig, way)
+    microphone = rig.add_sink("microphone", "front-left,front-right", "norewinds=1")
+    add_default_sink(rig, "desk")
+    soundfile.write(rig.folder / "tone.wav", 0.2 * np.sin(2 * np.pi * 1234 * np.arange(44100 * 40) / 44100), 44100)
+    tone = rig.start("paplay", "-d", "microphone", "--latency-msec=50", "tone.wav")
+    if way.startswith("alsa"):
+        rig.alsa_by_way_of("pipewire", "capture_node microphone")
+    name = [] if way.startswith("alsa") else ["microphone"]
+    program = rig.play(*ONLY_THE_INPUT, api, "--record=live.wav", "--save-take=take.jsonl", "--audio-in", *name)
+    wait_until(lambda: rig.status()["input"]["connected"] and rig.status()["level_db"] > -40)
+    rig.wait_for_sound("" if way.startswith("alsa") else "desk")
+    assert share_of_power(rig.listen("desk", 1), 1100, 1400) > 0.9
+    if not way.startswith("alsa"):
+        rig.kill(tone)
+        rig.run("pactl", "unload-module", microphone)
+        wait_until(lambda: not rig.status()["input"]["connected"])
+        rig.wait_for_sound("desk")
+    assert rig.status()["healthy"]
+    rig.stop(program)
+    rig.flocksong("render", "take.jsonl", "-o", "again.wav")
+    assert np.array_equal(rig.sound("again.wav"), rig.sound("live.wav"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import level_db, osc_message, wait_until
+from conftest import ONLY_THE_INPUT, level_db, osc_message, share_of_power, wait_until
 
 
 @pytest.fixture
@@ -187,3 +187,40 @@ def test_a_kill_leaves_the_recording_and_the_take_readable(jack):
     assert len(jack.sound("live.wav")) / 48000 > played_s - 1
     jack.flocksong("render", "take.jsonl", "-o", "again.wav")
     assert len(jack.sound("again.wav")) / 48000 > played_s - 1
+
+
+def test_a_tone_comes_out_granulated_and_the_take_keeps_it(jack):
+    def metronome():
+        process = jack.start("jack_metro", "-b", 300, "-f", 1234, "-D", 150, "-n", "metro")
+        wait_until(lambda: jack.status()["input"]["connected"])
+        return process
+
+    program = jack.play(*ONLY_THE_INPUT, "--audio-in=metro", "--record=live.wav", "--save-take=take.jsonl")
+    wait_until(lambda: "none named 'metro'" in jack.log())
+    source = metronome()
+    jack.wait_for_sound()
+    assert share_of_power(jack.capture(1), 1100, 1400) > 0.9
+    source.terminate()
+    wait_until(lambda: "input: it was lost" in jack.log())
+    jack.wait_for_sound()
+    assert jack.status()["healthy"] and jack.status()["recoveries"] == 0
+    metronome()
+    jack.wait_for_sound()
+    jack.stop(program)
+    assert level_db(jack.sound("live.wav")[-96000:]) > -50
+    jack.flocksong("render", "take.jsonl", "-o", "again.wav")
+    assert np.array_equal(jack.sound("again.wav"), jack.sound("live.wav"))
+
+
+def test_no_input_is_opened_unless_asked_and_feedback_keeps_the_ceiling(jack):
+    program = jack.play("--headless")
+    jack.wait_for_sound()
+    assert not any("flocksong-in" in port for port in jack.ports())
+    jack.stop(program)
+    (jack.folder / "status.json").unlink()
+    jack.play("--audio-in", "vowels", "--headless", "--set=drone.sample=input", "--set=input.gain=36")
+    wait_until(lambda: jack.status()["input"]["connected"])
+    assert jack.status()["scene"] == "vowels"
+    jack.run("jack_connect", "flocksong:outport 0", "flocksong-in:inport 0")
+    wait_until(lambda: jack.status()["level_db"] > -2)
+    assert 0.7 < np.abs(jack.capture(2)).max() <= 10 ** (-1 / 20)

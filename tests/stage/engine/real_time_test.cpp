@@ -2,10 +2,9 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
+#include "audio/io/block_gatherer.h"
 #include "audio/io/resampler.h"
-
 #include "stage/devices/sound_callback.h"
-
 #include "tests/support/sound.h"
 
 namespace {
@@ -71,10 +70,12 @@ TEST(Callback, TheTrapCatchesAllocationsAndLocks) {
 }
 
 TEST(Callback, NeitherAllocatesNorLocks) {
-  const PreparedRun run = prepare({.speakers = "8"});
+  const PreparedRun run =
+      prepare({.speakers = "8", .samples = {"built-in:voice", "built-in:pebbles"}, .has_input = true});
   Engine engine = run.engine({.journal = true, .tape = true});
   engine.player.set_taping(true);
   SoundCallback callback(engine.player, run.setup.sound);
+  BlockGatherer gatherer(44100, 48000, [&](const Block& block) { engine.player.input.push_live(block); });
   int sounding_calls = 0;
   std::vector<float> samples(size_t{8} * 441);
   Random random(1);
@@ -85,6 +86,8 @@ TEST(Callback, NeitherAllocatesNorLocks) {
       conductor.obey(SetParameter{id, parameter(id).value_at(random.uniform())});
     if (call % 300 == 0) conductor.obey(RecallPreset{static_cast<size_t>(call / 300), 0.5F});
     if (call % 50 == 0) conductor.obey(Note{static_cast<uint8_t>(random.below(128)), call % 150 != 0});
+    if (call % 25 == 0)
+      conductor.obey(SetParameter{sample_id(kEachRole[call % 2]), static_cast<float>(random.below(4))});
     if (call % 90 == 0) conductor.obey(Gesture{Action::strike});
     if (call % 70 == 0)
       conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
@@ -95,6 +98,7 @@ TEST(Callback, NeitherAllocatesNorLocks) {
       device == 2 ? callback.end_device() : callback.begin_device(device == 0 ? 48000 : 44100);
     const SampleTime before = engine.player.now();
     ASSERT_EQ(trapped_in([&] {
+                gatherer.add(std::span(samples).first(441));
                 device == 2 ? (void)callback.stand_in(samples) : callback.on_callback(samples, call % 7 == 0);
               }),
               0)

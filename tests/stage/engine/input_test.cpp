@@ -1,0 +1,79 @@
+#include <gtest/gtest.h>
+
+#include "audio/io/block_gatherer.h"
+#include "tests/support/recordings.h"
+
+namespace flocksong {
+namespace {
+
+// A lone voice that plays the input as it is. `heard` is given the time, and the block last played.
+Sound granulated(const std::vector<std::string>& more, double seconds,
+                 const std::function<double(double, float)>& heard,
+                 const std::function<void(Engine&, double)>& each_block = {}) {
+  std::vector<std::string> sets =
+      kBareDrones + "drone.sample=input" + "drone.sample_tuning=none" + "input.length=1";
+  sets.insert(sets.end(), more.begin(), more.end());
+  return play(scripted(sets, lone_flock, {.has_input = true}), seconds, [&](Engine& engine, double time_s) {
+    Block block;
+    for (int i = 0; i < kBlockSize; ++i)
+      block[i] = static_cast<float>(heard(time_s + i / 48000.0, engine.player.master().channels()[0][i]));
+    engine.player.input.push_live(block);
+    if (each_block) each_block(engine, time_s);
+  });
+}
+
+TEST(Input, IsPlayedFromItsLastSecondsUnlessItIsHeld) {
+  const auto two_notes = [](double time_s, float) { return 0.2 * sine(time_s < 2 ? 300 : 700)(time_s); };
+  const Sound following = granulated({}, 5, two_notes).part(4, 5);
+  EXPECT_GT(band_power(following, 650, 750), 1e4 * band_power(following, 250, 350));
+  const Sound held = granulated({}, 5, two_notes, [](Engine& engine, double time_s) {
+    if (time_s == 1.8) engine.controls.conductor.obey(SetParameter{parameter_id("input.hold"), 1});
+  });
+  EXPECT_GT(band_power(held.part(4, 5), 250, 350), 1e4 * band_power(held.part(4, 5), 650, 750));
+  EXPECT_LT(click_db(held.part(1, 5)), -54);
+  EXPECT_NEAR(granulated({"input.gain=-12"}, 5, two_notes).part(4, 5).level_db(), following.level_db() - 12,
+              0.5);
+}
+
+TEST(Input, FallsSilentWithItsRoom) {
+  const Sound sound =
+      granulated({}, 4, [](double time_s, float) { return time_s < 1 ? sine(300)(time_s) : 0; });
+  EXPECT_GT(sound.part(0.5, 1.5).level_db(), -30);
+  EXPECT_LT(sound.part(3, 4).peak(), 1e-5F);
+}
+
+TEST(Input, KeepsTheCeilingUnderFeedbackAndNonsense) {
+  const float ceiling = amplitude(kDefaultCeilingDb);
+  const Sound howl = granulated(
+      {"input.gain=36", "drone.level=12", "master.level=12"}, 6,
+      [](double time_s, float played) { return (time_s < 0.5 ? 0.01 * sine(400)(time_s) : 0) + 4 * played; });
+  EXPECT_GT(howl.part(5, 6).peak(), 0.8F * ceiling);
+  EXPECT_LE(howl.peak(), ceiling);
+  const Sound nonsense = granulated({}, 3, [](double time_s, float) {
+    return time_s < 0.5 ? NAN : (time_s < 1 ? 1e30 : sine(300)(time_s));
+  });
+  EXPECT_LE(nonsense.peak(), ceiling);
+  EXPECT_GT(nonsense.part(2.5, 3).level_db(), -30);
+}
+
+TEST(Input, RidesOutAClockThatIsFastOrSlowWithFades) {
+  for (const int device_rate : {47000, 49000}) {
+    InputQueue queue(48000);
+    // The device says that it runs at 44.1 kHz.
+    BlockGatherer gatherer(44100, 48000, [&](const Block& block) { queue.push_live(block); });
+    const auto tone = sampled(sine(100), 62, 44100);
+    Sound sound{48000, 1};
+    size_t given = 0;
+    for (SampleTime now; now < samples_in(60, 48000); now += kBlockTime) {
+      for (; static_cast<double>(given) < seconds_in(now, 48000) * 44100 * device_rate / 48000; given += 1000)
+        gatherer.add(std::span(tone).subspan(given, 1000));
+      sound.append(std::array{queue.next(now)});
+    }
+    EXPECT_NEAR(sound.part(1, 60).level_db(), decibels(0.125), 0.3) << device_rate;
+    EXPECT_NEAR(pitch_hz(sound.part(0.5, 1).mono(), 48000), 100, 0.1);
+    EXPECT_LT(click_db(sound), -40) << device_rate;
+  }
+}
+
+}  // namespace
+}  // namespace flocksong
