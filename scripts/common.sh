@@ -16,7 +16,7 @@ fi
 
 # No sound server is among these: scripts/servers unpacks them.
 to_test=(libgtest-dev libgmock-dev librapidcheck-dev libebur128-dev libbenchmark-dev libnanoflann-dev
-  python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales)
+  python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales espeak-ng python3-xlib)
 
 # With --no-remove it stops, and changes nothing, if a package of the user's is in the way.
 apt_install=(apt-get install -y -qq --no-remove --no-install-recommends)

@@ -8,14 +8,15 @@
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/params/run_setup.h"
+#include "stage/run/pack.h"
 #include "stage/view/kiosk.h"
 
 namespace flocksong {
 namespace {
 
 constexpr int kBadInput = 2;
-constexpr std::array<std::string_view, 7> kCommands{"play",   "render",  "measure", "presets",
-                                                    "params", "devices", "check"};
+constexpr std::array<std::string_view, 8> kCommands{"play",   "render",  "measure", "presets",
+                                                    "params", "devices", "check",   "pack"};
 
 // Options whose complaints are in our own words, and name the option.
 class Subcommand {
@@ -185,6 +186,10 @@ void add_offline(CLI::App& app, Options& options) {
   Subcommand measure(app, "measure", "Print the measures of every step as a take, with no sound");
   add_source(measure, options);
   measure.app().add_flag("--birds", options.birds, "List every bird too");
+
+  Subcommand packing(app, "pack", "Gather a show or a preset, with all that it names, into one folder");
+  packing.app().add_option("SOURCE", options.request.source, "A show or a preset")->required();
+  packing.text("-o,--output", "DIR", "A new or empty folder", options.job.output)->required();
 }
 
 void refuse_extras(CLI::App& command) {
@@ -219,7 +224,12 @@ void settle_input(const CLI::App& play, Options& options) {
 std::vector<std::string> words_of(std::span<char*> arguments) {
   std::vector<std::string> words(arguments.rbegin(), arguments.rend());
   const std::string first = words.empty() ? "" : words.back();
-  if (std::count(kCommands.begin(), kCommands.end(), first) > 0 || first == "-h" || first == "--help" ||
+  // A user's preset may have had that name before the command did, which alone takes a folder.
+  const auto is_output = [](const std::string& word) {
+    return word.starts_with("-o") || word.starts_with("--output");
+  };
+  const bool is_preset = first == "pack" && names_a_source(first) && std::ranges::none_of(words, is_output);
+  if ((std::ranges::count(kCommands, first) > 0 && !is_preset) || first == "-h" || first == "--help" ||
       first == "--version")
     return words;
   if (!first.empty() && first.find_first_of("-./") == std::string::npos) {

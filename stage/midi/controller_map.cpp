@@ -139,7 +139,7 @@ ControllerMap parse_controller_map(std::string_view text, const Path& path) {
 std::vector<ControllerMap> known_controller_maps(std::vector<std::string>& problems) {
   std::vector<ControllerMap> maps;
   std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(config_folder() / "controllers", missing)) {
+  for (const auto& entry : std::filesystem::directory_iterator(controllers_folder(), missing)) {
     try {
       if (entry.path().extension() == ".toml") maps.push_back(read_map(entry.path()));
     } catch (const BadInput& error) {
@@ -188,6 +188,7 @@ std::string controller_map_text(const ControllerMap& map) {
   return text;
 }
 
+Path controllers_folder() { return config_folder() / "controllers"; }
 Path learned_bindings_path() { return config_folder() / "bindings.toml"; }
 
 }  // namespace flocksong

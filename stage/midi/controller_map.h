@@ -86,6 +86,8 @@ std::vector<ControllerMap> known_controller_maps(std::vector<std::string>& probl
 
 std::string controller_map_text(const ControllerMap& map);
 
+// Where the user's own maps are.
+Path controllers_folder();
 // Where learned bindings are kept between runs.
 Path learned_bindings_path();
 

@@ -1,0 +1,129 @@
+#include "stage/run/pack.h"
+
+#include <unistd.h>
+
+#include <sstream>
+
+#include "stage/base/log.h"
+#include "stage/base/text.h"
+#include "stage/config/built_in_files.h"
+#include "stage/config/sample_names.h"
+#include "stage/config/toml_file.h"
+#include "stage/run/prepared_run.h"
+
+namespace flocksong {
+namespace {
+
+class Packer {
+ public:
+  explicit Packer(Path folder) : folder_(std::move(folder)) {}
+
+  // Every key is written, so nothing is left to a base, a scale's file or another release's presets.
+  std::string preset_file(const Preset& preset, const std::string& prefix) {
+    Patch patch = preset.patch;
+    for (SampleNames& names : patch.samples) {
+      if (!names_a_file(names.to)) continue;
+      if (!copies_.contains(names.to)) read_sample(names.to);
+      names.to = prefix + copy("samples", names.to);
+    }
+    if (!patch.picture.empty()) patch.picture = prefix + copy("pictures", patch.picture);
+    return preset_text(preset.description, patch);
+  }
+
+  std::string show_file(const Show& show, toml::table file, const Path& origin) {
+    file.insert_or_assign("version", kTomlVersion);
+    if (const auto speakers = file["speakers"].value<std::string>(); speakers && !parse_number(*speakers))
+      file.insert_or_assign("speakers", copy("room", origin / *speakers));
+    if (show.controller) pack_controller(*show.controller, *file["devices"].as_table(), origin);
+    if (!show.status.empty()) file.insert_or_assign("status", show.status.filename().string());
+    toml::array scenes;
+    for (const Scene& scene : show.scenes) scenes.push_back(packed(scene));
+    file.insert_or_assign("scene", std::move(scenes));
+    std::ostringstream text;
+    text << file << '\n';
+    return text.str();
+  }
+
+ private:
+  // Returns its name from the folder.
+  std::string copy(const char* kind, const Path& file) {
+    const auto [entry, is_new] = copies_.try_emplace(file);
+    if (is_new) entry->second = copy_into(folder_ / kind, file).lexically_relative(folder_);
+    return entry->second;
+  }
+
+  // One that is built in is there on any machine.
+  void pack_controller(const ControllerMap& map, toml::table& devices, const Path& origin) {
+    const std::string name = devices["controller"].value_or("");
+    const Path file =
+        extension_of(name) == ".toml" ? origin / name : controllers_folder() / (map.name + ".toml");
+    if (std::filesystem::exists(file)) devices.insert_or_assign("controller", copy("room", file));
+    const PresetLibrary built_in{Path()};
+    for (const Binding& binding : map.bindings) {
+      const auto* preset = std::get_if<std::string>(&binding.target.what);
+      if (preset != nullptr && built_in.find(*preset) == nullptr)
+        log(fmt::format("the controller map recalls {}, which the other machine must have", quote(*preset)));
+    }
+  }
+
+  toml::table packed(const Scene& scene) {
+    const std::string text = preset_file(scene.preset, "../");
+    const auto [file, is_new] =
+        presets_.try_emplace(text, fmt::format("presets/{}-{}.toml", presets_.size() + 1, scene.preset.name));
+    std::filesystem::create_directory(folder_ / "presets");
+    if (is_new) write_atomically(folder_ / file->second, text);
+    toml::table table{{"preset", file->second},
+                      {"name", scene.name},
+                      {"length", scene.length_s},
+                      {"morph", shortest_decimal(scene.morph_s)}};
+    if (!scene.caption.empty()) table.insert("caption", scene.caption);
+    for (const ParamId id : scene.borrowed) {
+      const Parameter& row = parameter(id);
+      table.insert(row.key, row.text_of(scene.preset.patch.values[id]));
+    }
+    return table;
+  }
+
+  Path folder_;
+  std::map<Path, std::string> copies_;
+  std::map<std::string, std::string> presets_;  // Their files, by their text.
+};
+
+std::string text_of_show(const std::string& source) {
+  const auto files = built_in_files();
+  const auto file = std::ranges::find_if(
+      files, [&](const BuiltInFile& each) { return each.kind == "show" && each.name == source; });
+  return file != files.end() ? std::string(file->text) : read_text(source, kLargestTomlBytes);
+}
+
+std::string packed_text(const std::string& source, const Path& folder) {
+  if (extension_of(source) == ".jsonl")
+    throw BadInput("{}: a take needs only its .samples folder beside it", source);
+  const PresetLibrary library;
+  Packer packer(folder);
+  const auto show = load_show({.source = source}, library);
+  if (!show) return packer.preset_file(library.resolve(source), "");
+  return packer.show_file(*show, parse_toml(text_of_show(source), source), Path(source).parent_path());
+}
+
+}  // namespace
+
+Path pack(const std::string& source, const Path& folder) {
+  namespace fs = std::filesystem;
+  const Path whole = fs::weakly_canonical(fs::absolute(folder) / "x").parent_path();
+  if (fs::exists(whole) && !(fs::is_directory(whole) && fs::is_empty(whole)))
+    throw BadInput("{}: it is there already; pack into a new or an empty folder", folder.string());
+  const Path name = Path(source).stem() += ".toml";
+  const Path draft = whole.parent_path() / fmt::format(".{}.{}.part", whole.filename().string(), ::getpid());
+  fs::create_directories(draft);
+  try {
+    write_atomically(draft / name, packed_text(source, draft));
+    fs::rename(draft, whole);
+  } catch (const std::exception&) {
+    fs::remove_all(draft);
+    throw;
+  }
+  return folder / name;
+}
+
+}  // namespace flocksong
