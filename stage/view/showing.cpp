@@ -1,5 +1,6 @@
 #include "stage/view/showing.h"
 
+#include "stage/config/sample_names.h"
 #include "stage/run/live.h"
 
 namespace flocksong {
@@ -9,6 +10,8 @@ std::string notice_for(const Readout& r) {
   if (r.learning) return fmt::format("Move a knob or press a pad for {}. Esc cancels.", r.learning->text());
   if (!r.sound.connected) return "No sound: " + r.sound.description;
   if (!r.files.problem.empty()) return r.files.problem;
+  if (!r.samples.loading.empty()) return "Loading " + title_of_sample(r.samples.loading);
+  if (r.input.wanted && !r.input.connected) return "Input: " + r.input.description;
   if (!r.open) return "Closed";
   if (!r.faded_in && r.meters.fade == 0) return "Faded out. Press I to fade in.";
   return r.files.recording.empty() ? "" : "Recording " + Path(r.files.recording).filename().string();

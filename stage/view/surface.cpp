@@ -75,6 +75,14 @@ Vec2 Surface::size() const {
   return {width, height};
 }
 
+Vec2 Surface::pointer() const {
+  glm::ivec2 corner{0};
+  glm::ivec2 place{0};
+  SDL_GetWindowPosition(window_.get(), &corner.x, &corner.y);
+  SDL_GetGlobalMouseState(&place.x, &place.y);
+  return place - corner;
+}
+
 void Surface::select() const {
   SDL_GL_MakeCurrent(window_.get(), gl_.get());
   ImGui::SetCurrentContext(gui_);

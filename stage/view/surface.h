@@ -25,6 +25,8 @@ class Surface {
   }
   int refresh_rate() const;
   Vec2 size() const;
+  // Asked of the display, since no motion is reported while another program drags a file.
+  Vec2 pointer() const;
 
   // Makes both contexts current.
   void select() const;

@@ -1,9 +1,7 @@
 #include "stage/view/window.h"
 
-#include "stage/base/bad_input.h"
 #include "stage/base/log.h"
 #include "stage/base/text.h"
-#include "stage/config/picture_file.h"
 #include "stage/view/panel/keys.h"
 #include "stage/view/panel/panel.h"
 #include "stage/view/sky/annotations.h"
@@ -147,22 +145,14 @@ class SdlWindow : public Window {
       closed_ |= !on_projector;
     } else if (event.type == SDL_DROPFILE) {
       const std::unique_ptr<char, void (*)(void*)> file(event.drop.file, SDL_free);
-      if (host.live() != nullptr) show_picture(file.get(), *host.live());
+      const auto pointer = panel_shown_ && !on_projector ? std::optional(main_.pointer()) : std::nullopt;
+      if (host.live() != nullptr) panel_.drop(file.get(), pointer, *host.live());
     } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !gui_has_keys_) {
       const Key* key = find_key(event.key.keysym);
       if (key != nullptr && (key->for_visitors || !options_.kiosk))
         press(*key, on_projector ? *projector_ : main_, host);
     } else if (!on_projector) {
       handle_pointer(event, host);
-    }
-  }
-
-  void show_picture(const Path& file, Live& live) {
-    try {
-      live.send(ShowPicture{checked_picture(file)});
-      panel_.complain("");
-    } catch (const BadInput& error) {
-      panel_.complain(error.what());
     }
   }
 

@@ -91,7 +91,9 @@ void CommandWidgets::parameter_widget(ParamId id, float width, std::string_view 
 void CommandWidgets::group(std::string_view name, std::string_view title) const {
   if (!title.empty()) heading(title);
   for (size_t id = 0; id < parameters().size(); ++id) {
-    if (parameters()[id].group() == name) parameter_widget(static_cast<ParamId>(id), column_width(1));
+    const Parameter& row = parameters()[id];
+    if (row.group() == name && row.key.find(".sample") == std::string::npos)
+      parameter_widget(static_cast<ParamId>(id), column_width(1));
   }
 }
 

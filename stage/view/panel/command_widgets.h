@@ -18,10 +18,13 @@ struct CommandWidgets {
   void parameter_widget(std::string_view key, float width) const {
     parameter_widget(parameter_id(key), width);
   }
-  // Every row of a group, under a heading.
+  // Every row of a group, under a heading, but for those of its sample.
   void group(std::string_view name, std::string_view title) const;
   void trigger(std::string_view label, const Target& target, bool lit, float width,
                std::string_view help) const;
+
+  // For the item just drawn.
+  void binding_menu(const Target& target) const;
 
   // Runs `work`, and shows its error in the panel.
   template <class Work>
@@ -38,7 +41,6 @@ struct CommandWidgets {
 
  private:
   void choice_widget(ParamId id, float width, std::string_view label) const;
-  void binding_menu(const Target& target) const;
 };
 
 }  // namespace flocksong

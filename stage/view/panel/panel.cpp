@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "stage/base/bad_input.h"
 #include "stage/base/text.h"
+#include "stage/config/picture_file.h"
+#include "stage/config/sample_names.h"
 #include "stage/view/panel/keys.h"
 #include "stage/view/panel/map_tab.h"
 
@@ -162,6 +165,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"tracker", "Live tracker"}});
       break;
     case kSound:
+      samples_.draw(widgets);
       groups({{"drone", "Drones"},
               {"sub", "Sub"},
               {"grain", "Grains"},
@@ -181,6 +185,20 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
     case kView: groups({{"view", ""}, {"density", ""}}); break;
     case kMidi: midi_.draw(widgets); break;
     case kPlots: plots_.draw(); break;
+  }
+}
+
+void Panel::drop(const Path& path, std::optional<Vec2> pointer, Live& live) {
+  complaint_.clear();
+  std::error_code missing;
+  if (is_sound_file(path) || std::filesystem::is_directory(path, missing)) {
+    samples_.drop(path, std::exchange(tab_, kSound) == kSound ? pointer : std::nullopt, live);
+    return;
+  }
+  try {
+    live.send(ShowPicture{checked_picture(path)});
+  } catch (const BadInput& error) {
+    complaint_ = error.what();
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "stage/view/panel/midi_tab.h"
 #include "stage/view/panel/plots.h"
+#include "stage/view/panel/sample_section.h"
 
 namespace flocksong {
 
@@ -12,7 +13,8 @@ class Panel {
 
   void note(const Readout& readout) { plots_.note(readout); }
   void draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load);
-  void complain(std::string complaint) { complaint_ = std::move(complaint); }
+  // A picture, a sound file or a folder of them. `pointer` is empty if the panel is not under it.
+  void drop(const Path& path, std::optional<Vec2> pointer, Live& live);
 
  private:
   enum Tab : uint8_t { kPlay, kFlight, kSound, kLinks, kView, kMidi, kPlots };
@@ -24,6 +26,7 @@ class Panel {
   Tab tab_ = kPlay;
   MidiTab midi_;
   Plots plots_;
+  SampleSection samples_;
   std::string name_, description_;
   std::string complaint_;
 };

@@ -100,6 +100,15 @@ bool chip(std::string_view label, bool lit, float width) {
   return clicked;
 }
 
+bool list_row(std::string_view label, bool lit, float width) {
+  if (width == 0) width = column_width(1);
+  const bool clicked = well(label, width, lit ? std::optional(kFill) : std::nullopt);
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  draw_text({corner.x + padding.x, corner.y + padding.y}, width - 2 * padding.x, kInk, label);
+  return clicked;
+}
+
 std::optional<float> slider(const Bar& bar, float width) {
   well(bar.label, width, std::nullopt);
   const ImVec2 low = ImGui::GetItemRectMin();

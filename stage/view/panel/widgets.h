@@ -21,6 +21,9 @@ void flow(size_t index, int columns);
 
 bool chip(std::string_view label, bool lit, float width);
 
+// One line of a list, as wide as there is room unless `width` is given.
+bool list_row(std::string_view label, bool lit, float width = 0);
+
 // A bar with its label and value inside. It returns where it was dragged to, from 0 to 1.
 struct Bar {
   std::string_view label;

@@ -1,0 +1,79 @@
+#include "stage/view/panel/file_browser.h"
+
+#include <algorithm>
+
+#include "stage/base/text.h"
+#include "stage/config/sample_names.h"
+#include "stage/view/panel/widgets.h"
+
+namespace flocksong {
+
+void FileBrowser::open() {
+  enter(folder_);
+  ImGui::OpenPopup("browser");
+}
+
+void FileBrowser::enter(const Path& folder) {
+  typed_ = folder_ = sample_named((folder / "").string(), {});
+  entries_.clear();
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder_, error); entry != end(entry);
+       entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    std::error_code unreadable;
+    const bool is_folder = entry->is_directory(unreadable);
+    if (!name.starts_with('.') && (is_folder || is_sound_file(name)))
+      entries_.push_back({!is_folder, lower_case(name), name});
+  }
+  std::ranges::sort(entries_);
+  problem_ = error ? error.message() : (entries_.empty() ? "There is no sound file here." : "");
+}
+
+std::optional<Path> FileBrowser::draw_entries() {
+  std::optional<Path> clicked;
+  ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing()});
+  if (!problem_.empty()) text(problem_, kFaintInk);
+  ImGuiListClipper clipper;
+  for (clipper.Begin(static_cast<int>(entries_.size())); clipper.Step();) {
+    for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
+      const Entry& entry = entries_[index];
+      ImGui::PushID(index);
+      if (list_row(printable(entry.name) + (entry.is_file ? "" : " /"), false))
+        clicked = folder_ / entry.name;
+      ImGui::PopID();
+    }
+  }
+  ImGui::EndChild();
+  return clicked;
+}
+
+std::optional<Path> FileBrowser::draw() {
+  constexpr size_t kLongestPath = 4096;
+  if (!ImGui::IsPopupOpen("browser")) return std::nullopt;
+  const float em = ImGui::GetFontSize();
+  ImGui::SetNextWindowPos({em, 4 * em});
+  ImGui::SetNextWindowSize({30 * em, ImGui::GetIO().DisplaySize.y - 8 * em});
+  if (!ImGui::BeginPopup("browser")) return std::nullopt;
+  std::optional<Path> wanted;
+  if (chip("↑ Up", false, 4 * em)) wanted = folder_.parent_path();
+  ImGui::SameLine();
+  if (text_field("##path", "a file or a folder", typed_, kLongestPath, column_width(1)) && !typed_.empty())
+    wanted = sample_named(typed_, folder_);
+  if (const auto clicked = draw_entries()) wanted = clicked;
+
+  std::optional<Path> chosen;
+  std::error_code missing;
+  if (wanted && std::filesystem::is_directory(*wanted, missing)) {
+    enter(*wanted);
+  } else {
+    chosen = wanted;
+  }
+  const float half = column_width(2);
+  if (chip("Use this folder as a kit", false, half)) chosen = folder_;
+  ImGui::SameLine();
+  if (chip("Cancel", false, half) || chosen) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  return chosen;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,28 @@
+// The part of the Sound tab in which drones and grains are given recordings to play.
+#pragma once
+
+#include "stage/view/panel/command_widgets.h"
+#include "stage/view/panel/file_browser.h"
+#include "stage/view/sky/lens.h"
+
+namespace flocksong {
+
+class SampleSection {
+ public:
+  void draw(const CommandWidgets& widgets);
+
+  // For a file or a folder that was let go at `pointer`. On one role's own rows it is that role's. Elsewhere
+  // a file is for both, and a folder for the grains.
+  void drop(const Path& path, std::optional<Vec2> pointer, Live& live) const;
+
+ private:
+  void draw_role(SampleRole role, const CommandWidgets& widgets);
+  void draw_chooser(SampleRole role, const CommandWidgets& widgets);
+  void draw_waveform(SampleRole role, const CommandWidgets& widgets);
+
+  FileBrowser browser_;
+  std::array<Area, kSampleRoles> areas_{};
+  float dragged_from_ = 0;
+};
+
+}  // namespace flocksong
