@@ -5,6 +5,7 @@
 #include <nanoflann.hpp>
 
 #include "audio/denormals.h"
+#include "audio/io/sound_file.h"
 #include "core/search/neighbours.h"
 #include "core/swarm.h"
 #include "core/workers.h"
@@ -211,11 +212,13 @@ double thread_seconds() {
 }
 
 // New flocks every second keep all 24 voices sounding, and long grains keep their pool full.
-void callback(benchmark::State& state) {
+void time_callbacks(benchmark::State& state, const std::string& sample) {
   const PreparedRun run = prepare({.sets = {"drone.voices=16", "drone.release=20", "drone.timbre=strings",
                                             "grain.density=300", "grain.decay=4"},
                                    .speakers = "8"});
   Player player(run.setup, {.journal = true, .tape = true});
+  for (const SampleRole role : kEachRole)
+    player.controls.push(SampleMix{role, nullptr, run.samples->load(sample)});
   player.set_taping(true);
   std::vector<float> samples(size_t{8} * 64);
   std::vector<double> seconds;
@@ -242,7 +245,24 @@ void callback(benchmark::State& state) {
   state.counters["voices"] = static_cast<double>(meters.voices.size());
   state.counters["grains"] = meters.grains;
 }
+void callback(benchmark::State& state) { time_callbacks(state, ""); }
 BENCHMARK(callback)->Iterations(30000);
+
+// A sustained tone, so that every slice is long, and at a higher rate than the built-in ones, which costs
+// more.
+void callback_sampled(benchmark::State& state) {
+  const Scratch scratch;
+  const Path path = scratch.path() / "tone.wav";
+  SoundFile file(path, path, SoundFile::Format::float_wav, kRate, 1);
+  Block block;
+  for (int64_t at = 0; at < int64_t{60} * kRate;) {
+    for (float& sample : block) sample = static_cast<float>(at++ % 232) / 232 - 0.5F;
+    file.write({&block, 1});
+  }
+  file.close();
+  time_callbacks(state, path);
+}
+BENCHMARK(callback_sampled)->Iterations(30000);
 
 void load_tracks(benchmark::State& state) {
   const Scratch scratch;

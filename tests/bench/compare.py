@@ -62,6 +62,7 @@ MARKS = [
     ("Bytes a bird", "step/100000/1 bytes", "one", None, 1000),
     ("Rendering dusk against real time", "sample ns", "render_dusk ns", 100, None),
     ("Callback's share of its deadline, 99.9th percentile", "callback share", "one", None, 0.25),
+    ("The same, with samples", "callback_sampled share", "one", None, 0.25),
 ]
 
 rounds = [one_round() for _ in range(int(sys.argv[2]))]
