@@ -120,13 +120,14 @@ def braking_wave() -> None:
     figure.savefig(FOLDER / "braking-wave.png")
 
 
-def screenshot(display: str, wait_s: float, *arguments: str, panel: bool = True) -> Image.Image:
+def screenshot(display: str, wait_s: float, *arguments: str, then: str = "") -> Image.Image:
+    """`then` is for xdotool, a second before the picture is taken."""
     command = [PROGRAM, *arguments, "--seed=2", "--audio-api=jack", "--midi-api=none"]
     environment = {**os.environ, "DISPLAY": display}
     with subprocess.Popen(command, env=environment) as program:
         time.sleep(wait_s - 1)
-        if not panel:
-            subprocess.run(["xdotool", "key", "Tab"], env=environment, check=True)
+        if then:
+            subprocess.run(["xdotool", *then.split()], env=environment, check=True)
         time.sleep(1)
         picture = ImageGrab.grab(xdisplay=display)
         program.terminate()
@@ -136,7 +137,7 @@ def screenshot(display: str, wait_s: float, *arguments: str, panel: bool = True)
 def starlings(display: str) -> None:
     sheet = Image.new("RGB", (880, 3 * 323))
     for index, (birds, wait_s) in enumerate([(2000, 7), (20000, 15), (100000, 80)]):
-        picture = screenshot(display, wait_s, "murmuration", f"--set=swarm.count={birds}", panel=False)
+        picture = screenshot(display, wait_s, "murmuration", f"--set=swarm.count={birds}", then="key Tab")
         sheet.paste(picture.crop((200, 0, 1080, 320)), (0, index * 323))
         if birds == 20000:
             picture.save(FOLDER / "starlings.jpg", quality=88)
@@ -150,6 +151,8 @@ def screenshots() -> None:
         assert server.stdout is not None
         display = ":" + server.stdout.readline().strip()
         screenshot(display, 9, "dusk").save(FOLDER / "window.jpg", quality=90)
+        sound_tab = "mousemove 130 290 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3 mousemove 700 5"
+        screenshot(display, 6, "vowels", then=sound_tab).resize((960, 540)).save(FOLDER / "samples.jpg", quality=80)
         views = [("murmuration", "orbit", "plain"), ("murmuration", "bird", "flock"), ("waves", "orbit", "speed"),
                  ("waves", "orbit", "density"), ("hawk", "hawk", "fear"), ("hawk", "split", "flock")]
         sheet = Image.new("RGB", (3 * 613, 2 * 480))
