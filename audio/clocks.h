@@ -1,4 +1,4 @@
-// The two clocks, as types that cannot be mixed by mistake.
+// The three clocks, as types that cannot be mixed by mistake.
 #pragma once
 
 #include <algorithm>
@@ -38,5 +38,14 @@ struct SourceTime {
 };
 
 constexpr SourceTime kNoMore{INFINITY};
+
+// The music's, in quarter notes. It may jump, when a song starts again. A BeatClock says which sample it is.
+struct Beats {
+  double count = 0;
+
+  auto operator<=>(const Beats&) const = default;
+  constexpr Beats operator+(Beats other) const { return {count + other.count}; }
+  constexpr Beats operator-(Beats other) const { return {count - other.count}; }
+};
 
 }  // namespace flocksong

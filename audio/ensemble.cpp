@@ -20,6 +20,7 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       sampler_(sound.sample_rate, panner_, sound.seed, sound.has_input),
       sub_(sample_rate_, panner_),
       trigger_(sound.seed),
+      clock_{sound.sample_rate, settings.tempo.bpm},
       grains_{Grains(sample_rate_)},
       accents_{Grains(sample_rate_)},
       wings_(sample_rate_, panner_, sound.seed),
@@ -43,10 +44,13 @@ std::optional<SoundingGrain> Ensemble::schedule(const Strike& strike, const Soun
   return SoundingGrain{.strike = strike, .in_sample = in_sample};
 }
 
-FixedVector<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, SampleTime at,
-                                                          const SoundSettings& settings) {
-  FixedVector<SoundingGrain, kCueEncounters> struck;
-  if (asleep_) return struck;
+void Ensemble::sound(const Grid::Grain& grain, const SoundSettings& settings) {
+  if (const auto sounding = schedule(grain.strike, settings, grains_))
+    struck_.push_back({grain.strike, grain.position, sounding->in_sample});
+}
+
+void Ensemble::hear(const Cue& cue, SampleTime at, const SoundSettings& settings) {
+  if (asleep_) return;
   overview_.hear(cue, context_);
   allocator_.hear(cue, settings, context_, harmony_);
   trigger_.gauge(cue, settings.grain, context_.source_scale);
@@ -61,10 +65,17 @@ FixedVector<SoundingGrain, kCueEncounters> Ensemble::hear(const Cue& cue, Sample
     if (!strike) continue;
     strike->at = at + sounding_delay(encounter, cue.time_s, context_.source_scale.step_s,
                                      static_cast<int>(sample_rate_));
-    if (const auto grain = schedule(*strike, settings, grains_))
-      struck.push_back({*strike, encounter.position, grain->in_sample});
+    if (Grid::draws(settings.tempo, clock_)) {
+      grid_.hold({*strike, encounter.position}, settings.tempo, clock_);
+    } else {
+      sound({*strike, encounter.position}, settings);
+    }
   }
-  return struck;
+}
+
+void Ensemble::keep_time(SampleTime now, const SoundSettings& settings) {
+  clock_.set_tempo(settings.tempo.bpm, now);
+  grid_.release(now, settings.tempo, clock_, [&](const Grid::Grain& grain) { sound(grain, settings); });
 }
 
 void Ensemble::strike(SampleTime at, float strength, const SoundSettings& settings) {
@@ -107,6 +118,7 @@ void Ensemble::go_on_cutting() {
 
 void Ensemble::silence() {
   allocator_.silence();
+  grid_.silence();
   grains_.silence();
   accents_.silence();
   sub_.silence();
@@ -213,6 +225,7 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
     asleep_ = resting_;
   }
   sampler_.advance(settings);
+  keep_time(now, settings);
   if (!asleep_) {
     Block send{};
     render_drones(settings, send);

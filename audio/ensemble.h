@@ -12,6 +12,7 @@
 #include "audio/overview.h"
 #include "audio/samples/sampler.h"
 #include "audio/speakers/master.h"
+#include "audio/tempo/grid.h"
 #include "audio/wings/wings.h"
 
 namespace flocksong {
@@ -51,8 +52,7 @@ class Ensemble {
 
   // Each encounter sounds one step after its own time. `at` is the cue's, in the block to come.
   // Returns the grains that it set off.
-  FixedVector<SoundingGrain, kCueEncounters> hear(const Cue& cue, SampleTime at,
-                                                  const SoundSettings& settings);
+  void hear(const Cue& cue, SampleTime at, const SoundSettings& settings);
   void render(SampleTime now, const SoundSettings& settings);
 
   void strike(SampleTime at, float strength, const SoundSettings& settings);
@@ -67,10 +67,17 @@ class Ensemble {
   void set_source_scale(const SourceScale& source_scale) { context_.source_scale = source_scale; }
   const Overview& overview() const { return overview_; }
   Sampler& sampler() { return sampler_; }
+  BeatClock& clock() { return clock_; }
   Harmony& harmony() { return harmony_; }
   Master& master() { return master_; }
   const Master& master() const { return master_; }
   FixedVector<SoundingVoice, kVoices> voices() const;
+  // Those that have been given their sample since the last call.
+  template <class Use>
+  void drain_struck(Use use) {
+    for (const SoundingGrain& grain : struck_) use(grain);
+    struck_.clear();
+  }
   size_t grains() const { return grains_.synthesized.sounding() + grains_.sampled.sounding(); }
   // Whether the swarm and the settings call for a sound that is plain to hear. If not, a silence is meant.
   bool calls_for_sound(const SoundSettings& settings) const;
@@ -89,6 +96,8 @@ class Ensemble {
   };
 
   std::optional<SoundingGrain> schedule(const Strike& strike, const SoundSettings& settings, Pool& pool);
+  void sound(const Grid::Grain& grain, const SoundSettings& settings);
+  void keep_time(SampleTime now, const SoundSettings& settings);
   void render_drones(const SoundSettings& settings, Block& send);
   void render_grains(SampleTime now, const SoundSettings& settings, Block& send);
   bool render_pool(Pool& pool, SampleTime now, float from_gain, float to_gain, Block& send);
@@ -110,6 +119,9 @@ class Ensemble {
   Sampler sampler_;
   Sub sub_;
   GrainTrigger trigger_;
+  BeatClock clock_;
+  Grid grid_;
+  FixedVector<SoundingGrain, kMostGrains> struck_;
   Pool grains_;
   Pool accents_;  // A pool of their own, so that a downpour cannot crowd them out.
   CommotionMeter commotion_;

@@ -125,6 +125,19 @@ struct FilterSettings {
   float resonance = 0.2F;
 };
 
+// A row of note_values.h.
+enum class NoteValue : uint8_t { off };
+
+constexpr float kSlowestBpm = 20;
+constexpr float kFastestBpm = 300;
+
+struct TempoSettings {
+  float bpm = 120;
+  NoteValue grid{};
+  float pull = 1;
+  float swing = 0;
+};
+
 // A measure as a mapping's source. Rows of measure_table.cpp may go on from here by number.
 enum class Trait : uint8_t {
   none,
@@ -174,6 +187,7 @@ struct Mappings {
 struct SoundSettings {
   float master_db = 0;
   bool speaker_test = false;
+  TempoSettings tempo;
   HarmonySettings harmony;
   DroneSettings drone;
   GrainSettings grain;

@@ -27,6 +27,8 @@ Player::Player(const RunSetup& setup, Options options)
       modulation_(setup.patch, Layer::sound, setup.sound.seed, seconds_in(options.start, sample_rate_)),
       ensemble_(setup.sound, setup.patch.tuning.scale, modulation_.settings().sound),
       now_(options.start) {
+  // Beat 0 is at 0 s of what leaves the limiter.
+  ensemble_.clock().set_beat({}, options.start - SampleTime{Limiter::kLookahead});
   if (!setup.silent) ensemble_.fade(true, kOpeningFadeS);
 }
 
@@ -66,8 +68,7 @@ void Player::apply(const TimedMoment& moment) {
   const SampleTime at = std::max(std::min(moment.at, latest_), now());
   const auto* cue = std::get_if<Cue>(&moment.what);
   if (cue != nullptr) {
-    for (const SoundingGrain& grain : ensemble_.hear(*cue, at, modulation_.settings().sound))
-      grains.push(grain);
+    ensemble_.hear(*cue, at, modulation_.settings().sound);
   } else {
     apply(std::get<SoundEvent>(moment.what));
   }
@@ -114,6 +115,7 @@ void Player::render_block() {
 }
 
 void Player::report() {
+  ensemble_.drain_struck([&](const SoundingGrain& grain) { grains.push(grain); });
   peak_ = std::max(peak_, master().peak());
   if (--blocks_to_report_ > 0) return;
   blocks_to_report_ = static_cast<int>(kMeterS / block_s_);

@@ -9,6 +9,7 @@
 #include "audio/harmony/scale.h"
 #include "audio/measure_table.h"
 #include "audio/samples/input_memory.h"
+#include "audio/tempo/note_values.h"
 #include "stage/params/links.h"
 #include "stage/params/parameters.h"
 
@@ -151,6 +152,15 @@ void add_hawk(Table& t) {
   t.add("fear.radius", "Fear radius", AT(flight.fear.radius_px), kRadius, "Fear passes to birds within this.");
   t.add("fear.contagion", "Contagion", AT(flight.fear.contagion), {0, 0.5F, ""}, "The share of a neighbour's fear that a bird catches in a step.");
   t.add("fear.speed", "Fear's speed", AT(flight.fear.speed_percent), {0, 100, "%"}, "How much faster a bird flies at full fear.");
+}
+
+void add_tempo(Table& t) {
+  Parameter& bpm = t.add("tempo.bpm", "Tempo", AT(sound.tempo.bpm), {kSlowestBpm, kFastestBpm, "bpm", Curve::logarithmic}, "Quarter notes a minute. A clock that is followed sets it.");
+  bpm.kept = true;
+  bpm.glide_s = 0;
+  t.choice("tempo.grid", "Grid", AT(sound.tempo.grid), names_of(std::span(kNoteValues).first(kGridValues)), "Each grain is drawn to the next line of this grid.");
+  t.add("tempo.pull", "Pull", AT(sound.tempo.pull), kShare, "How much of the way to its line a grain is drawn.");
+  t.add("tempo.swing", "Swing", AT(sound.tempo.swing), kShare, "Delays every second line: 0.67 is a triplet's feel, and 1 is dotted. Triplet grids do not swing.");
 }
 
 void add_harmony(Table& t) {
@@ -338,6 +348,7 @@ std::span<const Parameter> parameters() {
     add_hawk(table);
     table.layer(Layer::sound);
     add_harmony(table);
+    add_tempo(table);
     add_voices(table);
     add_wings(table);
     add_room(table);

@@ -161,6 +161,23 @@ double rank_correlation(std::span<const double> a, std::span<const double> b) {
   return 1 - 6 * squares / (n * (n * n - 1));
 }
 
+std::vector<double> onsets_of(const Sound& sound) {
+  constexpr size_t kBefore = 20;
+  const std::vector<float> mono = sound.mono();
+  const auto hop = static_cast<size_t>(sound.rate / 1000);
+  std::vector<double> powers((mono.size() - 1) / hop);
+  for (size_t i = 0; i < powers.size() * hop; ++i) powers[i / hop] += std::pow(mono[i + 1] - mono[i], 2);
+  const double floor = 1e-4 * std::ranges::max(powers);
+  std::vector<double> onsets;
+  for (size_t at = kBefore + 2; at < powers.size(); ++at) {
+    const double time_s = static_cast<double>(at * hop) / sound.rate;
+    const double usual = std::ranges::max(std::span(powers).subspan(at - kBefore - 2, kBefore));
+    if (powers[at] > 3 * usual + floor && (onsets.empty() || time_s > onsets.back() + 0.03))
+      onsets.push_back(time_s);
+  }
+  return onsets;
+}
+
 Loudness loudness_of(const Sound& sound) {
   ebur128_state* meter =
       ebur128_init(2, sound.rate, EBUR128_MODE_I | EBUR128_MODE_LRA | EBUR128_MODE_TRUE_PEAK);

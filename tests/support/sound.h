@@ -40,6 +40,8 @@ double pitch_hz(std::span<const float> samples, int rate);
 // The peak of what lies above about 14 kHz, against the whole's peak. A step or a corner shows there.
 double click_db(const Sound& sound);
 double rank_correlation(std::span<const double> a, std::span<const double> b);
+// The times at which the treble leaps, in seconds.
+std::vector<double> onsets_of(const Sound& sound);
 
 struct Loudness {
   double lufs, range_lu, true_peak_db;
