@@ -75,6 +75,8 @@ void Ensemble::hear(const Cue& cue, SampleTime at, const SoundSettings& settings
 
 void Ensemble::keep_time(SampleTime now, const SoundSettings& settings) {
   clock_.set_tempo(settings.tempo.bpm, now);
+  in_time_.advance(now, settings, clock_);
+  wings_.beat_to(in_time_.wing_beat);
   grid_.release(now, settings.tempo, clock_, [&](const Grid::Grain& grain) { sound(grain, settings); });
 }
 
@@ -131,7 +133,9 @@ void Ensemble::silence() {
 
 void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
   const float block_s = kBlockSize / sample_rate_;
-  allocator_.advance(settings, context_, harmony_.advance(settings.harmony, block_s), harmony_, block_s);
+  allocator_.advance(settings, context_,
+                     harmony_.advance(settings.harmony, block_s, in_time_.chord_may_change), harmony_,
+                     block_s);
 
   // More voices are louder, but by much less than their sum.
   float crowd = 0;
@@ -148,11 +152,12 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;
     if (std::exchange(drone_serials_[i], voice.serial) != voice.serial) drones_[i].start(random_);
-    const Drone::Note note{static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression};
+    const Drone::Note note{static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression,
+                           in_time_.wing_beat};
     sampler_.render_drone(i, voice, note, settings.drone, layers_[kDrones], send);
     if (!synthesized) continue;
-    drones_[i].render({note.hz, note.gain * synthesized_gain_, note.expression}, settings.drone, sample_rate_,
-                      panner_, layers_[kDrones], send);
+    drones_[i].render({note.hz, note.gain * synthesized_gain_, note.expression, note.wing_beat},
+                      settings.drone, sample_rate_, panner_, layers_[kDrones], send);
   }
   if (!finite(layers_[kDrones]) || !finite(send)) {
     ++resets_;
@@ -206,7 +211,9 @@ void Ensemble::render_echo(const SoundSettings& settings, const Block& drones_se
   Block in = send;
   drones_kept_from_echo_.mix(drones_send, settings.echo.drones - 1, in);
   clear(layers_[kEcho]);
-  echo_.render(in, settings.echo, layers_[kEcho], send);
+  EchoSettings echo = settings.echo;
+  echo.time_s = in_time_.echo_s;
+  echo_.render(in, echo, layers_[kEcho], send);
 }
 
 void Ensemble::render_reverb(const SoundSettings& settings, const Block& send) {

@@ -121,6 +121,7 @@ class Ensemble {
   GrainTrigger trigger_;
   BeatClock clock_;
   Grid grid_;
+  InTime in_time_;
   FixedVector<SoundingGrain, kMostGrains> struck_;
   Pool grains_;
   Pool accents_;  // A pool of their own, so that a downpour cannot crowd them out.

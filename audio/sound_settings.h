@@ -128,6 +128,8 @@ struct FilterSettings {
 // A row of note_values.h.
 enum class NoteValue : uint8_t { off };
 
+enum class ChordTime : uint8_t { off, beat, bar, two_bars, four_bars };
+
 constexpr float kSlowestBpm = 20;
 constexpr float kFastestBpm = 300;
 
@@ -136,6 +138,10 @@ struct TempoSettings {
   NoteValue grid{};
   float pull = 1;
   float swing = 0;
+  NoteValue echo{};
+  NoteValue flutter{};
+  ChordTime chords{};
+  int bar = 4;  // Beats.
 };
 
 // A measure as a mapping's source. Rows of measure_table.cpp may go on from here by number.

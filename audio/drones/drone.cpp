@@ -261,8 +261,8 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
                     std::span(groups).first(groups_));
 
   heard_loudness_ += (loudness_ - heard_loudness_) * follow;
-  const float gain =
-      note.gain * heard_loudness_ * kDroneAmplitude * flutter_.advance(note.expression.flutter, block_s);
+  const float gain = note.gain * heard_loudness_ * kDroneAmplitude *
+                     flutter_.advance(note.expression.flutter, note.wing_beat, block_s);
 
   for (size_t group = 0; group < groups_; ++group) {
     Route& route = routes_[group];

@@ -15,6 +15,7 @@ class Drone {
     float hz;
     float gain;
     const Expression& expression;
+    std::optional<WingBeat> wing_beat;
   };
 
   void start(Random& random);

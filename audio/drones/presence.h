@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audio/expression.h"
+#include "audio/tempo/in_time.h"
 
 namespace flocksong {
 
@@ -20,8 +21,8 @@ inline float fan_reach(const Expression& e) { return 0.45F * e.width * (0.5F + e
 class Flutter {
  public:
   // Returns a gain.
-  float advance(float panic, float elapsed_s) {
-    turns_ = wrapped(turns_ + (6 + 8 * panic) * elapsed_s, 1);
+  float advance(float panic, const std::optional<WingBeat>& beat, float elapsed_s) {
+    turns_ = beat ? beat->lead(turns_, elapsed_s) : wrapped(turns_ + (6 + 8 * panic) * elapsed_s, 1);
     const float wing = 1 - 2 * smoothstep(std::abs(2 * turns_ - 1));
     return 1 + 0.85F * panic * wing;
   }

@@ -81,7 +81,7 @@ void Harmony::release_all_keys() {
   return_to_scale();
 }
 
-Harmony::Change Harmony::advance(const HarmonySettings& settings, float elapsed_s) {
+Harmony::Change Harmony::advance(const HarmonySettings& settings, float elapsed_s, bool may_change) {
   constexpr float kLiftingS = 0.25F;  // Fingers that leave within this time leave together.
   Change change;
   low_ = pitch_of(std::min(settings.low_hz, settings.high_hz));
@@ -105,6 +105,7 @@ Harmony::Change Harmony::advance(const HarmonySettings& settings, float elapsed_
   }
 
   since_drift_s_ = settings.drift_s > 0 && !from_keys() ? since_drift_s_ + elapsed_s : 0;
+  if (!may_change) return change;
   if (since_drift_s_ > settings.drift_s) {
     move_centre();
     change.new_centre = true;

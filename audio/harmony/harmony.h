@@ -32,7 +32,8 @@ class Harmony {
     bool retune = false;       // The notes to choose from are others.
     bool new_centre = false;
   };
-  Change advance(const HarmonySettings& settings, float elapsed_s);
+  // Unless it `may_change`, a new chord or centre waits.
+  Change advance(const HarmonySettings& settings, float elapsed_s, bool may_change = true);
 
   struct Wish {
     Pitch near;

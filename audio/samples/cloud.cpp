@@ -133,7 +133,7 @@ void Cloud::render(const Drone::Note& note, const Reading& reading, const DroneS
   const float block_s = kBlockSize / sample_rate;
   const Playing playing{note, reading, sample_rate, scatter_of(e)};
   const Tone tone = Tone::of(note, settings, sample_rate);
-  const float gain = note.gain * loudness_of(e) * flutter_.advance(e.flutter, block_s);
+  const float gain = note.gain * loudness_of(e) * flutter_.advance(e.flutter, note.wing_beat, block_s);
   // In step, the strands are heard as one between them. So they stand further apart than a fan's ends.
   const float apart =
       panner.ring() ? fan_reach(e) / 2 : std::min({0.75F * e.width, e.pan + 0.1F, 1.1F - e.pan});

@@ -76,8 +76,9 @@ void Wings::shape(size_t index, const WingSettings& settings, float gain) {
   chase(spot.roar, wanted_.roar[index], block_s, kFallS / 2);
   chase(spot.clapping, wanted_.clap[index], block_s, kFallS / 2);
 
-  // No two beats are the same length, and panic quickens them.
-  spot.beat_turns += spot.beat_pace * (7 + 7 * wanted_.panic) * block_s;
+  // By themselves no two beats are the same length, and panic quickens them.
+  spot.beat_turns = beat_ ? beat_->lead(spot.beat_turns, block_s)
+                          : spot.beat_turns + spot.beat_pace * (7 + 7 * wanted_.panic) * block_s;
   if (spot.beat_turns >= 1) {
     spot.beat_turns -= 1;
     spot.beat_pace = random_.between(0.75F, 1.3F);

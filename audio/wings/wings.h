@@ -3,6 +3,7 @@
 
 #include "audio/harmony/harmony.h"
 #include "audio/speakers/panner.h"
+#include "audio/tempo/in_time.h"
 #include "audio/wings/commotion.h"
 #include "audio/wings/noise_bands.h"
 
@@ -15,6 +16,7 @@ class Wings {
   void hear(const Commotion& commotion) { wanted_ = commotion; }
   // What it whistles. `chord` is not empty.
   void tune(const WingSettings& settings, const Harmony& harmony, std::span<const Pitch> chord);
+  void beat_to(const std::optional<WingBeat>& beat) { beat_ = beat; }
   // Adds a block to the speakers and to the send.
   void render(const WingSettings& settings, std::span<Block> speakers, Block& send);
   void silence();
@@ -36,6 +38,7 @@ class Wings {
   float sample_rate_;
   Random random_;
   Commotion wanted_;
+  std::optional<WingBeat> beat_;
   std::array<Spot, kAbreast> spots_;
   NoiseBands noises_;
   float tuned_hz_ = 0;

@@ -161,6 +161,10 @@ void add_tempo(Table& t) {
   t.choice("tempo.grid", "Grid", AT(sound.tempo.grid), names_of(std::span(kNoteValues).first(kGridValues)), "Each grain is drawn to the next line of this grid.");
   t.add("tempo.pull", "Pull", AT(sound.tempo.pull), kShare, "How much of the way to its line a grain is drawn.");
   t.add("tempo.swing", "Swing", AT(sound.tempo.swing), kShare, "Delays every second line: 0.67 is a triplet's feel, and 1 is dotted. Triplet grids do not swing.");
+  t.choice("tempo.echo", "Echo every", AT(sound.tempo.echo), names_of(kNoteValues), "The echo's time as a note's length, in place of echo.time.");
+  t.choice("tempo.flutter", "Flutter every", AT(sound.tempo.flutter), names_of(kNoteValues), "The drones' flutter and the wings beat at this length, and not at their own pace.");
+  t.choice("tempo.chords", "Chords every", AT(sound.tempo.chords), {"off", "beat", "bar", "2-bars", "4-bars"}, "A new chord or tonal centre waits for the next of these.");
+  t.add("tempo.bar", "Beats in a bar", AT(sound.tempo.bar), {1, 16, ""}, "For changes of chord, and for the start of a clock that is sent.").jumps = true;
 }
 
 void add_harmony(Table& t) {

@@ -9,14 +9,14 @@ namespace {
 
 double share_on_grid(const Sound& sound, double line_s) {
   const auto onsets = onsets_of(sound);
-  EXPECT_GT(std::ssize(onsets), sound.seconds());
+  EXPECT_GT(onsets.size(), 60U);
   const auto is_on = [&](double time_s) { return std::abs(std::remainder(time_s, line_s)) <= 0.008; };
   return static_cast<double>(std::ranges::count_if(onsets, is_on)) / static_cast<double>(onsets.size());
 }
 
 TEST(Grid, PutsARealFlightsOnsetsOnItsLines) {
   const auto share = [](const char* grid) {
-    return share_on_grid(play({.seed = 9101, .sets = {"tempo.bpm=97", grid}}, 60), 30 / 97.0);
+    return share_on_grid(play({.seed = 9101, .sets = {"tempo.bpm=97", grid}}, 120), 30 / 97.0);
   };
   const double on = share("tempo.grid=1/8");
   const double off = share("tempo.grid=off");
@@ -80,6 +80,52 @@ TEST(Grid, KeepsWhatWaitsOnALineWhenTheSongJumps) {
 TEST(BeatClock, IsTrueToTheSampleAfterSixWeeks) {
   const BeatClock clock{48000, 97};
   EXPECT_EQ(clock.sample_of({97.0 * 60 * 24 * 42}).samples, int64_t{48000} * 86400 * 42);
+}
+
+TEST(InTime, TheEchoRepeatsAtANotesLength) {
+  const auto onsets = onsets_of(meeting_at(
+      0.2, 1,
+      {"echo.level=0", "echo.damping=12000", "echo.feedback=0.8", "tempo.echo=3/16", "tempo.bpm=90"}));
+  ASSERT_GE(onsets.size(), 3U);
+  EXPECT_NEAR(onsets[1] - onsets[0], 0.5, 0.002);
+  EXPECT_NEAR(onsets[2] - onsets[0], 1, 0.002);
+}
+
+TEST(InTime, TheFlutterSwellsJustAfterEachLine) {
+  const auto depth_db = [](const char* flutter) {
+    const Sound sound = play(scripted(kBareDrones + flutter + "tempo.bpm=100",
+                                      [](Observation& o) {
+                                        o.flocks = {steady_flock(1)};
+                                        o.flocks[0].measures.fear = 1;
+                                      }),
+                             8);
+    double sum = 0;
+    for (int line = 5; line < 25; ++line) {
+      const double at_s = 0.3 * line;
+      sum += sound.part(at_s + 0.02, at_s + 0.1).level_db() - sound.part(at_s + 0.17, at_s + 0.25).level_db();
+    }
+    return sum / 20;
+  };
+  EXPECT_GT(depth_db("tempo.flutter=1/8"), 10);
+  EXPECT_LT(std::abs(depth_db("tempo.flutter=off")), 2);
+}
+
+TEST(InTime, AChordWaitsForTheBarUnlessItIsOnlyJustLate) {
+  for (const auto& [played_s, expected_s] : {std::pair{2.3, 3.0}, {3.05, 3.05}}) {
+    double changed_s = 0;
+    play(scripted(kBareDrones + "tempo.chords=bar" + "tempo.bar=3",
+                  [](Observation& o) { o.flocks = {steady_flock(1)}; }),
+         4, [&, from_s = played_s](Engine& engine, double time_s) {
+           if (time_s >= from_s) engine.controls.conductor.obey(Note{61, true});
+           engine.player.meters.drain([&](const Meters& meters) {
+             const bool is_the_key =
+                 !meters.voices.empty() &&
+                 std::abs(std::remainder(std::log2(meters.voices[0].note_hz / 277.18), 1)) < 1e-3;
+             if (is_the_key && changed_s == 0) changed_s = time_s;
+           });
+         });
+    EXPECT_NEAR(changed_s, expected_s + 0.01, 0.015);
+  }
 }
 
 }  // namespace
