@@ -16,6 +16,7 @@ struct HarmonySettings {
   float glide_s = 1.6F;
   float drift_s = 150;  // Between moves of the tonal centre. 0 is never.
   KeyTuning key_tuning = KeyTuning::equal;
+  bool lock = false;
 };
 
 enum class SampleTuning : uint8_t { chord, none };

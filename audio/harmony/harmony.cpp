@@ -104,12 +104,13 @@ Harmony::Change Harmony::advance(const HarmonySettings& settings, float elapsed_
     changed_ = true;
   }
 
-  since_drift_s_ = settings.drift_s > 0 && !from_keys() ? since_drift_s_ + elapsed_s : 0;
+  since_drift_s_ = settings.drift_s > 0 && !from_keys() && !settings.lock ? since_drift_s_ + elapsed_s : 0;
   if (!may_change) return change;
   if (since_drift_s_ > settings.drift_s) {
     move_centre();
     change.new_centre = true;
   }
+  if (settings.lock && std::exchange(centre_degree_, 0) != 0) changed_ = change.new_centre = true;
   change.retune = std::exchange(changed_, false);
   if (change.retune) gather_classes();
   return change;

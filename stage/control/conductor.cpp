@@ -235,10 +235,11 @@ void Conductor::jump_to(const Patch& patch, std::string_view name, std::span<con
 }
 
 void Conductor::adopt(const Patch& patch, const std::vector<bool>& taken) {
+  const auto is_free = [&](ParamId id) { return !taken[id] && !is_locked(patch_, id); };
   for (size_t id = 0; id < parameters().size(); ++id) {
-    if (!taken[id]) patch_.values[id] = patch.values[id];
+    if (is_free(static_cast<ParamId>(id))) patch_.values[id] = patch.values[id];
   }
-  if (!taken[scale_id()]) patch_.tuning = patch.tuning;
+  if (is_free(scale_id())) patch_.tuning = patch.tuning;
   if (!taken[parameter_id("view.scene")]) patch_.picture = patch.picture;
   for (const SampleRole role : kEachRole) {
     if (!taken[sample_id(role)]) patch_.samples[role] = patch.samples[role];

@@ -92,7 +92,7 @@ void Modulation::blow(double elapsed_s) {
     row.moving |= std::exchange(row.weather, weather) != weather;
     row.proportional = gust.proportional;
   }
-  rows_[drift_id_].moving = true;
+  rows_[drift_id_].moving = rows_[root_id_].moving = true;
 }
 
 void Modulation::take_form(double elapsed_s) {
@@ -151,6 +151,7 @@ void Modulation::settle(ParamId id, float elapsed_s) {
     row.moving |= glide(row.hush_db, form_.hush * (kSilenceDb - definition.max));
     value = definition.fitted(value + row.hush_db);
   }
+  if (id == root_id_ && settings_.sound.harmony.lock) value = row.glided;
   const bool still = id == drift_id_ && settings_.performance.weather == 0;
   definition.member.set(settings_, still ? 0 : value);
 }

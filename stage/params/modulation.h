@@ -53,6 +53,7 @@ class Modulation {
   uint64_t seed_;
   ParamId first_macro_;
   ParamId drift_id_;
+  ParamId root_id_ = root_id();
   float since_weather_s_ = 0;
   // The weather's clock runs at its pace, so that a change of pace is no jump.
   double swells_;

@@ -177,6 +177,7 @@ void add_harmony(Table& t) {
   t.add("harmony.glide", "Glide", AT(sound.harmony.glide_s), {0.05F, 8, "s", Curve::logarithmic}, "How long a voice takes to move to another note.");
   t.add("harmony.drift", "Modulate every", AT(sound.harmony.drift_s), {0, 540, "s"}, "How often the tonal centre moves to another degree. 0, or no weather, is never.");
   t.choice("harmony.key_tuning", "Key tuning", AT(sound.harmony.key_tuning), {"equal", "scale"}, "Held keys sound at concert pitch, or at the nearest note of the scale. A keyboard map wins over both.");
+  t.toggle("harmony.lock", "Lock the key", AT(sound.harmony.lock), "Presets, scenes, macros, links and the weather leave the root, the scale and the tonal centre alone.").kept = true;
 }
 
 #define SAMPLE(field) member_at([](auto& settings) -> auto& { return (settings.sound.*kVoice).sample.field; })

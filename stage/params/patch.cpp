@@ -95,9 +95,18 @@ Settings Patch::settings() const {
   return result;
 }
 
+ParamId root_id() {
+  static const ParamId id = parameter_id("harmony.root");
+  return id;
+}
+
 ParamId scale_id() {
   static const ParamId id = parameter_id("harmony.scale");
   return id;
+}
+
+bool is_locked(const Patch& patch, ParamId id) {
+  return (id == root_id() || id == scale_id()) && patch["harmony.lock"] != 0;
 }
 
 ParamId space_id() {

@@ -76,7 +76,10 @@ struct Patch {
   Settings settings() const;
 };
 
+ParamId root_id();
 ParamId scale_id();
+// harmony.lock is on, and keeps this row from presets.
+bool is_locked(const Patch& patch, ParamId id);
 ParamId space_id();
 ParamId show_position_id();
 ParamId macro_id(size_t index);

@@ -59,6 +59,7 @@ std::vector<std::string> awakening(const Parameter& row) {
   if (group == "echo") return {"echo.level=0", "echo.time=0.2", "grain.level=6"};
   if (row.key == "filter.resonance") return {"filter.high_cut=1000"};
   if (row.key == "weather.length") return {"weather.form=1"};
+  if (row.key == "harmony.lock") return {"harmony.drift=0.5"};
   if (row.key == "tempo.echo") return {"echo.level=0", "echo.time=0.2", "grain.level=6"};
   if (row.key == "tempo.chords" || row.key == "tempo.bar") return {"tempo.chords=bar", "harmony.drift=0.5"};
   if (row.key == "tempo.flutter") return {"map.flutter_source=polarization"};
