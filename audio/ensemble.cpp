@@ -27,6 +27,7 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       echo_(sample_rate_, panner_),
       reverb_(sample_rate_),
       inserts_(sample_rate_, panner_.size()),
+      desk_(settings.desk),
       master_(sound.layout, sample_rate_, sound.ceiling_db, sound.stems),
       unit_(panner_.size()) {
   layers_.fill(unit_);
@@ -152,7 +153,8 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;
     if (std::exchange(drone_serials_[i], voice.serial) != voice.serial) drones_[i].start(random_);
-    const Drone::Note note{static_cast<float>(hz_of(voice.pitch)), gain * voice.gain(), voice.expression,
+    const Drone::Note note{static_cast<float>(hz_of(voice.pitch)),
+                           gain * voice.gain() * desk_.voice_gain(voice.strip), voice.expression,
                            in_time_.wing_beat};
     sampler_.render_drone(i, voice, note, settings.drone, layers_[kDrones], send);
     if (!synthesized) continue;
@@ -233,17 +235,24 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
   }
   sampler_.advance(settings);
   keep_time(now, settings);
+  desk_.advance(settings.desk, kBlockSize / sample_rate_);
   if (!asleep_) {
     Block send{};
-    render_drones(settings, send);
+    const auto through_desk = [&](SoundLayer layer, const auto& render_layer) {
+      const Block before = send;
+      render_layer();
+      desk_.pass_send(layer, before, send);
+    };
+    through_desk(kDrones, [&] { render_drones(settings, send); });
     const Block drones_send = send;
     clear(layers_[kSub]);
     sub_.render(settings.sub, allocator_.voices(), harmony_, overview_.measures().count > 0, layers_[kSub]);
-    render_grains(now, settings, send);
-    render_wings(settings, send);
-    render_echo(settings, drones_send, send);
+    through_desk(kGrains, [&] { render_grains(now, settings, send); });
+    through_desk(kWings, [&] { render_wings(settings, send); });
+    through_desk(kEcho, [&] { render_echo(settings, drones_send, send); });
     render_reverb(settings, send);
     inserts_.render(settings, layers_);
+    desk_.pass(layers_);
     if (cut_gain_) go_on_cutting();
   }
   master_.render(layers_, settings);
@@ -254,7 +263,7 @@ bool Ensemble::calls_for_sound(const SoundSettings& settings) const {
   // A quiet room is no fault.
   const auto is_own = [&](SampleRole role) { return !sampler_.plays_input(role); };
   const bool filtered = settings.filter.high_cut_hz < 1000 || settings.filter.low_cut_hz > 200;
-  return !filtered &&
+  return !filtered && !desk_.in_use() &&
          ((context_.flocks > 0 && is_up(settings.drone.level_db) && is_own(kForDrones)) ||
           (context_.encounter_rate > 1 && is_up(settings.grain.level_db) && is_own(kForGrains)) ||
           (overview_.measures().count > 0 && is_up(settings.sub.level_db)));
@@ -265,10 +274,11 @@ FixedVector<SoundingVoice, kVoices> Ensemble::voices() const {
   for (size_t i = 0; i < kVoices; ++i) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;
-    sounding.push_back({voice.serial, voice.flock, voice.state == Voice::State::held,
-                        static_cast<float>(hz_of(voice.pitch)), static_cast<float>(hz_of(voice.note)),
-                        voice.gain() * std::lerp(0.4F, 1.0F, voice.expression.weight), voice.expression,
-                        sampler_.place_of_drone(i)});
+    sounding.push_back(
+        {voice.serial, voice.flock, voice.state == Voice::State::held, static_cast<float>(hz_of(voice.pitch)),
+         static_cast<float>(hz_of(voice.note)),
+         voice.gain() * desk_.voice_gain(voice.strip) * std::lerp(0.4F, 1.0F, voice.expression.weight),
+         voice.expression, sampler_.place_of_drone(i), voice.strip});
   }
   return sounding;
 }

@@ -2,6 +2,7 @@
 // For one thread at a time.
 #pragma once
 
+#include "audio/desk.h"
 #include "audio/drones/drone.h"
 #include "audio/drones/sub.h"
 #include "audio/drones/voice_allocator.h"
@@ -37,6 +38,7 @@ struct SoundingVoice {
   float level = 0;
   Expression expression;
   std::optional<float> in_sample;  // Where it reads, as a share.
+  size_t strip = 0;
 };
 
 struct SoundingGrain {
@@ -51,7 +53,6 @@ class Ensemble {
   Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSettings& settings);
 
   // Each encounter sounds one step after its own time. `at` is the cue's, in the block to come.
-  // Returns the grains that it set off.
   void hear(const Cue& cue, SampleTime at, const SoundSettings& settings);
   void render(SampleTime now, const SoundSettings& settings);
 
@@ -130,6 +131,7 @@ class Ensemble {
   Echo echo_;
   Reverb reverb_;
   Inserts inserts_;
+  Desk desk_;
   Master master_;
 
   Layers layers_;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "audio/block.h"
+#include "audio/layers.h"
 
 namespace flocksong {
 
@@ -191,6 +191,17 @@ struct Mappings {
   Mapping distance{Trait::distance};
 };
 
+constexpr int kMostHeldVoices = 16;
+
+struct DeskSettings {
+  struct Strip {
+    bool mute = false;
+    bool solo = false;
+  };
+  std::array<Strip, kSoundLayers> layers;
+  std::array<Strip, kMostHeldVoices> voices;
+};
+
 struct SoundSettings {
   float master_db = 0;
   bool speaker_test = false;
@@ -207,6 +218,7 @@ struct SoundSettings {
   float drive = 0;
   FilterSettings filter;
   Mappings map;
+  DeskSettings desk;
 };
 
 }  // namespace flocksong

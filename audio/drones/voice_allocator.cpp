@@ -42,6 +42,15 @@ FixedVector<Pitch, kVoices> VoiceAllocator::held_notes() const {
   return notes;
 }
 
+size_t VoiceAllocator::free_strip() const {
+  size_t strip = 0;
+  const auto has_it = [&](const Voice& voice) {
+    return voice.state == Voice::State::held && voice.strip == strip;
+  };
+  while (strip + 1 < kMostHeldVoices && std::ranges::any_of(voices_, has_it)) ++strip;
+  return strip;
+}
+
 // Null if the flock must wait. It asks again at every cue.
 Voice* VoiceAllocator::make_room(int count, int most_voices) {
   if (static_cast<int>(held_notes().size()) >= most_voices) {
@@ -75,6 +84,7 @@ void VoiceAllocator::start(Voice& voice, const Flock& flock, const Mappings& map
       sounding);
   voice = {.state = Voice::State::held,
            .serial = ++serial_,
+           .strip = free_strip(),
            .flock = flock.id,
            .measures = flock.measures,
            .trend = Trend::steady(traits_of(flock.measures, context)),

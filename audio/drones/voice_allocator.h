@@ -10,7 +10,6 @@
 
 namespace flocksong {
 
-constexpr int kMostHeldVoices = 16;
 constexpr size_t kVoices = 24;  // The rest are room for releases.
 
 struct Voice {
@@ -18,6 +17,7 @@ struct Voice {
 
   State state = State::idle;
   uint64_t serial = 0;  // Tells this voice from the earlier ones in its place.
+  size_t strip = 0;     // On the desk. No other held voice has it.
   FlockId flock = kNoFlock;
   FlockId merged_into = kNoFlock;
   Measures measures;
@@ -48,6 +48,7 @@ class VoiceAllocator {
  private:
   Voice* holding(FlockId flock);
   Voice* smallest_held();
+  size_t free_strip() const;
   Voice* make_room(int count, int most_voices);
   void start(Voice& voice, const Flock& flock, const Mappings& mappings, const MappingContext& context,
              Harmony& harmony);

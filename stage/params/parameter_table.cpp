@@ -316,6 +316,22 @@ void add_macros(Table& t, std::index_sequence<kIndex...> /*each*/) {
          "Moves several parameters at once. At 0.5 the preset sounds as written."), ...);
 }
 
+template <bool DeskSettings::Strip::* kButton, size_t... kLayer, size_t... kVoice>
+void add_buttons(Table& t, std::string_view group, std::string_view effect, std::index_sequence<kLayer...> /*layers*/, std::index_sequence<kVoice...> /*voices*/) {
+  const auto add = [&](std::string_view name, Parameter::Member member, const std::string& what) {
+    t.toggle(fmt::format("{}.{}", group, name), std::string(group), member, fmt::format("{} {}.", what, effect)).kept = true;
+  };
+  (add(kLayerRows[kLayer].name, AT(sound.desk.layers[kLayer].*kButton), fmt::format("The layer of the {}", kLayerRows[kLayer].name)), ...);
+  (add(fmt::format("voice_{}", kVoice + 1), AT(sound.desk.voices[kVoice].*kButton), fmt::format("The voice on strip {}", kVoice + 1)), ...);
+}
+
+void add_desk(Table& t) {
+  const std::make_index_sequence<kSoundLayers> layers;
+  const std::make_index_sequence<kMostHeldVoices> voices;
+  add_buttons<&DeskSettings::Strip::mute>(t, "mute", "is silent", layers, voices);
+  add_buttons<&DeskSettings::Strip::solo>(t, "solo", "is heard alone", layers, voices);
+}
+
 void add_view(Table& t) {
   t.layer(Layer::view);
   t.choice("view.camera", "Camera", AT(view.camera), {"orbit", "bird", "hawk", "split", "ground"}, "In the sky: an orbit, a bird's eye, the hawk's eye, the orbit beside the hawk's eye, or someone on the ground. In banked flight the orbit stands on the ground until it is dragged.");
@@ -360,6 +376,7 @@ std::span<const Parameter> parameters() {
     add_mappings(table);
     add_links(table, std::make_index_sequence<kLinkCount>());
     add_macros(table, std::make_index_sequence<kMacroCount>());
+    add_desk(table);
     add_view(table);
     return table.finish();
   }();

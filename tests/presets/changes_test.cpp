@@ -40,6 +40,11 @@ void hail(Observation& o) {
   o.encounters = {{0, 1, o.time_s, {100, 300, 50}, 200}};
 }
 
+void sixteen_voices(Observation& o) {
+  for (FlockId id = 1; id <= kMostHeldVoices; ++id)
+    o.flocks.push_back(steady_flock(id, 24, 110.0F * static_cast<float>(id)));
+}
+
 Block rising_tone(double time_s) {
   Block block;
   for (int i = 0; i < kBlockSize; ++i)
@@ -63,6 +68,11 @@ std::vector<std::string> awakening(const Parameter& row) {
   if (row.key == "tempo.echo") return {"echo.level=0", "echo.time=0.2", "grain.level=6"};
   if (row.key == "tempo.chords" || row.key == "tempo.bar") return {"tempo.chords=bar", "harmony.drift=0.5"};
   if (row.key == "tempo.flutter") return {"map.flutter_source=polarization"};
+  // Among sixteen, a muted voice is plain only if it was the one that was heard.
+  if (row.key.starts_with("mute.voice")) return {"drone.voices=16", "solo" + row.key.substr(4) + "=true"};
+  if (row.key.starts_with("solo.voice")) return {"drone.voices=16"};
+  if (group == "mute" || group == "solo")
+    return {"wings.level=0", "sub.level=0", "sub.warmth=1", "echo.level=0"};
   if (group == "tempo") return {"tempo.grid=1/4", "tempo.bpm=150"};
   if (row.key == "weather.form" || row.key == "weather.silence") return {"weather.length=30"};
   if (group == "input")
@@ -81,7 +91,9 @@ Sound with_change(const std::vector<std::string>& more_sets, ParamId id, float v
   std::vector<std::string> sets = awakening(row);
   sets.insert(sets.end(), more_sets.begin(), more_sets.end());
   bool done = false;
-  const auto script = row.key == "grain.evenness" ? hail : eventful;
+  const auto script = row.key == "grain.evenness"
+                          ? hail
+                          : (row.key.find(".voice_") != std::string::npos ? sixteen_voices : eventful);
   const Request request{.samples = {"built-in:voice"}, .has_input = row.group() == "input"};
   return play(scripted(sets, script, role_of(id) || request.has_input ? request : Request{}), seconds,
               [&](Engine& engine, double time_s) {
@@ -197,6 +209,8 @@ TEST(Parameters, AllAtTheirExtremesStayFiniteAndUnderTheCeiling) {
     std::vector<std::string> sets;
     for (const Parameter& row : parameters()) {
       const bool top = trial == 0 || (trial > 1 && random.below(2) == 0);
+      // These would only make it silent.
+      if (row.group() == "mute" || row.group() == "solo") continue;
       sets.push_back(fmt::format("{}={}", row.key, row.text_of(top ? row.max : row.min)));
     }
     uint64_t resets = 0;
