@@ -168,8 +168,8 @@ void add_tempo(Table& t) {
 }
 
 void add_harmony(Table& t) {
-  Parameter& root = t.add("harmony.root", "Root", AT(sound.harmony.root_hz), {20, 2000, "Hz", Curve::logarithmic}, "The scale's degree 0. Voices may lie below it.");
-  root.jumps = true;
+  Parameter& root = t.add("harmony.root", "Root", AT(sound.harmony.root_hz), {20, 2000, "Hz", Curve::logarithmic}, "The scale's degree 0, in Hz or as a note, such as E3 or Bb2. Voices may lie below it.");
+  root.jumps = root.is_note = true;
   root.glide_s = 0;  // Voices have a glide of their own.
   t.choice("harmony.scale", "Scale", AT(performance.scale), names_of(built_in_scales()), "A built-in scale. A preset or --set can also name a Scala .scl or .ascl file.");
   t.add("harmony.low", "Lowest drone", AT(sound.harmony.low_hz), {40, 1000, "Hz", Curve::logarithmic}, "The register of the largest flocks.");
@@ -189,7 +189,7 @@ void add_sample(Table& t, std::string_view group, std::string_view what) {
   t.add(key("_blend"), "Blend", SAMPLE(blend), kShare, "From the synthesized sound alone to the sample alone.");
   t.choice(key("_tuning"), "Tuning", SAMPLE(tuning), {"chord", "none"}, "The sample is tuned to the chord, or left as it is.");
   Parameter& root = t.add(key("_root"), "Its pitch", SAMPLE(root_hz), {0, 8000, "Hz", Curve::count}, "The sample's own pitch. Below 20 it is found, from moment to moment.");
-  root.jumps = true;
+  root.jumps = root.is_note = true;
   root.glide_s = 0;
   t.add(key("_shift"), "Shift", SAMPLE(shift), {-24, 24, "semitones"}, "Transposes it. A tuned sample only moves to the nearest octave of its note.");
   t.add(key("_start"), "From", SAMPLE(start), kShare, "Where the region that is played begins, as a share of the sample.");

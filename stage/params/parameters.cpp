@@ -5,6 +5,7 @@
 
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
+#include "stage/params/notes.h"
 
 namespace flocksong {
 
@@ -57,8 +58,9 @@ float Parameter::parse(std::string_view text) const {
     throw BadInput("{} must be true or false, not {}", key, quote(text));
   }
   if (const auto number = parse_number(word)) return checked(*number);
-  throw BadInput("{} must be a number, not {}{}", key, quote(text),
-                 word.find(',') != std::string::npos ? " (write decimals with a point)" : "");
+  if (const auto note = is_note ? parse_note(word) : std::nullopt) return checked(hz_of_key(*note));
+  throw BadInput("{} must be a number{}, not {}{}", key, is_note ? ", or a note such as E3 or Bb2" : "",
+                 quote(text), word.find(',') != std::string::npos ? " (write decimals with a point)" : "");
 }
 
 std::string Parameter::text_of(float value) const {

@@ -39,8 +39,9 @@ struct Parameter {
   Curve curve = Curve::linear;
   std::vector<std::string_view> choices;
   float glide_s = 0;
-  bool jumps = false;  // In a morph it switches halfway.
-  bool kept = false;   // It belongs to the player, and presets leave it alone.
+  bool jumps = false;    // In a morph it switches halfway.
+  bool kept = false;     // It belongs to the player, and presets leave it alone.
+  bool is_note = false;  // In Hz, and it can also be typed as a note.
 
   Kind kind() const { return member.kind; }
   float default_value() const { return member.get({}); }

@@ -5,6 +5,7 @@ namespace flocksong {
 void Readout::note(const Controls& controls) {
   const Conductor& conductor = controls.conductor;
   patch = conductor.patch();
+  spelling = spelling_of(patch.values[root_id()], patch.tuning.scale);
   preset = conductor.preset_name();
   for (const Preset& each : conductor.library().presets()) presets.push_back({each.name, each.description});
   samples = conductor.bank().state();

@@ -7,6 +7,7 @@
 #include "stage/devices/sound_output.h"
 #include "stage/engine/controls.h"
 #include "stage/engine/snapshot.h"
+#include "stage/params/notes.h"
 #include "stage/run/recorder.h"
 
 namespace flocksong {
@@ -20,6 +21,7 @@ struct Readout {
   SampleTime now;
   int sample_rate = 0;
   Patch patch;
+  Spelling spelling{};
   std::string preset;
   std::vector<Entry> presets;
   bool faded_in = true;

@@ -25,8 +25,9 @@ void each_field(Wire& wire, T& value) {
 
 template <class Wire, MaybeConst<SceneState> T>
 void each_field(Wire& wire, T& value) {
-  auto& [heard_s, sample_rate, settings, preset, picture, caption, tested_speaker, voices, grains] = value;
-  wire(heard_s, sample_rate, settings, preset, picture, caption, tested_speaker, voices, grains);
+  auto& [heard_s, sample_rate, settings, preset, picture, caption, tested_speaker, voices, grains, spelling] =
+      value;
+  wire(heard_s, sample_rate, settings, preset, picture, caption, tested_speaker, voices, grains, spelling);
 }
 
 template <class Wire, MaybeConst<Showing> T>

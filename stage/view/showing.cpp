@@ -26,7 +26,8 @@ SceneState scene_of(const Readout& r) {
           .caption = r.caption,
           .tested_speaker = r.tested_speaker,
           .voices = r.meters.voices,
-          .grains = r.meters.fade > 0 ? r.grains : std::deque<SoundingGrain>()};
+          .grains = r.meters.fade > 0 ? r.grains : std::deque<SoundingGrain>(),
+          .spelling = r.spelling};
 }
 
 }  // namespace

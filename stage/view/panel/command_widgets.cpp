@@ -3,7 +3,14 @@
 namespace flocksong {
 namespace {
 
-std::string value_text(const Parameter& row, float value) {
+// By semitones, and a two-sided bar has a notch in its middle.
+float dragged_value(const Parameter& row, float knob, bool two_sided) {
+  const float value = row.value_at(two_sided && std::abs(knob - 0.5F) < 0.015F ? 0.5F : knob);
+  return row.is_note && value > 0 ? static_cast<float>(hz_of_key(std::round(key_of_hz(value)))) : value;
+}
+
+std::string value_text(const Parameter& row, float value, Spelling spelling) {
+  if (row.is_note) return value < kLowestRootHz ? "found" : note_name(value, spelling, 3);
   if (row.curve == Curve::level && value <= row.min) return "off";
   if (row.group() == "macro")
     return value == kMacroCentre ? "0" : fmt::format("{:+.0f}", 200 * (value - kMacroCentre));
@@ -69,13 +76,17 @@ void CommandWidgets::parameter_widget(ParamId id, float width, std::string_view 
       live.send(SetParameter{id, 1 - value});
   } else {
     const bool two_sided = row.group() == "macro" || row.min == -row.max;
-    Bar bar{label,        value_text(row, value),        row.knob_of(value), two_sided ? 0.5F : 0,
-            std::nullopt, readout.learning == Target{id}};
+    Bar bar{label,
+            value_text(row, value, readout.spelling),
+            row.knob_of(value),
+            two_sided ? 0.5F : 0,
+            std::nullopt,
+            readout.learning == Target{id}};
     for (const SetParameter& pickup : readout.pickups) {
       if (pickup.id == id) bar.marker = row.knob_of(pickup.value);
     }
     if (const auto knob = slider(bar, width))
-      live.send(SetParameter{id, row.value_at(two_sided && std::abs(*knob - 0.5F) < 0.015F ? 0.5F : *knob)});
+      live.send(SetParameter{id, dragged_value(row, *knob, two_sided)});
   }
   std::string help = row.help;
   if (const size_t macro = id - macro_id(0); macro < kMacroCount) {

@@ -65,7 +65,7 @@ void draw_voices(const Readout& readout) {
     bar(left, left + each - 0.25F * em, sounding ? voices[i].level * readout.meters.fade : 0,
         sounding ? flock_colour(voices[i].flock) : kInk);
     if (!sounding || !voices[i].held) continue;
-    const std::string name = note_name(voices[i].note_hz);
+    const std::string name = note_name(voices[i].note_hz, readout.spelling);
     list.AddText(ImGui::GetFont(), std::min(em, 0.48F * each), {left, corner.y + height + 1},
                  packed(kFaintInk), name.substr(0, name.find(' ')).c_str());
   }

@@ -139,7 +139,8 @@ void SampleSection::draw_waveform(SampleRole role, const CommandWidgets& widgets
   if (!sample.recording) return;
   const size_t files = sample.recording->parts().size();
   text(fmt::format("{}{:.1f} s, {}", files > 1 ? fmt::format("{} files, ", files) : "", seconds_of(sample),
-                   sample.hz > 0 ? fmt::format("mostly at {:.1f} Hz ({})", sample.hz, note_name(sample.hz))
+                   sample.hz > 0 ? fmt::format("mostly at {:.1f} Hz ({})", sample.hz,
+                                               note_name(sample.hz, readout.spelling))
                                  : "with no clear pitch"),
        kFaintInk);
 }

@@ -104,7 +104,7 @@ void draw_flocks(const BirdFrame& frame, const Lens& lens, const SceneState& sta
         std::find_if(state.voices.begin(), state.voices.end(),
                      [wanted = id](const SoundingVoice& v) { return v.held && v.flock == wanted; });
     if (!view.labels || voice == state.voices.end() || !lens.area.contains(centre->at)) continue;
-    const std::string name = note_name(voice->note_hz);
+    const std::string name = note_name(voice->note_hz, state.spelling);
     const ImVec2 size = ImGui::CalcTextSize(name.c_str());
     const ImVec2 at =
         gui(glm::clamp(Vec2{centre->at.x - size.x / 2, top - margin - size.y - 2}, lens.area.corner + 2.0F,

@@ -32,14 +32,4 @@ Colour scale_colour(Colouring colouring, float share) {
   return along({{0.72F, 0.8F, 0.95F}, {1, 0.8F, 0.2F}, {1, 0.3F, 0.05F}}, share);
 }
 
-std::string note_name(float hz) {
-  constexpr std::array<std::string_view, 12> kNames{"C",  "C#", "D",  "Eb", "E",  "F",
-                                                    "F#", "G",  "Ab", "A",  "Bb", "B"};
-  const double semitones = std::max(0.0, 69 + 12 * std::log2(hz / 440.0));
-  const long key = std::lround(semitones);
-  const long cents = std::lround(100 * (semitones - static_cast<double>(key)));
-  return fmt::format("{}{}{}", kNames[key % 12], key / 12 - 1,
-                     std::abs(cents) < 20 ? "" : fmt::format(" {:+}", cents));
-}
-
 }  // namespace flocksong

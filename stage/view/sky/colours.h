@@ -28,7 +28,4 @@ Colour flock_colour(FlockId flock);
 // For the colourings that have a scale, from its low end (0) to its high end (1).
 Colour scale_colour(Colouring colouring, float share);
 
-// As "A3", or "C#4 -14" where it is that many cents from concert pitch.
-std::string note_name(float hz);
-
 }  // namespace flocksong

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "audio/ensemble.h"
+#include "stage/params/notes.h"
 #include "stage/params/settings.h"
 
 namespace flocksong {
@@ -18,6 +19,7 @@ struct SceneState {
   std::string tested_speaker;
   FixedVector<SoundingVoice, kVoices> voices;
   std::deque<SoundingGrain> grains;  // The latest that could be heard.
+  Spelling spelling{};
 };
 
 }  // namespace flocksong
