@@ -29,7 +29,7 @@ auto at_location(std::string_view location, Work work) {
   }
 }
 
-// "unknown WHAT 'name'; did you mean 'nearest'?"
+// "unknown WHAT 'name'", and any of `known` that it may have been meant for.
 BadInput unknown(std::string_view what, std::string_view name, const std::vector<std::string>& known);
 
 template <class Names>
