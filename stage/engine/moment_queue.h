@@ -54,7 +54,7 @@ class MomentQueue {
   struct Large {};
   struct Slot {
     SampleTime at;
-    std::variant<Large, SetParameter, Gesture, Note, Ceiling, SourceScale> what;
+    std::variant<Large, SetParameter, Gesture, Note, Ceiling, SourceScale, Beat> what;
   };
 
   Ring<Slot> slots_;

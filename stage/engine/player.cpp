@@ -47,7 +47,7 @@ void Player::perform(const Gesture& gesture) {
   }
 }
 
-void Player::apply(const SoundEvent& event) {
+void Player::apply(const SoundEvent& event, SampleTime at) {
   std::visit(
       Overloaded{[&](const SetParameter& change) {
                    modulation_.set_base(change.id, change.value);
@@ -58,6 +58,10 @@ void Player::apply(const SoundEvent& event) {
                  [&](const Tuning& tuning) { ensemble_.harmony().set_scale(tuning.scale); },
                  [&](const Macros& macros) { modulation_.set_macros(macros); },
                  [&](const SampleMix& mix) { ensemble_.sampler().choose(mix, modulation_.settings().sound); },
+                 [&](const Beat& beat) {
+                   ensemble_.clock().set_beat(beat.count, at);
+                   ensemble_.clock().stopped = beat.stopped;
+                 },
                  [&](const Ceiling& ceiling) { ensemble_.master().set_ceiling(ceiling.db); },
                  [&](const SourceScale& source_scale) { ensemble_.set_source_scale(source_scale); }},
       event);
@@ -70,7 +74,7 @@ void Player::apply(const TimedMoment& moment) {
   if (cue != nullptr) {
     ensemble_.hear(*cue, at, modulation_.settings().sound);
   } else {
-    apply(std::get<SoundEvent>(moment.what));
+    apply(std::get<SoundEvent>(moment.what), at);
   }
   if (keeps_journal_ && !journal.note({at, moment.what}, ensemble_)) ++journal_losses_;
 }
@@ -81,7 +85,16 @@ bool Player::receive() {
     apply(TimedMoment{start, Gesture{Action::end}});
     ended_ = true;
   }
-  controls.drain([&](const SoundEvent& event) { apply(TimedMoment{start, event}); });
+  controls.drain([&](const SoundEvent& event) {
+    const auto* beat = std::get_if<Beat>(&event);
+    if (beat == nullptr || !beat->at) {
+      apply(TimedMoment{start, event});
+      return;
+    }
+    // It is brought up to now, so that a take's line needs no time but its own.
+    const Beats since = ensemble_.clock().beats_in(seconds_in(start - *beat->at, sample_rate_));
+    apply(TimedMoment{start, Beat{beat->count + since, beat->stopped}});
+  });
   const SampleTime end = start + kBlockTime;
   return moments.drain_before(latest_ < end ? kNever : end,
                               [&](const TimedMoment& moment) { apply(moment); }) > 0;
@@ -123,7 +136,7 @@ void Player::report() {
   meters.push({ensemble_.voices(), std::exchange(peak_, 0), master().fade_gain(), master().limiter_gain(),
                static_cast<int>(ensemble_.grains()), master().tested_channel(), ensemble_.resets(),
                modulation_.season(), ensemble_.calls_for_sound(modulation_.settings().sound),
-               memory != nullptr ? std::optional(memory->meter()) : std::nullopt});
+               memory != nullptr ? std::optional(memory->meter()) : std::nullopt, ensemble_.clock()});
 }
 
 void Player::pull(std::span<float> samples) {

@@ -24,6 +24,7 @@ struct Meters {
   std::string_view season;
   bool calls_for_sound = false;
   std::optional<InputMeter> input;
+  BeatClock clock;
 };
 
 class Player {
@@ -64,7 +65,7 @@ class Player {
   Ring<SoundingGrain> grains{256};                   // The same.
 
  private:
-  void apply(const SoundEvent& event);
+  void apply(const SoundEvent& event, SampleTime at);
   void apply(const TimedMoment& moment);
   void perform(const Gesture& gesture);
   void listen();

@@ -58,8 +58,16 @@ struct Ceiling {
   float db;
 };
 
+// Where a clock that is followed has come to.
+struct Beat {
+  Beats count;
+  bool stopped = false;
+  std::optional<SampleTime> at;  // When the sound is told, if empty.
+};
+
 // These can cross to the audio thread, since none allocates or frees. A take has a line for each.
-using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale, SampleMix>;
+using SoundEvent =
+    std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale, SampleMix, Beat>;
 
 // For the events that change a patch.
 inline void enact(const SoundEvent& event, Patch& patch) {

@@ -324,6 +324,8 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
   read_gesture(object, events);
   if (find(object, "note") != nullptr)
     events.emplace_back(Note{number<uint8_t>(object, "note", {}, 0, 127), flag(object, "down", true)});
+  if (find(object, "beat") != nullptr)
+    events.emplace_back(Beat{{number<double>(object, "beat", {})}, flag(object, "stopped", false)});
   if (find(object, "ceiling") != nullptr)
     events.emplace_back(Ceiling{number<float>(object, "ceiling", {}, kLowestCeilingDb, kDefaultCeilingDb)});
   if (read_source_scale(object, context.source_scale)) events.emplace_back(context.source_scale);

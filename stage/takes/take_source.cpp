@@ -96,6 +96,7 @@ bool TakeSource::dropped(const Moment& moment) const {
   if (event == nullptr) return false;
   if (const auto* change = std::get_if<SetParameter>(event)) return pinned_[change->id];
   if (const auto* mix = std::get_if<SampleMix>(event)) return pinned_[sample_id(mix->role)];
+  if (std::holds_alternative<Beat>(*event)) return pinned_[parameter_id("tempo.bpm")];
   if (std::holds_alternative<Tuning>(*event)) return pinned_[scale_id()];
   return (macros_pinned_ && std::holds_alternative<Macros>(*event)) || is_end(moment);
 }

@@ -224,6 +224,9 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
                         },
                         [&](const Macros& macros) { put_macros(macros); },
                         [&](const SampleMix& mix) { put_samples(mix); },
+                        [&](const Beat& beat) {
+                          put(R"(,"beat":{}{})", beat.count.count, beat.stopped ? R"(,"stopped":true)" : "");
+                        },
                         [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },
                         [&](const SourceScale& source_scale) { put_source_scale(source_scale); }},
              event);
