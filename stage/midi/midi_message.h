@@ -1,4 +1,4 @@
-// One MIDI channel message.
+// One MIDI message of a channel, or of the clock.
 #pragma once
 
 #include <cstdint>
@@ -30,6 +30,7 @@ enum Number : uint8_t {
 };
 }  // namespace cc
 
+constexpr int kTicksABeat = 24;
 constexpr int kTop7 = 127;
 constexpr int kTop14 = 16383;
 
@@ -45,6 +46,8 @@ struct MidiMessage {
     kSystem = 0xF0,
   };
 
+  enum Clock : uint8_t { kSongPosition = 0xF2, kTick = 0xF8, kStart = 0xFA, kContinue = 0xFB, kStop = 0xFC };
+
   uint8_t status = 0;
   uint8_t first = 0;
   uint8_t second = 0;
@@ -57,7 +60,10 @@ struct MidiMessage {
 
   Type type() const { return static_cast<Type>(status & 0xF0U); }
   int channel() const { return static_cast<int>(status & 0x0FU) + 1; }
-  unsigned size() const { return type() == kProgram || type() == kPressure ? 2 : 3; }
+  unsigned size() const {
+    if (status >= kTick) return 1;
+    return type() == kProgram || type() == kPressure ? 2 : 3;
+  }
   bool operator==(const MidiMessage&) const = default;
 };
 

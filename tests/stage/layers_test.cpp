@@ -22,6 +22,7 @@ const std::vector<std::set<std::string>> kLayers{
     {"stage/samples"},
     {"stage/control"},
     {"stage/midi"},
+    {"stage/tempo"},
     {"stage/show"},
     {"stage/sources"},
     {"stage/engine"},
