@@ -81,6 +81,11 @@ Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent,
 }
 
 void Conductor::obey(const Command& command) {
+  route ? route(command) : carry_out(command);
+  ++touches_;
+}
+
+void Conductor::carry_out(const Command& command) {
   std::visit(
       Overloaded{[&](const SetParameter& change) { set(change); },
                  [&](const Gesture& gesture) {
@@ -122,7 +127,6 @@ void Conductor::obey(const Command& command) {
                    orders_.standing.pointer = point.position;
                  }},
       command);
-  ++touches_;
 }
 
 void Conductor::set(const SetParameter& change) {

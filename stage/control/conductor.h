@@ -2,6 +2,8 @@
 // and the swarm must be told. For one thread.
 #pragma once
 
+#include <functional>
+
 #include "stage/config/preset.h"
 #include "stage/params/command.h"
 #include "stage/samples/sample_bank.h"
@@ -41,6 +43,9 @@ class Conductor {
 
   // For a person's commands. Throws BadInput, and changes nothing, if one makes no sense.
   void obey(const Command& command);
+  // If set, `obey` hands each command to this, which may `carry_out` those that are not for another.
+  std::function<void(const Command&)> route;
+  void carry_out(const Command& command);
   void advance(double now_s);
 
   // For the program's own changes.

@@ -5,8 +5,19 @@ namespace flocksong {
 Controls::Controls(const RunSetup& setup, Repertoire repertoire)
     : conductor({repertoire.name, "", setup.patch}, std::move(repertoire.library), setup.silent,
                 std::move(repertoire.samples)),
-      midi(std::move(repertoire.midi_maps), conductor, monitor) {
+      midi(std::move(repertoire.midi_maps), conductor, monitor),
+      time(conductor, setup.sound.sample_rate) {
+  conductor.route = [this](const Command& command) { route(command); };
   if (repertoire.show) show.emplace(std::move(*repertoire.show), conductor, setup.sound.seed);
+}
+
+void Controls::route(const Command& command) {
+  const auto* gesture = std::get_if<Gesture>(&command);
+  if (gesture != nullptr && gesture->action == Action::tap) {
+    time.tap();
+  } else {
+    conductor.carry_out(command);
+  }
 }
 
 void Controls::advance(double now_s, std::optional<std::time_t> wall) {

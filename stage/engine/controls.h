@@ -7,6 +7,7 @@
 #include "stage/engine/player.h"
 #include "stage/midi/midi_mapper.h"
 #include "stage/show/show_runner.h"
+#include "stage/tempo/timekeeper.h"
 
 namespace flocksong {
 
@@ -34,9 +35,12 @@ class Controls {
   Conductor conductor;
   Monitor monitor;
   MidiMapper midi;
+  Timekeeper time;
   std::optional<ShowRunner> show;
 
  private:
+  void route(const Command& command);
+
   int64_t ticks_ = -1;
   std::deque<SoundEvent> waiting_;
 };

@@ -40,12 +40,13 @@ void Engine::obey(const Input& input) {
   }
 }
 
-void Engine::conduct(SampleTime latency, std::optional<std::time_t> wall) {
+void Engine::conduct(const std::optional<RealTime>& live) {
   for (const SoundEvent& event : feeder.mailbox.drain_reports()) controls.conductor.mirror(event);
-  keep_ending(latency);
-  controls.advance(now_s(), wall);
+  keep_ending(live ? live->latency : kBlockTime + kBlockTime);
+  controls.advance(now_s(), live ? live->wall : std::nullopt);
   while (!scheduled_.empty() && scheduled_.begin()->first <= player.now())
     obey(scheduled_.extract(scheduled_.begin()).mapped());
+  controls.time.advance(live ? live->playhead : player.now());
   controls.send_to(player);
   feeder.mailbox.post(controls.conductor.drain_swarm_orders());
 }

@@ -32,9 +32,14 @@ class Engine {
   // has begun the end can be brought forward.
   void end_at(SampleTime end, std::optional<SampleTime> fade);
   SampleTime end() const { return end_; }
-  // Moves morphs, the show and the ending on, and tells the other sides. `latency` is the longest that the
-  // sound may take to hear of it. Without a wall clock, a show is always open.
-  void conduct(SampleTime latency = kBlockTime + kBlockTime, std::optional<std::time_t> wall = std::nullopt);
+  // What is known only when the sides have threads of their own.
+  struct RealTime {
+    SampleTime latency;  // The longest that the sound may take to hear of a change.
+    SampleTime playhead;
+    std::optional<std::time_t> wall;  // Without it, a show is always open.
+  };
+  // Moves morphs, the show and the ending on, and tells the other sides.
+  void conduct(const std::optional<RealTime>& live = std::nullopt);
   // Since the start.
   double now_s() const { return seconds_in(player.now() - start_, sample_rate_); }
 

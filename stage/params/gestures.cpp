@@ -41,9 +41,10 @@ constexpr std::array kGestures{
     GestureRow{.name = "cut", .key = 'x', .help = "Cut every voice, tail and key; the sound returns by itself"},
     GestureRow{.name = "strike", .has_strength = true,
                .button = "Strike", .key = 'k', .help = "Strike the sounding chord, where the flocks are", .for_visitors = true},
+    GestureRow{.name = "tap", .key = 'b', .help = "Tap the beat, from the start of a bar", .by_hand = true},
 };
 // clang-format on
-static_assert(kGestures[static_cast<size_t>(Action::strike)].name == "strike");
+static_assert(kGestures[static_cast<size_t>(Action::tap)].name == "tap");
 
 }  // namespace
 

@@ -30,6 +30,7 @@ enum class Action : uint8_t {
   end,
   cut,
   strike,
+  tap,
 };
 
 struct GestureRow {
@@ -43,6 +44,7 @@ struct GestureRow {
   char key = 0;
   std::string_view help;
   bool for_visitors = false;  // Its key works in a kiosk.
+  bool by_hand = false;       // It is about the playing and not the piece, so no score may hold it.
   bool internal = false;      // The program's own, which only a take may name.
 };
 

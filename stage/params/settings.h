@@ -42,6 +42,8 @@ struct Link {
   float lag_s = 0.1F;
 };
 
+enum class TempoSource : uint8_t { own, midi, jack };
+
 struct PerformanceSettings {
   float weather = 0.5F;
   float weather_period_s = 30;
@@ -58,6 +60,8 @@ struct PerformanceSettings {
   bool midi_program_change = true;
   bool midi_extra_controls = true;
   float tracker_timeout_s = 1;
+  TempoSource tempo_source = TempoSource::own;
+  float tempo_offset_ms = 0;
 };
 
 struct Settings {

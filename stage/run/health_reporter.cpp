@@ -50,6 +50,9 @@ std::string status_json(const Readout& r, bool healthy) {
       {"resets", r.meters.resets},
       {"audio", {{"connected", r.sound.connected}, {"device", r.sound.description}}},
       {"input", {{"connected", r.input.connected}, {"device", r.input.description}}},
+      {"tempo",
+       {{"bpm", rounded(r.patch["tempo.bpm"])},
+        {"clock", Timekeeper::kStateNames[static_cast<size_t>(r.time)]}}},
       {"midi", r.midi_devices},
       {"recording", r.files.recording}};
   return status.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";

@@ -40,7 +40,7 @@ Live::Live(PreparedRun run, LiveOptions options)
   recorder_.emplace(engine_.player, run_.setup, *run_.names, options_.recording, options_.take);
   if (const auto seconds = options_.seconds)
     engine_.end_at(samples(*seconds), samples(std::min(kTimedEndingS, *seconds / 4)));
-  engine_.conduct(sound_.latency(), std::time(nullptr));
+  engine_.conduct(real_time());
 
   swarm_.emplace(engine_, SwarmThread::Links{sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
   sound_.start_clock();
@@ -65,7 +65,7 @@ int Live::conduct() {
   midi_queues_.deliver(controls.midi, now_s);
   if (osc_in_) osc_in_->deliver(controls);
   follow_source();
-  engine_.conduct(sound_.latency(), std::time(nullptr));
+  engine_.conduct(real_time());
 
   for (const std::string& notice : controls.monitor.drain_notices()) log(notice);
   player.meters.drain([&](const Meters& meters) {

@@ -55,6 +55,7 @@ class Live {
   int conduct();
   void follow_source();
   void save_bindings(const std::vector<Binding>& bindings);
+  Engine::RealTime real_time() const { return {sound_.latency(), sound_.playhead(), std::time(nullptr)}; }
   SampleTime samples(double seconds) const { return samples_in(seconds, engine_.sample_rate()); }
 
   PreparedRun run_;

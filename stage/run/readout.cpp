@@ -12,6 +12,7 @@ void Readout::note(const Controls& controls) {
   for (const SampleRole role : kEachRole)
     sounding[role] = conductor.bank().find(conductor.sounding(role).leading());
   faded_in = conductor.faded_in();
+  time = controls.time.state();
   for (const GestureRow& row : gesture_rows()) {
     if (conductor.is_on(action_of(row)) == true) gestures_on.push_back(action_of(row));
   }

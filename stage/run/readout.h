@@ -26,6 +26,7 @@ struct Readout {
   std::vector<Entry> presets;
   bool faded_in = true;
   std::vector<Action> gestures_on;
+  Timekeeper::State time{};
 
   SampleBank::State samples;
   std::array<SharedSample, kSampleRoles> sounding;

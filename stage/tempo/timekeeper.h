@@ -1,0 +1,51 @@
+// Tells the sound the tempo and the beat, from whatever tempo.source names. For the conductor's thread.
+#pragma once
+
+#include "stage/control/conductor.h"
+#include "stage/tempo/clock_follower.h"
+
+namespace flocksong {
+
+// JACK's, at one sample.
+struct Transport {
+  SampleTime at;
+  bool rolling = false;
+  double song_s = 0;
+  // Only if some program keeps bars and beats.
+  std::optional<Beats> beat;
+  double bpm = 0;
+};
+
+class Timekeeper {
+ public:
+  enum class State : uint8_t { own, following, stopped, lost };
+  static constexpr std::array<std::string_view, 4> kStateNames{"own", "following", "stopped", "lost"};
+
+  Timekeeper(Conductor& conductor, int sample_rate) : conductor_(conductor), clock_{sample_rate} {}
+
+  // Its time is that of the next `advance`. Throws BadInput while a clock is followed.
+  void tap();
+  void hear(const std::string& device, MidiMessage message, SampleTime at);
+  void hear(const Transport& transport);
+  // `now` is the sample that is being heard.
+  void advance(SampleTime now);
+
+  State state() const { return state_; }
+  // How long after our beat the others' comes.
+  SampleTime offset() const;
+
+ private:
+  TempoSource source() const;
+  void take_tap(SampleTime at);
+  void tell();
+
+  Conductor& conductor_;
+  BeatClock clock_;  // The others'.
+  ClockFollower follower_;
+  std::optional<SampleTime> transport_at_;
+  std::vector<double> taps_s_;
+  bool tapped_ = false;
+  State state_ = State::own;
+};
+
+}  // namespace flocksong
