@@ -7,6 +7,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,12 +40,23 @@ void silence_device_libraries();
 // can only be told through the environment, so this is for before any device is opened.
 void forbid_remixing();
 
+// Where JACK and its transport are, at the first frame of a buffer.
+struct JackCycle {
+  uint32_t frame = 0;
+  bool rolling = false;
+  double song_s = 0;
+  std::optional<double> beat;  // In quarter notes, like the tempo. Empty if no program keeps them.
+  double bpm = 0;
+};
+
 struct StreamRequest {
   int channels = 2;  // Each goes to the device's output of the same number.
   int buffer_frames = 0;
   bool stays = false;  // The server may not move it to another device.
   // On the device's thread, with interleaved frames to fill. `dropout` is true after an underrun.
   std::function<void(std::span<float> samples, bool dropout)> fill;
+  // Under JACK, before each `fill`.
+  std::function<void(const JackCycle&)> note_cycle;
 };
 
 // On the device's thread, with one channel.

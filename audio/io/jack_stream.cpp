@@ -10,6 +10,19 @@ namespace {
 
 std::string client_of(const std::string& port) { return port.substr(0, port.find(':')); }
 
+JackCycle cycle_of(jack_client_t* client) {
+  jack_position_t song{};
+  JackCycle cycle{jack_last_frame_time(client), jack_transport_query(client, &song) == JackTransportRolling};
+  cycle.song_s = static_cast<double>(song.frame) / std::max(song.frame_rate, 1U);
+  if ((song.valid & JackPositionBBT) == 0) return cycle;
+  const double quarters = 4 / song.beat_type;
+  const double beat =
+      quarters * ((song.bar - 1.0) * song.beats_per_bar + song.beat - 1 + song.tick / song.ticks_per_beat);
+  cycle.bpm = quarters * song.beats_per_minute;
+  if (std::abs(beat) < 1e9 && cycle.bpm > 0 && cycle.bpm < 1e4) cycle.beat = beat;
+  return cycle;
+}
+
 class JackStream : public AudioStream {
  public:
   JackStream(const AudioDevice& device, StreamRequest request)
@@ -56,6 +69,7 @@ class JackStream : public AudioStream {
   static int process(jack_nframes_t frames, void* self) {
     auto& stream = *static_cast<JackStream*>(self);
     stream.buffer_frames_ = static_cast<int>(frames);
+    if (stream.request_.note_cycle) stream.request_.note_cycle(cycle_of(stream.client_.get()));
     const size_t channels = stream.ports_.size();
     for (jack_nframes_t first = 0; first < frames; first += kMostFrames) {
       const size_t count = std::min(frames - first, kMostFrames);

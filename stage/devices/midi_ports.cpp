@@ -8,6 +8,7 @@
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/devices/alsa_listeners.h"
+#include "stage/devices/jack_midi_in.h"
 #include "stage/devices/jack_watch.h"
 
 namespace flocksong {
@@ -35,12 +36,8 @@ void connect(RtMidi& midi, const std::string& name, const std::string& own_name)
   midi.openPort(static_cast<unsigned>(std::find(names.begin(), names.end(), name) - names.begin()), own_name);
 }
 
-// Under JACK this is a real-time thread.
-void receive(double /*time*/, std::vector<unsigned char>* bytes, void* to) {
-  if (bytes->size() < 2 || bytes->size() > 3) return;
-  auto& inbox = *static_cast<MidiQueues::Inbox*>(to);
-  inbox.messages.push({(*bytes)[0], (*bytes)[1], bytes->size() == 3 ? (*bytes)[2] : uint8_t{0}});
-  inbox.wakeup.wake();
+void receive(double /*time*/, std::vector<unsigned char>* bytes, void* inbox) {
+  static_cast<MidiQueues::Inbox*>(inbox)->receive(*bytes, {std::chrono::steady_clock::now()});
 }
 
 }  // namespace
@@ -75,6 +72,7 @@ MidiPorts::Input::Input() = default;
 
 MidiPorts::Input::~Input() {
   port.reset();
+  jack_port.reset();
   if (inbox) inbox->closed = true;
 }
 
@@ -113,14 +111,19 @@ void MidiPorts::attempt(const std::string& port, Open open) {
 
 void MidiPorts::listen(const std::string& name) {
   const bool own = name == kOwnMidiPort;
-  auto port = std::make_unique<RtMidiIn>(api_named(api_), own ? "flocksong-midi" : std::string(kLinkClient));
+  const std::string client(own ? "flocksong-midi" : kLinkClient);
   Input& input = inputs_[name];
   input.inbox = std::make_shared<MidiQueues::Inbox>(name, queues_.arrivals());
-  input.port = std::move(port);
   try {
-    input.port->setCallback(receive, input.inbox.get());
-    own ? input.port->openVirtualPort("in") : connect(*input.port, name, "in");
-  } catch (const RtMidiError&) {
+    if (watch_) {
+      input.jack_port = std::make_unique<JackMidiIn>(client, own ? "" : name, *input.inbox);
+    } else {
+      input.port = std::make_unique<RtMidiIn>(api_named(api_), client);
+      input.port->ignoreTypes(true, /*midiTime=*/false, true);
+      input.port->setCallback(receive, input.inbox.get());
+      own ? input.port->openVirtualPort("in") : connect(*input.port, name, "in");
+    }
+  } catch (const std::exception&) {
     inputs_.erase(name);
     throw;
   }
@@ -185,8 +188,9 @@ bool MidiPorts::forget_lost_inputs(const std::vector<std::string>& sources) {
   return 0 < std::erase_if(inputs_, [&](const auto& entry) {
            const std::string& name = entry.first;
            if (name == kOwnMidiPort) return false;
-           const bool gone = std::ranges::count(sources, name) == 0 || !entry.second.port->isPortOpen() ||
-                             (watch_ && !watch_->connected(name, kLinkClient));
+           const bool gone =
+               std::ranges::count(sources, name) == 0 ||
+               (watch_ ? !watch_->connected(name, kLinkClient) : !entry.second.port->isPortOpen());
            if (gone) outputs_.erase(name);
            return gone;
          });
@@ -204,8 +208,8 @@ void MidiPorts::keep_source(const std::string& name) {
 }
 
 void MidiPorts::poll(bool skip_bridges) {
-  const auto sources = choose_sources(names_of(*inputs_.at(std::string(kOwnMidiPort)).port), devices_.midi_in,
-                                      maps_, skip_bridges);
+  const auto ports = watch_ ? watch_->midi_sources() : names_of(*inputs_.at(std::string(kOwnMidiPort)).port);
+  const auto sources = choose_sources(ports, devices_.midi_in, maps_, skip_bridges);
   const bool lost = forget_lost_inputs(sources);
   if (!devices_.midi_out.empty())
     attempt(devices_.midi_out,

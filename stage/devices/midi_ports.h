@@ -1,4 +1,4 @@
-// The ports of one MIDI API, through RtMidi. For the devices' thread.
+// The ports of one MIDI API, through RtMidi, but for JACK's inputs. For the devices' thread.
 //
 // RtMidi never reports an unplug, so the list of ports is polled and ports are opened by name.
 #pragma once
@@ -14,6 +14,7 @@ class RtMidiOut;
 namespace flocksong {
 
 class AlsaListeners;
+class JackMidiIn;
 class JackWatch;
 
 struct MidiPortNames {
@@ -48,6 +49,7 @@ class MidiPorts {
   struct Input {
     std::shared_ptr<MidiQueues::Inbox> inbox;
     std::unique_ptr<RtMidiIn> port;
+    std::unique_ptr<JackMidiIn> jack_port;
     Input();
     ~Input();
   };

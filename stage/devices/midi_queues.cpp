@@ -4,6 +4,14 @@
 
 namespace flocksong {
 
+void MidiQueues::Inbox::receive(std::span<const unsigned char> bytes, const Instant& instant) {
+  if (bytes.empty() || bytes.size() > 3 || (bytes.size() == 1 && bytes[0] < MidiMessage::kTick)) return;
+  messages.push(
+      {{bytes[0], bytes.size() > 1 ? bytes[1] : uint8_t{0}, bytes.size() > 2 ? bytes[2] : uint8_t{0}},
+       instant});
+  wakeup.wake();
+}
+
 void MidiQueues::add_inbox(const std::shared_ptr<Inbox>& inbox) {
   const std::scoped_lock lock(mutex_);
   // Our own port is read last, so that a controller's copy of a message comes before its twin.
@@ -30,7 +38,7 @@ bool MidiQueues::is_twin(const std::string& device, MidiMessage message, double 
   return true;
 }
 
-void MidiQueues::deliver(MidiMapper& mapper, double now_s) {
+void MidiQueues::deliver(MidiMapper& mapper, const ClockListener& clock, double now_s) {
   std::unique_lock lock(mutex_);
   const auto inboxes = inboxes_;
   wired_by_hand_ = std::exchange(newly_wired_, std::nullopt).value_or(wired_by_hand_);
@@ -39,9 +47,13 @@ void MidiQueues::deliver(MidiMapper& mapper, double now_s) {
     const bool closed = inbox->closed;
     const bool own = inbox->device == kOwnMidiPort;
     if (!std::exchange(inbox->announced, true)) mapper.plug(inbox->device);
-    inbox->messages.drain([&](MidiMessage message) {
-      if (!is_twin(inbox->device, message, now_s))
+    inbox->messages.drain([&](const std::pair<MidiMessage, Instant>& arrival) {
+      const auto& [message, instant] = arrival;
+      if (message.type() == MidiMessage::kSystem) {
+        clock(inbox->device, message, instant);
+      } else if (!is_twin(inbox->device, message, now_s)) {
         mapper.receive(own && !wired_by_hand_.empty() ? wired_by_hand_ : inbox->device, message, now_s);
+      }
     });
     if (!closed) continue;
     mapper.unplug(inbox->device);

@@ -8,6 +8,7 @@
 
 #include "stage/base/ring.h"
 #include "stage/base/wakeup.h"
+#include "stage/devices/instant.h"
 #include "stage/midi/midi_mapper.h"
 
 namespace flocksong {
@@ -21,9 +22,12 @@ class MidiQueues {
   struct Inbox {
     Inbox(std::string name, const Wakeup& waker) : device(std::move(name)), wakeup(waker) {}
 
+    // Real-time safe.
+    void receive(std::span<const unsigned char> bytes, const Instant& instant);
+
     std::string device;
     const Wakeup& wakeup;
-    Ring<MidiMessage> messages{16384};
+    Ring<std::pair<MidiMessage, Instant>> messages{16384};
     std::atomic<bool> closed = false;
     bool announced = false;
   };
@@ -45,7 +49,8 @@ class MidiQueues {
   void wait(int milliseconds) const { departures_.wait(milliseconds); }
 
   // For the conductor's thread.
-  void deliver(MidiMapper& mapper, double now_s);
+  using ClockListener = std::function<void(const std::string& device, MidiMessage, const Instant&)>;
+  void deliver(MidiMapper& mapper, const ClockListener& clock, double now_s);
   void send(const std::vector<OutgoingMessage>& messages);
   // True once after the output is connected, or has lost messages: its notes must be sent afresh.
   bool drain_output_reset() { return output_reset_.exchange(false); }

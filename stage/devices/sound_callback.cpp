@@ -30,6 +30,11 @@ void SoundCallback::begin_device(int device_rate, bool mono) {
   called_at_ = Clock::now();
 }
 
+void SoundCallback::end_device() {
+  called_at_ = Clock::time_point();
+  frame_zero_ = -1;
+}
+
 bool SoundCallback::device_is_calling() const {
   return !running_wild_ && Clock::now() - called_at_.load() < kStalledAfter;
 }
@@ -91,9 +96,23 @@ void SoundCallback::set_playhead(Clock::time_point now) {
   sample_zero_s_ = sample_zero_s_ + error_s * (std::abs(error_s) > 0.25 ? 1 : 0.02);
 }
 
-SampleTime SoundCallback::playhead() const {
-  const double played_s = seconds(Clock::now().time_since_epoch()) - sample_zero_s_;
-  return std::min(samples_in(played_s, sample_rate_), player_.now());
+SampleTime SoundCallback::playhead() const { return std::min(sample_at({Clock::now()}), player_.now()); }
+
+SampleTime SoundCallback::sample_at(const Instant& instant) const {
+  const int64_t zero = frame_zero_;
+  if (!instant.jack_frame || zero < 0)
+    return samples_in(seconds(instant.time.time_since_epoch()) - sample_zero_s_, sample_rate_);
+  const SampleTime now = player_.now();
+  return now + SampleTime{static_cast<int32_t>(*instant.jack_frame - zero - now.samples)};
+}
+
+void SoundCallback::take_cycle() {
+  const auto cycle = std::exchange(cycle_, std::nullopt);
+  if (!cycle) return;
+  const SampleTime at = player_.next_pulled();
+  if (!resampler_) frame_zero_ = static_cast<uint32_t>(cycle->frame - at.samples);
+  transport.push({at, cycle->rolling, cycle->song_s,
+                  cycle->beat ? std::optional(Beats{*cycle->beat}) : std::nullopt, cycle->bpm});
 }
 
 void SoundCallback::on_callback(std::span<float> samples, bool dropout) {
@@ -106,6 +125,7 @@ void SoundCallback::on_callback(std::span<float> samples, bool dropout) {
   }
   if (dropout) ++dropouts_;
   set_playhead(now);
+  take_cycle();
   note_burst(length_s, elapsed_s);
   device_channels_ == channels_ ? pull(samples) : pull_as_mono(samples);
   fade_in(samples);

@@ -4,8 +4,11 @@
 
 #include <chrono>
 
+#include "audio/io/audio_device.h"
 #include "audio/io/resampler.h"
+#include "stage/devices/instant.h"
 #include "stage/engine/player.h"
+#include "stage/tempo/timekeeper.h"
 
 namespace flocksong {
 
@@ -17,9 +20,10 @@ class SoundCallback {
 
   // Before a device's first call, and after its last.
   void begin_device(int device_rate, bool mono = false);
-  void end_device() { called_at_ = Clock::time_point(); }
+  void end_device();
 
   // Real-time safe.
+  void on_cycle(const JackCycle& cycle) { cycle_ = cycle; }
   void on_callback(std::span<float> samples, bool dropout);
   // False, and nothing is made, while a device is calling.
   bool stand_in(std::span<float> samples);
@@ -36,11 +40,16 @@ class SoundCallback {
   // The sound's clock, running smoothly where the player's jumps by buffers. It reaches the first sample of a
   // buffer as the device asks for that buffer.
   SampleTime playhead() const;
+  // On that clock, or to the sample if both are JACK's.
+  SampleTime sample_at(const Instant& instant) const;
   // The share of real time that making the sound takes.
   float load() const { return load_; }
   uint64_t dropouts() const { return dropouts_; }
 
+  Ring<Transport> transport{256};  // To the conductor.
+
  private:
+  void take_cycle();
   bool keeps_pace(double length_s, double elapsed_s);
   void note_burst(double length_s, double elapsed_s);
   void pull(std::span<float> samples);
@@ -60,6 +69,7 @@ class SoundCallback {
   double credit_s_ = 0;
   double ahead_s_ = 0;
   float fade_ = 1;
+  std::optional<JackCycle> cycle_;
 
   std::atomic_flag baton_;
   std::atomic<Clock::time_point> called_at_{};
@@ -69,6 +79,7 @@ class SoundCallback {
   std::atomic<bool> running_wild_ = false;
   std::atomic<bool> stood_in_ = false;
   std::atomic<double> sample_zero_s_ = 0;  // On the steady clock.
+  std::atomic<int64_t> frame_zero_ = -1;   // The frame that JACK had at our sample 0, as its count wraps.
   std::atomic<float> load_ = 0;
   std::atomic<uint64_t> dropouts_ = 0;
 };

@@ -56,7 +56,8 @@ void SoundOutput::open(const AudioDevice& device) {
       {.channels = std::min(channels_, device.channels),
        .buffer_frames = devices_.buffer_frames > 0 ? devices_.buffer_frames : kDefaultBufferFrames,
        .stays = !devices_.audio_device.empty(),
-       .fill = [this](std::span<float> samples, bool dropout) { callback_.on_callback(samples, dropout); }});
+       .fill = [this](std::span<float> samples, bool dropout) { callback_.on_callback(samples, dropout); },
+       .note_cycle = [this](const JackCycle& cycle) { callback_.on_cycle(cycle); }});
   callback_.begin_device(stream->sample_rate(), device.channels < channels_);
   calls_evenly_ = device.api == "jack";
   note_buffer(*stream);

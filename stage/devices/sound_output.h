@@ -46,6 +46,10 @@ class SoundOutput {
   // The longest that a control may wait for the sound.
   SampleTime latency() const { return burst() + burst(); }
   SampleTime playhead() const { return callback_.playhead(); }
+  SampleTime sample_at(const Instant& instant) const { return callback_.sample_at(instant); }
+
+  // For the conductor's thread.
+  Ring<Transport>& transport() { return callback_.transport; }
 
  private:
   using Clock = std::chrono::steady_clock;

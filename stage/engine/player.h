@@ -39,6 +39,8 @@ class Player {
 
   // Fills interleaved frames, any number at a time.
   void pull(std::span<float> samples);
+  // The sample that `pull` will hand out first.
+  SampleTime next_pulled() const { return now() - SampleTime{kBlockSize - pulled_}; }
   void render_block();
   // Acts on all that is due in the next block, which makes room for more. `render_block` begins with it.
   // Returns whether any of the swarm's moments was due.

@@ -62,7 +62,11 @@ int Live::conduct() {
   Controls& controls = engine_.controls;
   Player& player = engine_.player;
   const double now_s = engine_.now_s();
-  midi_queues_.deliver(controls.midi, now_s);
+  const auto hear_clock = [&](const std::string& device, MidiMessage message, const Instant& instant) {
+    controls.time.hear(device, message, sound_.sample_at(instant));
+  };
+  midi_queues_.deliver(controls.midi, hear_clock, now_s);
+  sound_.transport().drain([&](const Transport& transport) { controls.time.hear(transport); });
   if (osc_in_) osc_in_->deliver(controls);
   follow_source();
   engine_.conduct(real_time());
