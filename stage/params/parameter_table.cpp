@@ -356,6 +356,8 @@ void add_view(Table& t) {
   t.add("tracker.timeout", "Tracker timeout", AT(performance.tracker_timeout_s), {0.1F, 60, "s", Curve::logarithmic}, "With --tracker, an id that is silent for this long is dropped.");
   t.choice("tempo.source", "Follow", AT(performance.tempo_source), {"own", "midi", "jack"}, "Our own tempo, a MIDI clock, or JACK's transport.");
   t.add("tempo.offset", "Offset", AT(performance.tempo_offset_ms), {-200, 200, "ms"}, "Plays this much ahead of taps and clocks, to make up for the time that the sound takes to be heard.");
+  t.toggle("midi.clock", "Send clock", AT(performance.midi_clock), "With --midi-out, the tempo is sent as MIDI clock, which starts at the next bar.");
+  t.toggle("midi.voices", "Send voices", AT(performance.midi_voices), "With --midi-out, the drones are sent as MPE notes. A drum machine wants the clock alone.");
   t.toggle("midi.grains", "Send grains", AT(performance.midi_grains), "With --midi-out, grains are sent as notes on channel 16.");
   t.toggle("midi.extra_controls", "Send extra controls", AT(performance.midi_extra_controls), "With --midi-out, each voice also has CC 1, 10 and 16 to 19, which plain MPE does not.");
   t.toggle("midi.program_change", "Obey program changes", AT(performance.midi_program_change), "A program change recalls the preset of its number. Many devices and files send one unasked.");

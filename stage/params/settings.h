@@ -57,6 +57,8 @@ struct PerformanceSettings {
   float fade_s = 8;
   float show_position = 0;
   bool midi_grains = false;
+  bool midi_voices = true;
+  bool midi_clock = false;
   bool midi_program_change = true;
   bool midi_extra_controls = true;
   float tracker_timeout_s = 1;

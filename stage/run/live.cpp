@@ -86,7 +86,7 @@ int Live::conduct() {
   if (controls.show && std::exchange(show_open_, controls.show->open()) != controls.show->open())
     log(show_open_ ? "the show opens" : "the show is closed, and silent until its next opening hours");
   finished_ = player.ended() && player.now() > engine_.end() + samples(kPlayOutS);
-  return midi_sender_.sends_grains() ? 1 : 8;
+  return midi_sender_.is_prompt() ? 1 : 8;
 }
 
 // A take or a tracking file ends the run, unless a length was asked for. A failure ends it in any case.
