@@ -27,6 +27,9 @@ struct SoundSetup {
   uint64_t seed = 1;
   StemSet stems = StemSet::none;
   bool has_input = false;
+
+  // Of the mix and then of each stem.
+  int all_channels() const { return layout.channels() * (1 + static_cast<int>(stems_of(stems).size())); }
 };
 
 struct SoundingVoice {

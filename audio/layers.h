@@ -27,6 +27,7 @@ constexpr std::array<LayerRow, kSoundLayers> kLayerRows{{
 using Layers = std::array<Bus, kSoundLayers>;
 
 enum class StemSet : uint8_t { none, three, all };
+constexpr std::array<std::string_view, 2> kStemSetNames{"three", "all"};
 
 // A stem has the name of its first layer.
 inline std::span<const LayerRow> stems_of(StemSet set) {

@@ -57,6 +57,8 @@ struct StreamRequest {
   std::function<void(std::span<float> samples, bool dropout)> fill;
   // Under JACK, before each `fill`.
   std::function<void(const JackCycle&)> note_cycle;
+  // Under JACK the last channels can have names. Those need no device, since they can be wired anywhere.
+  std::vector<std::string> feed_names;
 };
 
 // On the device's thread, with one channel.

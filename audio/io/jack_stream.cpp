@@ -31,9 +31,11 @@ class JackStream : public AudioStream {
     buffer_frames_ = static_cast<int>(jack_get_buffer_size(client_.get()));
     destinations_ = client_.ports(JACK_DEFAULT_AUDIO_TYPE, JackPortIsInput);
     std::erase_if(destinations_, [&](const std::string& port) { return client_of(port) != device.name; });
-    if (std::ssize(destinations_) < request_.channels) throw std::runtime_error("it has gone");
+    const auto mixed = request_.channels - std::ssize(request_.feed_names);
+    if (std::ssize(destinations_) < mixed) throw std::runtime_error("it has gone");
     for (int channel = 0; channel < request_.channels; ++channel) {
-      const std::string name = "outport " + std::to_string(channel);
+      const std::string name =
+          channel < mixed ? "outport " + std::to_string(channel) : request_.feed_names[channel - mixed];
       ports_.push_back(
           jack_port_register(client_.get(), name.c_str(), JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0));
       if (ports_.back() == nullptr) throw std::runtime_error("JACK has no port to spare");
@@ -44,7 +46,7 @@ class JackStream : public AudioStream {
 
   void start() override {
     if (jack_activate(client_.get()) != 0) throw std::runtime_error("JACK would not start it");
-    for (size_t channel = 0; channel < ports_.size(); ++channel) {
+    for (size_t channel = 0; channel < std::min(ports_.size(), destinations_.size()); ++channel) {
       const int error =
           jack_connect(client_.get(), jack_port_name(ports_[channel]), destinations_[channel].c_str());
       // A patch bay may have been quicker.

@@ -24,6 +24,7 @@ struct Options {
   bool fullscreen = false;
   bool kiosk = false;
   bool projector = false;
+  bool feeds = false;
 };
 
 // Logs it, and returns the code to exit with.

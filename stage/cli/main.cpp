@@ -132,6 +132,14 @@ void add_sound(Subcommand& c, Options& options) {
       ->allow_extra_args(false);
 }
 
+void add_stem_set(Subcommand& c, CLI::Option* stems, Options& options) {
+  c.option("--stem-set", "three|all", "With all, each of the six layers is apart [three]",
+           [&](const std::string& text) {
+             options.job.stem_set = static_cast<StemSet>(1 + index_of("stem set", text, kStemSetNames));
+           })
+      ->needs(stems);
+}
+
 void add_play(CLI::App& app, Options& options) {
   Subcommand c(app, "play", "Play live, with sound, a window and MIDI (the default)");
   add_source(c, options);
@@ -156,6 +164,10 @@ void add_play(CLI::App& app, Options& options) {
           "Listen to this input, or to the default one, as the sample 'input'")
       ->type_name("[NAME]")
       ->expected(0, 1);
+  add_stem_set(c,
+               c.app().add_flag("--feeds", options.feeds,
+                                "After the mix, drones, grains and reverb have outputs of their own"),
+               options);
   c.number("--buffer", "FRAMES", "The device's buffer; JACK sets its own [256]", 1, kLargestBufferFrames,
            devices.buffer_frames);
   c.choice("--midi-api", "[all that are there]", kMidiApiChoices, devices.midi_api);
@@ -174,13 +186,7 @@ void add_offline(CLI::App& app, Options& options) {
                 options.request.sample_rate);
   CLI::Option* stems =
       render.text("--stems", "DIR", "Also write drones.wav, grains.wav and reverb.wav", options.job.stems);
-  render
-      .option("--stem-set", "three|all", "With all, each layer has a stem of its own [three]",
-              [&](const std::string& text) {
-                options.job.stem_set =
-                    static_cast<StemSet>(1 + index_of("stem set", text, std::array{"three", "all"}));
-              })
-      ->needs(stems);
+  add_stem_set(render, stems, options);
   render.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);
 
   Subcommand measure(app, "measure", "Print the measures of every step as a take, with no sound");

@@ -139,6 +139,7 @@ int run_play(Options options) {
   options.request.uses_midi = options.devices.midi_api != "none";
   options.request.real_time = true;
   options.request.has_input = options.devices.audio_in.has_value();
+  if (options.feeds) options.devices.feeds = options.job.stem_set;
   PreparedRun run = prepare(options.request);
   SoundSetup& sound = run.setup.sound;
   if (const auto& show = run.show) {
@@ -151,7 +152,11 @@ int run_play(Options options) {
     throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
   if (options.request.has_input && options.devices.audio_api == "none")
     throw BadInput("--audio-in: with --audio-api none there is nothing to listen through");
-  if (sound.layout.channels() > 2) forbid_remixing();
+  sound.stems = options.devices.feeds;
+  if (sound.all_channels() > kMostChannels)
+    throw BadInput("--feeds: with these speakers they take {} outputs, and the limit is {}",
+                   sound.all_channels(), kMostChannels);
+  if (sound.all_channels() > 2) forbid_remixing();
 
   std::string why_not;
   const auto device = options.devices.audio_api != "none"

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "audio/layers.h"
+
 namespace flocksong {
 
 constexpr int kLargestBufferFrames = 8192;
@@ -21,6 +23,7 @@ struct DeviceOptions {
   std::string osc_in;  // Empty is off, like the next.
   std::string osc_out;
   std::optional<std::string> audio_in;  // Without it, no input is opened.
+  StemSet feeds = StemSet::none;
 
   // Takes from `other` what is not set here.
   void fill_from(const DeviceOptions& other) {
@@ -30,6 +33,7 @@ struct DeviceOptions {
       if ((this->*text).empty()) this->*text = other.*text;
     }
     if (!audio_in) audio_in = other.audio_in;
+    if (feeds == StemSet::none) feeds = other.feeds;
     if (buffer_frames == 0) buffer_frames = other.buffer_frames;
   }
   bool operator==(const DeviceOptions&) const = default;

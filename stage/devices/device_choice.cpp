@@ -30,10 +30,12 @@ std::optional<AudioDevice> choose_device(const DeviceOptions& devices, int chann
       // ALSA's default then leads to the same server, and claims channels that it would mix down.
       if (name.empty() && server_answered && api == "alsa" && lower_case(device.name).starts_with("default"))
         continue;
-      if (device.channels >= channels || (channels == 2 && (device.is_default || !name.empty())))
+      const auto feeds = static_cast<int>(stems_of(devices.feeds).size());
+      const int needed = api == "jack" ? channels : channels * (1 + feeds);
+      if (device.channels >= needed || (channels == 2 && feeds == 0 && (device.is_default || !name.empty())))
         return device;
       why_not =
-          fmt::format("{} has {} channels, and {} are needed", quote(device.name), device.channels, channels);
+          fmt::format("{} has {} channels, and {} are needed", quote(device.name), device.channels, needed);
       if (device.name == name) break;
     }
   }

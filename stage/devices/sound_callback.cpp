@@ -15,7 +15,7 @@ double seconds(std::chrono::steady_clock::duration duration) {
 }  // namespace
 
 SoundCallback::SoundCallback(Player& player, const SoundSetup& setup)
-    : player_(player), sample_rate_(setup.sample_rate), channels_(setup.layout.channels()) {}
+    : player_(player), sample_rate_(setup.sample_rate), channels_(setup.all_channels()) {}
 
 void SoundCallback::begin_device(int device_rate, bool mono) {
   device_rate_ = device_rate;

@@ -27,6 +27,10 @@ SoundOutput::SoundOutput(Player& player, const SoundSetup& sound, DeviceOptions 
       buffer_(samples_in(0.005, sample_rate_)) {
   state_.description =
       devices_.audio_api == "none" ? "no sound device was asked for" : "looking for a sound device";
+  for (const LayerRow& stem : stems_of(sound.stems)) {
+    for (int channel = 0; channel < channels_; ++channel)
+      feed_names_.push_back(fmt::format("{} {}", stem.name, channel));
+  }
 }
 
 SoundOutput::~SoundOutput() { stream_.reset(); }
@@ -53,11 +57,12 @@ std::string SoundOutput::describe_stream() const {
 void SoundOutput::open(const AudioDevice& device) {
   auto stream = AudioStream::open(
       device,
-      {.channels = std::min(channels_, device.channels),
+      {.channels = std::min(channels_, device.channels) + feeds(),
        .buffer_frames = devices_.buffer_frames > 0 ? devices_.buffer_frames : kDefaultBufferFrames,
        .stays = !devices_.audio_device.empty(),
        .fill = [this](std::span<float> samples, bool dropout) { callback_.on_callback(samples, dropout); },
-       .note_cycle = [this](const JackCycle& cycle) { callback_.on_cycle(cycle); }});
+       .note_cycle = [this](const JackCycle& cycle) { callback_.on_cycle(cycle); },
+       .feed_names = feed_names_});
   callback_.begin_device(stream->sample_rate(), device.channels < channels_);
   calls_evenly_ = device.api == "jack";
   note_buffer(*stream);
@@ -120,7 +125,7 @@ void SoundOutput::close() {
 void SoundOutput::stand_in(const std::stop_token& stop) {
   const int frames = sample_rate_ / kTimerTicksASecond;
   const auto tick = std::chrono::nanoseconds(1s) * frames / sample_rate_;
-  std::vector<float> samples(static_cast<size_t>(frames) * channels_);
+  std::vector<float> samples(static_cast<size_t>(frames) * (channels_ + feeds()));
   // The piece's first moments should be heard, so the clock waits for the first search, unless that hangs.
   for (const auto patience = Clock::now() + 3s;
        !searched_ && !stop.stop_requested() && Clock::now() < patience;)

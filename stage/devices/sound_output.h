@@ -55,13 +55,15 @@ class SoundOutput {
   using Clock = std::chrono::steady_clock;
 
   void open(const AudioDevice& device);
+  int feeds() const { return static_cast<int>(feed_names_.size()); }
   void note_buffer(const AudioStream& stream);
   std::string describe_stream() const;
   void stand_in(const std::stop_token& stop);
 
   SoundCallback callback_;
   int sample_rate_;
-  int channels_;
+  int channels_;  // Of the mix.
+  std::vector<std::string> feed_names_;
   DeviceOptions devices_;
   // Each search opens and closes JACK clients, which can stall a busy server.
   std::optional<AudioDevice> found_;

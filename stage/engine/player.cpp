@@ -140,15 +140,21 @@ void Player::report() {
 }
 
 void Player::pull(std::span<float> samples) {
-  const Bus& channels = master().channels();
-  if (prompt_)
-    latest_ = now() + SampleTime{std::ssize(samples) / std::ssize(channels) - (kBlockSize - pulled_) - 1};
-  for (auto out = samples.begin(); samples.end() - out >= std::ssize(channels); ++pulled_) {
+  const Bus& mix = master().channels();
+  const ptrdiff_t channels = std::ssize(mix) * std::ssize(master().outputs());
+  if (prompt_) latest_ = now() + SampleTime{std::ssize(samples) / channels - (kBlockSize - pulled_) - 1};
+  float ceiling = master().ceiling();
+  for (auto out = samples.begin(); samples.end() - out >= channels; ++pulled_) {
     if (pulled_ == kBlockSize) {
       render_block();
       pulled_ = 0;
+      ceiling = master().ceiling();
     }
-    for (const Block& channel : channels) *out++ = channel[pulled_];
+    for (const Block& channel : mix) *out++ = channel[pulled_];
+    for (const Output& stem : master().outputs().subspan(1)) {
+      // One may pass the ceiling where others cancel it in the mix.
+      for (const Block& channel : stem.channels) *out++ = std::clamp(channel[pulled_], -ceiling, ceiling);
+    }
   }
 }
 

@@ -37,7 +37,7 @@ class Player {
   };
   Player(const RunSetup& setup, Options options);
 
-  // Fills interleaved frames, any number at a time.
+  // Fills interleaved frames, any number at a time: the mix, and then any stems.
   void pull(std::span<float> samples);
   // The sample that `pull` will hand out first.
   SampleTime next_pulled() const { return now() - SampleTime{kBlockSize - pulled_}; }

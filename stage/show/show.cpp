@@ -83,7 +83,7 @@ OpeningHours read_hours(const toml::node& node) {
 void read_devices(const toml::node& node, const Path& folder, Show& show) {
   const Fields fields(node, "devices",
                       {"audio_api", "audio_device", "buffer", "midi_api", "midi_in", "midi_out", "controller",
-                       "osc_in", "osc_out", "audio_in"});
+                       "osc_in", "osc_out", "audio_in", "feeds"});
   const auto checked = [&](std::string_view key, auto check) {
     const toml::node* value = fields.find(key);
     if (value == nullptr) return std::string();
@@ -102,6 +102,11 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
       checked("osc_out", Endpoint::parse)};
   if (const toml::node* input = fields.find("audio_in"); input != nullptr && input->value<bool>() != false)
     show.devices.audio_in = input->is_boolean() ? "" : as_string(*input, "audio_in");
+  if (const toml::node* feeds = fields.find("feeds"); feeds != nullptr && feeds->value<bool>() != false) {
+    const std::string set = feeds->is_boolean() ? "three" : as_string(*feeds, "feeds");
+    show.devices.feeds = static_cast<StemSet>(
+        1 + at_location(location_of(*feeds), [&] { return index_of("stem set", set, kStemSetNames); }));
+  }
   checked("controller",
           [&](const std::string& name) { show.controller = controller_map_named(name, folder); });
 }

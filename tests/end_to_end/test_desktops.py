@@ -221,3 +221,14 @@ def test_a_tone_comes_out_granulated_and_the_take_keeps_it(rig, way):
     rig.stop(program)
     rig.flocksong("render", "take.jsonl", "-o", "again.wav")
     assert np.array_equal(rig.sound("again.wav"), rig.sound("live.wav"))
+
+
+def test_feeds_reach_an_interfaces_outputs_in_order(rig):
+    api = start_server(rig, "pipewire's pulse")
+    add_default_sink(rig, "laptop")
+    rig.play("--headless", api, "--feeds", "--set=solo.grains=true")
+    wait_until(lambda: "and 8 are needed" in rig.log())
+    rig.add_sink("desk", SURROUND, "norewinds=1")
+    rig.wait_for_sound("desk")
+    heard = rig.listen("desk", 2, SURROUND)
+    assert [level_db(channel) > -70 for channel in heard.T] == [True, True, False, False, True, True, False, False]

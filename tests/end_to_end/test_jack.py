@@ -224,3 +224,15 @@ def test_no_input_is_opened_unless_asked_and_feedback_keeps_the_ceiling(jack):
     jack.run("jack_connect", "flocksong:outport 0", "flocksong-in:inport 0")
     wait_until(lambda: jack.status()["level_db"] > -2)
     assert 0.7 < np.abs(jack.capture(2)).max() <= 10 ** (-1 / 20)
+
+
+@pytest.mark.parametrize("more, names", [([], ["drones", "grains", "reverb"]),
+                                         (["--stem-set=all"], ["drones", "grains", "reverb", "wings", "sub", "echo"])])
+def test_feeds_have_ports_of_their_own_and_add_up_to_the_mix(jack, more, names):
+    jack.play("--headless", "--feeds", *more, "--set=mute.reverb=true")
+    jack.wait_for_sound()
+    ports = [f"flocksong:{name} {side}" for name in ["outport", *names] for side in (0, 1)]
+    jack.run("jack_rec", "-f", "feeds.wav", "-d", 1, "-b", 32, "-B", 1 << 21, *ports)
+    mix, *feeds = np.split(jack.sound("feeds.wav"), len(names) + 1, axis=1)
+    assert level_db(sum(feeds) - mix) < level_db(mix) - 90
+    assert [level_db(feed) > -90 for feed in feeds] == [name != "reverb" or not more for name in names]
