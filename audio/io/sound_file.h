@@ -21,6 +21,7 @@ class SoundFile {
   ~SoundFile();
 
   void write(std::span<const Block> channels, int frames = kBlockSize);
+  void was_renamed(const std::filesystem::path& path) { path_ = path; }
   void flush();
   void close();
 

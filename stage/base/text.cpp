@@ -62,6 +62,12 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::string clock_time(double seconds) {
+  const auto whole = static_cast<int64_t>(std::max(seconds, 0.0));
+  return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
+                      : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
 double shortest_decimal(float value) { return parse_number(fmt::format("{}", value)).value_or(0); }
 
 }  // namespace flocksong

@@ -152,7 +152,7 @@ void add_play(CLI::App& app, Options& options) {
   c.app()
       .add_flag("--tracker", options.request.tracker, "Animals from a live tracker, by OSC")
       ->excludes("--tracks");
-  c.text("--record", "FILE.wav", "Write the output while playing", options.recording);
+  c.text("--record", "FILE", "Write the output while playing, as .wav or .flac", options.recording);
   c.text("--status", "FILE.json", "Replace this file with the state of the run, every second",
          options.status);
   DeviceOptions& devices = options.devices;

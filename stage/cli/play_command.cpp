@@ -32,10 +32,10 @@ class StatusLine {
     const auto seconds = r.now.samples / r.sample_rate;
     const std::string state =
         !r.open ? "closed" : (r.sound.connected ? fmt::format("{:.0f} dB", r.level_db) : "no sound device");
-    const std::string line =
-        fmt::format("{}:{:02} {} | {} flocks | {:.0f} encounters/s | {} | load {:.0f}%", seconds / 60,
-                    seconds % 60, printable(shortened(r.has_show ? r.scene : r.preset, 20)), r.flocks,
-                    r.encounters_a_second, state, 100 * r.sound.load);
+    const std::string line = fmt::format(
+        "{}:{:02} {} | {} flocks | {:.0f} encounters/s | {} | load {:.0f}%{}", seconds / 60, seconds % 60,
+        printable(shortened(r.has_show ? r.scene : r.preset, 20)), r.flocks, r.encounters_a_second, state,
+        100 * r.sound.load, r.files.recording.empty() ? "" : " | recorded " + clock_time(r.files.recorded_s));
     show_status(on_terminal_ ? "\r\033[K" + line : line + "\n");
   }
   ~StatusLine() {

@@ -354,6 +354,7 @@ void add_view(Table& t) {
   t.add("fade.time", "Fade time", AT(performance.fade_s), {0, 600, "s", Curve::squared}, "How long a fade in or out takes.");
   t.add("show.position", "Show position", AT(performance.show_position), kShare, "Scrubs through a show, from its first scene to its last.");
   t.add("tracker.timeout", "Tracker timeout", AT(performance.tracker_timeout_s), {0.1F, 60, "s", Curve::logarithmic}, "With --tracker, an id that is silent for this long is dropped.");
+  t.choice("record.format", "Record as", AT(performance.record_format), {"wav", "flac"}, "For the Record button. FLAC is about half the size, and holds at most 8 channels.");
   t.choice("tempo.source", "Follow", AT(performance.tempo_source), {"own", "midi", "jack"}, "Our own tempo, a MIDI clock, or JACK's transport.");
   t.add("tempo.offset", "Offset", AT(performance.tempo_offset_ms), {-200, 200, "ms"}, "Plays this much ahead of taps and clocks, to make up for the time that the sound takes to be heard.");
   t.toggle("midi.clock", "Send clock", AT(performance.midi_clock), "With --midi-out, the tempo is sent as MIDI clock, which starts at the next bar.");

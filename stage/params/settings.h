@@ -44,6 +44,8 @@ struct Link {
 
 enum class TempoSource : uint8_t { own, midi, jack };
 
+enum class RecordFormat : uint8_t { wav, flac };
+
 struct PerformanceSettings {
   float weather = 0.5F;
   float weather_period_s = 30;
@@ -64,6 +66,7 @@ struct PerformanceSettings {
   float tracker_timeout_s = 1;
   TempoSource tempo_source = TempoSource::own;
   float tempo_offset_ms = 0;
+  RecordFormat record_format = RecordFormat::wav;
 };
 
 struct Settings {

@@ -54,7 +54,8 @@ std::string status_json(const Readout& r, bool healthy) {
        {{"bpm", rounded(r.patch["tempo.bpm"])},
         {"clock", Timekeeper::kStateNames[static_cast<size_t>(r.time)]}}},
       {"midi", r.midi_devices},
-      {"recording", r.files.recording}};
+      {"recording", r.files.recording},
+      {"recorded_seconds", rounded(static_cast<float>(r.files.recorded_s))}};
   return status.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 

@@ -35,7 +35,9 @@ class Live {
   // For learning and binding, which change no sound.
   void edit_bindings(const std::function<void(MidiMapper&)>& edit);
   void save_preset(std::string_view name, std::string_view description);
-  void toggle_recording() { recorder_->toggle_recording(); }
+  void toggle_recording() {
+    recorder_->toggle_recording(readout().patch.settings().performance.record_format);
+  }
   // Keeps the old show, and says why, if the new one is bad.
   void reload_show();
 

@@ -4,13 +4,24 @@
 #include "stage/base/log.h"
 
 namespace flocksong {
+namespace {
+
+SoundFile::Format recording_format(const std::string& extension, int channels) {
+  if (extension == ".wav") return SoundFile::Format::wav;
+  if (extension != ".flac") throw BadInput("a recording must end in .wav or .flac");
+  if (channels > SoundFile::kMostFlacChannels)
+    throw BadInput("FLAC holds at most {} channels; use .wav", SoundFile::kMostFlacChannels);
+  return SoundFile::Format::flac;
+}
+
+}  // namespace
 
 Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names, const Path& recording,
                    const Path& take)
     : player_(player), sound_(setup.sound), frame_(static_cast<size_t>(sound_.layout.channels())) {
-  if (!recording.empty() && extension_of(recording) != ".wav") {
-    throw BadInput("--record: {} must end in .wav, the one format that survives a crash", recording.string());
-  }
+  if (!recording.empty())
+    at_location("--record: " + recording.string(),
+                [&] { recording_format(extension_of(recording), sound_.layout.channels()); });
   std::optional<PendingFile> recording_file;
   std::optional<PendingFile> take_file;
   if (!recording.empty()) recording_file.emplace(recording);
@@ -25,6 +36,7 @@ Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names
     (*file)->keep_old_file();
     (*file)->commit();
   }
+  if (recording_) recording_->was_renamed(recording);
   if (media_) media_->keep();
   if (media_ && sound_.has_input) log("the take keeps all that the input hears");
   thread_ = std::jthread([this](const std::stop_token& stop) {
@@ -46,14 +58,16 @@ void Recorder::close() {
   take_stream_.close();
 }
 
-void Recorder::toggle_recording() {
+void Recorder::toggle_recording(RecordFormat format) {
+  format_ = format;
   toggle_ = true;
   wakeup_.wake();
 }
 
 Recorder::State Recorder::state() const {
   const std::scoped_lock lock(mutex_);
-  return state_;
+  return {state_.recording, state_.problem,
+          state_.recording.empty() ? 0 : seconds_in({blocks_ * kBlockSize}, sound_.sample_rate)};
 }
 
 void Recorder::complain(const std::string& problem) {
@@ -63,8 +77,9 @@ void Recorder::complain(const std::string& problem) {
 }
 
 void Recorder::begin_recording(const Path& file, const Path& name) {
-  recording_.emplace(file, name.string(), SoundFile::Format::wav, sound_.sample_rate,
-                     sound_.layout.channels());
+  recording_.emplace(file, name.string(), recording_format(extension_of(name), sound_.layout.channels()),
+                     sound_.sample_rate, sound_.layout.channels());
+  blocks_ = 0;
   player_.set_taping(true);
   const std::scoped_lock lock(mutex_);
   state_ = {name.string(), ""};
@@ -84,6 +99,7 @@ void Recorder::write_tape() {
       player_.tape.pop();
     }
     if (recording_) recording_->write(frame_);
+    ++blocks_;
   }
   if (recording_) recording_->flush();
   if (!toggle_.exchange(false)) return;
@@ -92,7 +108,9 @@ void Recorder::write_tape() {
     log("recorded " + state().recording);
     end_recording();
   } else {
-    const Path file = create_new_file(std::filesystem::current_path(), ".wav");
+    const std::string extension = format_ == RecordFormat::flac ? ".flac" : ".wav";
+    recording_format(extension, sound_.layout.channels());
+    const Path file = create_new_file(std::filesystem::current_path(), extension);
     begin_recording(file, file);
   }
 }

@@ -21,11 +21,12 @@ class Recorder {
   void close();
 
   // Starts a new file in the working folder, or ends the one that is being written.
-  void toggle_recording();
+  void toggle_recording(RecordFormat format);
 
   struct State {
     std::string recording;  // Empty when none is being written.
     std::string problem;
+    double recorded_s = 0;
   };
   State state() const;
 
@@ -49,6 +50,8 @@ class Recorder {
   mutable std::mutex mutex_;
   State state_;
   std::atomic<bool> toggle_ = false;
+  std::atomic<RecordFormat> format_{};
+  std::atomic<int64_t> blocks_ = 0;
   Wakeup wakeup_;
   std::jthread thread_;
 };

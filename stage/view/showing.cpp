@@ -1,5 +1,6 @@
 #include "stage/view/showing.h"
 
+#include "stage/base/text.h"
 #include "stage/config/sample_names.h"
 #include "stage/run/live.h"
 
@@ -14,7 +15,9 @@ std::string notice_for(const Readout& r) {
   if (r.input.wanted && !r.input.connected) return "Input: " + r.input.description;
   if (!r.open) return "Closed";
   if (!r.faded_in && r.meters.fade == 0) return "Faded out. Press I to fade in.";
-  return r.files.recording.empty() ? "" : "Recording " + Path(r.files.recording).filename().string();
+  if (r.files.recording.empty()) return "";
+  return fmt::format("Recording {}  {}", Path(r.files.recording).filename().string(),
+                     clock_time(r.files.recorded_s));
 }
 
 SceneState scene_of(const Readout& r) {

@@ -265,3 +265,13 @@ def test_another_presets_sound_keeps_a_takes_macros(rig):
     rig.flocksong("render", "set.jsonl", "--preset=glass", "-o", "out.wav", "--save-take=take.jsonl")
     assert rig.lines("take.jsonl")[0]["params"]["macro.2"] == 0.25
     assert (rig.values("macro.3"), rig.values("reverb.decay")) == ([1], [])
+
+
+@pytest.mark.parametrize("speakers", [[], ["--speakers=6"]])
+def test_a_flac_recording_equals_its_take(rig, speakers):
+    program = rig.play("--headless", "--audio-api=none", *speakers, "--record=live.flac", "--save-take=take.jsonl")
+    wait_until(lambda: rig.status()["recorded_seconds"] > 0.5)
+    rig.stop(program)
+    rig.flocksong("render", "take.jsonl", "-o", "again.flac")
+    assert np.array_equal(rig.sound("again.flac"), rig.sound("live.flac"))
+    assert "at most 8" in rig.flocksong("--audio-api=none", "--speakers=9", "--record=no.flac", check=False).stderr

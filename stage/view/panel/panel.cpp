@@ -135,7 +135,7 @@ void Panel::draw_play(const CommandWidgets& widgets) {
   const bool recording = !readout.files.recording.empty();
   if (chip(recording ? "Stop recording" : "Record", recording, half)) widgets.live.toggle_recording();
   tooltip(recording ? readout.files.recording
-                    : "Writes a new .wav in the folder that the program was started from. (R)");
+                    : "Writes a new file in the folder that the program was started from. (R)");
   ImGui::SameLine();
   widgets.trigger("Release chord", {Action::release}, false, half, help_of(row_of(Action::release)));
   draw_saving(widgets);
@@ -215,10 +215,12 @@ void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float d
   ImGui::PushFont(title_font);
   ImGui::TextUnformatted("Flocksong");
   ImGui::PopFont();
-  const char* hint = "F1 lists the keys";
-  ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(hint).x);
+  const bool recording = !readout.files.recording.empty();
+  const std::string hint =
+      recording ? "Recording " + clock_time(readout.files.recorded_s) : "F1 lists the keys";
+  ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(hint.c_str()).x);
   ImGui::AlignTextToFramePadding();
-  ImGui::TextDisabled("%s", hint);
+  ImGui::TextColored(to_gui(recording ? kAlarm : kFaintInk), "%s", hint.c_str());
   draw_presets(widgets);
   draw_voices(readout);
 
