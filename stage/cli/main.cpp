@@ -124,6 +124,7 @@ void add_sound(Subcommand& c, Options& options) {
          options.request.speakers);
   c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input",
          options.request.controller);
+  c.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);
   c.text("--preset", "NAME", "Hear the source with this preset's sound", options.request.sound_preset);
   c.app()
       .add_option("--sample", options.request.samples,
@@ -187,7 +188,6 @@ void add_offline(CLI::App& app, Options& options) {
   CLI::Option* stems =
       render.text("--stems", "DIR", "Also write drones.wav, grains.wav and reverb.wav", options.job.stems);
   add_stem_set(render, stems, options);
-  render.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);
 
   Subcommand measure(app, "measure", "Print the measures of every step as a take, with no sound");
   add_source(measure, options);

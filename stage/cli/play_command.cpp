@@ -136,7 +136,7 @@ int run_play(Options options) {
   const WorkerLimit workers(
       std::clamp(available_cores() - 1, 1, options.threads > 0 ? options.threads : INT_MAX));
   options.request.fallback_seed = std::random_device()() % 1000000;
-  options.request.uses_midi = options.devices.midi_api != "none";
+  options.request.uses_midi = options.devices.midi_api != "none" || !options.job.midi.empty();
   options.request.real_time = true;
   options.request.has_input = options.devices.audio_in.has_value();
   if (options.feeds) options.devices.feeds = options.job.stem_set;
@@ -147,6 +147,8 @@ int run_play(Options options) {
     if (options.status.empty()) options.status = show->status;
     options.kiosk |= show->kiosk;
   }
+  MidiFile midi = read_midi_file(options.job.midi);
+  if (!options.job.midi.empty()) run.inputs.insert(options.job.midi);
   check_distinct(run.inputs, {options.recording, options.job.take, options.status});
   if (options.request.tracker && options.devices.osc_in.empty())
     throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
@@ -176,7 +178,7 @@ int run_play(Options options) {
   outlive_the_display();
   log_in_background();
   Live live(std::move(run), {options.devices, options.recording, options.job.take, options.status,
-                             options.seconds, window != nullptr, device});
+                             options.seconds, window != nullptr, device, std::move(midi)});
   log(fmt::format("seed {}", seed));
   for (const std::string& problem : live.run().library.problems()) log(problem);
   return play_to_the_end(live, window.get());

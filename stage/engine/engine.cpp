@@ -13,6 +13,12 @@ Engine::Engine(const RunSetup& setup, Source& source, Repertoire repertoire, Pla
 
 void Engine::schedule(SampleTime at, Input input) { scheduled_.emplace(at, std::move(input)); }
 
+void Engine::schedule(const MidiFile& file) {
+  for (const MidiFile::Event& event : file.events)
+    schedule(start_ + samples_in(event.time_s, sample_rate_),
+             MidiInput{std::string(kMidiFilePort), event.message});
+}
+
 void Engine::end_at(SampleTime end, std::optional<SampleTime> fade) {
   if (controls.conductor.closing()) return;
   end_ = std::min(end_, end);

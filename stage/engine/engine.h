@@ -9,6 +9,7 @@
 
 #include "stage/engine/controls.h"
 #include "stage/engine/feeder.h"
+#include "stage/midi/midi_file.h"
 
 namespace flocksong {
 
@@ -28,6 +29,8 @@ class Engine {
   // It acts at the first `conduct` that finds the sound at `at` or later. The monitor is told if it is
   // refused.
   void schedule(SampleTime at, Input input);
+  // From the start.
+  void schedule(const MidiFile& file);
   // The journal and the tape stop at `end`, after a fade out of this length if one is given. Until that fade
   // has begun the end can be brought forward.
   void end_at(SampleTime end, std::optional<SampleTime> fade);

@@ -22,5 +22,9 @@ struct MidiFile {
 
 // Throws BadInput.
 MidiFile parse_midi_file(std::string_view bytes, std::string_view name);
+// An empty path is an empty file.
+inline MidiFile read_midi_file(const Path& path) {
+  return path.empty() ? MidiFile{} : parse_midi_file(read_bytes(path, kLargestMidiFileBytes), path.string());
+}
 
 }  // namespace flocksong

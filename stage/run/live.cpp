@@ -38,6 +38,7 @@ Live::Live(PreparedRun run, LiveOptions options)
     at_location("--osc-out",
                 [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
   recorder_.emplace(engine_.player, run_.setup, *run_.names, options_.recording, options_.take);
+  engine_.schedule(std::exchange(options_.midi, {}));
   if (const auto seconds = options_.seconds)
     engine_.end_at(samples(*seconds), samples(std::min(kTimedEndingS, *seconds / 4)));
   engine_.conduct(real_time());

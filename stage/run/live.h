@@ -21,6 +21,7 @@ struct LiveOptions {
   std::optional<double> seconds;
   bool window = false;                // Someone will ask for snapshots, and may press the record key.
   std::optional<AudioDevice> device;  // If one has been found already.
+  MidiFile midi;
 };
 
 class Live {

@@ -121,9 +121,7 @@ class Outputs {
 }  // namespace
 
 double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
-  const MidiFile midi = job.midi.empty()
-                            ? MidiFile{}
-                            : parse_midi_file(read_bytes(job.midi, kLargestMidiFileBytes), job.midi.string());
+  const MidiFile midi = read_midi_file(job.midi);
   const bool by_midi =
       !job.midi.empty() && !job.seconds && midi.length_s + kMidiTailS > run.length_s.value_or(0);
   const double length_s =
@@ -136,9 +134,7 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   Outputs outputs(run, job);
   tell_if_long(job, run.setup.sound, length_s);
   Engine engine = run.engine({.journal = !job.take.empty()});
-  for (const MidiFile::Event& event : midi.events)
-    engine.schedule(samples_in(event.time_s, rate),
-                    Engine::MidiInput{std::string(kMidiFilePort), event.message});
+  engine.schedule(midi);
   const bool ends_itself = run.has_ending && length_s == run.length_s;
   engine.end_at(samples_in(length_s, rate),
                 ends_itself ? std::nullopt : std::optional(samples_in(ending_s, rate)));
