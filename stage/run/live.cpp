@@ -70,6 +70,7 @@ int Live::conduct() {
   sound_.transport().drain([&](const Transport& transport) { controls.time.hear(transport); });
   if (osc_in_) osc_in_->deliver(controls);
   follow_source();
+  follow_show();
   engine_.conduct(real_time());
 
   for (const std::string& notice : controls.monitor.drain_notices()) log(notice);
@@ -99,6 +100,14 @@ void Live::follow_source() {
   if (failure() || options_.seconds) return;
   const SampleTime end = std::max(*last, now) + samples(run_.has_ending ? 0 : kSourceTailS);
   engine_.end_at(end, run_.has_ending ? std::nullopt : std::optional(end - now));
+}
+
+// With a window it can be played again, and with hours it opens again.
+void Live::follow_show() {
+  const auto& show = engine_.controls.show;
+  if (!show || options_.window || show->show().hours) return;
+  if (const auto end_s = show->ends_at_s(); end_s && samples(*end_s) < engine_.end())
+    engine_.end_at(samples(*end_s), std::nullopt);
 }
 
 void Live::finish(float fade_s) {

@@ -57,6 +57,7 @@ class Live {
   // Returns the milliseconds until it is needed again.
   int conduct();
   void follow_source();
+  void follow_show();
   void save_bindings(const std::vector<Binding>& bindings);
   Engine::RealTime real_time() const { return {sound_.latency(), sound_.playhead(), std::time(nullptr)}; }
   SampleTime samples(double seconds) const { return samples_in(seconds, engine_.sample_rate()); }

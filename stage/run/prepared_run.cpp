@@ -103,7 +103,9 @@ void open_preset_or_show(PreparedRun& run) {
     setup.patch.set(parameter_id("master.level"), show->level_db);
     setup.sound.ceiling_db = show->ceiling_db;
     setup.sound.layout = show->layout.value_or(setup.sound.layout);
+    setup.sound.seed = show->seed.value_or(setup.sound.seed);
     run.length_s = show->length_s();
+    run.has_ending = !show->loop;
   }
 }
 
@@ -120,6 +122,7 @@ void open_tracks(PreparedRun& run) {
   });
   tracks->describe(run.setup);
   log(fmt::format("{}; scale {:.6g} px per unit", summary, run.setup.scale));
+  run.has_ending = false;
   run.length_s = request.loop ? std::nullopt : std::optional(tracks->length_s());
   run.source = std::move(tracks);
 }

@@ -114,9 +114,15 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
 }  // namespace
 
 double Show::length_s() const {
-  double total = 0;
+  double total = loop ? 0 : ending_s();
   for (const Scene& scene : scenes) total += scene.length_s;
   return total;
+}
+
+float Show::ending_s() const {
+  const ParamId fade = parameter_id("fade.time");
+  const bool its_own = std::ranges::count(scenes.back().borrowed, fade) > 0;
+  return (its_own ? scenes.back() : scenes.front()).preset.patch.values[fade];
 }
 
 std::string Show::notice() const {
@@ -130,9 +136,15 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   require_kind(file, "show");
   const Fields fields(file, "a show",
                       {"kind", "version", "description", "scene", "shuffle", "kiosk", "home_after", "level",
-                       "ceiling", "speakers", "status", "hours", "devices"});
+                       "ceiling", "speakers", "status", "hours", "devices", "seed", "loop"});
   const Path folder = path.parent_path();
   Show show{.name = path.stem().string(), .description = fields.text("description")};
+  if (const toml::node* seed = fields.find("seed")) {
+    if (!seed->is_integer() || seed->value_or(int64_t{0}) < 0)
+      throw BadInput("{}: seed must be a whole number, from 0", location_of(*seed));
+    show.seed = seed->value<uint64_t>();
+  }
+  show.loop = fields.flag("loop", true);
   show.shuffle = fields.flag("shuffle", false);
   show.kiosk = fields.flag("kiosk", false);
   show.home_after_s = static_cast<float>(fields.number("home_after", 1, 86400, show.home_after_s));

@@ -25,6 +25,8 @@ struct Show {
   std::string name;
   std::string description;
   std::vector<Scene> scenes;
+  std::optional<uint64_t> seed;
+  bool loop = true;
   bool shuffle = false;
   bool kiosk = false;
   float home_after_s = 60;
@@ -36,7 +38,10 @@ struct Show {
   DeviceOptions devices;
   Path status;
 
+  // One pass of the scenes, and the ending if it has one.
   double length_s() const;
+  // The fade after the last scene.
+  float ending_s() const;
   // The first of its presets' notices, if any has one.
   std::string notice() const;
 };

@@ -6,6 +6,7 @@ namespace {
 constexpr double kScrubHoldS = 10;  // How long a show waits after its last scrub before it goes on.
 constexpr float kResumeS = 5;
 constexpr float kHomeS = 15;
+constexpr float kAgainS = 1;
 
 }  // namespace
 
@@ -15,7 +16,7 @@ ShowRunner::ShowRunner(Show show, Conductor& conductor, uint64_t seed)
       seed_(seed),
       random_(seed, 5),
       home_level_db_(conductor.patch()["master.level"]) {
-  for (size_t scene = 1; scene < show_.scenes.size(); ++scene) unplayed_.push_back(scene);
+  deal_all_but(0);
   // A position given at the start holds the show there, like any other scrub.
   if (conductor_.patch()["show.position"] > 0) --scrubs_;
   if (!scene().borrowed.empty()) morph_to_scene(0);
@@ -49,6 +50,8 @@ void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
   if (!scrub_ && scene != current_)
     std::erase_if(
         owed_, [&](const auto& owed) { return std::ranges::count(this->scene().borrowed, owed.first) == 0; });
+  if (std::exchange(ends_at_s_, std::nullopt) && open_)
+    conductor_.perform({.action = Action::fade_in, .seconds = kAgainS});
   current_ = scene;
   entered_s_ = now_s;
   scrub_.reset();
@@ -56,6 +59,12 @@ void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
   // So that a fader can pick the story up where it is.
   conductor_.steer(show_position_id(), static_cast<float>(scene) /
                                            static_cast<float>(std::max<size_t>(show_.scenes.size(), 2) - 1));
+}
+
+void ShowRunner::deal_all_but(size_t scene) {
+  unplayed_.resize(show_.scenes.size());
+  std::iota(unplayed_.begin(), unplayed_.end(), 0);
+  std::erase(unplayed_, scene);
 }
 
 // Shuffled, every scene plays once before any plays again, and none twice running.
@@ -71,6 +80,21 @@ size_t ShowRunner::next_scene() {
   const size_t scene = unplayed_[pick];
   std::erase(unplayed_, scene);
   return scene;
+}
+
+bool ShowRunner::is_at_last_scene() const {
+  if (show_.loop) return false;
+  return show_.shuffle ? unplayed_.empty() : current_ + 1 == show_.scenes.size();
+}
+
+void ShowRunner::go_on(double now_s) {
+  if (is_at_last_scene()) {
+    ends_at_s_ = now_s + show_.ending_s();
+    conductor_.perform({.action = Action::fade_out, .seconds = show_.ending_s()});
+    return;
+  }
+  const size_t next = next_scene();
+  enter(next, now_s, show_.scenes[next].morph_s);
 }
 
 void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
@@ -142,7 +166,7 @@ void ShowRunner::drift_home(double now_s, float elapsed_s) {
     conductor_.steer(parameter_id("master.speaker_test"), 0);
     conductor_.perform({.action = Action::freeze, .on = false});
     conductor_.perform({Action::release});
-    if (open_) conductor_.perform({.action = Action::fade_in, .seconds = kHomeS});
+    if (open_ && !ends_at_s_) conductor_.perform({.action = Action::fade_in, .seconds = kHomeS});
   }
   // While a scene has the level, the show's own is what it will give back.
   if (const auto owed = owed_.find(parameter_id("master.level")); level_homing_ && owed != owed_.end()) {
@@ -164,10 +188,8 @@ void ShowRunner::advance(double now_s, std::optional<std::time_t> wall) {
   drift_home(now_s, elapsed_s);
   if (!open_) {
     entered_s_ += elapsed_s;
-  } else if (!scrub(now_s, elapsed_s) && now_s - entered_s_ >= scene().length_s) {
-    const double due_s = std::max(entered_s_ + scene().length_s, now_s - 1);
-    const size_t next = next_scene();
-    enter(next, due_s, show_.scenes[next].morph_s);
+  } else if (!scrub(now_s, elapsed_s) && !ends_at_s_ && now_s - entered_s_ >= scene().length_s) {
+    go_on(std::max(entered_s_ + scene().length_s, now_s - 1));
   }
 }
 
@@ -178,8 +200,8 @@ void ShowRunner::replace(Show show, double now_s) {
     level_homing_ = true;
   }
   show_ = std::move(show);
-  unplayed_.clear();
   if (current_ >= show_.scenes.size()) current_ = 0;
+  deal_all_but(current_);
   enter(current_, now_s, kResumeS);
 }
 

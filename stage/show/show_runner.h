@@ -22,6 +22,8 @@ class ShowRunner {
   const Show& show() const { return show_; }
   const Scene& scene() const { return show_.scenes[current_]; }
   bool open() const { return open_; }
+  // Once its last scene is over: when its fade is.
+  std::optional<double> ends_at_s() const { return ends_at_s_; }
 
  private:
   void keep_hours(double now_s, std::optional<std::time_t> wall);
@@ -29,7 +31,10 @@ class ShowRunner {
   void morph_to_scene(float seconds);
   Preset as_played(const Scene& scene);
   std::vector<ParamId> borrowed() const;
+  void deal_all_but(size_t scene);
   size_t next_scene();
+  bool is_at_last_scene() const;
+  void go_on(double now_s);
   bool scrub(double now_s, float elapsed_s);
   void drift_home(double now_s, float elapsed_s);
 
@@ -42,6 +47,7 @@ class ShowRunner {
   size_t current_ = 0;
   double entered_s_ = 0;
   std::vector<size_t> unplayed_;
+  std::optional<double> ends_at_s_;
 
   // What the player's keys were before a scene set them, until they are back there.
   std::map<ParamId, float> owed_;

@@ -3,8 +3,7 @@
 #include <unistd.h>
 
 #include "stage/run/health_reporter.h"
-#include "tests/support/scratch.h"
-#include "tests/support/sound.h"
+#include "tests/stage/show/fixture.h"
 
 namespace flocksong {
 namespace {
@@ -32,38 +31,6 @@ morph = 10
 std::time_t utc(year_month_day date, int hour, int minute = 0) {
   return system_clock::to_time_t(sys_days(date) + hours(hour) + minutes(minute));
 }
-
-class Shows : public testing::Test {
- protected:
-  Shows() { setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1); }
-
-  Request request(const std::string& text) const {
-    return {.source = scratch_.write("s.toml", "kind = 'show'\n" + text)};
-  }
-  void start(const std::string& text) {
-    run_ = prepare(request(text));
-    controls.emplace(run_->setup, Repertoire{.name = run_->name, .show = run_->show});
-    now_s_ = 0;
-  }
-  // With a wall clock that stands still at `wall`.
-  void run(double seconds, std::optional<std::time_t> wall = std::nullopt) {
-    for (const double end_s = now_s_ + seconds; now_s_ < end_s - 1e-9;)
-      controls->advance(now_s_ += 0.05, wall);
-  }
-  bool open_at(std::time_t wall) {
-    run(0.1, wall);
-    EXPECT_EQ(controls->conductor.faded_in(), controls->show->open());
-    return controls->show->open();
-  }
-  float value(std::string_view key) const { return controls->conductor.patch()[key]; }
-
-  std::optional<Controls> controls;
-
- private:
-  Scratch scratch_;
-  std::optional<PreparedRun> run_;
-  double now_s_ = 0;
-};
 
 TEST_F(Shows, ScenesFollowInOrderOnASmootherstepAndLoop) {
   start(kScenes);
@@ -263,6 +230,26 @@ TEST(Watchdog, IsFedOnlyWhileTheEngineAdvancesAndIsAudibleWhenItShouldBe) {
     bad.open = false;
     EXPECT_TRUE(is_healthy(before, bad, true));
   }
+}
+
+TEST_F(Shows, OneThatDoesNotLoopFadesOutOnceEverySceneHasPlayed) {
+  for (const std::string order : {"", "shuffle = true\n"}) {
+    start(order + "loop = false\n" + kScenes + "fade.time = 4");
+    run(59.9);
+    EXPECT_TRUE(controls->conductor.faded_in());
+    run(100);
+    EXPECT_FALSE(controls->conductor.faded_in());
+    EXPECT_NEAR(controls->show->ends_at_s().value_or(0), 64, 1e-6);
+    EXPECT_EQ(controls->show->show().length_s(), 64);
+  }
+}
+
+TEST_F(Shows, HaveASeedWhichTheCommandLineWinsOver) {
+  Request seeded = request("seed = 7\n" + kScenes);
+  EXPECT_EQ(prepare(seeded).setup.sound.seed, 7U);
+  seeded.seed = 8;
+  EXPECT_EQ(prepare(seeded).setup.sound.seed, 8U);
+  EXPECT_THAT(complaint_of([&] { prepare(request("seed = 1.5\n" + kScenes)); }), HasSubstr("s.toml:2: seed"));
 }
 
 }  // namespace
