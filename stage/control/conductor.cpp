@@ -18,11 +18,6 @@ void check_position(const std::optional<Vec3>& position) {
     throw BadInput("a place must be numbers within {} px", kFarthestPx);
 }
 
-void check_seconds(std::optional<float> seconds) {
-  if (seconds && !(*seconds >= 0 && *seconds <= kLongestFadeS))
-    throw BadInput("a time must be from 0 to {} s", kLongestFadeS);
-}
-
 std::vector<bool> players_keys(std::span<const ParamId> borrowed) {
   std::vector<bool> kept;
   for (const Parameter& row : parameters()) kept.push_back(row.kept);
@@ -44,6 +39,11 @@ void crossfade(SampleRole role, const Patch& from, const Patch& to, float share,
 }
 
 }  // namespace
+
+void check_seconds(std::optional<float> seconds) {
+  if (seconds && !(*seconds >= 0 && *seconds <= kLongestFadeS))
+    throw BadInput("a time must be from 0 to {} s", kLongestFadeS);
+}
 
 Patch blend(const Patch& from, const Patch& to, float progress) {
   Patch result = progress < 0.5F ? from : to;

@@ -31,6 +31,9 @@ struct SwarmOrders {
   }
 };
 
+// Of a fade or a morph. Throws BadInput.
+void check_seconds(std::optional<float> seconds);
+
 // From `from` (0) to `to` (1), on a smootherstep curve. Choices switch halfway, and with a change of
 // space so does all of the flight, since the half-way values suit neither space. One sample crossfades into
 // another.

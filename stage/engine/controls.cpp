@@ -15,7 +15,7 @@ void Controls::route(const Command& command) {
   const auto* gesture = std::get_if<Gesture>(&command);
   if (gesture != nullptr && gesture->action == Action::tap) {
     time.tap();
-  } else {
+  } else if (!show || !show->takes(command)) {
     conductor.carry_out(command);
   }
 }

@@ -105,7 +105,7 @@ void open_preset_or_show(PreparedRun& run) {
     setup.sound.layout = show->layout.value_or(setup.sound.layout);
     setup.sound.seed = show->seed.value_or(setup.sound.seed);
     run.length_s = show->length_s();
-    run.has_ending = !show->loop;
+    run.has_ending = !show->loop && !show->manual;
   }
 }
 

@@ -19,8 +19,9 @@ void Readout::note(const Controls& controls) {
   if (const auto& show = controls.show) {
     has_show = true;
     open = show->open();
-    scene = show->scene().name;
-    caption = show->scene().caption;
+    place = show->place();
+    scene = place.left ? preset : show->scene().name;
+    caption = place.left ? "" : show->scene().caption;
   }
   bindings = controls.midi.learned();
   learning = controls.midi.learning();

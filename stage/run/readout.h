@@ -33,7 +33,8 @@ struct Readout {
 
   bool has_show = false;
   bool open = true;
-  std::string scene;
+  ShowRunner::Place place;
+  std::string scene;  // Or the preset that plays in its place.
   std::string caption;
 
   Meters meters;

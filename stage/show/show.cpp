@@ -136,7 +136,7 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   require_kind(file, "show");
   const Fields fields(file, "a show",
                       {"kind", "version", "description", "scene", "shuffle", "kiosk", "home_after", "level",
-                       "ceiling", "speakers", "status", "hours", "devices", "seed", "loop"});
+                       "ceiling", "speakers", "status", "hours", "devices", "seed", "loop", "advance"});
   const Path folder = path.parent_path();
   Show show{.name = path.stem().string(), .description = fields.text("description")};
   if (const toml::node* seed = fields.find("seed")) {
@@ -146,6 +146,14 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   }
   show.loop = fields.flag("loop", true);
   show.shuffle = fields.flag("shuffle", false);
+  if (const toml::node* advance = fields.find("advance")) {
+    const std::string how = as_string(*advance, "advance");
+    show.manual = at_location(location_of(*advance), [&] {
+                    return index_of("way to advance", how, std::array{"auto", "manual"});
+                  }) == 1;
+    if (show.manual && show.shuffle)
+      throw BadInput("{}: a set list cannot be shuffled", location_of(*advance));
+  }
   show.kiosk = fields.flag("kiosk", false);
   show.home_after_s = static_cast<float>(fields.number("home_after", 1, 86400, show.home_after_s));
   show.level_db = static_cast<float>(fields.number("level", kSilenceDb, 12, 0));

@@ -27,6 +27,7 @@ struct Show {
   std::vector<Scene> scenes;
   std::optional<uint64_t> seed;
   bool loop = true;
+  bool manual = false;  // A set list: scenes change only when asked.
   bool shuffle = false;
   bool kiosk = false;
   float home_after_s = 60;

@@ -1,5 +1,7 @@
 #include "stage/show/show_runner.h"
 
+#include "stage/base/bad_input.h"
+
 namespace flocksong {
 namespace {
 
@@ -68,19 +70,21 @@ void ShowRunner::deal_all_but(size_t scene) {
 }
 
 // Shuffled, every scene plays once before any plays again, and none twice running.
-size_t ShowRunner::next_scene() {
+size_t ShowRunner::draw_scene(std::vector<size_t>& unplayed, Random& random) const {
   const size_t count = show_.scenes.size();
   if (!show_.shuffle || count == 1) return (current_ + 1) % count;
-  if (unplayed_.empty() || unplayed_ == std::vector{current_}) {
-    unplayed_.resize(count);
-    std::iota(unplayed_.begin(), unplayed_.end(), 0);
+  if (unplayed.empty() || unplayed == std::vector{current_}) {
+    unplayed.resize(count);
+    std::iota(unplayed.begin(), unplayed.end(), 0);
   }
-  size_t pick = random_.below(unplayed_.size());
-  if (unplayed_[pick] == current_) pick = (pick + 1) % unplayed_.size();
-  const size_t scene = unplayed_[pick];
-  std::erase(unplayed_, scene);
+  size_t pick = random.below(unplayed.size());
+  if (unplayed[pick] == current_) pick = (pick + 1) % unplayed.size();
+  const size_t scene = unplayed[pick];
+  std::erase(unplayed, scene);
   return scene;
 }
+
+size_t ShowRunner::next_scene() { return draw_scene(unplayed_, random_); }
 
 bool ShowRunner::is_at_last_scene() const {
   if (show_.loop) return false;
@@ -95,6 +99,52 @@ void ShowRunner::go_on(double now_s) {
   }
   const size_t next = next_scene();
   enter(next, now_s, show_.scenes[next].morph_s);
+}
+
+void ShowRunner::go_to(size_t scene, double now_s, std::optional<float> morph_s) {
+  enter(scene, now_s, morph_s.value_or(show_.scenes[scene].morph_s));
+  conductor_.perform({Action::release});
+}
+
+void ShowRunner::step(int by, double now_s) {
+  const size_t last = show_.scenes.size() - 1;
+  if (ends_at_s_) {
+    deal_all_but(0);
+    go_to(by < 0 && show_.manual ? last : 0, now_s);
+  } else if (by < 0) {
+    go_to(current_ > 0 ? current_ - 1 : (show_.loop ? last : 0), now_s);
+  } else {
+    go_on(now_s);
+    if (!ends_at_s_) conductor_.perform({Action::release});
+  }
+}
+
+bool ShowRunner::takes(const Command& command) {
+  const auto* gesture = std::get_if<Gesture>(&command);
+  const bool steps = gesture != nullptr &&
+                     (gesture->action == Action::next_preset || gesture->action == Action::previous_preset);
+  if (steps && (show_.manual || ends_at_s_)) {
+    step(gesture->action == Action::next_preset ? 1 : -1, last_s_);
+    return true;
+  }
+  const auto* recall = std::get_if<RecallPreset>(&command);
+  const size_t* program = recall != nullptr ? std::get_if<size_t>(&recall->which) : nullptr;
+  if (program == nullptr || !show_.manual) return false;
+  if (*program >= show_.scenes.size())
+    throw BadInput("the set list's scenes are programs 0 to {}", show_.scenes.size() - 1);
+  check_seconds(recall->seconds);
+  go_to(*program, last_s_, recall->seconds);
+  return true;
+}
+
+ShowRunner::Place ShowRunner::place() const {
+  Place place{current_, show_.scenes.size(), show_.manual, ends_at_s_.has_value(),
+              conductor_.preset_name() != scene().preset.name};
+  std::vector<size_t> unplayed = unplayed_;
+  Random random = random_;
+  if (!is_at_last_scene()) place.next = show_.scenes[draw_scene(unplayed, random)].name;
+  if (!show_.manual && !scrub_ && !ends_at_s_) place.next_in_s = entered_s_ + scene().length_s - last_s_;
+  return place;
 }
 
 void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
@@ -188,7 +238,8 @@ void ShowRunner::advance(double now_s, std::optional<std::time_t> wall) {
   drift_home(now_s, elapsed_s);
   if (!open_) {
     entered_s_ += elapsed_s;
-  } else if (!scrub(now_s, elapsed_s) && !ends_at_s_ && now_s - entered_s_ >= scene().length_s) {
+  } else if (!scrub(now_s, elapsed_s) && !ends_at_s_ && !show_.manual &&
+             now_s - entered_s_ >= scene().length_s) {
     go_on(std::max(entered_s_ + scene().length_s, now_s - 1));
   }
 }

@@ -19,6 +19,21 @@ class ShowRunner {
   // Keeps its place where it can.
   void replace(Show show, double now_s);
 
+  // Returns whether it has taken a person's command as a move among its scenes. Throws BadInput.
+  bool takes(const Command& command);
+
+  // For the performer to read.
+  struct Place {
+    size_t index = 0;
+    size_t count = 0;
+    bool manual = false;
+    bool ended = false;
+    bool left = false;  // Another preset has been recalled.
+    std::string next;   // Empty at the last scene of one that ends.
+    std::optional<double> next_in_s;
+  };
+  Place place() const;
+
   const Show& show() const { return show_; }
   const Scene& scene() const { return show_.scenes[current_]; }
   bool open() const { return open_; }
@@ -33,6 +48,9 @@ class ShowRunner {
   std::vector<ParamId> borrowed() const;
   void deal_all_but(size_t scene);
   size_t next_scene();
+  size_t draw_scene(std::vector<size_t>& unplayed, Random& random) const;
+  void step(int by, double now_s);
+  void go_to(size_t scene, double now_s, std::optional<float> morph_s = std::nullopt);
   bool is_at_last_scene() const;
   void go_on(double now_s);
   bool scrub(double now_s, float elapsed_s);

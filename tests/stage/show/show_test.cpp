@@ -233,8 +233,8 @@ TEST(Watchdog, IsFedOnlyWhileTheEngineAdvancesAndIsAudibleWhenItShouldBe) {
 }
 
 TEST_F(Shows, OneThatDoesNotLoopFadesOutOnceEverySceneHasPlayed) {
-  for (const std::string order : {"", "shuffle = true\n"}) {
-    start(order + "loop = false\n" + kScenes + "fade.time = 4");
+  for (const char* order : {"", "shuffle = true\n"}) {
+    start(fmt::format("{}loop = false\n{}fade.time = 4", order, kScenes));
     run(59.9);
     EXPECT_TRUE(controls->conductor.faded_in());
     run(100);
@@ -250,6 +250,39 @@ TEST_F(Shows, HaveASeedWhichTheCommandLineWinsOver) {
   seeded.seed = 8;
   EXPECT_EQ(prepare(seeded).setup.sound.seed, 8U);
   EXPECT_THAT(complaint_of([&] { prepare(request("seed = 1.5\n" + kScenes)); }), HasSubstr("s.toml:2: seed"));
+}
+
+TEST_F(Shows, ASetListMovesOnlyWhenAskedAndSaysWhatIsNext) {
+  start("advance = 'manual'\nloop = false\n" + kScenes);
+  const auto after = [&](const Command& command) {
+    controls->conductor.obey(command);
+    run(30);
+    Readout readout;
+    readout.note(*controls);
+    return readout.scene + ">" + readout.place.next + (controls->conductor.faded_in() ? "" : " out");
+  };
+  const Gesture next{Action::next_preset};
+  const Gesture previous{Action::previous_preset};
+  EXPECT_EQ(after(previous), "a>b");
+  EXPECT_EQ(after(next), "b>c");
+  EXPECT_EQ(value("reverb.modulation"), 1);
+  EXPECT_EQ(after(RecallPreset{"glass"}), "glass>c");
+  EXPECT_EQ(after(next), "c>");
+  EXPECT_EQ(after(next), "c> out");
+  EXPECT_EQ(after(previous), "c>");
+  EXPECT_EQ(after(RecallPreset{size_t{0}}), "a>b");
+  EXPECT_THAT(complaint_of([&] { after(RecallPreset{size_t{3}}); }), HasSubstr("programs 0 to 2"));
+}
+
+TEST_F(Shows, AShuffledOneKnowsWhatComesNextAndWhen) {
+  start("shuffle = true\n" + kScenes);
+  run(5);
+  for (int scene = 0; scene < 12; ++scene) {
+    const ShowRunner::Place place = controls->show->place();
+    EXPECT_NEAR(place.next_in_s.value_or(0), 15, 0.06);
+    run(20);
+    EXPECT_EQ(controls->show->scene().name, place.next);
+  }
 }
 
 }  // namespace
