@@ -216,6 +216,14 @@ std::string preset_text(std::string_view description, const Patch& patch) {
   return text;
 }
 
+Override Override::of(ParamId id, const Patch& patch) {
+  Override change{id, patch.values[id]};
+  if (id == scale_id()) change.tuning = patch.tuning;
+  if (parameter(id).key == "view.scene") change.picture = patch.picture;
+  if (const auto role = role_of(id)) change.sample = patch.samples[*role].leading();
+  return change;
+}
+
 Override Override::parse(std::string_view text) {
   const size_t equals = text.find('=');
   if (equals == std::string_view::npos) throw BadInput("{} is not KEY=VALUE", quote(text));

@@ -77,6 +77,8 @@ struct Override {
   std::string picture;
   std::optional<std::string> sample;  // For a sample's row, unless `value` is the number of one.
 
+  // That row, as the patch has it.
+  static Override of(ParamId id, const Patch& patch);
   static Override parse(std::string_view text);
   void apply(Patch& patch) const;
 };

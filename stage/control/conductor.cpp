@@ -172,6 +172,12 @@ void Conductor::steer(ParamId id, float value) {
   changed_ = swarm_behind_ = true;
 }
 
+void Conductor::assign(const Override& change) {
+  change.apply(patch_);
+  changed_ = swarm_behind_ = true;
+  if (morph_) morph_->taken[change.id] = true;
+}
+
 void Conductor::perform(Gesture gesture) {
   const bool room = events_.size() < kMostWaiting;
   if (row_of(gesture.action).argument == GestureRow::Argument::on && !gesture.on)

@@ -56,6 +56,8 @@ class Conductor {
   void morph_to(const Preset& preset, float seconds, std::span<const ParamId> borrowed = {});
   void jump_to(const Patch& patch, std::string_view name, std::span<const ParamId> borrowed = {});
   void steer(ParamId id, float value);
+  // It wins over a morph, as a hand does.
+  void assign(const Override& change);
   void perform(Gesture gesture);
   void send(const SoundEvent& event) { events_.push_back(event); }
   void reseed(uint64_t seed) { orders_.new_seed = seed; }

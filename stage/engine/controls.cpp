@@ -22,9 +22,11 @@ void Controls::route(const Command& command) {
 
 void Controls::advance(double now_s, std::optional<std::time_t> wall) {
   const auto ticks = static_cast<int64_t>(now_s * kStepsPerSecond + 1e-6);
-  if (std::exchange(ticks_, ticks) == ticks) return;
-  conductor.advance(now_s);
-  if (show) show->advance(now_s, wall);
+  if (std::exchange(ticks_, ticks) != ticks) {
+    conductor.advance(now_s);
+    if (show) show->advance(now_s, wall);
+  }
+  if (show) show->play_events(now_s);
 }
 
 void Controls::send_to(Player& player) {

@@ -27,7 +27,8 @@ class Controls {
   Controls& operator=(const Controls&) = delete;
   ~Controls() = default;
 
-  // Moves morphs and the show on, at most 60 times a second however often it is called.
+  // Moves morphs and the show on, at most 60 times a second. A score's events act at the first call that
+  // finds them due.
   void advance(double now_s, std::optional<std::time_t> wall = std::nullopt);
   // What does not fit waits here, and meanwhile the conductor keeps only each parameter's last value.
   void send_to(Player& player);

@@ -19,15 +19,14 @@ class Packer {
   explicit Packer(Path folder) : folder_(std::move(folder)) {}
 
   // Every key is written, so nothing is left to a base, a scale's file or another release's presets.
-  std::string preset_file(const Preset& preset, const std::string& prefix) {
-    Patch patch = preset.patch;
+  std::string preset_file(const std::string& description, Patch patch, const std::string& prefix) {
     for (SampleNames& names : patch.samples) {
       if (!names_a_file(names.to)) continue;
       if (!copies_.contains(names.to)) read_sample(names.to);
       names.to = prefix + copy("samples", names.to);
     }
     if (!patch.picture.empty()) patch.picture = prefix + copy("pictures", patch.picture);
-    return preset_text(preset.description, patch);
+    return preset_text(description, patch);
   }
 
   std::string show_file(const Show& show, toml::table file, const Path& origin) {
@@ -37,7 +36,13 @@ class Packer {
     if (show.controller) pack_controller(*show.controller, *file["devices"].as_table(), origin);
     if (!show.status.empty()) file.insert_or_assign("status", show.status.filename().string());
     toml::array scenes;
-    for (const Scene& scene : show.scenes) scenes.push_back(packed(scene));
+    for (const Scene& scene : show.scenes) {
+      toml::table table = packed(scene);
+      const toml::node_view written = file["scene"].is_array() ? file["scene"][scenes.size()] : file["scene"];
+      if (toml::array* events = written["event"].as_array())
+        table.insert("event", packed(*events, scene, origin));
+      scenes.push_back(std::move(table));
+    }
     file.insert_or_assign("scene", std::move(scenes));
     std::ostringstream text;
     text << file << '\n';
@@ -58,16 +63,15 @@ class Packer {
     const Path file =
         extension_of(name) == ".toml" ? origin / name : controllers_folder() / (map.name + ".toml");
     if (std::filesystem::exists(file)) devices.insert_or_assign("controller", copy("room", file));
-    const PresetLibrary built_in{Path()};
     for (const Binding& binding : map.bindings) {
       const auto* preset = std::get_if<std::string>(&binding.target.what);
-      if (preset != nullptr && built_in.find(*preset) == nullptr)
+      if (preset != nullptr && built_in_.find(*preset) == nullptr)
         log(fmt::format("the controller map recalls {}, which the other machine must have", quote(*preset)));
     }
   }
 
   toml::table packed(const Scene& scene) {
-    const std::string text = preset_file(scene.preset, "../");
+    const std::string text = preset_file(scene.preset.description, scene.preset.patch, "../");
     const auto [file, is_new] =
         presets_.try_emplace(text, fmt::format("presets/{}-{}.toml", presets_.size() + 1, scene.preset.name));
     std::filesystem::create_directory(folder_ / "presets");
@@ -84,6 +88,32 @@ class Packer {
     return table;
   }
 
+  // As they were written, but for what names a file.
+  toml::array packed(toml::array events, const Scene& scene, const Path& origin) {
+    for (toml::node& node : events) {
+      const Event event = read_event(node, kLongestSceneS, scene.preset.patch, origin, built_in_);
+      if (event.changes.empty()) continue;
+      Patch patch;
+      for (const Override& change : event.changes) change.apply(patch);
+      const toml::table whole = parse_toml(preset_file("", patch, ""), "a packed event");
+      toml::table set;
+      for (const Override& change : event.changes) {
+        const Parameter& row = parameter(change.id);
+        if (row.kept) set.insert(row.key, row.text_of(change.value));
+        const std::string companion =
+            change.tuning ? "harmony.keys" : (change.picture.empty() ? "" : "view.picture");
+        for (const std::string& key : {row.key, companion}) {
+          const size_t dot = key.find('.');
+          if (const toml::node* value = whole[key.substr(0, dot)].at_path(key.substr(dot + 1)).node())
+            set.insert(key, *value);
+        }
+      }
+      node.as_table()->insert_or_assign("set", std::move(set));
+    }
+    return events;
+  }
+
+  PresetLibrary built_in_{Path()};
   Path folder_;
   std::map<Path, std::string> copies_;
   std::map<std::string, std::string> presets_;  // Their files, by their text.
@@ -102,8 +132,10 @@ std::string packed_text(const std::string& source, const Path& folder) {
   const PresetLibrary library;
   Packer packer(folder);
   const auto show = load_show({.source = source}, library);
-  if (!show) return packer.preset_file(library.resolve(source), "");
-  return packer.show_file(*show, parse_toml(text_of_show(source), source), Path(source).parent_path());
+  if (show)
+    return packer.show_file(*show, parse_toml(text_of_show(source), source), Path(source).parent_path());
+  const Preset preset = library.resolve(source);
+  return packer.preset_file(preset.description, preset.patch, "");
 }
 
 }  // namespace

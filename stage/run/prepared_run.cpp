@@ -28,11 +28,10 @@ class Overrides {
         const Parameter& row = parameters()[id];
         // Where the macros stood is the performance, and what they do is the sound.
         if (row.layer != Layer::sound || row.kept || (is_take(request) && row.group() == "macro")) continue;
-        list_.push_back({static_cast<ParamId>(id), patch.values[id],
-                         id == scale_id() ? std::optional(patch.tuning) : std::nullopt});
-        if (const auto role = role_of(list_.back().id)) list_.back().sample = patch.samples[*role].to;
+        list_.push_back(Override::of(static_cast<ParamId>(id), patch));
       }
     }
+    first_set_ = list_.size();
     for (const std::string& text : request.sets)
       list_.push_back(at_location("--set", [&] { return Override::parse(text); }));
     for (Override& each : list_) {
@@ -48,6 +47,13 @@ class Overrides {
     if (macros_) patch.macros = *macros_;
   }
 
+  void pin(Scene& scene) const {
+    for (const Override& set : std::span(list_).subspan(first_set_)) {
+      for (Event& event : scene.events)
+        std::erase_if(event.changes, [&](const Override& change) { return change.id == set.id; });
+    }
+  }
+
   void pin(TakeSource& take) const {
     for (const Override& each : list_) {
       const Parameter& row = parameter(each.id);
@@ -60,6 +66,7 @@ class Overrides {
 
  private:
   std::vector<Override> list_;
+  size_t first_set_ = 0;
   std::optional<Macros> macros_;
 };
 
@@ -192,7 +199,10 @@ std::optional<Show> load_show(const Request& request, const PresetLibrary& libra
   }
   if (show) {
     const Overrides overrides(request, library);
-    for (Scene& scene : show->scenes) overrides.apply(scene.preset.patch);
+    for (Scene& scene : show->scenes) {
+      overrides.apply(scene.preset.patch);
+      overrides.pin(scene);
+    }
   }
   return show;
 }
@@ -203,8 +213,14 @@ void load_samples(const Patch& patch, SampleBank& bank) {
 }
 
 void load_samples(const Show& show, SampleBank& bank) {
-  for (const Scene& scene : show.scenes)
-    at_location(fmt::format("scene {}", quote(scene.name)), [&] { load_samples(scene.preset.patch, bank); });
+  for (const Scene& scene : show.scenes) {
+    at_location(fmt::format("scene {}", quote(scene.name)), [&] {
+      load_samples(scene.preset.patch, bank);
+      for (const Event& event : scene.events) {
+        for (const Override& change : event.changes) bank.load(change.sample.value_or(""));
+      }
+    });
+  }
 }
 
 PreparedRun prepare(const Request& request) {

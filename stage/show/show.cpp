@@ -12,15 +12,15 @@ namespace {
 
 constexpr std::array<const char*, 7> kWeekdays{"sunday",   "monday", "tuesday", "wednesday",
                                                "thursday", "friday", "saturday"};
-constexpr double kLongestSceneS = 7 * 24 * 3600;
 
 // Where people may write a number or a string, such as a port or a count of speakers.
 std::string word_of(const toml::node& node, std::string_view key) {
   return node.is_integer() ? std::to_string(node.value_or(int64_t{0})) : as_string(node, key);
 }
 
-Scene read_scene(const toml::node& node, int version, const Path& path, const PresetLibrary& library) {
-  const std::vector<std::string> own_keys{"preset", "name", "caption", "length", "morph"};
+Scene read_scene(const toml::node& node, int version, bool manual, const Path& path,
+                 const PresetLibrary& library) {
+  const std::vector<std::string> own_keys{"preset", "name", "caption", "length", "morph", "event"};
   const toml::table* table = node.as_table();
   if (table == nullptr) throw BadInput("{}: a scene must be a table, as in [[scene]]", location_of(node));
   Scene scene;
@@ -44,6 +44,15 @@ Scene read_scene(const toml::node& node, int version, const Path& path, const Pr
   scene.borrowed =
       read_patch(*table, own_keys, path.parent_path(), scene.preset.patch, library.remembered_scales());
   std::erase_if(scene.borrowed, [](ParamId id) { return !parameter(id).kept || id == show_position_id(); });
+  if (const toml::node* events = table->get("event")) {
+    if (!events->is_array() || events->as_array()->size() > kMostEvents)
+      throw BadInput("{}: a scene has at most {} events, each under [[scene.event]]", location_of(*events),
+                     kMostEvents);
+    for (const toml::node& event : *events->as_array())
+      scene.events.push_back(read_event(event, manual ? kLongestSceneS : scene.length_s, scene.preset.patch,
+                                        path.parent_path(), library));
+    std::ranges::stable_sort(scene.events, {}, &Event::at_s);
+  }
   return scene;
 }
 
@@ -168,7 +177,7 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   if (const toml::node* devices = fields.find("devices")) read_devices(*devices, folder, show);
   const PresetLibrary presets = library.remembering_files();
   for (const toml::node* scene : fields.list("scene", kMostScenes))
-    show.scenes.push_back(read_scene(*scene, version_of(file), path, presets));
+    show.scenes.push_back(read_scene(*scene, version_of(file), show.manual, path, presets));
   if (show.scenes.empty()) throw BadInput("{}: a show needs at least one [[scene]]", location_of(file));
   return show;
 }

@@ -6,6 +6,7 @@
 #include "stage/config/device_options.h"
 #include "stage/config/preset.h"
 #include "stage/midi/controller_map.h"
+#include "stage/show/event.h"
 #include "stage/show/opening_hours.h"
 
 namespace flocksong {
@@ -19,6 +20,7 @@ struct Scene {
   double length_s = 0;  // The morph into it is part of this.
   float morph_s = 0;
   std::vector<ParamId> borrowed;  // The player's keys that it sets, such as master.level.
+  std::vector<Event> events;      // In order of time.
 };
 
 struct Show {

@@ -43,15 +43,19 @@ std::vector<ParamId> ShowRunner::borrowed() const {
 }
 
 void ShowRunner::morph_to_scene(float seconds) {
-  const Preset preset = as_played(scene());
+  Preset preset = as_played(scene());
+  for (const auto& [id, change] : score_.changes()) change.apply(preset.patch);
   conductor_.morph_to(preset, seconds, borrowed());
 }
 
 void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
   // The scene that ends has given back what it did not set itself.
   if (!scrub_ && scene != current_)
-    std::erase_if(
-        owed_, [&](const auto& owed) { return std::ranges::count(this->scene().borrowed, owed.first) == 0; });
+    std::erase_if(owed_, [&](const auto& owed) {
+      return std::ranges::count(this->scene().borrowed, owed.first) == 0 &&
+             !score_.changes().contains(owed.first);
+    });
+  score_.begin_scene();
   if (std::exchange(ends_at_s_, std::nullopt) && open_)
     conductor_.perform({.action = Action::fade_in, .seconds = kAgainS});
   current_ = scene;
@@ -144,6 +148,10 @@ ShowRunner::Place ShowRunner::place() const {
   Random random = random_;
   if (!is_at_last_scene()) place.next = show_.scenes[draw_scene(unplayed, random)].name;
   if (!show_.manual && !scrub_ && !ends_at_s_) place.next_in_s = entered_s_ + scene().length_s - last_s_;
+  if (const Event* event = score_.upcoming(scene().events); event != nullptr && !scrub_) {
+    place.event = event->title;
+    place.event_in_s = entered_s_ + event->at_s - last_s_;
+  }
   return place;
 }
 
@@ -182,6 +190,7 @@ void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
 bool ShowRunner::scrub(double now_s, float elapsed_s) {
   const auto last = static_cast<float>(show_.scenes.size() - 1);
   if (std::exchange(scrubs_, conductor_.scrubs()) != conductor_.scrubs()) {
+    score_.begin_scene();
     if (!scrub_) scrub_ = Scrub{conductor_.patch(), now_s, now_s, static_cast<float>(current_)};
     scrub_->moved_s = now_s;
   }
@@ -238,9 +247,30 @@ void ShowRunner::advance(double now_s, std::optional<std::time_t> wall) {
   drift_home(now_s, elapsed_s);
   if (!open_) {
     entered_s_ += elapsed_s;
-  } else if (!scrub(now_s, elapsed_s) && !ends_at_s_ && !show_.manual &&
-             now_s - entered_s_ >= scene().length_s) {
+    return;
+  }
+  if (scrub(now_s, elapsed_s)) return;
+  play_events(now_s);
+  score_.move_ramps(now_s - entered_s_);
+  if (!ends_at_s_ && !show_.manual && now_s - entered_s_ >= scene().length_s)
     go_on(std::max(entered_s_ + scene().length_s, now_s - 1));
+}
+
+void ShowRunner::play_events(double now_s) {
+  if (!open_ || scrub_) return;
+  while (const Event* event = score_.take_due(scene().events, now_s - entered_s_)) {
+    const auto does = [&](Action action) { return event->gesture && event->gesture->action == action; };
+    for (const Override& change : event->changes) {
+      if (parameter(change.id).kept) owed_.try_emplace(change.id, conductor_.patch().values[change.id]);
+    }
+    Event rest = *event;
+    const int steps = does(Action::next_preset) ? 1 : (does(Action::previous_preset) ? -1 : 0);
+    if (steps != 0) rest.gesture.reset();
+    score_.play(rest);
+    if (steps == 0) continue;
+    // The new scene's own events wait for the next block, so that scenes which lead round cannot hang.
+    step(steps, now_s);
+    return;
   }
 }
 

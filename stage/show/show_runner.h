@@ -1,10 +1,11 @@
-// Plays a show through the conductor: its scenes, its scrubbing, its hours and its kiosk.
+// Plays a show through the conductor: its scenes, their scores, its scrubbing, its hours and its kiosk.
 // For the conductor's thread.
 #pragma once
 
 #include <map>
 #include "core/random.h"
 #include "stage/control/conductor.h"
+#include "stage/show/score.h"
 #include "stage/show/show.h"
 
 namespace flocksong {
@@ -16,6 +17,8 @@ class ShowRunner {
 
   // Without a wall clock, as in a render, the show is always open.
   void advance(double now_s, std::optional<std::time_t> wall);
+  // For every block, where `advance` need only be for every step.
+  void play_events(double now_s);
   // Keeps its place where it can.
   void replace(Show show, double now_s);
 
@@ -31,6 +34,8 @@ class ShowRunner {
     bool left = false;  // Another preset has been recalled.
     std::string next;   // Empty at the last scene of one that ends.
     std::optional<double> next_in_s;
+    std::string event;  // The next of this scene, if it has one.
+    double event_in_s = 0;
   };
   Place place() const;
 
@@ -58,6 +63,7 @@ class ShowRunner {
 
   Show show_;
   Conductor& conductor_;
+  Score score_{conductor_};
   uint64_t seed_;
   Random random_;
   double last_s_ = 0;

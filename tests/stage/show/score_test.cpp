@@ -1,0 +1,126 @@
+#include "stage/run/pack.h"
+#include "tests/stage/show/fixture.h"
+
+namespace flocksong {
+namespace {
+
+const std::string kScore = R"(
+[[scene]]
+length = 60
+[[scene.event]]
+at = 40
+chord = ["D3", "Bb3", 65]
+[[scene.event]]
+at = 10
+do = "hawk"
+[[scene.event]]
+at = 20
+set = { macro.2 = 1, master.level = -6, drone.timbre = "bowl", link.2.depth = 0 }
+over = 15
+[[scene]]
+length = 60
+morph = 5
+)";
+
+class Scores : public Shows {
+ protected:
+  // Gestures and keys since the last call.
+  std::string played() {
+    std::string words;
+    for (const SoundEvent& event : controls->conductor.drain_sound_events()) {
+      if (const auto* gesture = std::get_if<Gesture>(&event))
+        words += fmt::format("{} ", name_of(gesture->action));
+      if (const auto* note = std::get_if<Note>(&event); note != nullptr && note->down)
+        words += fmt::format("{} ", note->key);
+    }
+    return words;
+  }
+};
+
+TEST_F(Scores, PlayInOrderOfTimeAndEachSceneStartsFromItself) {
+  start(kScore);
+  run(9.9);
+  EXPECT_EQ(played(), "");
+  EXPECT_EQ(controls->show->place().event, "hawk");
+  EXPECT_NEAR(controls->show->place().event_in_s, 0.1, 1e-6);
+  run(17.6);
+  EXPECT_EQ(played(), "hawk ");
+  EXPECT_NEAR(value("macro.2"), 0.75, 1e-3);
+  EXPECT_EQ(value("drone.timbre"), parameter(parameter_id("drone.timbre")).parse("bowl"));
+  run(32);
+  EXPECT_EQ(played(), "50 58 65 ");
+  EXPECT_EQ(value("master.level"), -6);
+  run(10);
+  EXPECT_EQ(played(), "release ");
+  EXPECT_EQ(value("master.level"), 0);
+  EXPECT_EQ(value("macro.2"), 0.5);
+  EXPECT_EQ(value("hawk.enabled"), 0);
+  run(62);
+  EXPECT_EQ(played(), "hawk ");
+}
+
+TEST_F(Scores, YieldARampToTheHand) {
+  start(kScore);
+  run(25);
+  controls->conductor.obey(SetParameter{macro_id(1), 0.2F});
+  run(15);
+  EXPECT_EQ(value("macro.2"), 0.2F);
+  EXPECT_EQ(value("master.level"), -6);
+}
+
+TEST_F(Scores, CanLeadASetListOnEvenInACircle) {
+  start(
+      "advance = 'manual'\nscene = [{ name = 'a', event = [{ at = 200, do = 'next_preset' }] }, { name = 'b' "
+      "}]");
+  run(199);
+  EXPECT_EQ(controls->show->scene().name, "a");
+  run(2);
+  EXPECT_EQ(controls->show->scene().name, "b");
+  start("scene = [{ event = [{ at = 0, do = 'next_preset' }] }]");
+  run(1);
+}
+
+TEST_F(Scores, NameWhatIsWrong) {
+  for (const auto& [event, words] :
+       {std::pair{"at = 61\ndo = 'hawk'", "s.toml:5: at, in seconds into its scene, must be"},
+        {"do = 'hawk'", "'at'"},
+        {"at = 1", "needs a 'do', a 'set' or a 'chord'"},
+        {"at = 1\ndo = 'hwak'", "did you mean 'hawk'"},
+        {"at = 1\ndo = 'tap'", "not for a score"},
+        {"at = 1\ndo = 'hawk'\nover = 2", "hawk takes no 'over'"},
+        {"at = 1\nchord = ['C4']\nover = 2", "'over' needs a 'set'"},
+        {"at = 1\nchord = ['H3']", "s.toml:6: a chord is"},
+        {"at = 1\nset = { macro.2 = 5 }", "macro.2 must be from 0 to 1"},
+        {"at = 1\nset = 3", "set is a table"}}) {
+    const Request bad = request(std::string("[[scene]]\nlength = 60\n[[scene.event]]\n") + event);
+    EXPECT_THAT(complaint_of([&] { prepare(bad); }), testing::HasSubstr(words));
+  }
+}
+
+TEST_F(Scores, ArePackedWithTheFilesThatTheyName) {
+  const Request original = request(
+      kScore + "[[scene.event]]\nat = 1\nset = { harmony.scale = 'own.scl', grain.sample = 'own.wav' }");
+  const Path folder = Path(original.source).parent_path();
+  std::ofstream(folder / "own.scl") << "own\n2\n701.5\n2/1\n";
+  std::filesystem::copy_file(FLOCKSONG_SOURCE "/tests/data/sample/pluck.wav", folder / "own.wav");
+  const PreparedRun before = prepare(original);
+  const Path packed = pack(original.source, folder / "packed");
+  for (const char* name : {"own.scl", "own.wav"}) std::filesystem::remove(folder / name);
+  const PreparedRun after = prepare({.source = packed});
+  for (const size_t scene : {0, 1}) {
+    Patch was;
+    Patch now;
+    for (const auto& [run, patch] : {std::pair{&before, &was}, {&after, &now}}) {
+      for (const Event& event : run->show->scenes[scene].events) {
+        for (const Override& change : event.changes) change.apply(*patch);
+      }
+    }
+    EXPECT_NE(was.values == Patch().values, was.tuning == Patch().tuning);
+    EXPECT_EQ(was.values, now.values);
+    EXPECT_EQ(was.tuning.scale, now.tuning.scale);
+    EXPECT_EQ(was.samples[kForGrains].to.empty(), now.samples[kForGrains].to.empty());
+  }
+}
+
+}  // namespace
+}  // namespace flocksong
