@@ -17,6 +17,8 @@ struct SwarmOrders {
     std::optional<Vec3> pointer;
     bool frozen = false;
     bool resting = false;
+
+    bool operator==(const Standing&) const = default;
   };
 
   std::optional<Patch> patch;

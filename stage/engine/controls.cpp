@@ -29,11 +29,19 @@ void Controls::advance(double now_s, std::optional<std::time_t> wall) {
   if (show) show->play_events(now_s);
 }
 
-void Controls::send_to(Player& player) {
-  if (waiting_.empty()) {
-    for (const SoundEvent& event : conductor.drain_sound_events()) waiting_.push_back(event);
+void Controls::send_to(Player& player, std::optional<SampleTime> at) {
+  for (const SoundEvent& event :
+       waiting_.empty() ? conductor.drain_sound_events() : std::vector<SoundEvent>()) {
+    const auto* change = std::get_if<SetParameter>(&event);
+    auto& due = due_[change != nullptr ? std::variant_size_v<SoundEvent> + change->id : event.index()];
+    last_due_ = at.value_or(last_due_);
+    due = at || due >= player.now() ? std::optional(last_due_) : std::nullopt;
+    waiting_.emplace_back(event, due);
   }
-  while (!waiting_.empty() && player.controls.push(waiting_.front())) waiting_.pop_front();
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    const auto& [event, due] = waiting_.front();
+    if (!(due ? player.score.push({*due, event}) : player.controls.push(event))) return;
+  }
 }
 
 }  // namespace flocksong

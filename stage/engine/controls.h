@@ -31,7 +31,8 @@ class Controls {
   // finds them due.
   void advance(double now_s, std::optional<std::time_t> wall = std::nullopt);
   // What does not fit waits here, and meanwhile the conductor keeps only each parameter's last value.
-  void send_to(Player& player);
+  // With a time, it acts then. Without, it acts at once, unless it would be undone by one that is waiting.
+  void send_to(Player& player, std::optional<SampleTime> at = std::nullopt);
 
   Conductor conductor;
   Monitor monitor;
@@ -43,7 +44,10 @@ class Controls {
   void route(const Command& command);
 
   int64_t ticks_ = -1;
-  std::deque<SoundEvent> waiting_;
+  std::deque<std::pair<SoundEvent, std::optional<SampleTime>>> waiting_;
+  // When the last timed event acts: of all, and of each kind of event and then each parameter.
+  SampleTime last_due_;
+  std::vector<std::optional<SampleTime>> due_{std::variant_size_v<SoundEvent> + parameters().size()};
 };
 
 }  // namespace flocksong

@@ -35,26 +35,46 @@ void Engine::keep_ending(SampleTime latency) {
   controls.conductor.close();
 }
 
-void Engine::obey(const Input& input) {
+void Engine::obey(const Input& input, double now_s) {
   try {
     std::visit(
         Overloaded{[&](const Command& command) { controls.conductor.obey(command); },
-                   [&](const MidiInput& midi) { controls.midi.receive(midi.device, midi.message, now_s()); }},
+                   [&](const MidiInput& midi) { controls.midi.receive(midi.device, midi.message, now_s); }},
         input);
   } catch (const BadInput& error) {
     controls.monitor.note("a timed command", fmt::format("ignored: {}", error.what()));
   }
 }
 
+void Engine::conduct_block(SampleTime at, std::optional<std::time_t> wall) {
+  const double now_s = seconds_in(at - start_, sample_rate_);
+  controls.advance(now_s, wall);
+  while (!scheduled_.empty() && scheduled_.begin()->first <= at)
+    obey(scheduled_.extract(scheduled_.begin()).mapped(), now_s);
+}
+
+void Engine::tell_sides(std::optional<SampleTime> at) {
+  controls.send_to(player, at);
+  feeder.mailbox.post(controls.conductor.drain_swarm_orders(), at);
+}
+
 void Engine::conduct(const std::optional<RealTime>& live) {
+  constexpr double kLeadS = 0.05;  // The swarm's own lead, the conductor's sleep, and room to be late in.
   for (const SoundEvent& event : feeder.mailbox.drain_reports()) controls.conductor.mirror(event);
   keep_ending(live ? live->latency : kBlockTime + kBlockTime);
-  controls.advance(now_s(), live ? live->wall : std::nullopt);
-  while (!scheduled_.empty() && scheduled_.begin()->first <= player.now())
-    obey(scheduled_.extract(scheduled_.begin()).mapped());
-  controls.time.advance(live ? live->playhead : player.now());
-  controls.send_to(player);
-  feeder.mailbox.post(controls.conductor.drain_swarm_orders());
+  const SampleTime now = player.now();
+  const bool ahead = live && (conducted_until_ || controls.show || !scheduled_.empty());
+  if (!ahead) conduct_block(now, live ? live->wall : std::nullopt);
+  controls.time.advance(live ? live->playhead : now);
+  tell_sides(std::nullopt);
+  if (!ahead) return;
+  SampleTime at = std::max(conducted_until_.value_or(now), now);
+  for (; at < now + live->latency + samples_in(kLeadS, sample_rate_); at += kBlockTime) {
+    conduct_block(at, live->wall);
+    controls.time.take_taps(at);
+    tell_sides(at);
+  }
+  conducted_until_ = at;
 }
 
 void Engine::prepare_until(SampleTime horizon) {

@@ -26,8 +26,7 @@ class Engine {
 
   // The conductor's side.
   //
-  // It acts at the first `conduct` that finds the sound at `at` or later. The monitor is told if it is
-  // refused.
+  // It acts at the first block that starts at `at` or later. The monitor is told if it is refused.
   void schedule(SampleTime at, Input input);
   // From the start.
   void schedule(const MidiFile& file);
@@ -41,7 +40,8 @@ class Engine {
     SampleTime playhead;
     std::optional<std::time_t> wall;  // Without it, a show is always open.
   };
-  // Moves morphs, the show and the ending on, and tells the other sides.
+  // Moves morphs, the show and the ending on, and tells the other sides. Live, a show and what is scheduled
+  // are conducted ahead of the swarm, and each change goes with its sample. So they act just as in a render.
   void conduct(const std::optional<RealTime>& live = std::nullopt);
   // Since the start.
   double now_s() const { return seconds_in(player.now() - start_, sample_rate_); }
@@ -64,11 +64,14 @@ class Engine {
 
  private:
   void keep_ending(SampleTime latency);
-  void obey(const Input& input);
+  void obey(const Input& input, double now_s);
+  void conduct_block(SampleTime at, std::optional<std::time_t> wall);
+  void tell_sides(std::optional<SampleTime> at);
 
   int sample_rate_;
   SampleTime start_;
   std::multimap<SampleTime, Input> scheduled_;
+  std::optional<SampleTime> conducted_until_;  // If it runs ahead.
   SampleTime end_ = kNever;
   std::optional<SampleTime> end_fade_;
 };

@@ -24,7 +24,8 @@ void Feeder::pass(const Observation& observation, SampleTime at) {
 }
 
 bool Feeder::feed_one(SampleTime horizon) {
-  const SwarmOrders orders = mailbox.drain_orders();
+  const SwarmOrders orders =
+      mailbox.drain_orders(std::min(std::max(sample_of(source_.next_time()), player_.now()), horizon));
   standing_ = orders.standing;
   source_.obey(orders);
   feed_input(horizon);

@@ -79,23 +79,27 @@ void Player::apply(const TimedMoment& moment) {
   if (keeps_journal_ && !journal.note({at, moment.what}, ensemble_)) ++journal_losses_;
 }
 
+void Player::take_control(const SoundEvent& event) {
+  const auto* beat = std::get_if<Beat>(&event);
+  if (beat == nullptr || !beat->at) {
+    apply(TimedMoment{now(), event});
+    return;
+  }
+  // It is brought up to now, so that a take's line needs no time but its own.
+  const Beats since = ensemble_.clock().beats_in(seconds_in(now() - *beat->at, sample_rate_));
+  apply(TimedMoment{now(), Beat{beat->count + since, beat->stopped}});
+}
+
 bool Player::receive() {
   const SampleTime start = now();
   if (start >= end_at_ && !ended_) {
     apply(TimedMoment{start, Gesture{Action::end}});
     ended_ = true;
   }
-  controls.drain([&](const SoundEvent& event) {
-    const auto* beat = std::get_if<Beat>(&event);
-    if (beat == nullptr || !beat->at) {
-      apply(TimedMoment{start, event});
-      return;
-    }
-    // It is brought up to now, so that a take's line needs no time but its own.
-    const Beats since = ensemble_.clock().beats_in(seconds_in(start - *beat->at, sample_rate_));
-    apply(TimedMoment{start, Beat{beat->count + since, beat->stopped}});
-  });
+  controls.drain([&](const SoundEvent& event) { take_control(event); });
   const SampleTime end = start + kBlockTime;
+  score.drain_before(end,
+                     [&](const TimedMoment& moment) { take_control(std::get<SoundEvent>(moment.what)); });
   return moments.drain_before(latest_ < end ? kNever : end,
                               [&](const TimedMoment& moment) { apply(moment); }) > 0;
 }

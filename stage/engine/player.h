@@ -58,6 +58,7 @@ class Player {
   uint64_t tape_losses() const { return tape_losses_; }
 
   Ring<SoundEvent> controls{512};                    // From the conductor. They act at the next block.
+  MomentQueue score{{.all = 4096, .large = 32}};     // From the conductor, when it runs ahead.
   MomentQueue moments{{.all = 4096, .large = 256}};  // From the swarm. A late one acts at once.
   Journal journal;                                   // To the take's writer.
   Ring<Block> tape;                                  // To the recorder, a block for each channel in turn.
@@ -69,6 +70,7 @@ class Player {
  private:
   void apply(const SoundEvent& event, SampleTime at);
   void apply(const TimedMoment& moment);
+  void take_control(const SoundEvent& event);
   void perform(const Gesture& gesture);
   void listen();
   void report();

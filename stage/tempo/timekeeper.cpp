@@ -80,7 +80,7 @@ void Timekeeper::advance(SampleTime now) {
   // With no clock to say it, the tempo is the hand's.
   if (from == TempoSource::own || lost) clock_.set_tempo(conductor_.patch()["tempo.bpm"], now);
   if (from == TempoSource::own && std::exchange(clock_.stopped, false)) tell();
-  if (std::exchange(tapped_, false)) take_tap(now);
+  take_taps(now);
 
   state_ = clock_.stopped ? State::stopped : (lost ? State::lost : State::following);
   if (from == TempoSource::own) state_ = State::own;

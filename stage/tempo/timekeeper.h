@@ -29,6 +29,10 @@ class Timekeeper {
   void hear(const Transport& transport);
   // `now` is the sample that is being heard.
   void advance(SampleTime now);
+  // `advance` ends with this.
+  void take_taps(SampleTime at) {
+    if (std::exchange(tapped_, false)) take_tap(at);
+  }
 
   State state() const { return state_; }
   // How long after our beat the others' comes.
