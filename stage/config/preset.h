@@ -81,6 +81,7 @@ struct Override {
   static Override of(ParamId id, const Patch& patch);
   static Override parse(std::string_view text);
   void apply(Patch& patch) const;
+  bool operator==(const Override&) const = default;
 };
 
 }  // namespace flocksong

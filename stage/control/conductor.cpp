@@ -25,6 +25,19 @@ std::vector<bool> players_keys(std::span<const ParamId> borrowed) {
   return kept;
 }
 
+void copy_rows(const Patch& from, const std::vector<bool>& taken, Patch& to) {
+  const auto is_free = [&](ParamId id) { return !taken[id] && !is_locked(to, id); };
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    if (is_free(static_cast<ParamId>(id))) to.values[id] = from.values[id];
+  }
+  if (is_free(scale_id())) to.tuning = from.tuning;
+  if (!taken[parameter_id("view.scene")]) to.picture = from.picture;
+  for (const SampleRole role : kEachRole) {
+    if (!taken[sample_id(role)]) to.samples[role] = from.samples[role];
+  }
+  to.macros = from.macros;
+}
+
 // The one that leaves keeps the settings that it had, so those of the one that comes hold from the start.
 void crossfade(SampleRole role, const Patch& from, const Patch& to, float share, Patch& result) {
   const std::string& leaving = from.samples[role].leading();
@@ -74,6 +87,7 @@ Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent,
       bank_(std::move(bank)),
       patch_(preset.patch),
       sent_(preset.patch),
+      origin_(preset.patch),
       preset_name_(preset.name),
       faded_in_(!silent) {
   // The sound starts with none, and is told of them like any change.
@@ -112,6 +126,11 @@ void Conductor::carry_out(const Command& command) {
                    patch_.set_tuning(tuning);
                    changed_ = true;
                    if (morph_) morph_->taken[scale_id()] = true;
+                 },
+                 [&](const Macros& macros) {
+                   patch_.macros = macros;
+                   changed_ = swarm_behind_ = true;
+                   if (morph_) morph_->from.macros = morph_->to.macros = macros;
                  },
                  [&](const ShowPicture& picture) {
                    patch_.picture = picture.path;
@@ -178,6 +197,11 @@ void Conductor::assign(const Override& change) {
   if (morph_) morph_->taken[change.id] = true;
 }
 
+void Conductor::compose(const Override& change) {
+  assign(change);
+  change.apply(origin_);
+}
+
 void Conductor::perform(Gesture gesture) {
   const bool room = events_.size() < kMostWaiting;
   if (row_of(gesture.action).argument == GestureRow::Argument::on && !gesture.on)
@@ -234,28 +258,45 @@ void Conductor::recall(const Preset& preset, std::optional<float> seconds) {
 
 void Conductor::morph_to(const Preset& preset, float seconds, std::span<const ParamId> borrowed) {
   preset_name_ = preset.name;
+  origin_ = preset.patch;
   morph_ = Morph{patch_, preset.patch, now_s_, seconds, players_keys(borrowed)};
   advance(now_s_);
 }
 
 void Conductor::jump_to(const Patch& patch, std::string_view name, std::span<const ParamId> borrowed) {
   preset_name_ = name;
+  origin_ = patch;
   morph_.reset();
   adopt(patch, players_keys(borrowed));
 }
 
 void Conductor::adopt(const Patch& patch, const std::vector<bool>& taken) {
-  const auto is_free = [&](ParamId id) { return !taken[id] && !is_locked(patch_, id); };
-  for (size_t id = 0; id < parameters().size(); ++id) {
-    if (is_free(static_cast<ParamId>(id))) patch_.values[id] = patch.values[id];
-  }
-  if (is_free(scale_id())) patch_.tuning = patch.tuning;
-  if (!taken[parameter_id("view.scene")]) patch_.picture = patch.picture;
-  for (const SampleRole role : kEachRole) {
-    if (!taken[sample_id(role)]) patch_.samples[role] = patch.samples[role];
-  }
-  patch_.macros = patch.macros;
+  copy_rows(patch, taken, patch_);
   changed_ = swarm_behind_ = true;
+}
+
+Conductor::State Conductor::state() const {
+  State state{preset_name_, patch_, origin_};
+  if (morph_) copy_rows(morph_->to, morph_->taken, state.patch);
+  return state;
+}
+
+void Conductor::restore(const State& state, float seconds) {
+  morph_to({state.name, "", state.patch}, seconds);
+  origin_ = state.origin;
+}
+
+// The hawk comes and goes by a gesture, which is playing and not editing.
+bool Conductor::State::is_edited() const {
+  for (size_t index = 0; index < parameters().size(); ++index) {
+    const auto id = static_cast<ParamId>(index);
+    if (parameter(id).kept || is_locked(patch, id) || parameter(id).key == "hawk.enabled") continue;
+    const auto role = role_of(id);
+    if (role ? patch.samples[*role].leading() != origin.samples[*role].leading()
+             : (id == scale_id() ? patch.tuning != origin.tuning : patch.values[id] != origin.values[id]))
+      return true;
+  }
+  return patch.macros != origin.macros || patch.picture != origin.picture;
 }
 
 void Conductor::advance(double now_s) {
@@ -270,6 +311,7 @@ void Conductor::advance(double now_s) {
 void Conductor::mirror(const SoundEvent& event) {
   enact(event, patch_);
   enact(event, sent_);
+  enact(event, origin_);
   const auto* gesture = std::get_if<Gesture>(&event);
   if (gesture != nullptr && gesture->action >= Action::fade_in && gesture->action <= Action::panic) {
     faded_in_ = gesture->action == Action::fade_in;

@@ -58,8 +58,9 @@ class Conductor {
   void morph_to(const Preset& preset, float seconds, std::span<const ParamId> borrowed = {});
   void jump_to(const Patch& patch, std::string_view name, std::span<const ParamId> borrowed = {});
   void steer(ParamId id, float value);
-  // It wins over a morph, as a hand does.
+  // Both win over a morph, as a hand does. What is composed is part of the piece, and so no edit.
   void assign(const Override& change);
+  void compose(const Override& change);
   void perform(Gesture gesture);
   void send(const SoundEvent& event) { events_.push_back(event); }
   void reseed(uint64_t seed) { orders_.new_seed = seed; }
@@ -70,17 +71,28 @@ class Conductor {
   std::vector<SoundEvent> drain_sound_events();
   SwarmOrders drain_swarm_orders();
 
+  // All that it takes to come back to a sound.
+  struct State {
+    std::string name;
+    Patch patch;   // Where any morph is going.
+    Patch origin;  // As it was recalled.
+
+    bool is_edited() const;
+  };
+  State state() const;
+  void restore(const State& state, float seconds);
+
+  double now_s() const { return now_s_; }
   const Patch& patch() const { return patch_; }
   const std::string& preset_name() const { return preset_name_; }
   const SampleBank& bank() const { return *bank_; }
   // As the sound has it, while another may be loading.
   const SampleNames& sounding(SampleRole role) const { return sent_.samples[role]; }
   const PresetLibrary& library() const { return library_; }
-  // After what is playing has been saved under `name`.
-  void set_library(PresetLibrary library, std::string_view name) {
-    library_ = std::move(library);
-    preset_name_ = name;
-  }
+  void set_library(PresetLibrary library) { library_ = std::move(library); }
+  // What is playing is now that preset, as it was or with edits.
+  void rename(std::string_view name) { preset_name_ = name; }
+  void note_saved(const Patch& patch) { origin_ = patch; }
   // The piece is ending: nothing can change its fade.
   void close() { closing_ = true; }
   bool closing() const { return closing_; }
@@ -117,6 +129,7 @@ class Conductor {
   std::shared_ptr<SampleBank> bank_;
   Patch patch_;
   Patch sent_;
+  Patch origin_;
   std::string preset_name_;
   std::optional<Morph> morph_;
   double now_s_ = 0;

@@ -16,7 +16,7 @@ void Controls::route(const Command& command) {
   if (gesture != nullptr && gesture->action == Action::tap) {
     time.tap();
   } else if (!show || !show->takes(command)) {
-    conductor.carry_out(command);
+    history.carry_out(command);
   }
 }
 

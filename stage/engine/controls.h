@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "stage/control/history.h"
 #include "stage/engine/player.h"
 #include "stage/midi/midi_mapper.h"
 #include "stage/show/show_runner.h"
@@ -35,6 +36,7 @@ class Controls {
   void send_to(Player& player, std::optional<SampleTime> at = std::nullopt);
 
   Conductor conductor;
+  History history{conductor};
   Monitor monitor;
   MidiMapper midi;
   Timekeeper time;

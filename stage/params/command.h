@@ -52,7 +52,7 @@ struct NameSample {
 };
 
 using Command =
-    std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning, ShowPicture, NameSample>;
+    std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning, ShowPicture, NameSample, Macros>;
 
 struct Ceiling {
   float db;

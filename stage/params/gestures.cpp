@@ -42,9 +42,14 @@ constexpr std::array kGestures{
     GestureRow{.name = "strike", .has_strength = true,
                .button = "Strike", .key = 'k', .help = "Strike the sounding chord, where the flocks are", .for_visitors = true},
     GestureRow{.name = "tap", .key = 'b', .help = "Tap the beat, from the start of a bar", .by_hand = true},
+    GestureRow{.name = "undo", .key = 'z', .with_control = true, .help = "Undo the last change or recall", .by_hand = true},
+    GestureRow{.name = "redo", .key = 'y', .with_control = true, .help = "Redo it", .by_hand = true},
+    GestureRow{.name = "revert", .help = "Go back to the preset as it was recalled", .by_hand = true},
+    GestureRow{.name = "compare", .key = 'a', .help = "Switch between A and B; at first B is the unedited preset", .by_hand = true},
+    GestureRow{.name = "copy_side", .help = "Copy what is playing to the other of A and B", .by_hand = true},
 };
 // clang-format on
-static_assert(kGestures[static_cast<size_t>(Action::tap)].name == "tap");
+static_assert(kGestures[static_cast<size_t>(Action::copy_side)].name == "copy_side");
 
 }  // namespace
 

@@ -31,6 +31,11 @@ enum class Action : uint8_t {
   cut,
   strike,
   tap,
+  undo,
+  redo,
+  revert,
+  compare,
+  copy_side,
 };
 
 struct GestureRow {
@@ -42,6 +47,7 @@ struct GestureRow {
   void (*move_birds)(Swarm&, Vec3 position, float strength) = nullptr;
   std::string_view button;  // Empty if it is not among the panel's gestures.
   char key = 0;
+  bool with_control = false;
   std::string_view help;
   bool for_visitors = false;  // Its key works in a kiosk.
   bool by_hand = false;       // It is about the playing and not the piece, so no score may hold it.

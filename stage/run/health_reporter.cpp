@@ -42,6 +42,7 @@ std::string status_json(const Readout& r, bool healthy) {
       {"seconds", std::round(1000.0 * seconds_in(r.now, r.sample_rate)) / 1000},
       {"scene", r.has_show ? r.scene : r.preset},
       {"next_scene", r.place.next},
+      {"edited", r.edited},
       {"level_db", rounded(r.level_db)},
       {"flocks", r.flocks},
       {"birds", r.swarm.count},

@@ -132,7 +132,9 @@ void Live::save_preset(std::string_view name, std::string_view description) {
   PresetLibrary library;
   library.save(name, description, readout().patch);
   const std::scoped_lock lock(mutex_);
-  engine_.controls.conductor.set_library(std::move(library), name);
+  Conductor& conductor = engine_.controls.conductor;
+  conductor.set_library(std::move(library));
+  conductor.rename(name);
 }
 
 void Live::save_bindings(const std::vector<Binding>& bindings) {

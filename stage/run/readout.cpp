@@ -7,6 +7,9 @@ void Readout::note(const Controls& controls) {
   patch = conductor.patch();
   spelling = spelling_of(patch.values[root_id()], patch.tuning.scale);
   preset = conductor.preset_name();
+  state = conductor.state();
+  edited = state.is_edited();
+  history = controls.history.summary();
   for (const Preset& each : conductor.library().presets()) presets.push_back({each.name, each.description});
   samples = conductor.bank().state();
   for (const SampleRole role : kEachRole)

@@ -23,6 +23,9 @@ struct Readout {
   Patch patch;
   Spelling spelling{};
   std::string preset;
+  Conductor::State state;
+  bool edited = false;
+  History::Summary history;
   std::vector<Entry> presets;
   bool faded_in = true;
   std::vector<Action> gestures_on;

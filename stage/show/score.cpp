@@ -26,9 +26,9 @@ void Score::play(const Event& event) {
     changes_.insert_or_assign(change.id, change);
     if (event.over_s > 0 && (kind == Kind::number || kind == Kind::integer) && !change.sample) {
       ramps_[change.id] = {now, change.value, event.at_s, event.over_s, now};
-      conductor_.assign({change.id, now});
+      conductor_.compose({change.id, now});
     } else {
-      conductor_.assign(change);
+      conductor_.compose(change);
     }
   }
   if (event.chord) {
@@ -52,7 +52,7 @@ void Score::move_ramps(double now_s) {
     if (!taken) {
       ramp.written =
           share >= 1 ? ramp.to : row.value_at(std::lerp(row.knob_of(ramp.from), row.knob_of(ramp.to), share));
-      conductor_.assign({id, ramp.written});
+      conductor_.compose({id, ramp.written});
     }
     entry = taken || share >= 1 ? ramps_.erase(entry) : std::next(entry);
   }

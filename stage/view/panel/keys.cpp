@@ -37,7 +37,7 @@ const std::vector<Key>& all_keys() {
     std::vector<Key> all(kWindowKeys.begin(), kWindowKeys.begin() + 2);
     for (const GestureRow& row : gesture_rows()) {
       if (row.key != 0)
-        all.push_back({row.key, false, key_name(row), row.help, action_of(row), row.for_visitors});
+        all.push_back({row.key, row.with_control, key_name(row), row.help, action_of(row), row.for_visitors});
     }
     all.insert(all.end(), kWindowKeys.begin() + 2, kWindowKeys.end());
     return all;
@@ -47,12 +47,16 @@ const std::vector<Key>& all_keys() {
 
 }  // namespace
 
-std::string key_name(const GestureRow& row) { return SDL_GetKeyName(row.key); }
+std::string key_name(const GestureRow& row) {
+  return std::string(row.with_control ? "Ctrl+" : "") + SDL_GetKeyName(row.key);
+}
 
 const Key* find_key(const SDL_Keysym& pressed) {
   if ((pressed.mod & (KMOD_ALT | KMOD_GUI)) != 0) return nullptr;
+  // The other usual way to redo.
+  const SDL_Keycode code = pressed.sym == SDLK_z && (pressed.mod & KMOD_SHIFT) != 0 ? SDLK_y : pressed.sym;
   for (const Key& key : all_keys()) {
-    if (key.code == pressed.sym && key.with_control == ((pressed.mod & KMOD_CTRL) != 0)) return &key;
+    if (key.code == code && key.with_control == ((pressed.mod & KMOD_CTRL) != 0)) return &key;
   }
   return nullptr;
 }
