@@ -111,6 +111,20 @@ std::string read_text(const Path& path, size_t most_bytes) {
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
+std::vector<Path> newest_first(const Path& folder, std::string_view extension) {
+  std::vector<std::pair<fs::file_time_type, Path>> dated;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (entry.path().extension() == extension)
+      dated.emplace_back(entry.last_write_time(missing), entry.path());
+  }
+  std::ranges::sort(dated, std::greater());
+  std::vector<Path> files;
+  files.reserve(dated.size());
+  for (auto& [time, file] : dated) files.push_back(std::move(file));
+  return files;
+}
+
 PendingFile::PendingFile(const Path& path) : path_(path) {
   std::error_code error;
   const auto status = fs::status(path, error);

@@ -46,6 +46,9 @@ std::string extension_of(const Path& path);
 
 bool have_same_bytes(const Path& a, const Path& b);
 
+// The files in a folder that have this extension, by the time of their last change. Empty if it is missing.
+std::vector<Path> newest_first(const Path& folder, std::string_view extension);
+
 // A file that takes its name only once it is whole. Until then, what had that name is untouched.
 class PendingFile {
  public:

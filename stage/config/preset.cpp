@@ -13,10 +13,8 @@ namespace flocksong {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr size_t kFirstUsersProgram = 13;
 constexpr size_t kFirstLaterProgram = 100;
 constexpr int kDeepestBase = 8;
-constexpr size_t kLongestName = 64;
 
 std::string value_text(ParamId id, const Patch& patch) {
   const Parameter& row = parameter(id);
@@ -26,17 +24,6 @@ std::string value_text(ParamId id, const Patch& patch) {
   if (row.key == "harmony.scale" && !tuning.is_built_in())
     return fmt::format("[{}]", fmt::join(tuning.scale.cents, ", "));
   return row.kind() == Kind::choice ? toml_string(row.text_of(value)) : row.text_of(value);
-}
-
-// A name is also a file's name, and must stay in its folder.
-void check_name(std::string_view name) {
-  if (name.empty() || name.size() > kLongestName)
-    throw BadInput("a preset's name has from 1 to {} bytes", kLongestName);
-  if (name.starts_with('.') || name.find_first_of("/\\") != std::string_view::npos ||
-      printable(name) != name || extension_of(name) == ".toml" || extension_of(name) == ".jsonl") {
-    throw BadInput(
-        "a preset's name cannot start with a dot, end like a file's, or hold a slash or a control character");
-  }
 }
 
 bool is_reserved(const Preset* preset) {
@@ -69,6 +56,7 @@ PresetLibrary::PresetLibrary(Path user_folder) : user_folder_(std::move(user_fol
       bad_names_.push_back(entry.path().stem().string());
     }
   }
+  number_users_presets();
 }
 
 void PresetLibrary::add(Preset preset) {
@@ -77,12 +65,26 @@ void PresetLibrary::add(Preset preset) {
     return !other.built_in && other.name > preset.name;
   });
   presets_.insert(after, std::move(preset));
+}
+
+void PresetLibrary::number_users_presets() {
+  std::map<size_t, std::string> taken;
+  for (Preset& each : presets_) {
+    if (each.built_in || !each.own_program) continue;
+    const auto [holder, is_free] = taken.try_emplace(*each.own_program, each.name);
+    if (is_free) each.program = each.own_program;
+    if (!is_free)
+      problems_.push_back(fmt::format("{} asks for program {}, which {} has", quote(each.name), holder->first,
+                                      quote(holder->second)));
+  }
   size_t next = kFirstUsersProgram;
   for (Preset& each : presets_) {
-    if (!each.built_in) each.program = next++;
+    if (each.built_in || each.program) continue;
+    while (!taken.try_emplace(next, each.name).second) ++next;
+    each.program = next;
   }
   for (Preset& each : presets_) {
-    if (each.built_in && !is_reserved(&each) && each.program < next) each.program.reset();
+    if (each.built_in && each.program && taken.contains(*each.program)) each.program.reset();
   }
 }
 
@@ -156,30 +158,23 @@ Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) 
     const Preset parent = depth == 0 ? at_location(location_of(*base), read_base) : read_base();
     preset.patch = parent.patch;
     preset.notice = parent.notice;
+    preset.base = name;
+  }
+  if (const toml::node* program = file.get("program")) {
+    preset.own_program = program->value<size_t>();
+    if (!program->is_number() || preset.own_program < kFirstUsersProgram || preset.own_program > kLastProgram)
+      throw BadInput("{}: program must be a whole number from {} to {}; the lower are built in",
+                     location_of(*program), kFirstUsersProgram, kLastProgram);
   }
   if (const toml::node* description = file.get("description"))
     preset.description = as_string(*description, "description");
-  read_patch(file, {"kind", "version", "name", "description", "base"}, path.parent_path(), preset.patch,
-             remembered_scales());
+  read_patch(file, {"kind", "version", "name", "description", "base", "program"}, path.parent_path(),
+             preset.patch, remembered_scales());
   const Patch defaults;
   for (size_t id = 0; id < parameters().size(); ++id) {
     if (parameters()[id].kept) preset.patch.values[id] = defaults.values[id];
   }
   return preset;
-}
-
-void PresetLibrary::save(std::string_view name, std::string_view description, const Patch& patch) {
-  check_name(name);
-  // A later built-in preset can be hidden by a file, but not by a slip of the hand.
-  if (const Preset* other = find(name); other != nullptr && other->built_in) {
-    throw BadInput("{} is built in; choose another name", quote(name));
-  }
-  const Path path = user_folder_ / fmt::format("{}.toml", name);
-  const std::string text = preset_text(description, with_samples_in(user_folder_, patch));
-  Preset preset = parse(text, path);
-  fs::create_directories(user_folder_);
-  write_atomically(path, text);
-  add(std::move(preset));
 }
 
 Patch with_samples_in(const Path& folder, Patch patch) {

@@ -8,22 +8,29 @@
 
 namespace flocksong {
 
+constexpr size_t kFirstUsersProgram = 13;
+constexpr size_t kLastProgram = 9999;
+
+inline Path presets_folder() { return config_folder() / "presets"; }
+
 struct Preset {
   std::string name;
   std::string description;
   Patch patch;
   bool built_in = false;
-  std::optional<size_t> program;  // In a library. A user's preset may have taken a built-in one's.
-  std::string notice;             // For the user, if it is built on one of release 1's.
+  std::optional<size_t> program;      // In a library. A user's preset may have taken a built-in one's.
+  std::string notice;                 // For the user, if it is built on one of release 1's.
+  std::optional<size_t> own_program;  // What its file asks for.
+  std::string base;                   // As its file names it.
 };
 
-// The built-in presets, and then the user's own by name. Release 1's have programs 0 to 12, the user's go on
-// from there, and later built-in ones count from 100. A user's preset wins over one of those, by name or by
-// number.
+// The built-in presets, and then the user's own by name. Release 1's have programs 0 to 12, the user's have
+// those that they ask for or else go on from there, and later built-in ones count from 100. A user's preset
+// wins over one of those, by name or by number.
 class PresetLibrary {
  public:
   // A bad file in `user_folder` becomes a problem, and is left out. An empty path has no user presets.
-  explicit PresetLibrary(Path user_folder = config_folder() / "presets");
+  explicit PresetLibrary(Path user_folder = presets_folder());
 
   const std::vector<Preset>& presets() const { return presets_; }
   const std::vector<std::string>& problems() const { return problems_; }
@@ -44,11 +51,9 @@ class PresetLibrary {
   PresetLibrary remembering_files() const;
   std::map<Path, Tuning>* remembered_scales() const { return memory_ ? &memory_->scales : nullptr; }
 
-  // Writes to the user's folder, whole or not at all, with copies of its samples, and adds it to the list.
-  void save(std::string_view name, std::string_view description, const Patch& patch);
-
  private:
   void add(Preset preset);
+  void number_users_presets();
 
   struct Memory {
     std::map<std::pair<Path, int>, Preset> presets;  // By their depth among bases too, which is limited.

@@ -2,6 +2,7 @@
 
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
+#include "stage/config/preset_folder.h"
 
 namespace flocksong {
 namespace {
@@ -129,8 +130,8 @@ void Live::edit_bindings(const std::function<void(MidiMapper&)>& edit) {
 }
 
 void Live::save_preset(std::string_view name, std::string_view description) {
+  PresetFolder().save(name, description, readout().patch);
   PresetLibrary library;
-  library.save(name, description, readout().patch);
   const std::scoped_lock lock(mutex_);
   Conductor& conductor = engine_.controls.conductor;
   conductor.set_library(std::move(library));

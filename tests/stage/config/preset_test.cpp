@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "stage/config/preset_folder.h"
 #include "stage/config/scala.h"
 #include "stage/control/conductor.h"
 #include "stage/params/modulation.h"
@@ -80,11 +81,11 @@ TEST(Preset, RefusesCirclesFoldersAndHugeFiles) {
 
 TEST(Preset, IsSavedWholeAndFoundInTheList) {
   const Scratch scratch;
-  PresetLibrary library(scratch.path());
+  const PresetLibrary library(scratch.path());
   Patch patch = library.resolve(FLOCKSONG_SOURCE "/tests/data/preset/version-1.toml").patch;
   patch.set(parameter_id("drone.breath"), 0.123456789F);
   const std::string description = "50% \"wet\" ## \\ é\n";
-  library.save("Mine, nº 1", description, patch);
+  PresetFolder(scratch.path()).save("Mine, nº 1", description, patch);
   const Preset again = PresetLibrary(scratch.path()).at("Mine, nº 1");
   EXPECT_EQ(again.description, description);
   EXPECT_EQ(again.patch.tuning.scale, patch.tuning.scale);
@@ -95,9 +96,9 @@ TEST(Preset, IsSavedWholeAndFoundInTheList) {
 
 TEST(Preset, ANameCannotLeadOutOfItsFolderOrHideABuiltInOne) {
   const Scratch scratch;
-  PresetLibrary library(scratch.path() / "presets");
+  const PresetFolder mine(scratch.path() / "presets");
   for (const char* name : {"../out", "/tmp/out", "..", "", "a\nb", "a\\b", "dusk"}) {
-    EXPECT_NE(complaint_of([&] { library.save(name, "", {}); }), "") << name;
+    EXPECT_NE(complaint_of([&] { mine.save(name, "", {}); }), "") << name;
   }
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 }

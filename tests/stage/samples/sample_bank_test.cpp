@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "stage/config/preset_folder.h"
 #include "stage/control/osc.h"
 #include "tests/support/recordings.h"
 
@@ -69,13 +70,13 @@ TEST_F(Samples, AreChosenByNumberAndNeverNamedByOsc) {
 TEST_F(Samples, AreCopiedInWhenAPresetIsSavedAndNoneIsOverwritten) {
   const Path folder = scratch.path() / "presets";
   const std::string namesake = record(scratch, "other/low.wav", sine(300), 1);
-  PresetLibrary library(folder);
+  const PresetFolder mine(folder);
   Patch patch;
   patch.samples = {{{low}, {scratch.path() / "other"}}};
-  library.save("one", "", patch);
-  library.save("again", "", patch);
+  mine.save("one", "", patch);
+  mine.save("again", "", patch);
   patch.samples = {{{namesake}, {"input"}}};
-  library.save("two", "", patch);
+  mine.save("two", "", patch);
   std::filesystem::remove(low);
   std::filesystem::remove(namesake);
   std::filesystem::rename(folder, scratch.path() / "moved");
