@@ -2,7 +2,6 @@
 
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
-#include "stage/config/preset_folder.h"
 
 namespace flocksong {
 namespace {
@@ -29,6 +28,8 @@ Live::Live(PreparedRun run, LiveOptions options)
           {.journal = !options_.take.empty(), .tape = options_.window || !options_.recording.empty()})),
       meters_(run_.setup.sound),
       midi_sender_(midi_queues_, engine_.controls),
+      presets_([this](const std::function<void(Controls&)>& edit) { edit_controls(edit); },
+               !run_.show || (options_.window && !run_.show->kiosk)),
       sound_(engine_.player, run_.setup.sound, options_.devices, options_.device),
       input_(engine_.player.input, run_.setup.sound.sample_rate, options_.devices.audio_in) {
   const DeviceOptions& devices = options_.devices;
@@ -47,7 +48,11 @@ Live::Live(PreparedRun run, LiveOptions options)
   swarm_.emplace(engine_, SwarmThread::Links{sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
   sound_.start_clock();
   keeper_.emplace(sound_, input_, midi_queues_, devices, run_.midi_maps);
-  health_.emplace([this] { return readout(); }, [this](const Readout& now) { save_bindings(now.bindings); },
+  health_.emplace([this] { return readout(); },
+                  [this](const Readout& now) {
+                    save_bindings(now.bindings);
+                    presets_.keep_edits(now.state);
+                  },
                   options_.status, devices.audio_api != "none");
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) wakeup_.wait(conduct(), osc_in_ ? osc_in_->descriptor() : -1);
@@ -124,18 +129,9 @@ void Live::send(const Command& command) {
   wakeup_.wake();
 }
 
-void Live::edit_bindings(const std::function<void(MidiMapper&)>& edit) {
+void Live::edit_controls(const std::function<void(Controls&)>& edit) {
   const std::scoped_lock lock(mutex_);
-  edit(engine_.controls.midi);
-}
-
-void Live::save_preset(std::string_view name, std::string_view description) {
-  PresetFolder().save(name, description, readout().patch);
-  PresetLibrary library;
-  const std::scoped_lock lock(mutex_);
-  Conductor& conductor = engine_.controls.conductor;
-  conductor.set_library(std::move(library));
-  conductor.rename(name);
+  edit(engine_.controls);
 }
 
 void Live::save_bindings(const std::vector<Binding>& bindings) {
@@ -172,6 +168,7 @@ Readout Live::readout() const {
                   .input = input_.state(),
                   .files = recorder_->state(),
                   .midi_devices = midi_queues_.devices()};
+  readout.own_presets = presets_.state();
   swarm_->describe(readout);
   const std::scoped_lock lock(mutex_);
   readout.note(engine_.controls);

@@ -34,8 +34,10 @@ class Live {
   // Throws BadInput if the command makes no sense.
   void send(const Command& command);
   // For learning and binding, which change no sound.
-  void edit_bindings(const std::function<void(MidiMapper&)>& edit);
-  void save_preset(std::string_view name, std::string_view description);
+  void edit_bindings(const std::function<void(MidiMapper&)>& edit) {
+    edit_controls([&](Controls& controls) { edit(controls.midi); });
+  }
+  PresetKeeper& presets() { return presets_; }
   void toggle_recording() {
     recorder_->toggle_recording(readout().patch.settings().performance.record_format);
   }
@@ -56,6 +58,7 @@ class Live {
  private:
   // Returns the milliseconds until it is needed again.
   int conduct();
+  void edit_controls(const std::function<void(Controls&)>& edit);
   void follow_source();
   void follow_show();
   void save_bindings(const std::vector<Binding>& bindings);
@@ -78,6 +81,8 @@ class Live {
   std::string bindings_problem_;
   bool source_ended_ = false;
   bool show_open_ = true;
+
+  PresetKeeper presets_;
 
   // In the reverse of the order in which they must stop.
   SoundOutput sound_;

@@ -8,6 +8,7 @@
 #include "stage/engine/controls.h"
 #include "stage/engine/snapshot.h"
 #include "stage/params/notes.h"
+#include "stage/run/preset_keeper.h"
 #include "stage/run/recorder.h"
 
 namespace flocksong {
@@ -27,6 +28,7 @@ struct Readout {
   bool edited = false;
   History::Summary history;
   std::vector<Entry> presets;
+  PresetKeeper::State own_presets;
   bool faded_in = true;
   std::vector<Action> gestures_on;
   Timekeeper::State time{};

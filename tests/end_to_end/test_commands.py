@@ -275,3 +275,19 @@ def test_a_flac_recording_equals_its_take(rig, speakers):
     rig.flocksong("render", "take.jsonl", "-o", "again.flac")
     assert np.array_equal(rig.sound("again.flac"), rig.sound("live.flac"))
     assert "at most 8" in rig.flocksong("--audio-api=none", "--speakers=9", "--record=no.flac", check=False).stderr
+
+
+def test_edits_outlive_a_crash_until_they_are_undone(rig):
+    def unsaved():
+        return [file.read_text() for file in rig.folder.glob("config/flocksong/unsaved/*.toml")]
+
+    program = rig.play("glass", "--headless", "--audio-api=none")
+    rig.osc("reverb/decay", "f", 21)
+    wait_until(lambda: rig.status()["edited"] and "decay = 21" in "".join(unsaved()))
+    rig.osc("do/undo")
+    wait_until(lambda: not unsaved())
+    rig.osc("do/redo")
+    wait_until(lambda: "decay = 21" in "".join(unsaved()))
+    rig.kill(program)
+    again = rig.flocksong("--headless", "--audio-api=none", "--seconds=0.1")
+    assert "unsaved edits of 'glass' are in" in again.stderr and len(unsaved()) == 1

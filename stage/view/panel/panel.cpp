@@ -115,7 +115,7 @@ void Panel::draw_saving(const CommandWidgets& widgets) {
   // Replacing takes a click on a button that says so.
   save = chip(exists ? "Replace" : "Save", false, third) || (save && !exists);
   text_field("##description", "what to listen for", description_, 200, column_width(1));
-  if (save) widgets.attempt([&] { widgets.live.save_preset(trimmed(name_), description_); });
+  if (save) widgets.attempt([&] { widgets.live.presets().save(trimmed(name_), description_); });
 }
 
 void Panel::draw_play(const CommandWidgets& widgets) {
