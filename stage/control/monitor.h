@@ -20,9 +20,11 @@ class Monitor {
     lines_.push_back({std::move(source), std::move(outcome)});
   }
 
-  // What the user must hear of even with no window, the first time that its `kind` happens.
+  // What the user must hear of, with or without a window.
+  void notify(std::string notice) { notices_.push_back(std::move(notice)); }
+  // The first time that its `kind` happens.
   void notify_once(const std::string& kind, std::string notice) {
-    if (notified_.insert(kind).second) notices_.push_back(std::move(notice));
+    if (notified_.insert(kind).second) notify(std::move(notice));
   }
   std::vector<std::string> drain_notices() { return std::exchange(notices_, {}); }
 

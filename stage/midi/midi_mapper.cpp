@@ -244,16 +244,29 @@ bool MidiMapper::try_learning(const Arrival& arrival, const Control& control) {
   const Target target = *std::exchange(learning_, std::nullopt);
   Binding binding = Binding::between(control, target);
   binding.device = arrival.device.name;
-  bind(binding);
+  const auto former = bindings_for(arrival, control);
+  adopt(binding, former.empty() ? std::nullopt : std::optional(former.front()->binding().target));
   tell(arrival, control.text(), "learned for " + target.text());
   return true;
 }
 
 void MidiMapper::bind(const Binding& binding) {
+  const auto former = std::ranges::find_if(
+      learned_, [&](const ActiveBinding& active) { return binding.replaces(active.binding()); });
+  adopt(binding, former != learned_.end() ? std::optional(former->binding().target) : std::nullopt);
+}
+
+void MidiMapper::adopt(const Binding& binding, const std::optional<Target>& former) {
   binding.check();
   std::erase_if(learned_, [&](const ActiveBinding& active) { return binding.replaces(active.binding()); });
   if (learned_.size() == kMostBindings) throw BadInput("there is room for {} bindings", kMostBindings);
   learned_.emplace_back(binding);
+  const Control& control = binding.control;
+  const bool was_pedal = control.type == Control::Type::cc &&
+                         (control.number == cc::kSustain || control.number == cc::kSostenuto);
+  if (former ? former != binding.target : was_pedal)
+    monitor_.notify(fmt::format("{} is now {}, and no longer {}", control.text(), binding.target.text(),
+                                former ? former->text() : "a pedal for the keys"));
 }
 
 void MidiMapper::unbind(size_t index) {

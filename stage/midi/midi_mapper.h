@@ -81,6 +81,7 @@ class MidiMapper {
   bool parameter_number(const Arrival& arrival);
   std::vector<ActiveBinding*> bindings_for(const Arrival& arrival, const Control& control);
   bool offer(const Arrival& arrival, const Control& control, int value, int top);
+  void adopt(const Binding& binding, const std::optional<Target>& former);
   bool try_learning(const Arrival& arrival, const Control& control);
   void tell(const Arrival& arrival, std::string_view what, std::string outcome);
 

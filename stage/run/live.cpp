@@ -7,6 +7,7 @@ namespace flocksong {
 namespace {
 
 constexpr double kTimedEndingS = 1;
+constexpr double kNoticeS = 8;
 constexpr double kPlayOutS = 0.15;  // For the device's own buffers, and for the last MIDI notes.
 constexpr double kSourceTailS = 2;  // After a source that has no ending of its own.
 
@@ -79,7 +80,11 @@ int Live::conduct() {
   follow_show();
   engine_.conduct(real_time());
 
-  for (const std::string& notice : controls.monitor.drain_notices()) log(notice);
+  for (const std::string& notice : controls.monitor.drain_notices()) {
+    log(notice);
+    notice_ = notice;
+    notice_at_ = player.now();
+  }
   player.meters.drain([&](const Meters& meters) {
     meters_.note(meters);
     midi_sender_.note(meters, now_s);
@@ -173,6 +178,7 @@ Readout Live::readout() const {
   const std::scoped_lock lock(mutex_);
   readout.note(engine_.controls);
   meters_.describe(readout);
+  if (readout.now < notice_at_ + samples(kNoticeS)) readout.notice = notice_;
   if (readout.files.problem.empty()) readout.files.problem = bindings_problem_;
   return readout;
 }

@@ -79,6 +79,8 @@ class Live {
   MeterReader meters_;
   MidiSender midi_sender_;
   std::string bindings_problem_;
+  std::string notice_;
+  SampleTime notice_at_;
   bool source_ended_ = false;
   bool show_open_ = true;
 

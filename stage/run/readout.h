@@ -62,6 +62,7 @@ struct Readout {
   std::optional<Target> learning;
   std::vector<SetParameter> pickups;
   std::deque<Monitor::Line> monitor;
+  std::string notice;  // The monitor's last, for a few seconds.
 
   void note(const Controls& controls);
 };

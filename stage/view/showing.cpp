@@ -9,6 +9,7 @@ namespace {
 
 std::string notice_for(const Readout& r) {
   if (r.learning) return fmt::format("Move a knob or press a pad for {}. Esc cancels.", r.learning->text());
+  if (!r.notice.empty()) return r.notice;
   if (!r.sound.connected) return "No sound: " + r.sound.description;
   if (!r.files.problem.empty()) return r.files.problem;
   if (!r.samples.loading.empty()) return "Loading " + title_of_sample(r.samples.loading);

@@ -274,5 +274,17 @@ TEST(Mpe, ANoteBeginsAfterItsBendAndTimbreAtNoPressureAndCanBePlain) {
                           MidiMessage{0x91, 69, 72}, MidiMessage{0xD1, 64}));
 }
 
+TEST_F(Midi, LearningSaysWhichJobAKnobHasLost) {
+  const auto learn = [&](const char* target, const char* message) {
+    mapper.learn(Target::parse(target));
+    send(message, "nanoKONTROL2");
+    return fmt::format("{}", fmt::join(monitor.drain_notices(), ""));
+  };
+  EXPECT_EQ(learn("reverb.decay", "B0 00 10"), "cc 0 is now reverb.decay, and no longer macro.1");
+  EXPECT_EQ(learn("do:hawk", "B0 00 10"), "cc 0 is now do:hawk, and no longer reverb.decay");
+  EXPECT_EQ(learn("do:hawk", "B0 00 10"), "");
+  EXPECT_EQ(learn("macro.1", "B0 66 10"), "");
+}
+
 }  // namespace
 }  // namespace flocksong
