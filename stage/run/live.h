@@ -37,6 +37,10 @@ class Live {
   void edit_bindings(const std::function<void(MidiMapper&)>& edit) {
     edit_controls([&](Controls& controls) { edit(controls.midi); });
   }
+  // For the log and the window.
+  void notify(const std::string& notice) {
+    edit_controls([&](Controls& controls) { controls.monitor.notify(notice); });
+  }
   PresetKeeper& presets() { return presets_; }
   void toggle_recording() {
     recorder_->toggle_recording(readout().patch.settings().performance.record_format);

@@ -1,5 +1,6 @@
 #include "stage/view/showing.h"
 
+#include "stage/base/bad_input.h"
 #include "stage/base/text.h"
 #include "stage/config/sample_names.h"
 #include "stage/run/live.h"
@@ -51,7 +52,11 @@ Showing Showing::of(const Live& live) {
 }
 
 void LocalHost::act(const Act& act) {
-  std::visit([&](const auto& command) { live_.send(command); }, act);
+  try {
+    std::visit([&](const auto& command) { live_.send(command); }, act);
+  } catch (const BadInput& error) {
+    live_.notify(error.what());
+  }
 }
 
 }  // namespace flocksong

@@ -111,7 +111,7 @@ class SdlWindow : public Window {
     }
     if (panel_shown_ && readout) panel_.draw(*host.live(), *readout, main_.large_font(), load_);
     if (help_shown_) draw_key_list();
-    gui_has_keys_ = ImGui::GetIO().WantTextInput;
+    gui_has_keys_ = ImGui::GetIO().WantTextInput || menu_was_drawn();
     gui_has_pointer_ = ImGui::GetIO().WantCaptureMouse;
     main_.finish();
     // At every frame, because the camera may move under a pointer that does not.
@@ -147,9 +147,9 @@ class SdlWindow : public Window {
       const std::unique_ptr<char, void (*)(void*)> file(event.drop.file, SDL_free);
       const auto pointer = panel_shown_ && !on_projector ? std::optional(main_.pointer()) : std::nullopt;
       if (host.live() != nullptr) panel_.drop(file.get(), pointer, *host.live());
-    } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !gui_has_keys_) {
+    } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
       const Key* key = find_key(event.key.keysym);
-      if (key != nullptr && (key->for_visitors || !options_.kiosk))
+      if (key != nullptr && (key->for_visitors || !options_.kiosk) && (!gui_has_keys_ || key->quits()))
         press(*key, on_projector ? *projector_ : main_, host);
     } else if (!on_projector) {
       handle_pointer(event, host);

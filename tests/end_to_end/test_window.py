@@ -40,7 +40,6 @@ def test_it_obeys_clicks_and_keys_and_saves_a_preset(desk):
 def test_a_typed_value_replaces_the_old_one(desk):
     desk.play("--save-take=take.jsonl")
     desk.click(100, 351, button=3)
-    desk.click(160, 479)
     desk.xdo("type", "--delay", 120, "0.25")
     desk.xdo("key", "Return")
     assert wait_until(lambda: desk.values("macro.1")) == [0.25]
@@ -220,3 +219,17 @@ def test_a_slider_follows_a_drag_and_its_tooltip_leaves_with_the_pointer(desk):
     assert (desk.picture()[SKY] != before).any()
     desk.xdo("mousemove", 800, 30)
     assert (desk.picture()[SKY] == before).all()
+
+
+def test_a_menu_keeps_its_keys_closes_on_escape_and_resets_to_the_preset(desk):
+    desk.play("--audio-api=none", "--set=macro.1=0.8", "--save-take=take.jsonl")
+    desk.click(100, 322, button=3)
+    desk.xdo("type", "--delay", 120, "-4 ops")
+    desk.xdo("key", "Escape")
+    desk.xdo("key", "s")
+    assert wait_until(lambda: [line["do"] for line in desk.lines("take.jsonl") if "do" in line]) == ["scatter"]
+    assert not desk.values("master.level")
+    desk.click(30, 351)
+    desk.click(100, 351, button=3)
+    desk.click(140, 432)
+    wait_until(lambda: desk.values("macro.1")[1:] == [0.8])

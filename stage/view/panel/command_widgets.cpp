@@ -22,25 +22,31 @@ std::string value_text(const Parameter& row, float value, Spelling spelling) {
 
 }  // namespace
 
+void CommandWidgets::value_menu(ParamId id) const {
+  const Parameter& row = parameter(id);
+  const Override own = Override::of(id, readout.state.origin);
+  if (!row.kept && ImGui::MenuItem("Reset to the preset's")) {
+    const auto role = role_of(id);
+    live.send(own.tuning ? Command(*own.tuning)
+                         : (role ? Command(NameSample{*role, own.sample.value_or("")})
+                                 : SetParameter{id, own.value}));
+  }
+  if (ImGui::MenuItem("Reset to default")) live.send(SetParameter{id, row.default_value()});
+  if (row.kind() == Kind::number || row.kind() == Kind::integer)
+    text(fmt::format("{} to {} {}{}", row.min, row.max, row.unit, row.is_note ? ", or a note" : ""),
+         kFaintInk);
+  if (const auto typed = menu_field(row.text_of(readout.patch.values[id]), 32))
+    attempt([&] { live.send(SetParameter{id, row.parse(*typed)}); });
+}
+
 void CommandWidgets::binding_menu(const Target& target) const {
   ImGui::PushID(target.text().c_str());
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ImGui::OpenPopup("menu");
-  if (ImGui::BeginPopup("menu")) {
+  if (begin_menu("menu")) {
     ImGui::TextDisabled("%s", target.text().c_str());
     if (ImGui::MenuItem("Learn MIDI")) live.edit_bindings([&](MidiMapper& mapper) { mapper.learn(target); });
     if (ImGui::MenuItem("Type a binding")) typing = target;
-    if (const auto* id = std::get_if<ParamId>(&target.what)) {
-      const Parameter& row = parameter(*id);
-      if (ImGui::MenuItem("Reset to default")) live.send(SetParameter{*id, row.default_value()});
-      if (row.kind() == Kind::number || row.kind() == Kind::integer)
-        text(fmt::format("{} to {} {}", row.min, row.max, row.unit), kFaintInk);
-      std::string typed = row.text_of(readout.patch.values[*id]);
-      const std::string before = typed;
-      const bool entered = text_field("##value", "value", typed, 32, 9 * ImGui::GetFontSize());
-      if (typed != before && ImGui::IsItemDeactivated())
-        attempt([&] { live.send(SetParameter{*id, row.parse(typed)}); });
-      if (entered) ImGui::CloseCurrentPopup();
-    }
+    if (const auto* id = std::get_if<ParamId>(&target.what)) value_menu(*id);
     ImGui::EndPopup();
   }
   ImGui::PopID();
@@ -55,7 +61,7 @@ void CommandWidgets::choice_widget(ParamId id, float width, std::string_view lab
   if (ImGui::IsItemDeactivated() && ImGui::IsItemHovered()) ImGui::OpenPopup("choices");
   if (!ImGui::IsPopupOpen("choices")) return;
   ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, 0.7F * ImGui::GetIO().DisplaySize.y});
-  if (!ImGui::BeginPopup("choices")) return;
+  if (!begin_menu("choices")) return;
   for (size_t index = 0; index < row.choices.size(); ++index) {
     const std::string name(row.choices[index]);
     if (ImGui::Selectable(name.c_str(), name == shown))

@@ -40,6 +40,7 @@ struct CommandWidgets {
   }
 
  private:
+  void value_menu(ParamId id) const;
   void choice_widget(ParamId id, float width, std::string_view label) const;
 };
 

@@ -53,7 +53,7 @@ std::optional<Path> FileBrowser::draw() {
   const float em = ImGui::GetFontSize();
   ImGui::SetNextWindowPos({em, 4 * em});
   ImGui::SetNextWindowSize({30 * em, ImGui::GetIO().DisplaySize.y - 8 * em});
-  if (!ImGui::BeginPopup("browser")) return std::nullopt;
+  if (!begin_menu("browser")) return std::nullopt;
   std::optional<Path> wanted;
   if (chip("↑ Up", false, 4 * em)) wanted = folder_.parent_path();
   ImGui::SameLine();

@@ -22,6 +22,11 @@ struct Key {
   std::string_view help;  // Empty for a second key of the same act.
   std::variant<Action, Cycle, WindowAct> act;
   bool for_visitors;  // It works in a kiosk.
+
+  bool quits() const {
+    const auto* own = std::get_if<WindowAct>(&act);
+    return own != nullptr && *own == WindowAct::quit;
+  }
 };
 
 const Key* find_key(const SDL_Keysym& pressed);

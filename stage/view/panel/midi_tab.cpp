@@ -49,6 +49,7 @@ void MidiTab::draw_form(const CommandWidgets& widgets) {
   text_field("##high", "to", high_, 24, half);
   ImGui::SetNextItemWidth(half);
   if (ImGui::BeginCombo("##mode", std::string(Binding::kModeNames[static_cast<size_t>(mode_)]).c_str())) {
+    keep_menu();
     for (size_t mode = 0; mode < Binding::kModeNames.size(); ++mode) {
       if (ImGui::Selectable(std::string(Binding::kModeNames[mode]).c_str()))
         mode_ = static_cast<Binding::Mode>(mode);

@@ -87,7 +87,7 @@ void SampleSection::draw_chooser(SampleRole role, const CommandWidgets& widgets)
   if (const auto path = browser_.draw())
     widgets.live.send(NameSample{role, sample_named(path->string(), {})});
 
-  if (!ImGui::BeginPopup("samples")) return;
+  if (!begin_menu("samples")) return;
   std::vector<std::string> names = readout.samples.names;
   names.insert(names.begin(), "");
   const size_t numbered = names.size();

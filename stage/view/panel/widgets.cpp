@@ -32,6 +32,13 @@ bool well(std::string_view label, float width, std::optional<Colour> colour) {
   return clicked;
 }
 
+bool is_pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key)); }
+
+int& frame_of_last_menu() {
+  static int frame = -1;
+  return frame;
+}
+
 }  // namespace
 
 ImGuiStyle panel_style(float scale) {
@@ -137,13 +144,34 @@ std::optional<float> slider(const Bar& bar, float width) {
   return std::clamp((ImGui::GetIO().MousePos.x - low.x) / width, 0.0F, 1.0F);
 }
 
+void keep_menu() {
+  frame_of_last_menu() = ImGui::GetFrameCount();
+  if (is_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+}
+
+bool begin_menu(const char* id) {
+  if (!ImGui::BeginPopup(id)) return false;
+  keep_menu();
+  return true;
+}
+
+bool menu_was_drawn() { return frame_of_last_menu() == ImGui::GetFrameCount(); }
+
+std::optional<std::string> menu_field(const std::string& hint, size_t most_bytes) {
+  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+  std::string typed;
+  if (!text_field("##typed", hint.c_str(), typed, most_bytes, 13 * ImGui::GetFontSize())) return std::nullopt;
+  ImGui::CloseCurrentPopup();
+  return typed.empty() ? std::nullopt : std::optional(typed);
+}
+
 bool text_field(const char* id, const char* hint, std::string& value, size_t most_bytes, float width) {
   std::vector<char> buffer(most_bytes + 1);
   value.copy(buffer.data(), most_bytes);
   ImGui::SetNextItemWidth(width);
   ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll);
   value = buffer.data();
-  return ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+  return ImGui::IsItemDeactivated() && is_pressed(ImGuiKey_Enter);
 }
 
 }  // namespace flocksong

@@ -35,6 +35,16 @@ struct Bar {
 };
 std::optional<float> slider(const Bar& bar, float width);
 
+// As ImGui's BeginPopup, but Esc closes it, and while it shows the keys are its own.
+bool begin_menu(const char* id);
+// For one that is begun in another way.
+void keep_menu();
+bool menu_was_drawn();
+
+// For a menu that has just opened: a field that is ready to be typed into. Returns its text on Enter, and
+// closes the menu.
+std::optional<std::string> menu_field(const std::string& hint, size_t most_bytes);
+
 // Edits a string of at most `most_bytes`. True on Enter.
 bool text_field(const char* id, const char* hint, std::string& value, size_t most_bytes, float width);
 
