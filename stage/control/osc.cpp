@@ -249,7 +249,7 @@ OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values)
   }
   if (path == "pointer") {
     if (arguments.size() == 0) return Point{};
-    arguments.expect(2, 3, "x, y and perhaps z, or nothing to let go");
+    arguments.expect(2, 3, "x, y and perhaps z, in px, or nothing to let go");
     return Point{arguments.position(0)};
   }
   return read_parameter(path, arguments);

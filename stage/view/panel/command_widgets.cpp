@@ -12,8 +12,6 @@ float dragged_value(const Parameter& row, float knob, bool two_sided) {
 std::string value_text(const Parameter& row, float value, Spelling spelling) {
   if (row.is_note) return value < kLowestRootHz ? "found" : note_name(value, spelling, 3);
   if (row.curve == Curve::level && value <= row.min) return "off";
-  if (row.group() == "macro")
-    return value == kMacroCentre ? "0" : fmt::format("{:+.0f}", 200 * (value - kMacroCentre));
   const int decimals = row.kind() == Kind::integer || std::abs(value) >= 100
                            ? 0
                            : (std::abs(value) >= 10 || row.unit == "dB" ? 1 : 2);
