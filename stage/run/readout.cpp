@@ -10,7 +10,8 @@ void Readout::note(const Controls& controls) {
   state = conductor.state();
   edited = state.is_edited();
   history = controls.history.summary();
-  for (const Preset& each : conductor.library().presets()) presets.push_back({each.name, each.description});
+  for (const Preset& each : conductor.library().presets())
+    presets.push_back({each.name, each.description, each.program, each.built_in});
   samples = conductor.bank().state();
   for (const SampleRole role : kEachRole)
     sounding[role] = conductor.bank().find(conductor.sounding(role).leading());

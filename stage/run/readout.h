@@ -17,6 +17,8 @@ struct Readout {
   struct Entry {
     std::string name;
     std::string description;
+    std::optional<size_t> program;
+    bool built_in = false;
   };
 
   SampleTime now;

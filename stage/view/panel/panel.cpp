@@ -8,70 +8,10 @@
 #include "stage/config/sample_names.h"
 #include "stage/view/panel/keys.h"
 #include "stage/view/panel/map_tab.h"
+#include "stage/view/panel/overview.h"
 
 namespace flocksong {
 namespace {
-
-void draw_presets(const CommandWidgets& widgets) {
-  constexpr int kColumns = 3;
-  constexpr size_t kMostRows = 5;
-  const Readout& readout = widgets.readout;
-  const size_t rows = std::min(kMostRows, (readout.presets.size() + kColumns - 1) / kColumns);
-  ImGui::BeginChild("presets", {0, static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() -
-                                       ImGui::GetStyle().ItemSpacing.y});
-  const float width = column_width(kColumns);
-  std::string description;
-  for (size_t index = 0; index < readout.presets.size(); ++index) {
-    const Readout::Entry& preset = readout.presets[index];
-    const bool current = preset.name == readout.preset;
-    flow(index, kColumns);
-    widgets.trigger(preset.name, {preset.name}, current, width, current ? "" : preset.description);
-    if (current) description = preset.description;
-    // Once for each change, so that the list can still be scrolled by hand.
-    ImGuiStorage& storage = *ImGui::GetStateStorage();
-    if (current &&
-        std::exchange(*storage.GetIntRef(1, -1), static_cast<int>(index)) != static_cast<int>(index))
-      ImGui::SetScrollHereY();
-  }
-  ImGui::EndChild();
-  ImGui::BeginChild("description", {0, 2.1F * ImGui::GetTextLineHeight()}, 0, ImGuiWindowFlags_NoScrollbar);
-  text(description.empty() ? readout.preset : description, kFaintInk);
-  ImGui::EndChild();
-}
-
-// A bar for each voice, low notes first, in its flock's colour.
-void draw_voices(const Readout& readout) {
-  auto voices = readout.meters.voices;
-  std::sort(voices.begin(), voices.end(), [](const SoundingVoice& a, const SoundingVoice& b) {
-    return std::pair(a.note_hz, a.serial) < std::pair(b.note_hz, b.serial);
-  });
-  const float em = ImGui::GetFontSize();
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float width = column_width(1);
-  const float height = 1.9F * em;
-  ImGui::Dummy({width, height + 1.1F * em});
-  tooltip("One meter for each voice, in its flock's colour. The thin bar is the output's level.");
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const float each = (width - em) / static_cast<float>(std::max<size_t>(voices.size(), 8));
-  const auto bar = [&](float left, float right, float level, Colour colour) {
-    list.AddRectFilled({left, corner.y}, {right, corner.y + height}, packed(kInk, 0.06F), 2);
-    if (level > 0)
-      list.AddRectFilled({left, corner.y + height * (1 - std::clamp(level, 0.0F, 1.0F))},
-                         {right, corner.y + height}, packed(colour), 2);
-  };
-  for (size_t i = 0; i < std::max<size_t>(voices.size(), 8); ++i) {
-    const float left = corner.x + each * static_cast<float>(i);
-    const bool sounding = i < voices.size();
-    bar(left, left + each - 0.25F * em, sounding ? voices[i].level * readout.meters.fade : 0,
-        sounding ? flock_colour(voices[i].flock) : kInk);
-    if (!sounding || !voices[i].held) continue;
-    const std::string name = note_name(voices[i].note_hz, readout.spelling);
-    list.AddText(ImGui::GetFont(), std::min(em, 0.48F * each), {left, corner.y + height + 1},
-                 packed(kFaintInk), name.substr(0, name.find(' ')).c_str());
-  }
-  bar(corner.x + width - 0.5F * em, corner.x + width, 1 + readout.level_db / 48,
-      readout.meters.limiter < 0.99F ? kAlarm : kInk);
-}
 
 std::string help_of(const GestureRow& row) { return fmt::format("{}. ({})", row.help, key_name(row)); }
 

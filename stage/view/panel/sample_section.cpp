@@ -11,7 +11,7 @@ std::string key_of(SampleRole role, std::string_view ending) {
 }
 
 std::string shown_name(const std::string& name) {
-  return name.empty() ? "synthesized" : printable(shortened(title_of_sample(name), 26));
+  return name.empty() ? "synthesized" : printable(title_of_sample(name));
 }
 
 // A box in the panel that is as long as a sample.

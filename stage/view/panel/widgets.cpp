@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "stage/base/text.h"
+
 namespace flocksong {
 namespace {
 
@@ -10,15 +12,19 @@ constexpr Colour kWell{0.15F, 0.15F, 0.225F, 1};
 constexpr Colour kHovered{0.21F, 0.21F, 0.31F, 1};
 constexpr Colour kFill{0.33F, 0.33F, 0.55F, 1};
 
-// Cut off where it would leave `width`.
 void draw_text(ImVec2 at, float width, Colour colour, std::string_view words) {
-  const ImVec4 clip{at.x, at.y, at.x + width, at.y + ImGui::GetFontSize() * 1.2F};
-  ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), ImGui::GetFontSize(), {std::floor(at.x), at.y},
-                                      packed(colour), words.data(), words.data() + words.size(), 0, &clip);
-}
-
-float width_of(std::string_view words) {
-  return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
+  constexpr float kSmallest = 0.8F;
+  words = shortened(words, 200);
+  std::string shown(words);
+  while (!words.empty() && kSmallest * width_of(shown) > width) {
+    words = shortened(words, words.size() - 1);
+    shown = std::string(words) + "…";
+  }
+  const float size =
+      ImGui::GetFontSize() * std::clamp(width / std::max(width_of(shown), 1.0F), kSmallest, 1.0F);
+  ImGui::GetWindowDrawList()->AddText(
+      ImGui::GetFont(), size, {std::floor(at.x), at.y + std::round((ImGui::GetFontSize() - size) / 2)},
+      packed(colour), shown.data(), shown.data() + shown.size());
 }
 
 // An item that takes clicks, on a rounded well.
@@ -73,6 +79,17 @@ void text(std::string_view words, Colour colour) {
                          words.empty() ? nullptr : words.data() + words.size());
   ImGui::PopTextWrapPos();
   ImGui::PopStyleColor();
+}
+
+float width_of(std::string_view words) {
+  return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
+}
+
+void one_line(std::string_view words, Colour colour) {
+  const float width = column_width(1);
+  draw_text(ImGui::GetCursorScreenPos(), width, colour, words);
+  ImGui::Dummy({width, ImGui::GetFontSize()});
+  if (width_of(words) > width) tooltip(words);
 }
 
 void heading(std::string_view words) {
@@ -137,7 +154,8 @@ std::optional<float> slider(const Bar& bar, float width) {
                            {x, low.y + 2 * rounding}, packed({0.4F, 0.95F, 0.8F, 1}));
   }
   if (bar.armed) list.AddRect(low, high, packed(kAccent), rounding, 0, 2);
-  const float value_width = width_of(bar.value);
+  const float value_width =
+      std::min(width_of(bar.value), std::max(width - width_of(bar.label), 0.6F * width) - 2.5F * padding.x);
   draw_text({low.x + padding.x, low.y + padding.y}, width - value_width - 2.5F * padding.x, kInk, bar.label);
   draw_text({high.x - padding.x - value_width, low.y + padding.y}, value_width + 2, kInk, bar.value);
   if (!ImGui::IsItemActive()) return std::nullopt;

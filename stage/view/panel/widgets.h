@@ -11,6 +11,9 @@ namespace flocksong {
 ImGuiStyle panel_style(float scale);
 
 void text(std::string_view words, Colour colour = kInk);
+// On one line: smaller if it must be, and then cut short.
+void one_line(std::string_view words, Colour colour = kInk);
+float width_of(std::string_view words);
 void heading(std::string_view words);
 void tooltip(std::string_view words);
 

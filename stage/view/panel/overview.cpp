@@ -1,0 +1,110 @@
+#include "stage/view/panel/overview.h"
+
+#include "stage/base/text.h"
+
+namespace flocksong {
+namespace {
+
+// Lays chips out in three columns. A long name takes two or three.
+class Columns {
+ public:
+  float place(std::string_view label, bool current) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const int span =
+        std::min(static_cast<int>(std::ceil((width_of(label) + 3 * gap) / (width_ + gap))), kColumns);
+    if (used_ > 0 && used_ + span <= kColumns) {
+      ImGui::SameLine();
+    } else {
+      used_ = 0;
+    }
+    used_ += span;
+    // Once for each change, so that the list can still be scrolled by hand.
+    if (current && std::exchange(*ImGui::GetStateStorage()->GetIntRef(1, -1), index_) != index_)
+      ImGui::SetScrollFromPosY(ImGui::GetCursorPosY() - ImGui::GetScrollY() + ImGui::GetFrameHeight() / 2);
+    ++index_;
+    return static_cast<float>(span) * (width_ + gap) - gap;
+  }
+
+ private:
+  static constexpr int kColumns = 3;
+  float width_ = column_width(kColumns);
+  int used_ = 0;
+  int index_ = 0;
+};
+
+std::string marked(const std::string& name, bool edited) { return printable(name) + (edited ? " •" : ""); }
+
+void draw_library(const CommandWidgets& widgets) {
+  const Readout& readout = widgets.readout;
+  Columns columns;
+  for (const Readout::Entry& preset : readout.presets) {
+    const bool current = preset.name == readout.preset;
+    const std::string help =
+        fmt::format("{}{}. {}", printable(preset.name),
+                    preset.program ? fmt::format(", program {}", *preset.program) : "", preset.description);
+    widgets.trigger(marked(preset.name, current && readout.edited), {preset.name}, current,
+                    columns.place(preset.name, current), current ? "" : help);
+  }
+}
+
+void draw_description(const Readout& readout) {
+  const auto preset = std::ranges::find(readout.presets, readout.preset, &Readout::Entry::name);
+  const bool described = preset != readout.presets.end() && !preset->description.empty();
+  const std::string words = described ? preset->description : marked(readout.preset, readout.edited);
+  text(words, kFaintInk);
+  if (ImGui::GetItemRectSize().y > ImGui::GetWindowHeight()) tooltip(words);
+}
+
+}  // namespace
+
+void draw_presets(const CommandWidgets& widgets) {
+  constexpr float kRows = 5;
+  ImGui::BeginChild("presets",
+                    {0, kRows * ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().ItemSpacing.y});
+  draw_library(widgets);
+  ImGui::EndChild();
+  ImGui::BeginChild("description", {0, 2.1F * ImGui::GetTextLineHeight()}, 0,
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  draw_description(widgets.readout);
+  ImGui::EndChild();
+}
+
+void draw_voices(const Readout& readout) {
+  constexpr size_t kFewestBars = 8;
+  constexpr size_t kRoomyBars = 10;
+  std::vector<SoundingVoice> voices(readout.meters.voices.begin(), readout.meters.voices.end());
+  if (voices.size() > kRoomyBars)
+    std::erase_if(voices, [](const SoundingVoice& voice) { return !voice.held; });
+  std::ranges::sort(voices, {},
+                    [](const SoundingVoice& voice) { return std::pair(voice.note_hz, voice.serial); });
+  const float em = ImGui::GetFontSize();
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float width = column_width(1);
+  // In a crowd the labels keep their size, and take two rows.
+  const size_t label_rows = voices.size() > kRoomyBars ? 2 : 1;
+  const float height = (2.9F - static_cast<float>(label_rows)) * em;
+  ImGui::Dummy({width, 3 * em});
+  tooltip("One meter for each voice, in its flock's colour. The thin bar is the output's level.");
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const size_t bars = std::max(voices.size(), kFewestBars);
+  const float each = (width - em) / static_cast<float>(bars);
+  const auto bar = [&](float left, float right, float level, Colour colour) {
+    list.AddRectFilled({left, corner.y}, {right, corner.y + height}, packed(kInk, 0.06F), 2);
+    if (level > 0)
+      list.AddRectFilled({left, corner.y + height * (1 - std::clamp(level, 0.0F, 1.0F))},
+                         {right, corner.y + height}, packed(colour), 2);
+  };
+  for (size_t i = 0; i < bars; ++i) {
+    const float left = corner.x + each * static_cast<float>(i);
+    const bool sounding = i < voices.size();
+    bar(left, left + each - 0.25F * em, sounding ? voices[i].level * readout.meters.fade : 0,
+        sounding ? flock_colour(voices[i].flock) : kInk);
+    if (!sounding || !voices[i].held) continue;
+    list.AddText({std::floor(left), corner.y + height + 1 + em * static_cast<float>(i % label_rows)},
+                 packed(kInk), note_name(voices[i].note_hz, readout.spelling, 100).c_str());
+  }
+  bar(corner.x + width - 0.5F * em, corner.x + width, 1 + readout.level_db / 48,
+      readout.meters.limiter < 0.99F ? kAlarm : kInk);
+}
+
+}  // namespace flocksong
