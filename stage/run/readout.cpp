@@ -24,6 +24,9 @@ void Readout::note(const Controls& controls) {
     has_show = true;
     open = show->open();
     place = show->place();
+    for (const Scene& each : show->show().scenes) {
+      if (place.manual) set_list.push_back(each.name);
+    }
     scene = place.left ? preset : show->scene().name;
     caption = place.left ? "" : show->scene().caption;
   }

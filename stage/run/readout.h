@@ -43,6 +43,7 @@ struct Readout {
   ShowRunner::Place place;
   std::string scene;  // Or the preset that plays in its place.
   std::string caption;
+  std::vector<std::string> set_list;
 
   Meters meters;
   std::string tested_speaker;

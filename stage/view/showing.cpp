@@ -45,7 +45,7 @@ Showing Showing::of(const Live& live) {
           .snapshots = live.snapshots(),
           .scale = run.setup.sound.source_scale,
           .learns_bounds = run.tracker != nullptr,
-          .scenes = run.show ? run.show->scenes.size() : 0,
+          .scenes = readout.place.manual ? 0 : readout.place.count,
           .open = readout.open,
           .has_sound = readout.sound.connected,
           .notice = notice_for(readout)};

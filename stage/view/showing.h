@@ -17,7 +17,7 @@ struct Showing {
   std::vector<std::shared_ptr<const Snapshot>> snapshots;  // Oldest first.
   SourceScale scale;
   bool learns_bounds = false;
-  size_t scenes = 0;  // Of its show, if it has one.
+  size_t scenes = 0;  // That the wheel scrubs through.
   bool open = true;
   bool has_sound = false;
   std::string notice;  // The one thing that the user most needs to know.

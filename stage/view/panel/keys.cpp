@@ -6,7 +6,7 @@ namespace flocksong {
 namespace {
 
 const std::array<Key, 16> kWindowKeys{{
-    {SDLK_RIGHT, false, "← →", "Previous or next preset", Action::next_preset, true},
+    {SDLK_RIGHT, false, "← →", "Previous or next preset, or scene of a set list", Action::next_preset, true},
     {SDLK_LEFT, false, "", "", Action::previous_preset, true},
     {SDLK_r, false, "R", "Start or stop recording", WindowAct::record, false},
     {SDLK_c, false, "C", "Next camera, in the sky", Cycle{"view.camera"}, true},

@@ -47,6 +47,37 @@ void draw_library(const CommandWidgets& widgets) {
   }
 }
 
+void draw_set_list(const CommandWidgets& widgets) {
+  const Readout& readout = widgets.readout;
+  Columns columns;
+  for (size_t index = 0; index < readout.set_list.size(); ++index) {
+    const bool current = index == readout.place.index;
+    const std::string label = fmt::format("{}  {}", index + 1, readout.set_list[index]);
+    if (chip(marked(label, current && readout.edited), current && !readout.place.left,
+             columns.place(label, current)))
+      widgets.attempt([&] { widgets.live.send(RecallPreset{index}); });
+    tooltip(current ? "" : fmt::format("{}, program {}", printable(readout.set_list[index]), index));
+  }
+}
+
+void draw_what_comes(const Readout& readout) {
+  const ShowRunner::Place& place = readout.place;
+  const auto in = [](double seconds) { return " in " + clock_time(std::ceil(seconds)); };
+  const std::string now =
+      printable(readout.scene) +
+      (place.left ? ", out of the show" : fmt::format(", {} of {}", place.index + 1, place.count));
+  const std::string next = (place.next.empty() ? "the end" : printable(place.next)) +
+                           (place.next_in_s ? in(*place.next_in_s) : "");
+  const bool has_event = !place.event.empty();
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+  one_line(has_event ? fmt::format("{}; then {}", now, next) : "Now: " + now);
+  one_line(place.ended
+               ? "The end"
+               : "Next" + (has_event ? in(place.event_in_s) + ": " + printable(place.event) : ": " + next),
+           kAccent);
+  ImGui::PopStyleVar();
+}
+
 void draw_description(const Readout& readout) {
   const auto preset = std::ranges::find(readout.presets, readout.preset, &Readout::Entry::name);
   const bool described = preset != readout.presets.end() && !preset->description.empty();
@@ -61,11 +92,11 @@ void draw_presets(const CommandWidgets& widgets) {
   constexpr float kRows = 5;
   ImGui::BeginChild("presets",
                     {0, kRows * ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().ItemSpacing.y});
-  draw_library(widgets);
+  widgets.readout.set_list.empty() ? draw_library(widgets) : draw_set_list(widgets);
   ImGui::EndChild();
   ImGui::BeginChild("description", {0, 2.1F * ImGui::GetTextLineHeight()}, 0,
                     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-  draw_description(widgets.readout);
+  widgets.readout.has_show ? draw_what_comes(widgets.readout) : draw_description(widgets.readout);
   ImGui::EndChild();
 }
 

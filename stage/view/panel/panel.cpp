@@ -62,7 +62,14 @@ void Panel::draw_play(const CommandWidgets& widgets) {
   const Readout& readout = widgets.readout;
   const float half = column_width(2);
   widgets.parameter_widget("master.level", column_width(1));
-  if (readout.has_show) widgets.parameter_widget("show.position", column_width(1));
+  if (readout.place.manual) {
+    const char* help = "The arrow keys do this too. Right-click to give it to a pedal.";
+    widgets.trigger("← Previous", {Action::previous_preset}, false, half, help);
+    ImGui::SameLine();
+    widgets.trigger("Next →", {Action::next_preset}, false, half, help);
+  } else if (readout.has_show) {
+    widgets.parameter_widget("show.position", column_width(1));
+  }
   for (size_t index = 0; index < kMacroCount; ++index) {
     flow(index, 2);
     widgets.parameter_widget(macro_id(index), half, readout.patch.macros[index].name.text());
