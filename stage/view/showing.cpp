@@ -8,6 +8,16 @@
 namespace flocksong {
 namespace {
 
+// So that a silence is not taken for a fault.
+std::string desk_notice(const Patch& patch) {
+  std::vector<std::string_view> keys;
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    const Parameter& row = parameters()[id];
+    if (patch.values[id] != 0 && (row.group() == "mute" || row.group() == "solo")) keys.push_back(row.key);
+  }
+  return keys.empty() ? "" : fmt::format("On: {}", fmt::join(keys, ", "));
+}
+
 std::string notice_for(const Readout& r) {
   if (r.learning) return fmt::format("Move a knob or press a pad for {}. Esc cancels.", r.learning->text());
   if (!r.notice.empty()) return r.notice;
@@ -18,7 +28,7 @@ std::string notice_for(const Readout& r) {
   if (!r.open) return "Closed";
   if (r.place.ended && r.meters.fade == 0) return "The show has ended. Press → to play it again.";
   if (!r.faded_in && r.meters.fade == 0) return "Faded out. Press I to fade in.";
-  if (r.files.recording.empty()) return "";
+  if (r.files.recording.empty()) return desk_notice(r.patch);
   return fmt::format("Recording {}  {}", Path(r.files.recording).filename().string(),
                      clock_time(r.files.recorded_s));
 }

@@ -153,7 +153,7 @@ def test_bindings_outlive_a_run_with_no_midi_and_a_failed_save_is_told_of(desk):
     file.write_text(old)
     desk.play("--audio-api=none", "--midi-api=none")
     file.write_text("half an edit [")
-    desk.click(272, 288)
+    desk.click(248, 288)
     desk.click(323, 464)
     wait_until(lambda: "your MIDI bindings are not saved" in desk.log())
     file.write_text(old)

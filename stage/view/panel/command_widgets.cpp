@@ -1,5 +1,7 @@
 #include "stage/view/panel/command_widgets.h"
 
+#include "stage/view/panel/keys.h"
+
 namespace flocksong {
 namespace {
 
@@ -71,12 +73,14 @@ void CommandWidgets::choice_widget(ParamId id, float width, std::string_view lab
 void CommandWidgets::parameter_widget(ParamId id, float width, std::string_view label) const {
   const Parameter& row = parameter(id);
   const float value = readout.patch.values[id];
-  if (label.empty()) label = row.label;
+  const bool is_labelled = !label.empty();
+  if (!is_labelled) label = row.label;
   ImGui::PushID(id);
   if (row.kind() == Kind::choice) {
     choice_widget(id, width, label);
   } else if (row.kind() == Kind::toggle) {
-    if (chip(fmt::format("{}: {}", label, value != 0 ? "on" : "off"), value != 0, width))
+    if (chip(is_labelled ? std::string(label) : fmt::format("{}: {}", label, value != 0 ? "on" : "off"),
+             value != 0, width))
       live.send(SetParameter{id, 1 - value});
   } else {
     const bool two_sided = row.group() == "macro" || row.min == -row.max;
@@ -114,7 +118,9 @@ void CommandWidgets::group(std::string_view name, std::string_view title) const 
 
 void CommandWidgets::trigger(std::string_view label, const Target& target, bool lit, float width,
                              std::string_view help) const {
-  if (chip(label, lit, width)) {
+  // A button acts as it goes down, so that it can be played in time. Its label may change meanwhile.
+  chip(label, lit, width);
+  if (ImGui::IsItemActivated()) {
     const auto* action = std::get_if<Action>(&target.what);
     attempt([&] {
       live.send(action != nullptr ? Command(Gesture{*action})
@@ -123,6 +129,14 @@ void CommandWidgets::trigger(std::string_view label, const Target& target, bool 
   }
   tooltip(help);
   binding_menu(target);
+}
+
+void CommandWidgets::trigger(std::string_view label, Action action, bool lit, float width,
+                             std::string_view detail) const {
+  const GestureRow& row = row_of(action);
+  trigger(label, Target{action}, lit, width,
+          fmt::format("{}{}{}.{}", row.help, detail.empty() ? "" : ": ", detail,
+                      row.key != 0 ? fmt::format(" ({})", key_name(row)) : ""));
 }
 
 }  // namespace flocksong

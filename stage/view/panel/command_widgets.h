@@ -23,6 +23,10 @@ struct CommandWidgets {
   void trigger(std::string_view label, const Target& target, bool lit, float width,
                std::string_view help) const;
 
+  // With the gesture's own help and key.
+  void trigger(std::string_view label, Action action, bool lit, float width,
+               std::string_view detail = {}) const;
+
   // For the item just drawn.
   void binding_menu(const Target& target) const;
 

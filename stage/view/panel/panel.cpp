@@ -6,14 +6,12 @@
 #include "stage/base/text.h"
 #include "stage/config/picture_file.h"
 #include "stage/config/sample_names.h"
-#include "stage/view/panel/keys.h"
 #include "stage/view/panel/map_tab.h"
 #include "stage/view/panel/overview.h"
+#include "stage/view/panel/set_tab.h"
 
 namespace flocksong {
 namespace {
-
-std::string help_of(const GestureRow& row) { return fmt::format("{}. ({})", row.help, key_name(row)); }
 
 void draw_gestures(const CommandWidgets& widgets) {
   const std::vector<Action>& on = widgets.readout.gestures_on;
@@ -28,7 +26,7 @@ void draw_gestures(const CommandWidgets& widgets) {
       flow(index++, kColumns);
       // Being faded in is the usual state, and needs no light.
       const bool lit = action != Action::fade_in && std::count(on.begin(), on.end(), action) > 0;
-      widgets.trigger(row.button, {action}, lit, width, help_of(row));
+      widgets.trigger(row.button, action, lit, width);
     }
   }
 }
@@ -64,9 +62,9 @@ void Panel::draw_play(const CommandWidgets& widgets) {
   widgets.parameter_widget("master.level", column_width(1));
   if (readout.place.manual) {
     const char* help = "The arrow keys do this too. Right-click to give it to a pedal.";
-    widgets.trigger("← Previous", {Action::previous_preset}, false, half, help);
+    widgets.trigger("← Previous", Target{Action::previous_preset}, false, half, help);
     ImGui::SameLine();
-    widgets.trigger("Next →", {Action::next_preset}, false, half, help);
+    widgets.trigger("Next →", Target{Action::next_preset}, false, half, help);
   } else if (readout.has_show) {
     widgets.parameter_widget("show.position", column_width(1));
   }
@@ -84,8 +82,21 @@ void Panel::draw_play(const CommandWidgets& widgets) {
   tooltip(recording ? readout.files.recording
                     : "Writes a new file in the folder that the program was started from. (R)");
   ImGui::SameLine();
-  widgets.trigger("Release chord", {Action::release}, false, half, help_of(row_of(Action::release)));
+  widgets.trigger("Release chord", Action::release, false, half);
   draw_saving(widgets);
+}
+
+void Panel::draw_tab_names() {
+  constexpr std::array<std::string_view, 8> kNames{"Play", "Flight", "Sound", "Map",
+                                                   "View", "MIDI",   "Plots", "Set"};
+  const float gap = std::round(ImGui::GetStyle().ItemSpacing.x / 2);
+  float spare = column_width(1) + gap;
+  for (const std::string_view name : kNames) spare -= width_of(name) + gap;
+  for (size_t tab = 0; tab < kNames.size(); ++tab) {
+    if (tab > 0) ImGui::SameLine(0, gap);
+    if (chip(kNames[tab], tab == tab_, std::floor(width_of(kNames[tab]) + spare / kNames.size())))
+      tab_ = static_cast<Tab>(tab);
+  }
 }
 
 void Panel::draw_tab(const CommandWidgets& widgets) {
@@ -132,6 +143,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
     case kView: groups({{"view", ""}, {"density", ""}}); break;
     case kMidi: midi_.draw(widgets); break;
     case kPlots: plots_.draw(); break;
+    case kSet: draw_set_tab(widgets); break;
   }
 }
 
@@ -150,8 +162,6 @@ void Panel::drop(const Path& path, std::optional<Vec2> pointer, Live& live) {
 }
 
 void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load) {
-  constexpr std::array<std::string_view, 7> kTabNames{"Play", "Flight", "Sound", "Map",
-                                                      "View", "MIDI",   "Plots"};
   std::optional<Target> typing;
   const CommandWidgets widgets{live, readout, typing, complaint_};
   ImGui::SetNextWindowPos({0, 0});
@@ -171,11 +181,7 @@ void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float d
   draw_presets(widgets);
   draw_voices(readout);
 
-  const float tab_width = column_width(kTabNames.size());
-  for (size_t tab = 0; tab < kTabNames.size(); ++tab) {
-    flow(tab, kTabNames.size());
-    if (chip(kTabNames[tab], tab == tab_, tab_width)) tab_ = static_cast<Tab>(tab);
-  }
+  draw_tab_names();
   ImGui::Separator();
   if (!complaint_.empty()) text(printable(complaint_), kAlarm);
   ImGui::BeginChild(tab_ + 1, {0, -ImGui::GetTextLineHeightWithSpacing()});

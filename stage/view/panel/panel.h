@@ -17,8 +17,9 @@ class Panel {
   void drop(const Path& path, std::optional<Vec2> pointer, Live& live);
 
  private:
-  enum Tab : uint8_t { kPlay, kFlight, kSound, kLinks, kView, kMidi, kPlots };
+  enum Tab : uint8_t { kPlay, kFlight, kSound, kLinks, kView, kMidi, kPlots, kSet };
 
+  void draw_tab_names();
   void draw_tab(const CommandWidgets& widgets);
   void draw_play(const CommandWidgets& widgets);
   void draw_saving(const CommandWidgets& widgets);
