@@ -41,21 +41,6 @@ void draw_footer(const Readout& readout, float drawing_load) {
 
 }  // namespace
 
-void Panel::draw_saving(const CommandWidgets& widgets) {
-  heading("Save as a preset");
-  const float third = column_width(3);
-  bool save =
-      text_field("##name", "name", name_, 64, column_width(1) - third - ImGui::GetStyle().ItemSpacing.x);
-  ImGui::SameLine();
-  const auto& presets = widgets.readout.presets;
-  const bool exists = std::any_of(presets.begin(), presets.end(),
-                                  [&](const Readout::Entry& entry) { return entry.name == trimmed(name_); });
-  // Replacing takes a click on a button that says so.
-  save = chip(exists ? "Replace" : "Save", false, third) || (save && !exists);
-  text_field("##description", "what to listen for", description_, 200, column_width(1));
-  if (save) widgets.attempt([&] { widgets.live.presets().save(trimmed(name_), description_); });
-}
-
 void Panel::draw_play(const CommandWidgets& widgets) {
   const Readout& readout = widgets.readout;
   const float half = column_width(2);
@@ -83,7 +68,7 @@ void Panel::draw_play(const CommandWidgets& widgets) {
                     : "Writes a new file in the folder that the program was started from. (R)");
   ImGui::SameLine();
   widgets.trigger("Release chord", Action::release, false, half);
-  draw_saving(widgets);
+  presets_.draw(widgets);
 }
 
 void Panel::draw_tab_names() {
@@ -184,9 +169,12 @@ void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float d
   draw_tab_names();
   ImGui::Separator();
   if (!complaint_.empty()) text(printable(complaint_), kAlarm);
-  ImGui::BeginChild(tab_ + 1, {0, -ImGui::GetTextLineHeightWithSpacing()});
+  ImGui::BeginChild(tab_ + 1,
+                    {0, -ImGui::GetTextLineHeightWithSpacing() -
+                            static_cast<float>(edit_rows(readout)) * ImGui::GetFrameHeightWithSpacing()});
   draw_tab(widgets);
   ImGui::EndChild();
+  draw_edit_rows(widgets);
   draw_footer(readout, drawing_load);
   ImGui::End();
 

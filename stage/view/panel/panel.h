@@ -3,6 +3,7 @@
 
 #include "stage/view/panel/midi_tab.h"
 #include "stage/view/panel/plots.h"
+#include "stage/view/panel/preset_section.h"
 #include "stage/view/panel/sample_section.h"
 
 namespace flocksong {
@@ -22,13 +23,12 @@ class Panel {
   void draw_tab_names();
   void draw_tab(const CommandWidgets& widgets);
   void draw_play(const CommandWidgets& widgets);
-  void draw_saving(const CommandWidgets& widgets);
 
   Tab tab_ = kPlay;
   MidiTab midi_;
   Plots plots_;
   SampleSection samples_;
-  std::string name_, description_;
+  PresetSection presets_;
   std::string complaint_;
 };
 

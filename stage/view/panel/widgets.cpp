@@ -24,7 +24,7 @@ void draw_text(ImVec2 at, float width, Colour colour, std::string_view words) {
       ImGui::GetFontSize() * std::clamp(width / std::max(width_of(shown), 1.0F), kSmallest, 1.0F);
   ImGui::GetWindowDrawList()->AddText(
       ImGui::GetFont(), size, {std::floor(at.x), at.y + std::round((ImGui::GetFontSize() - size) / 2)},
-      packed(colour), shown.data(), shown.data() + shown.size());
+      packed(colour, ImGui::GetStyle().Alpha), shown.data(), shown.data() + shown.size());
 }
 
 // An item that takes clicks, on a rounded well.

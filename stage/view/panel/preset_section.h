@@ -1,0 +1,20 @@
+// Making a sound of one's own: going back and comparing, and keeping it as a preset.
+#pragma once
+
+#include "stage/view/panel/command_widgets.h"
+
+namespace flocksong {
+
+class PresetSection {
+ public:
+  void draw(const CommandWidgets& widgets);
+
+ private:
+  std::string name_, description_;
+};
+
+// Under every tab, once there is something to undo or an earlier run's edits are on offer.
+int edit_rows(const Readout& readout);
+void draw_edit_rows(const CommandWidgets& widgets);
+
+}  // namespace flocksong
