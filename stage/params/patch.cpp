@@ -54,12 +54,13 @@ bool Tuning::is_built_in() const {
   });
 }
 
+bool Macro::can_move(const Parameter& row) {
+  return row.kind() == Kind::number && !row.kept && row.group() != "macro" && row.layer != Layer::view;
+}
+
 void Macro::add_move(std::string_view key, double depth) {
   const ParamId id = parameter_id(key);
-  const Parameter& row = parameter(id);
-  if (row.kind() != Kind::number || row.kept || row.group() == "macro" || row.layer == Layer::view) {
-    throw BadInput("a macro cannot move {}", key);
-  }
+  if (!can_move(parameter(id))) throw BadInput("a macro cannot move {}", key);
   if (!(std::abs(depth) <= 1)) throw BadInput("the depth of {} must be from -1 to 1", key);
   if (moves.full()) throw BadInput("a macro moves at most {} parameters", kMostMoves);
   moves.push_back({id, static_cast<float>(depth)});

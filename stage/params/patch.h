@@ -42,6 +42,7 @@ struct Macro {
   Label name;
   FixedVector<Move, kMostMoves> moves;
 
+  static bool can_move(const Parameter& row);
   // Throws BadInput.
   void add_move(std::string_view key, double depth);
   bool operator==(const Macro& other) const;

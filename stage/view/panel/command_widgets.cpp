@@ -37,6 +37,9 @@ void CommandWidgets::value_menu(ParamId id) const {
          kFaintInk);
   if (const auto typed = menu_field(row.text_of(readout.patch.values[id]), 32))
     attempt([&] { live.send(SetParameter{id, row.parse(*typed)}); });
+  if (const size_t macro = id - macro_id(0);
+      macro < kMacroCount && ImGui::MenuItem("Edit its name and moves"))
+    edited_macro = macro;
 }
 
 void CommandWidgets::binding_menu(const Target& target) const {

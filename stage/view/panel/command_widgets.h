@@ -13,6 +13,7 @@ struct CommandWidgets {
   const Readout& readout;
   std::optional<Target>& typing;  // Set when the user asks to type a binding.
   std::string& complaint;
+  std::optional<size_t>& edited_macro;
 
   void parameter_widget(ParamId id, float width, std::string_view label = {}) const;
   void parameter_widget(std::string_view key, float width) const {

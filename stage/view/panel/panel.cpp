@@ -90,7 +90,13 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
     for (const auto& [name, title] : list) widgets.group(name, title);
   };
   switch (tab_) {
-    case kPlay: draw_play(widgets); break;
+    case kPlay:
+      if (!edited_macro_) {
+        draw_play(widgets);
+      } else if (!macro_editor_.draw(*edited_macro_, widgets)) {
+        edited_macro_.reset();
+      }
+      break;
     case kFlight:
       if (!widgets.live.run().simulated)
         text(
@@ -148,7 +154,7 @@ void Panel::drop(const Path& path, std::optional<Vec2> pointer, Live& live) {
 
 void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load) {
   std::optional<Target> typing;
-  const CommandWidgets widgets{live, readout, typing, complaint_};
+  const CommandWidgets widgets{live, readout, typing, complaint_, edited_macro_};
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
   ImGui::Begin(

@@ -1,6 +1,7 @@
 // The panel: presets and voices first, the main controls next, and the rest in tabs.
 #pragma once
 
+#include "stage/view/panel/macro_editor.h"
 #include "stage/view/panel/midi_tab.h"
 #include "stage/view/panel/plots.h"
 #include "stage/view/panel/preset_section.h"
@@ -29,6 +30,8 @@ class Panel {
   Plots plots_;
   SampleSection samples_;
   PresetSection presets_;
+  MacroEditor macro_editor_;
+  std::optional<size_t> edited_macro_;
   std::string complaint_;
 };
 

@@ -1,0 +1,64 @@
+#include "stage/view/panel/macro_editor.h"
+
+#include "stage/base/text.h"
+
+namespace flocksong {
+namespace {
+
+constexpr float kFirstDepth = 0.5F;
+
+// Returns them as they are after the hand.
+decltype(Macro::moves) draw_moves(const Macro& macro) {
+  const float button = 2 * ImGui::GetFontSize();
+  decltype(Macro::moves) kept;
+  for (Macro::Move move : macro.moves) {
+    ImGui::PushID(move.id);
+    const Bar bar{parameter(move.id).key, fmt::format("{:+.2f}", move.depth), (move.depth + 1) / 2, 0.5F};
+    if (const auto knob = slider(bar, column_width(1) - button - ImGui::GetStyle().ItemSpacing.x))
+      move.depth = std::round(200 * *knob - 100) / 100;
+    tooltip("At the macro's top it has gone this share of the way to its own end. Below 0 it goes down.");
+    ImGui::SameLine();
+    if (!chip("×", false, button)) kept.push_back(move);
+    ImGui::PopID();
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::optional<ParamId> MacroEditor::draw_search(const Macro& macro) {
+  const bool entered = text_field("##search", "add a move: type part of a key", search_, 40, column_width(1));
+  const std::string_view part = trimmed(search_);
+  std::optional<ParamId> chosen;
+  for (size_t index = 0; index < parameters().size() && !part.empty(); ++index) {
+    const auto id = static_cast<ParamId>(index);
+    const Parameter& row = parameter(id);
+    if (!Macro::can_move(row) || !contains_ignoring_case(row.key, part) ||
+        std::ranges::count(macro.moves, id, &Macro::Move::id) > 0)
+      continue;
+    if (list_row(row.key, false) || (entered && !chosen)) chosen = id;
+    tooltip(row.help);
+  }
+  if (chosen) search_.clear();
+  return chosen;
+}
+
+bool MacroEditor::draw(size_t index, const CommandWidgets& widgets) {
+  Macros macros = widgets.readout.state.patch.macros;
+  Macro& macro = macros[index];
+  const float third = column_width(3);
+  std::string name(macro.name.text());
+  text_field("##name", "name", name, 64, column_width(1) - third - ImGui::GetStyle().ItemSpacing.x);
+  macro.name = Label(name);
+  ImGui::SameLine();
+  const bool done = chip("Done", false, third);
+  widgets.parameter_widget(macro_id(index), column_width(1), "Try it");
+  heading("It moves");
+  const auto added = draw_search(macro);
+  macro.moves = draw_moves(macro);
+  if (added) widgets.attempt([&] { macro.add_move(parameter(*added).key, kFirstDepth); });
+  if (macros != widgets.readout.state.patch.macros) widgets.live.send(macros);
+  return !done;
+}
+
+}  // namespace flocksong
