@@ -144,5 +144,36 @@ TEST(Presets, CanBeToldApartFromTenSeconds) {
   EXPECT_GE(10 * right, 9 * unknown.size());
 }
 
+TEST(Passage, RisesFromAQuietBeginningToAClimaxAndEndsInSilence) {
+  const PreparedRun run = prepare({.source = "passage", .sample_rate = 24000});
+  const double length_s = run.length_s.value_or(0);
+  EXPECT_NEAR(length_s, 360, 15);
+  const Sound sound = play(run, length_s);
+  std::vector<double> lufs;
+  for (int from_s = 0; from_s + 20 < length_s; from_s += 20)
+    lufs.push_back(loudness_of(sound.part(from_s, from_s + 20)).lufs);
+  const auto climax = std::ranges::max_element(lufs);
+  EXPECT_NEAR(static_cast<double>(climax - lufs.begin()) / static_cast<double>(lufs.size()), 0.65, 0.1);
+  EXPECT_GT(*climax, std::max(lufs.front(), lufs.back()) + 12);
+  EXPECT_LT(sound.part(length_s - 0.2, length_s).level_db(), -90);
+}
+
+TEST(Presets, TheRhythmicOnesKeepToTheirGrids) {
+  using Lines = std::vector<double>;  // Within a beat.
+  for (const auto& [name, lines] : {std::pair{"pulse", Lines{0, 0.25, 0.5, 0.75}},
+                                    {"shuffle", Lines{0, 0.655}},
+                                    {"drums", Lines{0, 1. / 3, 2. / 3}}}) {
+    const auto onsets = onsets_of(play({.source = name, .seed = 9103, .sets = {"tempo.bpm=97"}}, 40));
+    const auto on_a_line = std::ranges::count_if(onsets, [&beat = lines](double time_s) {
+      return std::ranges::any_of(beat, [&](double line) {
+        return std::abs(std::remainder(time_s - line * 60 / 97, 60.0 / 97)) <= 0.008;
+      });
+    });
+    fmt::print("{}: {} of {} onsets are on its grid\n", name, on_a_line, onsets.size());
+    EXPECT_GT(onsets.size(), 60U) << name;
+    EXPECT_GE(static_cast<double>(on_a_line), 0.85 * static_cast<double>(onsets.size())) << name;
+  }
+}
+
 }  // namespace
 }  // namespace flocksong
