@@ -28,6 +28,9 @@ target_link_libraries(stage_tests PRIVATE flocksong_readers flocksong ${CMAKE_DL
 add_executable(fake_controller end_to_end/fake_controller.cpp)
 target_link_libraries(fake_controller PRIVATE PkgConfig::devices)
 
+add_executable(fake_drummer end_to_end/fake_drummer.cpp)
+target_link_libraries(fake_drummer PRIVATE PkgConfig::devices)
+
 add_executable(fake_systemd end_to_end/fake_systemd.cpp)
 target_link_libraries(fake_systemd PRIVATE PkgConfig::systemd)
 add_library(fake_sequencer MODULE end_to_end/fake_sequencer.cpp)
