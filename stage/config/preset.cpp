@@ -102,6 +102,8 @@ const Preset& PresetLibrary::at(size_t program) const {
 
 const Preset& PresetLibrary::at(std::string_view name) const {
   if (const Preset* preset = find(name)) return *preset;
+  if (const auto bad = std::ranges::find(bad_names_, name); bad != bad_names_.end())
+    throw BadInput("{}", problems_[bad - bad_names_.begin()]);
   throw unknown("preset", name, names());
 }
 

@@ -65,7 +65,7 @@ class PresetLibrary {
   std::vector<Preset> presets_;
   std::vector<Preset> release_1_;
   std::vector<std::string> problems_;
-  std::vector<std::string> bad_names_;
+  std::vector<std::string> bad_names_;  // Of the first problems.
 };
 
 // The patch with its samples copied into `folder`'s own "samples", and named relative to it.

@@ -68,5 +68,11 @@ TEST_F(OwnPresets, RefuseWhatWouldSpoilAnother) {
   EXPECT_THAT(listed(), HasSubstr("b.toml:1: program must be"));
 }
 
+TEST_F(OwnPresets, ABadOneIsRecalledAsItsError) {
+  scratch.write("a.toml", "swarm.count = -1");
+  EXPECT_THAT(complaint_of([&] { PresetLibrary(scratch.path()).at("a"); }),
+              testing::HasSubstr("a.toml:1: swarm.count"));
+}
+
 }  // namespace
 }  // namespace flocksong
