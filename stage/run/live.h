@@ -3,11 +3,11 @@
 #pragma once
 
 #include "stage/devices/device_keeper.h"
+#include "stage/devices/osc_input.h"
 #include "stage/run/binding_saver.h"
 #include "stage/run/health_reporter.h"
 #include "stage/run/meter_reader.h"
 #include "stage/run/midi_sender.h"
-#include "stage/run/osc_input.h"
 #include "stage/run/prepared_run.h"
 #include "stage/run/swarm_thread.h"
 

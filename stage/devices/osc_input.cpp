@@ -1,4 +1,4 @@
-#include "stage/run/osc_input.h"
+#include "stage/devices/osc_input.h"
 
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
