@@ -135,7 +135,7 @@ constexpr float kSlowestBpm = 20;
 constexpr float kFastestBpm = 300;
 
 struct TempoSettings {
-  float bpm = 120;
+  float bpm = 104;
   NoteValue grid{};
   float pull = 1;
   float swing = 0;

@@ -5,13 +5,15 @@
 namespace flocksong {
 namespace {
 
-// By semitones, and a two-sided bar has a notch in its middle.
+// A note moves by semitones and a tempo by whole beats, and a two-sided bar has a notch in its middle.
 float dragged_value(const Parameter& row, float knob, bool two_sided) {
   const float value = row.value_at(two_sided && std::abs(knob - 0.5F) < 0.015F ? 0.5F : knob);
+  if (row.unit == "bpm") return std::round(value);
   return row.is_note && value > 0 ? static_cast<float>(hz_of_key(std::round(key_of_hz(value)))) : value;
 }
 
 std::string value_text(const Parameter& row, float value, Spelling spelling) {
+  if (row.unit == "bpm") return fmt::format("{:.1f} bpm", value);
   if (row.is_note) return value < kLowestRootHz ? "found" : note_name(value, spelling, 3);
   if (row.curve == Curve::level && value <= row.min) return "off";
   const int decimals = row.kind() == Kind::integer || std::abs(value) >= 100

@@ -27,7 +27,8 @@ TEST(Grid, PutsARealFlightsOnsetsOnItsLines) {
 
 // So many encounters, all at this time.
 Sound meeting_at(double time_s, size_t count, const std::vector<std::string>& more) {
-  std::vector<std::string> sets = kNoLayers + "grain.level=-12" + "grain.evenness=0" + "grain.density=300";
+  std::vector<std::string> sets =
+      kNoLayers + "grain.level=-12" + "grain.evenness=0" + "grain.density=300" + "tempo.bpm=120";
   sets.insert(sets.end(), more.begin(), more.end());
   return play(scripted(sets,
                        [=](Observation& o) {
@@ -113,7 +114,7 @@ TEST(InTime, TheFlutterSwellsJustAfterEachLine) {
 TEST(InTime, AChordWaitsForTheBarUnlessItIsOnlyJustLate) {
   for (const auto& [played_s, expected_s] : {std::pair{2.3, 3.0}, {3.05, 3.05}}) {
     double changed_s = 0;
-    play(scripted(kBareDrones + "tempo.chords=bar" + "tempo.bar=3",
+    play(scripted(kBareDrones + "tempo.chords=bar" + "tempo.bar=3" + "tempo.bpm=120",
                   [](Observation& o) { o.flocks = {steady_flock(1)}; }),
          4, [&, from_s = played_s](Engine& engine, double time_s) {
            if (time_s >= from_s) engine.controls.conductor.obey(Note{61, true});
