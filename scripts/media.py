@@ -40,7 +40,7 @@ def draw_spectrogram(axes: Axes, source: str, length_s: int, *options: str) -> N
 def spectrogram(preset: str) -> None:
     figure = Figure(figsize=(9, 2.8), layout="tight")
     axes = figure.subplots()
-    draw_spectrogram(axes, preset, 300 if preset == "vespers" else 90)
+    draw_spectrogram(axes, preset, {"vespers": 300, "passage": 366}.get(preset, 90))
     axes.set(xlabel="seconds")
     figure.savefig(FOLDER / f"{preset}.jpg", pil_kwargs={"quality": 66})
 
@@ -144,6 +144,19 @@ def starlings(display: str) -> None:
     sheet.save(FOLDER / "counts.jpg", quality=82)
 
 
+def tabs(display: str) -> None:
+    def save(name: str, source: str, tab_x: int) -> None:
+        click = f"mousemove {tab_x} 290 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3 mousemove 700 5"
+        screenshot(display, 6, source, then=click).resize((960, 540)).save(FOLDER / f"{name}.jpg", quality=80)
+
+    set_list = Path(SCRATCH.name) / "set.toml"
+    names = ["opening", "verse", "chorus", "bridge", "close"]
+    scenes = ", ".join(f'{{ name = "{name}", preset = "pulse" }}' for name in names)
+    set_list.write_text(f'kind = "show"\nversion = 2\nadvance = "manual"\nscene = [{scenes}]\n')
+    save("samples", "vowels", 130)
+    save("set", str(set_list), 332)
+
+
 def screenshots() -> None:
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
     jackd = ["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "--silent", "-r", "-S", "-d", "dummy"]
@@ -151,8 +164,7 @@ def screenshots() -> None:
         assert server.stdout is not None
         display = ":" + server.stdout.readline().strip()
         screenshot(display, 9, "dusk").save(FOLDER / "window.jpg", quality=90)
-        sound_tab = "mousemove 130 290 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3 mousemove 700 5"
-        screenshot(display, 6, "vowels", then=sound_tab).resize((960, 540)).save(FOLDER / "samples.jpg", quality=80)
+        tabs(display)
         views = [("murmuration", "orbit", "plain"), ("murmuration", "bird", "flock"), ("waves", "orbit", "speed"),
                  ("waves", "orbit", "density"), ("hawk", "hawk", "fear"), ("hawk", "split", "flock")]
         sheet = Image.new("RGB", (3 * 613, 2 * 480))
@@ -170,7 +182,7 @@ def screenshots() -> None:
 FOLDER.mkdir(exist_ok=True)
 screenshots()
 with ThreadPoolExecutor(2) as pool:
-    list(pool.map(spectrogram, [preset["name"] for preset in json.loads(run("presets", "--json"))]))
+    list(pool.map(spectrogram, ["passage", *(preset["name"] for preset in json.loads(run("presets", "--json")))]))
 following()
 braking_wave()
 run("render", "dusk", "--seconds", "40", "--seed", "2", "-o", str(FOLDER / "dusk.ogg"))
