@@ -6,7 +6,7 @@ namespace {
 constexpr float kSubAmplitude = 0.2F;
 constexpr float kChangeS = 0.8F;
 constexpr double kSameNote = 0.02;  // Octaves. Within this it follows a turn of the root.
-constexpr int kHarmonics = 3;
+constexpr int kSubPartials = 3;
 
 }  // namespace
 
@@ -50,11 +50,11 @@ void Sub::render(const SubSettings& settings, std::span<const Voice> voices, con
       harmony.moved_near(voice != nullptr ? voice->note : harmony.centre(), pitch_of(settings.low_hz) + 0.5),
       any_birds, block_s);
   // The harmonics let a small speaker hint at the note.
-  const std::array<float, kHarmonics> weights{1, settings.warmth, 0.6F * settings.warmth * settings.warmth};
+  const std::array<float, kSubPartials> weights{1, settings.warmth, 0.6F * settings.warmth * settings.warmth};
   size_t partial = 0;
   for (const Note& note : notes_) {
     const auto hz = static_cast<float>(hz_of(note.pitch));
-    for (int harmonic = 0; harmonic < kHarmonics; ++harmonic, ++partial) {
+    for (int harmonic = 0; harmonic < kSubPartials; ++harmonic, ++partial) {
       partials_.ratio[partial] = hz * static_cast<float>(harmonic + 1);
       partials_.target[partial] = gain * smoothstep(note.envelope) * weights[harmonic];
     }

@@ -4,7 +4,7 @@ namespace flocksong {
 namespace {
 
 constexpr float kUsualS = 20;
-constexpr float kLatelyS = 0.25F;
+constexpr float kExertionS = 0.25F;
 
 // Some birds that are heard from one place: a flock, a slice of one, or the strays.
 struct Party {
@@ -110,7 +110,7 @@ Commotion CommotionMeter::hear(const Cue& cue, const Overview& swarm, const Mapp
   const float crowd = std::pow(static_cast<float>(std::min(all.count, 10000)) / 120, 0.2F);
   const float exerted = total_of(sum.rush);
   const float start = std::max(0.0F, exerted - 1.3F * exertion_lately_ - 0.05F);
-  exertion_lately_ += (exerted - exertion_lately_) * approach(step_s, kLatelyS);
+  exertion_lately_ += (exerted - exertion_lately_) * approach(step_s, kExertionS);
   sum.hiss = scaled_to(crowd * soft(total_of(sum.hiss) / 16), sum.hiss);
   sum.clap = scaled_to(crowd * soft(2 * start), sum.rush);
   sum.rush = scaled_to(crowd * soft(exerted), sum.rush);
