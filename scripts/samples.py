@@ -17,19 +17,21 @@ def wander(length: int, points: int) -> Sound:
 
 def voice(rate: int) -> Sound:
     """One breath on G3, through the vowels of who, hoe, ha, hay and he, and back to a hum."""
-    time = np.arange(6 * rate) / rate
+    time = np.arange(6 * rate, dtype=np.float64) / rate
     vowels = np.array([(320, 700, 2500), (450, 800, 2600), (730, 1150, 2650), (480, 1850, 2550), (300, 2200, 2900),
                        (260, 1000, 2300)])
     formants = [np.interp(time, np.linspace(0.4, 5.6, len(vowels)), hz) for hz in vowels.T]
+    formants += [np.full_like(time, hz) for hz in (3400, 4500)]
     pitch = 196 * 2 ** ((6 * np.sin(2 * np.pi * 5.2 * time) + 2 * wander(len(time), 60)) / 1200)
     phase = 2 * np.pi * np.cumsum(pitch) / rate
     sound = np.zeros_like(time)
     for harmonic in range(1, 36):
         # The throat is a row of resonances, each of which shifts the phase too.
         response = np.prod([1 / (1 - (harmonic * pitch / hz) ** 2 + 1j * harmonic * pitch * width / hz**2)
-                            for hz, width in zip([*formants, 3400, 4500], [130, 150, 260, 400, 700])], axis=0)
+                            for hz, width in zip(formants, [130, 150, 260, 400, 700])], axis=0)
         sound += np.imag(response * np.exp(1j * harmonic * phase)) / harmonic**1.5
-    return sound * np.clip(np.minimum(time, time[-1] - time) / 0.15, 0, 1)
+    sound *= np.clip(np.minimum(time, time[-1] - time) / 0.15, 0, 1)
+    return sound
 
 
 def pebble(rate: int, force: float) -> Sound:

@@ -31,7 +31,8 @@ def rendered(rig, *arguments):
 def test_files_as_people_have_them(rig, name, rate, gains, subtype):
     tone(rig, name, rate=rate, gains=gains, subtype=subtype)
     assert "a pitch of 207.0 Hz" in rig.flocksong("check", name).stdout
-    sound = rendered(rig, "--seconds=4", f"--set=drone.sample={name}", "--set=drone.sample_tuning=none", "--stems=stems",
+    sound = rendered(rig, "--seconds=4", f"--set=drone.sample={name}", "--set=drone.sample_tuning=none",
+                     "--stems=stems",
                      "--stem-set=all")
     assert -30 < level_db(sound) < -12
     drones = rig.sound("stems/drones.wav").mean(1)
