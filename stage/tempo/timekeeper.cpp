@@ -11,6 +11,11 @@ constexpr double kUnevenTap = 0.3;  // Of a beat. Beyond it, the hand means anot
 constexpr double kTransportErrorS = 0.0005;
 constexpr double kTransportLostS = 0.5;
 
+Override tempo_of(double bpm) {
+  const ParamId id = parameter_id("tempo.bpm");
+  return {id, parameter(id).fitted(static_cast<float>(bpm))};
+}
+
 }  // namespace
 
 TempoSource Timekeeper::source() const {
@@ -23,8 +28,7 @@ SampleTime Timekeeper::offset() const {
 }
 
 void Timekeeper::tell() {
-  const ParamId bpm = parameter_id("tempo.bpm");
-  conductor_.steer(bpm, parameter(bpm).fitted(static_cast<float>(clock_.bpm)));
+  conductor_.assign(tempo_of(clock_.bpm));
   conductor_.send(Beat{clock_.known, clock_.stopped, clock_.known_at - offset()});
 }
 
@@ -64,9 +68,9 @@ void Timekeeper::hear(const Transport& transport) {
   const Beats beat = transport.beat.value_or(Beats{transport.song_s * bpm / 60});
   const bool strayed = transport.rolling &&
                        std::abs(clock_.seconds_of(beat - clock_.beat_at(transport.at))) > kTransportErrorS;
-  if (!first && !strayed && clock_.stopped != transport.rolling &&
-      static_cast<float>(bpm) == static_cast<float>(clock_.bpm))
-    return;
+  const bool same_tempo =
+      tempo_of(bpm) == tempo_of(clock_.bpm) && tempo_of(bpm).value == conductor_.patch()["tempo.bpm"];
+  if (!first && !strayed && clock_.stopped != transport.rolling && same_tempo) return;
   clock_ = {clock_.sample_rate, bpm, transport.at, beat, !transport.rolling};
   tell();
 }

@@ -49,6 +49,8 @@ TEST(Transport, LeadsWhileItRollsAndLetsTheGrainsGoWhenItStops) {
         play(scripted(kOnBeats + "tempo.source=jack" + "tempo.bpm=100", drizzle), 12,
              [&](Engine& engine, double time_s) {
                const double song_s = time_s - 0.123;
+               if (time_s == 8 && keeps_beats)
+                 engine.controls.conductor.obey(SetParameter{parameter_id("tempo.bpm"), 133});
                const auto beat = keeps_beats ? std::optional(Beats{song_s * 80 / 60}) : std::nullopt;
                if (time_s > 0.2)
                  engine.controls.time.hear({engine.player.now(), time_s < 4 || time_s > 7, song_s, beat, 80});
