@@ -25,6 +25,11 @@ std::vector<bool> players_keys(std::span<const ParamId> borrowed) {
   return kept;
 }
 
+bool reaches_the_swarm(ParamId id) {
+  const std::string_view group = parameter(id).group();
+  return parameter(id).layer == Layer::swarm || group == "macro" || group == "weather" || group == "tracker";
+}
+
 void copy_rows(const Patch& from, const std::vector<bool>& taken, Patch& to) {
   const auto is_free = [&](ParamId id) { return !taken[id] && !is_locked(to, id); };
   for (size_t id = 0; id < parameters().size(); ++id) {
@@ -188,12 +193,14 @@ void Conductor::send_sample(SampleRole role) {
 
 void Conductor::steer(ParamId id, float value) {
   patch_.set(id, value);
-  changed_ = swarm_behind_ = true;
+  changed_ = true;
+  swarm_behind_ |= reaches_the_swarm(id);
 }
 
 void Conductor::assign(const Override& change) {
   change.apply(patch_);
-  changed_ = swarm_behind_ = true;
+  changed_ = true;
+  swarm_behind_ |= reaches_the_swarm(change.id);
   if (morph_) morph_->taken[change.id] = true;
 }
 

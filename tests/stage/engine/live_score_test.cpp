@@ -45,6 +45,8 @@ TEST(LiveScore, EqualsItsRenderSampleForSample) {
   const Request request{.source = scratch.write("piece.toml", kShortPiece)};
   const auto add_a_kick = [](Engine& engine) {
     if (engine.player.now().samples == 0) engine.schedule({200001}, Gesture{Action::scatter});
+    // A hand on something that neither the birds nor the sound can tell.
+    engine.controls.conductor.obey(SetParameter{parameter_id("view.bird_size"), 2});
   };
   const Sound rendered = play(request, 6, [&](Engine& engine, double) { add_a_kick(engine); });
   for (const int64_t buffer : {64, 256, 441, 2048})
