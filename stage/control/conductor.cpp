@@ -31,7 +31,12 @@ bool reaches_the_swarm(ParamId id) {
 }
 
 void copy_rows(const Patch& from, const std::vector<bool>& taken, Patch& to) {
-  const auto is_free = [&](ParamId id) { return !taken[id] && !is_locked(to, id); };
+  // A scene that locks or unlocks the key also brings its own.
+  const Patch& locker = taken[parameter_id("harmony.lock")] ? to : from;
+  const bool locked = is_locked(to, root_id()) && is_locked(locker, root_id());
+  const auto is_free = [&](ParamId id) {
+    return !taken[id] && !(locked && (id == root_id() || id == scale_id()));
+  };
   for (size_t id = 0; id < parameters().size(); ++id) {
     if (is_free(static_cast<ParamId>(id))) to.values[id] = from.values[id];
   }

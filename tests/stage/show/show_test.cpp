@@ -285,5 +285,18 @@ TEST_F(Shows, AShuffledOneKnowsWhatComesNextAndWhen) {
   }
 }
 
+TEST_F(Shows, ASceneCanSetAKeyAndLockIt) {
+  start(
+      "scene = [{ length = 9 }, { length = 9, harmony = { root = 'A3', scale = 'dorian', lock = true } }, { "
+      "morph = 0 }]");
+  const auto key = [&] {
+    return fmt::format("{:.0f} {}", value("harmony.root"), controls->conductor.patch().tuning.name.text());
+  };
+  run(17);
+  EXPECT_EQ(key(), "220 dorian");
+  run(2);
+  EXPECT_EQ(key(), "147 just-pentatonic");
+}
+
 }  // namespace
 }  // namespace flocksong
