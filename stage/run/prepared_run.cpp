@@ -108,6 +108,9 @@ void open_preset_or_show(PreparedRun& run) {
   setup.patch = preset.patch;
   if (const auto& show = run.show) {
     setup.patch.set(parameter_id("master.level"), show->level_db);
+    for (const ParamId id : show->scenes[0].borrowed) {
+      if (parameter(id).group() == "mute" || parameter(id).group() == "solo") setup.patch.set(id, 0);
+    }
     setup.sound.ceiling_db = show->ceiling_db;
     setup.sound.layout = show->layout.value_or(setup.sound.layout);
     setup.sound.seed = show->seed.value_or(setup.sound.seed);

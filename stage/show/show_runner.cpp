@@ -49,11 +49,11 @@ void ShowRunner::morph_to_scene(float seconds) {
 }
 
 void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
-  // The scene that ends has given back what it did not set itself.
+  // The scene that ends has given back what it did not set itself, unless it was left in mid-morph.
   if (!scrub_ && scene != current_)
     std::erase_if(owed_, [&](const auto& owed) {
       return std::ranges::count(this->scene().borrowed, owed.first) == 0 &&
-             !score_.changes().contains(owed.first);
+             !score_.changes().contains(owed.first) && !conductor_.morphing_from(owed.first);
     });
   score_.begin_scene();
   if (std::exchange(ends_at_s_, std::nullopt) && open_)

@@ -298,5 +298,19 @@ TEST_F(Shows, ASceneCanSetAKeyAndLockIt) {
   EXPECT_EQ(key(), "147 just-pentatonic");
 }
 
+TEST_F(Shows, GiveBackWhatASceneBorrowedEvenIfTheNextIsSkipped) {
+  start("advance = 'manual'\nscene = [{ master.level = -20, solo.sub = true, tempo.bpm = 60 }, {}, {}]");
+  run(1);
+  EXPECT_EQ(value("solo.sub"), 1);
+  for (int press = 0; press < 2; ++press) {
+    controls->conductor.obey(Gesture{Action::next_preset});
+    run(0.2);
+  }
+  run(20);
+  EXPECT_EQ(value("master.level"), 0);
+  EXPECT_EQ(value("solo.sub"), 0);
+  EXPECT_EQ(value("tempo.bpm"), 60);
+}
+
 }  // namespace
 }  // namespace flocksong
