@@ -170,6 +170,10 @@ void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
   }
   if (day) day_ = day;
   if (open && !open_) {
+    if (ends_at_s_) {
+      deal_all_but(0);
+      enter(0, now_s, 0);
+    }
     conductor_.perform({.action = Action::fade_in, .seconds = fade_s});
     rest_at_s_ = INFINITY;
   }

@@ -312,5 +312,17 @@ TEST_F(Shows, GiveBackWhatASceneBorrowedEvenIfTheNextIsSkipped) {
   EXPECT_EQ(value("tempo.bpm"), 60);
 }
 
+TEST_F(Shows, OneThatEndsPlaysAtEachOpening) {
+  start("loop = false\nhours.daily = ['10:00-12:00', '14:00-18:00']\n" + kScenes);
+  for (const int hour : {10, 14}) {
+    run(1, utc(2027y / 1 / 5, hour));
+    EXPECT_TRUE(controls->conductor.faded_in());
+    EXPECT_EQ(controls->show->scene().name, "a");
+    run(80, utc(2027y / 1 / 5, hour));
+    EXPECT_FALSE(controls->conductor.faded_in());
+    run(1, utc(2027y / 1 / 5, 12));
+  }
+}
+
 }  // namespace
 }  // namespace flocksong
