@@ -117,7 +117,9 @@ void Live::follow_source() {
 void Live::follow_show() {
   const auto& show = engine_.controls.show;
   if (!show || options_.window || show->show().hours) return;
-  if (const auto end_s = show->ends_at_s(); end_s && samples(*end_s) < engine_.end())
+  // Not until the last moment, since a pedal may yet take the ending back.
+  const SampleTime soon = engine_.player.now() + sound_.latency() + samples(kPlayOutS);
+  if (const auto end_s = show->ends_at_s(); end_s && samples(*end_s) < std::min(soon, engine_.end()))
     engine_.end_at(samples(*end_s), std::nullopt);
 }
 

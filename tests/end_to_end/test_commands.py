@@ -291,3 +291,13 @@ def test_edits_outlive_a_crash_until_they_are_undone(rig):
     rig.kill(program)
     again = rig.flocksong("--headless", "--audio-api=none", "--seconds=0.1")
     assert "unsaved edits of 'glass' are in" in again.stderr and len(unsaved()) == 1
+
+
+def test_a_set_lists_ending_can_be_taken_back(rig):
+    (rig.folder / "set.toml").write_text('kind = "show"\nadvance = "manual"\nloop = false\n[[scene]]\nfade.time = 3')
+    program = rig.play("set.toml", "--headless", "--audio-api=none")
+    for gesture in ("next_preset", "previous_preset"):
+        rig.osc(f"do/{gesture}")
+    wait_until(lambda: rig.status()["seconds"] > 6)
+    rig.osc("do/next_preset")
+    assert program.wait(30) == 0
