@@ -19,6 +19,9 @@ class History {
   // As a recall that can be undone.
   void restore(const Conductor::State& state);
 
+  // The sound has been changed from this in another way.
+  void note_recall(const Conductor::State& before) { remember(before); }
+
   struct Summary {
     std::string undo, redo;  // What each would change. Empty if there is nothing.
     bool compared = false;

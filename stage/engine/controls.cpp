@@ -15,7 +15,13 @@ void Controls::route(const Command& command) {
   const auto* gesture = std::get_if<Gesture>(&command);
   if (gesture != nullptr && gesture->action == Action::tap) {
     time.tap();
-  } else if (!show || !show->takes(command)) {
+    return;
+  }
+  const bool may_move = show && (gesture != nullptr || std::holds_alternative<RecallPreset>(command));
+  const auto before = may_move ? std::optional(conductor.state()) : std::nullopt;
+  if (before && show->takes(command)) {
+    history.note_recall(*before);
+  } else {
     history.carry_out(command);
   }
 }

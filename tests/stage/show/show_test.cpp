@@ -324,5 +324,16 @@ TEST_F(Shows, OneThatEndsPlaysAtEachOpening) {
   }
 }
 
+TEST_F(Shows, EditsThatAPedalTookAwayComeBackWithUndo) {
+  start("advance = 'manual'\n" + kScenes);
+  for (const Command& command : std::vector<Command>{SetParameter{macro_id(0), 1},
+                                                     Gesture{Action::next_preset}, Gesture{Action::undo}}) {
+    controls->conductor.obey(command);
+    run(20);
+  }
+  EXPECT_EQ(value("macro.1"), 1);
+  EXPECT_EQ(value("reverb.modulation"), 0);
+}
+
 }  // namespace
 }  // namespace flocksong
