@@ -106,6 +106,11 @@ void History::carry_out(const Command& command) {
   if (before) remember(std::move(*before));
 }
 
+Conductor::State History::most_edited() const {
+  const Conductor::State now = conductor_.state();
+  return !now.is_edited() && other_.parked && other_.parked->is_edited() ? *other_.parked : now;
+}
+
 History::Summary History::summary() const {
   const auto title = [](const std::deque<Step>& steps) {
     if (steps.empty()) return std::string();

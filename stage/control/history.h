@@ -28,6 +28,8 @@ class History {
     bool on_b = false;
   };
   Summary summary() const;
+  // What is playing, unless only the other side has edits.
+  Conductor::State most_edited() const;
 
  private:
   // One row is put back alone, so that it does not undo what a show or a clock has done since.

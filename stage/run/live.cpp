@@ -52,7 +52,7 @@ Live::Live(PreparedRun run, LiveOptions options)
   health_.emplace([this] { return readout(); },
                   [this](const Readout& now) {
                     save_bindings(now.bindings);
-                    presets_.keep_edits(now.state);
+                    presets_.keep_edits();
                   },
                   options_.status, devices.audio_api != "none");
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {

@@ -47,7 +47,7 @@ void PresetKeeper::reload(const std::function<void(Controls&)>& then) {
 
 void PresetKeeper::save(std::string_view name, std::string_view description) {
   Patch patch;
-  lend_([&](Controls& controls) { patch = controls.conductor.patch(); });
+  lend_([&](Controls& controls) { patch = controls.conductor.state().patch; });
   folder_.save(name, description, patch);
   reload([&](Controls& controls) {
     controls.conductor.rename(name);
@@ -81,13 +81,19 @@ void PresetKeeper::recover(const std::string& name) {
 }
 
 // Edits that are left for another preset stay on offer. Those that are saved or undone do not.
-void PresetKeeper::keep_edits(const Conductor::State& state) try {
+void PresetKeeper::keep_edits() try {
+  if (!keeps_edits_) return;
+  Conductor::State state;
+  lend_([&](Controls& controls) { state = controls.history.most_edited(); });
   const bool edited = state.is_edited();
-  if (!keeps_edits_ || (!edited && edits_file_.empty())) return;
+  if (!edited && edits_file_.empty()) return;
   const std::string text = preset_text("", state.patch);
-  if (!edited && (state.name == edits_name_ || text == edits_text_))
-    std::filesystem::remove(std::exchange(edits_file_, {}));
-  if (!edited || (!edits_file_.empty() && text == edits_text_ && state.name == edits_name_)) return;
+  const bool same_preset = state.name == edits_name_;
+  if (!edits_file_.empty() && !(edited && same_preset)) {
+    const Path file = std::exchange(edits_file_, {});
+    if (same_preset || text == edits_text_) std::filesystem::remove(file);
+  }
+  if (!edited || (!edits_file_.empty() && text == edits_text_)) return;
   if (edits_file_.empty()) {
     std::filesystem::create_directories(unsaved_folder());
     const auto older = newest_first(unsaved_folder(), ".toml");

@@ -24,7 +24,7 @@ class PresetKeeper {
   void recover(const std::string& name);
 
   // Every second, and at the end. A failure is logged.
-  void keep_edits(const Conductor::State& state);
+  void keep_edits();
   void restore_offered();
   void discard_offered();
 

@@ -288,9 +288,14 @@ def test_edits_outlive_a_crash_until_they_are_undone(rig):
     wait_until(lambda: not unsaved())
     rig.osc("do/redo")
     wait_until(lambda: "decay = 21" in "".join(unsaved()))
+    for command in (["do/compare"], ["do/compare"], ["preset", "s", "temple"], ["reverb/decay", "f", 22]):
+        rig.osc(*command)
+        seconds = rig.status()["seconds"]
+        wait_until(lambda: rig.status()["seconds"] > seconds + 1.5)
+        assert "decay = 21" in "".join(unsaved())
     rig.kill(program)
     again = rig.flocksong("--headless", "--audio-api=none", "--seconds=0.1")
-    assert "unsaved edits of 'glass' are in" in again.stderr and len(unsaved()) == 1
+    assert "unsaved edits of 'temple' are in" in again.stderr and len(unsaved()) == 2
 
 
 def test_a_set_lists_ending_can_be_taken_back(rig):
