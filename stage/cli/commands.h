@@ -2,8 +2,8 @@
 // failure.
 #pragma once
 
+#include "stage/run/offline/render.h"
 #include "stage/run/prepared_run.h"
-#include "stage/run/render.h"
 
 namespace flocksong {
 

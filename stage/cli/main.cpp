@@ -8,7 +8,7 @@
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/params/run_setup.h"
-#include "stage/run/pack.h"
+#include "stage/run/offline/pack.h"
 #include "stage/view/kiosk.h"
 
 namespace flocksong {

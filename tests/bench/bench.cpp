@@ -9,8 +9,8 @@
 #include "core/search/neighbours.h"
 #include "core/swarm.h"
 #include "core/workers.h"
+#include "stage/run/offline/render.h"
 #include "stage/run/prepared_run.h"
-#include "stage/run/render.h"
 #include "stage/tracks/track_file_source.h"
 #include "tests/support/scratch.h"
 

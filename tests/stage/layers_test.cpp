@@ -33,6 +33,7 @@ const std::vector<std::set<std::string>> kLayers{
     {"audio/io"},
     {"stage/devices"},
     {"stage/run"},
+    {"stage/run/offline"},
     {"stage/view/panel"},
     {"stage/view"},
     {"stage/cli"}};

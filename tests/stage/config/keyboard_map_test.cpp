@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "stage/run/render.h"
+#include "stage/run/offline/render.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound.h"
 

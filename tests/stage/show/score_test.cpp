@@ -1,4 +1,4 @@
-#include "stage/run/pack.h"
+#include "stage/run/offline/pack.h"
 #include "tests/stage/show/fixture.h"
 
 namespace flocksong {

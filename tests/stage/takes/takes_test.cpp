@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "audio/measure_table.h"
-#include "stage/run/render.h"
+#include "stage/run/offline/render.h"
 #include "stage/takes/take_writer.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sound.h"

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "stage/run/render.h"
+#include "stage/run/offline/render.h"
 #include "stage/sources/live_tracker_source.h"
 #include "stage/takes/take_writer.h"
 #include "stage/tracks/track_file_source.h"

@@ -1,4 +1,4 @@
-#include "stage/run/render.h"
+#include "stage/run/offline/render.h"
 
 #include <algorithm>
 #include <list>
