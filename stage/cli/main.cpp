@@ -183,6 +183,9 @@ void add_offline(CLI::App& app, Options& options) {
   add_source(render, options);
   add_sound(render, options);
   render.text("-o,--output", "FILE", "A .wav, .flac or .ogg (required)", options.job.output);
+  render.number("--start", "S", "Leave out what comes before; --seconds counts from here [0]", 0.0,
+                kLongestTakeS, options.job.start_s);
+  render.app().add_flag("--float", options.job.floats, "A .wav of 32-bit floats");
   render.number("--rate", "HZ", "The sample rate [a take's own, or 48000]", kLowestRate, kHighestRate,
                 options.request.sample_rate);
   CLI::Option* stems =

@@ -14,6 +14,8 @@ struct RenderJob {
   Path midi;
   std::optional<double> seconds;
   StemSet stem_set = StemSet::three;
+  double start_s = 0;  // All before it is computed too, so an excerpt is exact.
+  bool floats = false;
 };
 
 // Told the share that is done. Returning false fades out and ends early, with every file whole.

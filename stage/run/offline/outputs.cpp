@@ -1,0 +1,64 @@
+#include "stage/run/offline/outputs.h"
+
+#include "stage/base/bad_input.h"
+
+namespace flocksong {
+
+Outputs::Outputs(const PreparedRun& run, const RenderJob& job)
+    : sound_(run.setup.sound), start_(samples_in(job.start_s, sound_.sample_rate)), sounds_(sound_, start_) {
+  std::vector<Path> stems;
+  for (const LayerRow& stem : stems_of(sound_.stems))
+    stems.push_back(job.stems / fmt::format("{}.wav", stem.name));
+  std::vector<Path> all{job.output, job.take};
+  all.insert(all.end(), stems.begin(), stems.end());
+  check_distinct(run.inputs, all);
+  open_main(run, job);
+  for (const Path& stem : stems) {
+    std::error_code error;
+    std::filesystem::create_directories(job.stems, error);
+    if (error) throw BadInput("--stems: {}: {}", job.stems.string(), error.message());
+    // A stem may pass full scale where the mix does not.
+    sounds_.add(pending_.emplace_back(stem).draft(), stem, SoundFile::Format::float_wav);
+  }
+  if (job.take.empty()) return;
+  take_stream_.open(pending_.emplace_back(job.take).draft(), std::ios::binary);
+  take_.emplace(media_.emplace(job.take, sound_).writer(take_stream_, run.setup, *run.names));
+}
+
+void Outputs::open_main(const PreparedRun& run, const RenderJob& job) {
+  const auto format = sound_format_of(job.output, run.setup.sound.layout.channels(), job.floats);
+  sounds_.add(pending_.emplace_back(job.output).draft(), job.output, format);
+}
+
+void Outputs::write_sound(const Master& master, SampleTime at, SampleTime end) {
+  if (at + kBlockTime <= start_) return;
+  channels_.clear();
+  for (const Output& output : master.outputs())
+    channels_.insert(channels_.end(), output.channels.begin(), output.channels.end());
+  sounds_.write(channels_, at, end);
+}
+
+void Outputs::render_block(Engine& engine) {
+  const SampleTime at = engine.player.now();
+  // The last block may run past the end, and what came there was never heard.
+  engine.render_block([&](const JournalEntry& entry) {
+    if (entry.moment.at < engine.end()) take_->write(entry);
+  });
+  if (media_) media_->write_input(engine.player);
+  write_sound(engine.player.master(), at, engine.end());
+}
+
+void Outputs::commit(SampleTime end) {
+  sounds_.close();
+  if (take_) {
+    take_->write(seconds_in(end, sound_.sample_rate), Gesture{Action::end});
+    take_->flush();
+    media_->close();
+    media_->keep();
+    // It may be a performance, which nothing can make again.
+    pending_.back().keep_old_file();
+  }
+  for (PendingFile& file : pending_) file.commit();
+}
+
+}  // namespace flocksong

@@ -1,0 +1,32 @@
+// All the files of one render. None takes its name until all are written.
+#pragma once
+
+#include "stage/run/offline/render.h"
+#include "stage/run/offline/sound_files.h"
+#include "stage/run/take_media.h"
+
+namespace flocksong {
+
+// All throw BadInput, or std::runtime_error if the disk fails.
+class Outputs {
+ public:
+  Outputs(const PreparedRun& run, const RenderJob& job);
+
+  void render_block(Engine& engine);
+  void commit(SampleTime end);
+
+ private:
+  void open_main(const PreparedRun& run, const RenderJob& job);
+  void write_sound(const Master& master, SampleTime at, SampleTime end);
+
+  SoundSetup sound_;
+  SampleTime start_;
+  std::list<PendingFile> pending_;
+  SoundFiles sounds_;
+  Bus channels_;
+  std::ofstream take_stream_;
+  std::optional<TakeMedia> media_;
+  std::optional<TakeWriter> take_;
+};
+
+}  // namespace flocksong

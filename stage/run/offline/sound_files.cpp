@@ -1,0 +1,60 @@
+#include "stage/run/offline/sound_files.h"
+
+#include "stage/base/bad_input.h"
+#include "stage/base/log.h"
+
+namespace flocksong {
+namespace {
+
+constexpr double kExcerptFadeS = 0.02;  // A cut into a sound would click.
+
+}  // namespace
+
+SoundFile::Format sound_format_of(const Path& path, int channels, bool floats) {
+  const std::string extension = extension_of(path);
+  if (floats && extension != ".wav") throw BadInput("--float: only a .wav holds floats");
+  if (extension == ".flac" && channels > SoundFile::kMostFlacChannels) {
+    throw BadInput("{}: FLAC holds at most {} channels; use .wav", path.string(),
+                   SoundFile::kMostFlacChannels);
+  }
+  if (extension == ".wav") return floats ? SoundFile::Format::float_wav : SoundFile::Format::wav;
+  if (extension == ".flac") return SoundFile::Format::flac;
+  if (extension == ".ogg" && channels >= 6 && channels <= 8)
+    log(fmt::format("{}: Ogg Vorbis makes the last of {} channels the LFE; .wav and .flac do not",
+                    path.string(), channels));
+  if (extension == ".ogg") return SoundFile::Format::ogg;
+  throw BadInput("{}: the output must end in .wav, .flac or .ogg", path.string());
+}
+
+SoundFiles::SoundFiles(const SoundSetup& sound, SampleTime start)
+    : sample_rate_(sound.sample_rate),
+      channels_(sound.layout.channels()),
+      start_(start),
+      fade_(samples_in(start > SampleTime{} ? kExcerptFadeS : 0, sample_rate_)) {}
+
+void SoundFiles::add(const Path& draft, const Path& name, SoundFile::Format format) {
+  files_.emplace_back(draft, name.string(), format, sample_rate_, channels_);
+}
+
+void SoundFiles::write(Bus& channels, SampleTime at, SampleTime end) {
+  const SampleTime first = std::max(at, start_);
+  const auto frames =
+      static_cast<int>(std::max(std::min(at + kBlockTime, end) - first, SampleTime{}).samples);
+  if (frames == 0) return;
+  for (Block& channel : channels) {
+    std::shift_left(channel.begin(), channel.end(), (first - at).samples);
+    for (int64_t i = 0, age = (first - start_).samples; i < frames && age < fade_.samples; ++i, ++age)
+      channel[i] *= smoothstep(static_cast<float>(age) / static_cast<float>(fade_.samples));
+  }
+  std::span<const Block> rest = channels;
+  for (SoundFile& file : files_) {
+    file.write(rest.first(channels_), frames);
+    rest = rest.subspan(channels_);
+  }
+}
+
+void SoundFiles::close() {
+  for (SoundFile& file : files_) file.close();
+}
+
+}  // namespace flocksong

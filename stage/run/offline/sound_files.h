@@ -1,0 +1,34 @@
+// The mix's file and then each stem's, from a sample at which an excerpt starts.
+#pragma once
+
+#include <list>
+
+#include "audio/ensemble.h"
+#include "audio/io/sound_file.h"
+#include "stage/base/files.h"
+
+namespace flocksong {
+
+// By its extension. Throws BadInput.
+SoundFile::Format sound_format_of(const Path& path, int channels, bool floats);
+
+// All throw std::runtime_error.
+class SoundFiles {
+ public:
+  SoundFiles(const SoundSetup& sound, SampleTime start);
+
+  void add(const Path& draft, const Path& name, SoundFile::Format format);
+  // Every file's channels, for the block that starts at `at`. What lies before the start, or from `end` on,
+  // is left out.
+  void write(Bus& channels, SampleTime at, SampleTime end);
+  void close();
+
+ private:
+  int sample_rate_;
+  int channels_;
+  SampleTime start_;
+  SampleTime fade_;
+  std::list<SoundFile> files_;
+};
+
+}  // namespace flocksong
