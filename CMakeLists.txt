@@ -61,7 +61,8 @@ flocksong_layer(tracks stage/tracks flocksong_sources ${CSV_LIBRARY})
 flocksong_layer(takes stage/takes flocksong_sources nlohmann_json::nlohmann_json)
 flocksong_layer(engine stage/engine flocksong_tempo flocksong_show flocksong_sources)
 flocksong_layer(devices stage/devices flocksong_engine flocksong_audio_io)
-flocksong_layer(run "stage/run;stage/run/offline" flocksong_devices flocksong_tracks flocksong_takes PkgConfig::systemd)
+flocksong_layer(run "stage/run;stage/run/offline" flocksong_devices flocksong_tracks flocksong_takes PkgConfig::systemd
+                PkgConfig::loudness)
 flocksong_layer(view "stage/view;stage/view/sky;stage/view/panel"
                 flocksong_run PkgConfig::window OpenGL::OpenGL ${CMAKE_DL_LIBS})
 # Xlib's macros must not reach other files.

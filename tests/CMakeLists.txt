@@ -1,10 +1,9 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
-pkg_check_modules(loudness REQUIRED IMPORTED_TARGET libebur128)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(flocksong_test_support OBJECT ${support_sources})
-target_link_libraries(flocksong_test_support PUBLIC flocksong_run GTest::gmock rapidcheck PkgConfig::loudness)
+target_link_libraries(flocksong_test_support PUBLIC flocksong_run GTest::gmock rapidcheck)
 target_compile_definitions(flocksong_test_support PUBLIC FLOCKSONG_SOURCE="${PROJECT_SOURCE_DIR}")
 target_compile_options(flocksong_test_support PUBLIC -O1)
 

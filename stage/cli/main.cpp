@@ -186,6 +186,8 @@ void add_offline(CLI::App& app, Options& options) {
   render.number("--start", "S", "Leave out what comes before; --seconds counts from here [0]", 0.0,
                 kLongestTakeS, options.job.start_s);
   render.app().add_flag("--float", options.job.floats, "A .wav of 32-bit floats");
+  render.number("--loudness", "LUFS", "Bring the whole to this loudness, with the true peak under -1 dBTP",
+                -60.0, 0.0, options.job.lufs);
   render.number("--rate", "HZ", "The sample rate [a take's own, or 48000]", kLowestRate, kHighestRate,
                 options.request.sample_rate);
   CLI::Option* stems =

@@ -20,6 +20,9 @@ Outputs::Outputs(const PreparedRun& run, const RenderJob& job)
     // A stem may pass full scale where the mix does not.
     sounds_.add(pending_.emplace_back(stem).draft(), stem, SoundFile::Format::float_wav);
   }
+  const std::string extension = extension_of(job.output);
+  if (job.lufs)
+    mastering_.emplace(job.output, sound_, *job.lufs, extension != ".wav" && extension != ".flac");
   if (job.take.empty()) return;
   take_stream_.open(pending_.emplace_back(job.take).draft(), std::ios::binary);
   take_.emplace(media_.emplace(job.take, sound_).writer(take_stream_, run.setup, *run.names));
@@ -35,7 +38,7 @@ void Outputs::write_sound(const Master& master, SampleTime at, SampleTime end) {
   channels_.clear();
   for (const Output& output : master.outputs())
     channels_.insert(channels_.end(), output.channels.begin(), output.channels.end());
-  sounds_.write(channels_, at, end);
+  mastering_ ? mastering_->keep(channels_) : sounds_.write(channels_, at, end);
 }
 
 void Outputs::render_block(Engine& engine) {
@@ -49,6 +52,9 @@ void Outputs::render_block(Engine& engine) {
 }
 
 void Outputs::commit(SampleTime end) {
+  const SampleTime first_block{start_.samples / kBlockSize * kBlockSize};
+  if (mastering_)
+    mastering_->finish([&](Bus& channels, SampleTime at) { sounds_.write(channels, first_block + at, end); });
   sounds_.close();
   if (take_) {
     take_->write(seconds_in(end, sound_.sample_rate), Gesture{Action::end});

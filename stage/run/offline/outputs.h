@@ -1,6 +1,7 @@
 // All the files of one render. None takes its name until all are written.
 #pragma once
 
+#include "stage/run/offline/mastering.h"
 #include "stage/run/offline/render.h"
 #include "stage/run/offline/sound_files.h"
 #include "stage/run/take_media.h"
@@ -23,6 +24,7 @@ class Outputs {
   SampleTime start_;
   std::list<PendingFile> pending_;
   SoundFiles sounds_;
+  std::optional<Mastering> mastering_;
   Bus channels_;
   std::ofstream take_stream_;
   std::optional<TakeMedia> media_;

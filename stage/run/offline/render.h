@@ -16,6 +16,7 @@ struct RenderJob {
   StemSet stem_set = StemSet::three;
   double start_s = 0;  // All before it is computed too, so an excerpt is exact.
   bool floats = false;
+  std::optional<double> lufs;
 };
 
 // Told the share that is done. Returning false fades out and ends early, with every file whole.
