@@ -15,7 +15,7 @@ if [ ! -e /usr/include/jack/jack.h ]; then
 fi
 
 # No sound server is among these: scripts/servers unpacks them.
-to_test=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libnanoflann-dev ffmpeg
+to_test=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libnanoflann-dev ffmpeg python3-mido
   python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales espeak-ng python3-xlib)
 
 # With --no-remove it stops, and changes nothing, if a package of the user's is in the way.

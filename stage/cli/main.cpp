@@ -182,7 +182,7 @@ void add_offline(CLI::App& app, Options& options) {
   Subcommand render(app, "render", "Write a sound file, faster than real time");
   add_source(render, options);
   add_sound(render, options);
-  render.text("-o,--output", "FILE", "A .wav, .flac or .ogg (required)", options.job.output);
+  render.text("-o,--output", "FILE", "A .wav, .flac, .ogg or .mid (required)", options.job.output);
   render.number("--start", "S", "Leave out what comes before; --seconds counts from here [0]", 0.0,
                 kLongestTakeS, options.job.start_s);
   render.app().add_flag("--float", options.job.floats, "A .wav of 32-bit floats");

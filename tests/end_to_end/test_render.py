@@ -2,6 +2,7 @@
 
 import re
 
+import mido
 import numpy as np
 import pytest
 import soundfile
@@ -41,3 +42,30 @@ def test_it_says_if_it_could_not(rig):
     assert abs(found - float(re.search(r"could not reach .* at (\S+)", done.stderr)[1])) < 0.2 and peak <= -1
     done = rig.flocksong("render", "--seconds=1", "--loudness=-14", "--set=master.level=-60", "-o", "a.wav")
     assert "too faint" in done.stderr and not list(rig.folder.glob(".*part"))
+
+
+def test_a_midi_file_has_the_takes_notes_on_the_beat_through_a_change_of_tempo(rig):
+    (rig.folder / "piece.toml").write_text("""kind = "show"\nversion = 2\n[[scene]]\nlength = 30\ntempo.bpm = 90
+        tempo.grid = "1/8"\nevent = [{ at = 12, set.tempo.bpm = 140 }, { at = 20, chord = ["C3", "Eb3", "G3"] }]""")
+    rig.flocksong("render", "piece.toml", "-o", "a.mid", "--save-take=take.jsonl")
+    file = mido.MidiFile(rig.folder / "a.mid")
+    assert file.type == 1 and abs(file.length - 30) < 0.002
+    assert [round(mido.tempo2bpm(each.tempo)) for each in file.tracks[0] if each.type == "set_tempo"] == [90, 140]
+    ticks = np.cumsum([each.time for each in file.tracks[1]])[[each.type == "note_on" for each in file.tracks[1]]]
+    assert len(ticks) > 100 and np.abs((ticks + 240) % 480 - 240).max() <= 20
+
+    now_s, bends, notes, moments = 0, {}, {}, []
+    for each in file:
+        now_s += each.time
+        if each.type == "pitchwheel":
+            bends[each.channel] = each.pitch / 4096
+        elif each.type == "note_on" and each.channel < 15:
+            notes[each.channel] = (each.note + bends[each.channel], now_s)
+        elif each.type == "note_off" and each.channel < 15:
+            moments.append((*notes.pop(each.channel), now_s))
+    steps = [step for step in rig.lines("take.jsonl") if "voices" in step]
+    settled = [note for note in moments if note[2] - note[1] > 1.5]
+    assert len(settled) > 15 and not notes
+    for key, from_s, _ in settled:
+        voices = steps[int(60 * (from_s + 1.4))]["voices"]
+        assert min(abs(69 + 12 * np.log2(voice["hz"] / 440) - key) for voice in voices) < 0.02

@@ -29,8 +29,30 @@ Outputs::Outputs(const PreparedRun& run, const RenderJob& job)
 }
 
 void Outputs::open_main(const PreparedRun& run, const RenderJob& job) {
+  output_ = job.output;
+  const std::string extension = extension_of(job.output);
+  if (extension == ".mid") {
+    if (job.lufs || job.floats || !job.stems.empty())
+      throw BadInput("{}: it has no sound, so --loudness, --float and --stems do not apply",
+                     job.output.string());
+    pending_.emplace_back(job.output);
+    notes_.emplace(sound_.sample_rate, start_);
+    beats_a_bar_ = static_cast<int>(run.setup.patch["tempo.bar"]);
+    return;
+  }
   const auto format = sound_format_of(job.output, run.setup.sound.layout.channels(), job.floats);
   sounds_.add(pending_.emplace_back(job.output).draft(), job.output, format);
+}
+
+void Outputs::read_meters(Engine& engine, SampleTime at) {
+  engine.player.meters.drain([&](const Meters& meters) {
+    meters_.note(meters);
+    if (notes_) notes_->note(at, meters.clock.bpm, meters.voices, meters.fade);
+  });
+  engine.player.grains.drain([&](const SoundingGrain& grain) {
+    meters_.note(grain);
+    if (notes_) notes_->note(grain.strike, meters_.fade());
+  });
 }
 
 void Outputs::write_sound(const Master& master, SampleTime at, SampleTime end) {
@@ -48,7 +70,13 @@ void Outputs::render_block(Engine& engine) {
     if (entry.moment.at < engine.end()) take_->write(entry);
   });
   if (media_) media_->write_input(engine.player);
+  if (notes_) read_meters(engine, at);
   write_sound(engine.player.master(), at, engine.end());
+}
+
+void Outputs::write_draft(std::string_view bytes) {
+  std::ofstream stream(pending_.front().draft(), std::ios::binary);
+  if (!(stream << bytes).flush()) throw std::runtime_error(output_.string() + ": cannot write");
 }
 
 void Outputs::commit(SampleTime end) {
@@ -56,6 +84,7 @@ void Outputs::commit(SampleTime end) {
   if (mastering_)
     mastering_->finish([&](Bus& channels, SampleTime at) { sounds_.write(channels, first_block + at, end); });
   sounds_.close();
+  if (notes_) write_draft(notes_->bytes(end, beats_a_bar_));
   if (take_) {
     take_->write(seconds_in(end, sound_.sample_rate), Gesture{Action::end});
     take_->flush();

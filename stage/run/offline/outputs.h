@@ -1,6 +1,8 @@
 // All the files of one render. None takes its name until all are written.
 #pragma once
 
+#include "stage/midi/midi_score.h"
+#include "stage/run/meter_reader.h"
 #include "stage/run/offline/mastering.h"
 #include "stage/run/offline/render.h"
 #include "stage/run/offline/sound_files.h"
@@ -18,6 +20,8 @@ class Outputs {
 
  private:
   void open_main(const PreparedRun& run, const RenderJob& job);
+  void read_meters(Engine& engine, SampleTime at);
+  void write_draft(std::string_view bytes);
   void write_sound(const Master& master, SampleTime at, SampleTime end);
 
   SoundSetup sound_;
@@ -26,6 +30,10 @@ class Outputs {
   SoundFiles sounds_;
   std::optional<Mastering> mastering_;
   Bus channels_;
+  MeterReader meters_{sound_};
+  std::optional<MidiScore> notes_;
+  int beats_a_bar_ = 4;
+  Path output_;
   std::ofstream take_stream_;
   std::optional<TakeMedia> media_;
   std::optional<TakeWriter> take_;
