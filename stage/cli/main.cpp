@@ -178,16 +178,35 @@ void add_play(CLI::App& app, Options& options) {
   c.endpoint("--osc-out", "HOST:PORT", "Send the measures as OSC", devices.osc_out);
 }
 
+glm::ivec2 size_of(const std::string& text) {
+  constexpr int kSmallest = 16;
+  constexpr int kLargest = 4096;
+  const auto sides = CLI::detail::split(lower_case(text), 'x');
+  glm::ivec2 size{0};
+  for (int side = 0; side < 2; ++side) {
+    const double pixels = sides.size() == 2 ? parse_number(sides[side]).value_or(0) : 0;
+    if (pixels < kSmallest || pixels > kLargest || pixels != std::floor(pixels))
+      throw BadInput("{} is not a size such as 1920x1080, of {} to {} pixels a side", quote(text), kSmallest,
+                     kLargest);
+    size[side] = static_cast<int>(pixels);
+  }
+  return size;
+}
+
 void add_offline(CLI::App& app, Options& options) {
-  Subcommand render(app, "render", "Write a sound file, faster than real time");
+  Subcommand render(app, "render", "Write a sound file, a video, a frame or a MIDI file");
   add_source(render, options);
   add_sound(render, options);
-  render.text("-o,--output", "FILE", "A .wav, .flac, .ogg or .mid (required)", options.job.output);
+  render.text("-o,--output", "FILE", "A .wav, .flac, .ogg, .mp4, .webm, .png or .mid (required)",
+              options.job.output);
   render.number("--start", "S", "Leave out what comes before; --seconds counts from here [0]", 0.0,
                 kLongestTakeS, options.job.start_s);
   render.app().add_flag("--float", options.job.floats, "A .wav of 32-bit floats");
   render.number("--loudness", "LUFS", "Bring the whole to this loudness, with the true peak under -1 dBTP",
                 -60.0, 0.0, options.job.lufs);
+  render.option("--size", "WxH", "Of a video or a frame [1920x1080]",
+                [&](const std::string& text) { options.job.size = size_of(text); });
+  render.number("--frame-rate", "N", "Of a video [30]", 1.0, 120.0, options.job.frame_rate);
   render.number("--rate", "HZ", "The sample rate [a take's own, or 48000]", kLowestRate, kHighestRate,
                 options.request.sample_rate);
   CLI::Option* stems =

@@ -8,6 +8,7 @@
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/cli/signals.h"
+#include "stage/view/film.h"
 
 namespace flocksong {
 namespace {
@@ -44,6 +45,9 @@ void run_render(Options options) {
   options.request.uses_midi = !options.job.midi.empty();
   options.job.seconds = options.seconds;
   PreparedRun run = prepare(options.request);
+  const auto painter =
+      options.job.is_video() || options.job.is_frame() ? open_film(run, options.job.size) : nullptr;
+  options.job.painter = painter.get();
   catch_signals(false);
   double length_s = 0;
   {
@@ -53,7 +57,8 @@ void run_render(Options options) {
       return !stop_was_asked();
     });
   }
-  fmt::print("{}: {:.1f} s{}\n", printable(options.job.output.string()), length_s,
+  fmt::print("{}: {}{}\n", printable(options.job.output.string()),
+             options.job.is_frame() ? "one frame" : fmt::format("{:.1f} s", length_s),
              stop_was_asked() ? ", stopped early" : "");
 }
 

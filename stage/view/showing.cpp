@@ -33,6 +33,8 @@ std::string notice_for(const Readout& r) {
                      clock_time(r.files.recorded_s));
 }
 
+}  // namespace
+
 SceneState scene_of(const Readout& r) {
   return {.heard_s = seconds_in(r.sound.playhead, r.sample_rate),
           .sample_rate = r.sample_rate,
@@ -45,8 +47,6 @@ SceneState scene_of(const Readout& r) {
           .grains = r.meters.fade > 0 ? r.grains : std::deque<SoundingGrain>(),
           .spelling = r.spelling};
 }
-
-}  // namespace
 
 Showing Showing::of(const Live& live) {
   const Readout readout = live.readout();

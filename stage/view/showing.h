@@ -9,6 +9,9 @@
 namespace flocksong {
 
 class Live;
+struct Readout;
+
+SceneState scene_of(const Readout& readout);
 
 struct Showing {
   static Showing of(const Live& live);

@@ -28,23 +28,28 @@ void place_pointer(SDL_Window* window) {
 }  // namespace
 
 Surface::Surface(const char* title, int display, bool fullscreen) {
+  SDL_Rect screen{0, 0, 1280, 720};
+  SDL_GetDisplayBounds(display, &screen);
+  const int height = fullscreen ? screen.h : std::min(screen.h, std::max(720, screen.h * 4 / 5));
+  const int width = fullscreen ? screen.w : std::min(screen.w, height * 16 / 9);
+  const auto centred = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(display));
+  open(title, centred, {width, height},
+       SDL_WINDOW_RESIZABLE | (fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
+  SDL_SetWindowMinimumSize(window_.get(), 480, 320);
+}
+
+Surface::Surface(glm::ivec2 size) { open("Flocksong", 0, size, SDL_WINDOW_HIDDEN); }
+
+void Surface::open(const char* title, int place, glm::ivec2 size, uint32_t flags) {
   if (!std::filesystem::exists(FLOCKSONG_FONT))
     throw std::runtime_error("the font " FLOCKSONG_FONT " is missing");
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-  SDL_Rect screen{0, 0, 1280, 720};
-  SDL_GetDisplayBounds(display, &screen);
-  const int height = fullscreen ? screen.h : std::min(screen.h, std::max(720, screen.h * 4 / 5));
-  const int width = fullscreen ? screen.w : std::min(screen.w, height * 16 / 9);
-  const auto centred = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(display));
-  window_.reset(SDL_CreateWindow(
-      title, centred, centred, width, height,
-      SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | (fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0)));
+  window_.reset(SDL_CreateWindow(title, place, place, size.x, size.y, SDL_WINDOW_OPENGL | flags));
   if (window_) gl_.reset(SDL_GL_CreateContext(window_.get()));
   if (!gl_) throw std::runtime_error(fmt::format("it needs OpenGL 3.3: {}", SDL_GetError()));
-  SDL_SetWindowMinimumSize(window_.get(), 480, 320);
   renderer_.emplace();
 
   gui_ = ImGui::CreateContext();

@@ -11,6 +11,8 @@ class Surface {
  public:
   // Throws std::runtime_error.
   Surface(const char* title, int display, bool fullscreen);
+  // One that is never shown.
+  explicit Surface(glm::ivec2 size);
   Surface(const Surface&) = delete;
   Surface& operator=(const Surface&) = delete;
   ~Surface();
@@ -39,6 +41,7 @@ class Surface {
   void show(bool wait_for_screen) const;
 
  private:
+  void open(const char* title, int place, glm::ivec2 size, uint32_t flags);
   void fit_text(float scale);
 
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};

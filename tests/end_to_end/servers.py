@@ -56,8 +56,8 @@ class Servers:
         return self.processes[-1]
 
     def run(self, *command, check=True, **options):
-        done = subprocess.run([str(word) for word in command], env=self.env, cwd=self.folder, capture_output=True,
-                              timeout=300, **{"text": True, **options})
+        done = subprocess.run([str(word) for word in command], cwd=self.folder, capture_output=True, timeout=300,
+                              **{"text": True, "env": self.env, **options})
         assert done.returncode == 0 or not check, done.stderr
         return done
 

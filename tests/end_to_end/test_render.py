@@ -1,11 +1,18 @@
 """What a render can be made into, as other programs read it."""
 
+import io
+import json
+import os
 import re
+import signal
+import subprocess
 
 import mido
 import numpy as np
 import pytest
 import soundfile
+from conftest import PROGRAM, wait_until
+from PIL import Image
 
 
 def test_an_excerpt_equals_its_part_of_the_whole(rig):
@@ -69,3 +76,49 @@ def test_a_midi_file_has_the_takes_notes_on_the_beat_through_a_change_of_tempo(r
     for key, from_s, _ in settled:
         voices = steps[int(60 * (from_s + 1.4))]["voices"]
         assert min(abs(69 + 12 * np.log2(voice["hz"] / 440) - key) for voice in voices) < 0.02
+
+
+def decoded(path, *how):
+    return subprocess.run(["ffmpeg", "-v", "error", "-i", f"file:{path}", *how, "-"], capture_output=True,
+                          check=True).stdout
+
+
+def picture_and_sound(path, width, height):
+    frames = np.frombuffer(decoded(path, "-f", "rawvideo", "-pix_fmt", "rgb24"), np.uint8)
+    sound = np.frombuffer(decoded(path, "-f", "f32le", "-ar", "48000"), np.float32)
+    return frames.reshape(-1, height, width, 3).astype(int), sound.reshape(-1, 2)
+
+
+@pytest.mark.parametrize("name, size", [("-i 'a' \"b\" c:d.mp4", (321, 181)), ("concat:x.webm", (320, 180))])
+def test_a_video_has_both_streams_and_the_frames_that_a_png_has(rig, name, size):
+    common = ["render", "glass", "--size={}x{}".format(*size), "--frame-rate=25"]
+    rig.flocksong(*common, "--start=2", "--seconds=2", f"--output={name}")
+    rig.flocksong(*common, "--start=3", "-o", "frame.png")
+    streams = json.loads(rig.run("ffprobe", "-of", "json", "-show_streams", f"file:{name}").stdout)["streams"]
+    assert [stream["codec_type"] for stream in streams] == ["video", "audio"]
+    frames, sound = picture_and_sound(rig.folder / name, *size)
+    assert len(frames) == 50 and abs(len(sound) / 48000 - 2) < 0.04
+    still = np.asarray(Image.open(io.BytesIO((rig.folder / "frame.png").read_bytes())).convert("RGB")).astype(int)
+    errors = np.abs(frames - still).mean((1, 2, 3))
+    assert errors.argmin() == 25 and errors[25] < 3
+    assert not list(rig.folder.glob(".*part"))
+
+
+def test_picture_and_sound_are_within_a_frame_after_ten_minutes(rig):
+    (rig.folder / "late.toml").write_text("""kind = "show"\nversion = 2\n[[scene]]\nlength = 602\nswarm.count = 0
+        view.scene = "black"\nevent = [{ at = 600.3, do = "strike", set.view.scene = "white" }]""")
+    rig.flocksong("render", "late.toml", "--size=16x16", "--frame-rate=29.97", "--rate=22050", "-o", "late.mp4")
+    frames, sound = picture_and_sound(rig.folder / "late.mp4", 16, 16)
+    seen_s, heard_s = np.argmax(frames.mean((1, 2, 3)) > 128) / 29.97, np.argmax(np.abs(sound[:, 0]) > 0.02) / 48000
+    assert abs(heard_s - 600.3) < 0.01 and abs(seen_s - heard_s) <= 1 / 29.97
+
+
+def test_ctrl_c_leaves_a_video_that_plays_and_a_missing_ffmpeg_is_named(rig):
+    program = rig.start(PROGRAM, "render", "--size=160x90", "--seconds=3000", "-o", "a.mp4", start_new_session=True)
+    wait_until(lambda: any(file.stat().st_size > 1e6 for file in rig.folder.glob(".*part")))
+    os.killpg(program.pid, signal.SIGINT)
+    assert program.wait(60) == 0
+    frames, sound = picture_and_sound(rig.folder / "a.mp4", 160, 90)
+    assert len(frames) > 30 and abs(len(frames) / 30 - len(sound) / 48000) < 0.06
+    done = rig.flocksong("render", "-o", "b.mp4", env={**rig.env, "PATH": str(rig.folder)}, check=False)
+    assert done.returncode == 1 and "apt-get install ffmpeg" in done.stderr and not list(rig.folder.glob("*b.mp4"))

@@ -1,6 +1,7 @@
 #include "stage/run/offline/outputs.h"
 
 #include "stage/base/bad_input.h"
+#include "stage/run/offline/painter.h"
 
 namespace flocksong {
 
@@ -31,12 +32,20 @@ Outputs::Outputs(const PreparedRun& run, const RenderJob& job)
 void Outputs::open_main(const PreparedRun& run, const RenderJob& job) {
   output_ = job.output;
   const std::string extension = extension_of(job.output);
-  if (extension == ".mid") {
+  painter_ = job.painter;
+  frame_rate_ = job.frame_rate;
+  frame_ = -static_cast<int64_t>(job.start_s * frame_rate_);
+  if (job.is_video() && !job.floats) {
+    pending_.emplace_back(job.output);
+    sounds_.add(video_.emplace(job).sound_draft(), job.output, SoundFile::Format::float_wav);
+    return;
+  }
+  if (extension == ".mid" || job.is_frame()) {
     if (job.lufs || job.floats || !job.stems.empty())
       throw BadInput("{}: it has no sound, so --loudness, --float and --stems do not apply",
                      job.output.string());
     pending_.emplace_back(job.output);
-    notes_.emplace(sound_.sample_rate, start_);
+    if (!job.is_frame()) notes_.emplace(sound_.sample_rate, start_);
     beats_a_bar_ = static_cast<int>(run.setup.patch["tempo.bar"]);
     return;
   }
@@ -55,6 +64,29 @@ void Outputs::read_meters(Engine& engine, SampleTime at) {
   });
 }
 
+void Outputs::watch(Engine& engine) {
+  if (painter_ == nullptr) return;
+  engine.feeder.on_step = [this, &source = engine.feeder.source()](const Observation& seen,
+                                                                   const Cue& /*cue*/, SampleTime at) {
+    painter_->note(std::make_shared<Snapshot>(source, seen, at));
+  };
+}
+
+// Each frame's time is counted from the start, and not from the last, so the picture cannot drift.
+void Outputs::draw_frames(Engine& engine) {
+  const auto time_of = [&](int64_t frame) {
+    return start_ + samples_in(static_cast<double>(frame) / frame_rate_, sound_.sample_rate);
+  };
+  for (; time_of(frame_) < std::min(engine.player.now(), engine.end()); ++frame_) {
+    Readout readout{.sample_rate = sound_.sample_rate, .sound = {.playhead = time_of(frame_)}};
+    readout.note(engine.controls);
+    meters_.describe(readout);
+    painter_->advance(readout, static_cast<float>(1 / frame_rate_));
+    if (frame_ >= 0 && video_) video_->write(painter_->paint());
+    if (frame_ == 0 && !video_) write_draft(painter_->paint_png());
+  }
+}
+
 void Outputs::write_sound(const Master& master, SampleTime at, SampleTime end) {
   if (at + kBlockTime <= start_) return;
   channels_.clear();
@@ -70,7 +102,8 @@ void Outputs::render_block(Engine& engine) {
     if (entry.moment.at < engine.end()) take_->write(entry);
   });
   if (media_) media_->write_input(engine.player);
-  if (notes_) read_meters(engine, at);
+  if (notes_ || painter_ != nullptr) read_meters(engine, at);
+  if (painter_ != nullptr) draw_frames(engine);
   write_sound(engine.player.master(), at, engine.end());
 }
 
@@ -84,6 +117,7 @@ void Outputs::commit(SampleTime end) {
   if (mastering_)
     mastering_->finish([&](Bus& channels, SampleTime at) { sounds_.write(channels, first_block + at, end); });
   sounds_.close();
+  if (video_) video_->finish(pending_.front().draft());
   if (notes_) write_draft(notes_->bytes(end, beats_a_bar_));
   if (take_) {
     take_->write(seconds_in(end, sound_.sample_rate), Gesture{Action::end});

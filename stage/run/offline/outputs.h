@@ -6,6 +6,7 @@
 #include "stage/run/offline/mastering.h"
 #include "stage/run/offline/render.h"
 #include "stage/run/offline/sound_files.h"
+#include "stage/run/offline/video_file.h"
 #include "stage/run/take_media.h"
 
 namespace flocksong {
@@ -15,18 +16,22 @@ class Outputs {
  public:
   Outputs(const PreparedRun& run, const RenderJob& job);
 
+  // Before the first block.
+  void watch(Engine& engine);
   void render_block(Engine& engine);
   void commit(SampleTime end);
 
  private:
   void open_main(const PreparedRun& run, const RenderJob& job);
   void read_meters(Engine& engine, SampleTime at);
+  void draw_frames(Engine& engine);
   void write_draft(std::string_view bytes);
   void write_sound(const Master& master, SampleTime at, SampleTime end);
 
   SoundSetup sound_;
   SampleTime start_;
   std::list<PendingFile> pending_;
+  std::optional<VideoFile> video_;
   SoundFiles sounds_;
   std::optional<Mastering> mastering_;
   Bus channels_;
@@ -34,6 +39,9 @@ class Outputs {
   std::optional<MidiScore> notes_;
   int beats_a_bar_ = 4;
   Path output_;
+  Painter* painter_ = nullptr;
+  double frame_rate_ = 0;
+  int64_t frame_ = 0;  // The next, from the start.
   std::ofstream take_stream_;
   std::optional<TakeMedia> media_;
   std::optional<TakeWriter> take_;

@@ -30,7 +30,7 @@ void tell_if_long(const RenderJob& job, const SoundSetup& sound, double length_s
   const double bytes = (extension == ".wav" ? 3 + job.floats : (extension == ".flac" ? 2 : 0.2)) +
                        4.0 * static_cast<double>(stems_of(sound.stems).size());
   const double size = bytes * length_s * sound.sample_rate * sound.layout.channels();
-  if (length_s <= 3600 && size < 2e9) return;
+  if ((length_s <= 3600 && size < 2e9) || job.is_video() || extension == ".mid") return;
 
   const auto in_bytes = [](double amount) {
     return in_words(amount, {{1e12, "TB"}, {1e9, "GB"}, {1e6, "MB"}});
@@ -49,6 +49,7 @@ struct Ending {
 };
 
 Ending ending_of(const PreparedRun& run, const RenderJob& job, const MidiFile& midi) {
+  if (job.is_frame()) return {job.start_s + 1.0 / run.setup.sound.sample_rate};
   const bool by_midi =
       !job.midi.empty() && !job.seconds && midi.length_s + kMidiTailS > run.length_s.value_or(0);
   const auto own_end_s = by_midi ? midi.length_s + kMidiTailS : run.length_s;
@@ -61,7 +62,12 @@ Ending ending_of(const PreparedRun& run, const RenderJob& job, const MidiFile& m
 
 }  // namespace
 
-double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
+double render(PreparedRun run, RenderJob job, const Progress& progress) {
+  if (job.is_frame()) job.start_s += job.seconds.value_or(0);
+  if (job.is_video() && run.setup.sound.layout.ring) {
+    log("a video's sound is stereo, whatever the speakers");
+    run.setup.sound.layout = Layout::of(2);
+  }
   const MidiFile midi = read_midi_file(job.midi);
   const Ending ending = ending_of(run, job, midi);
   run.setup.sound.stems = job.stems.empty() ? StemSet::none : job.stem_set;
@@ -71,6 +77,7 @@ double render(PreparedRun run, const RenderJob& job, const Progress& progress) {
   Outputs outputs(run, job);
   tell_if_long(job, run.setup.sound, ending.at_s - job.start_s);
   Engine engine = run.engine({.journal = !job.take.empty()});
+  outputs.watch(engine);
   engine.schedule(midi);
   engine.end_at(samples_in(ending.at_s, rate),
                 ending.fade_s ? std::optional(samples_in(*ending.fade_s, rate)) : std::nullopt);

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <functional>
+#include <glm/ext/vector_int2.hpp>
 
 #include "stage/run/prepared_run.h"
 
 namespace flocksong {
+
+class Painter;
 
 struct RenderJob {
   Path output;
@@ -17,13 +20,19 @@ struct RenderJob {
   double start_s = 0;  // All before it is computed too, so an excerpt is exact.
   bool floats = false;
   std::optional<double> lufs;
+  glm::ivec2 size{1920, 1080};
+  double frame_rate = 30;
+  Painter* painter = nullptr;  // For a video or a frame.
+
+  bool is_video() const { return extension_of(output) == ".mp4" || extension_of(output) == ".webm"; }
+  bool is_frame() const { return extension_of(output) == ".png"; }
 };
 
 // Told the share that is done. Returning false fades out and ends early, with every file whole.
 using Progress = std::function<bool(double)>;
 
 // No file takes its name until all are written. Returns the length in seconds.
-double render(PreparedRun run, const RenderJob& job, const Progress& progress);
+double render(PreparedRun run, RenderJob job, const Progress& progress);
 
 // Every step in full, with no sound.
 void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, std::ostream& out,

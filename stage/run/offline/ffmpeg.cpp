@@ -1,0 +1,83 @@
+#include "stage/run/offline/ffmpeg.h"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <utility>
+
+#include "stage/base/text.h"
+
+namespace flocksong {
+
+Ffmpeg::Ffmpeg(std::vector<std::string> arguments, std::string name) : name_(std::move(name)) {
+  arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error", "-y"});
+  std::vector<char*> words;
+  words.reserve(arguments.size() + 1);
+  for (std::string& argument : arguments) words.push_back(argument.data());
+  words.push_back(nullptr);
+
+  // A socket and not a pipe, so that its death is an error and not a signal.
+  std::array<int, 2> ends{-1, -1};
+  ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  input_ = ends[0];
+  complaints_ = ::memfd_create("ffmpeg", MFD_CLOEXEC);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, ends[1], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, complaints_, STDERR_FILENO);
+  // In a group of its own, Ctrl-C reaches only us, and we end the file in good order.
+  posix_spawnattr_t group;
+  posix_spawnattr_init(&group);
+  posix_spawnattr_setflags(&group, POSIX_SPAWN_SETPGROUP);
+  const int error = ::posix_spawnp(&child_, "ffmpeg", &files, &group, words.data(), environ);
+  posix_spawnattr_destroy(&group);
+  posix_spawn_file_actions_destroy(&files);
+  ::close(ends[1]);
+  if (error == 0) return;
+  ::close(input_);
+  ::close(complaints_);
+  throw std::runtime_error(
+      fmt::format("{}: video needs the ffmpeg program ({}); install it, as with: sudo apt-get install ffmpeg",
+                  name_, std::generic_category().message(error)));
+}
+
+Ffmpeg::~Ffmpeg() {
+  if (child_ != 0) {
+    ::kill(child_, SIGKILL);
+    ::waitpid(child_, nullptr, 0);
+  }
+  ::close(input_);
+  ::close(complaints_);
+}
+
+void Ffmpeg::feed(std::span<const uint8_t> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = ::send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) {
+      finish();
+      throw std::runtime_error(name_ + ": ffmpeg ended early");
+    }
+    bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+  }
+}
+
+void Ffmpeg::finish() {
+  ::shutdown(input_, SHUT_WR);
+  int status = 0;
+  while (::waitpid(child_, &status, 0) < 0 && errno == EINTR) {
+  }
+  child_ = 0;
+  if (status == 0) return;
+  std::string words(300, '\0');
+  words.resize(std::max<ssize_t>(::pread(complaints_, words.data(), words.size(), 0), 0));
+  throw std::runtime_error(
+      fmt::format("{}: ffmpeg failed: {}", name_, printable(words.substr(0, words.find('\n')))));
+}
+
+}  // namespace flocksong

@@ -1,0 +1,41 @@
+#include "stage/run/offline/video_file.h"
+
+#include <fmt/format.h>
+
+namespace flocksong {
+
+VideoFile::VideoFile(const RenderJob& job)
+    : name_(job.output),
+      is_webm_(extension_of(job.output) == ".webm"),
+      picture_(job.output.parent_path() / ".picture"),
+      sound_(job.output.parent_path() / ".sound"),
+      encoder_(encoding(job), name_) {}
+
+std::vector<std::string> VideoFile::encoding(const RenderJob& job) const {
+  // H.264 can halve the colour only of an even size. Starlings are specks, which a usual quality smears.
+  const bool halved = is_webm_ || (job.size.x % 2 == 0 && job.size.y % 2 == 0);
+  // clang-format off
+  std::vector<std::string> words{
+      "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", job.size.x, job.size.y),
+      "-framerate", fmt::format("{}", job.frame_rate), "-i", "pipe:0",
+      "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", halved ? "yuv420p" : "yuv444p",
+      "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"};
+  if (is_webm_) words.insert(words.end(), {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4", "-row-mt", "1", "-f", "webm"});
+  if (!is_webm_) words.insert(words.end(), {"-c:v", "libx264", "-crf", "17", "-preset", "fast", "-f", "mp4"});
+  // clang-format on
+  words.push_back(Ffmpeg::url_of(picture_.draft()));
+  return words;
+}
+
+void VideoFile::finish(const Path& draft) {
+  encoder_.finish();
+  std::vector<std::string> words{
+      "-i", Ffmpeg::url_of(picture_.draft()), "-i", Ffmpeg::url_of(sound_.draft()), "-c:v", "copy"};
+  if (is_webm_) words.insert(words.end(), {"-c:a", "libopus", "-b:a", "192k", "-f", "webm"});
+  if (!is_webm_)
+    words.insert(words.end(), {"-c:a", "aac", "-b:a", "256k", "-movflags", "+faststart", "-f", "mp4"});
+  words.push_back(Ffmpeg::url_of(draft));
+  Ffmpeg(words, name_).finish();
+}
+
+}  // namespace flocksong
