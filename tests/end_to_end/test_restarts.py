@@ -24,13 +24,13 @@ def start_server(rig, way):
 
 def holdings(program):
     status = Path(f"/proc/{program.pid}/status").read_text()
-    # The status file is open for a moment each second.
-    files = []
+    # The status file is open for a moment each second, and a search for a server has a thread for a moment.
+    files, threads = [], []
     for _ in range(5):
         files.append(len(os.listdir(f"/proc/{program.pid}/fd")))
+        threads.append(len(os.listdir(f"/proc/{program.pid}/task")))
         time.sleep(0.05)
-    return {"files": min(files),
-            **{name: int(re.search(rf"{name}:\s+(\d+)", status)[1]) for name in ("Threads", "RssAnon")},
+    return {"files": min(files), "Threads": min(threads), "RssAnon": int(re.search(r"RssAnon:\s+(\d+)", status)[1]),
             # An ended thread that nobody joined keeps its stack.
             "stacks": len(re.findall(r"Size: +8192 kB", Path(f"/proc/{program.pid}/smaps").read_text()))}
 

@@ -224,7 +224,7 @@ def test_a_slider_follows_a_drag_and_its_tooltip_leaves_with_the_pointer(desk):
 def test_a_menu_keeps_its_keys_closes_on_escape_and_resets_to_the_preset(desk):
     desk.play("--audio-api=none", "--set=macro.1=0.8", "--save-take=take.jsonl")
     desk.click(100, 322, button=3)
-    desk.xdo("type", "--delay", 120, "-4 ops")
+    desk.xdo("type", "--delay", 120, "--", "-4 ops")
     desk.xdo("key", "Escape")
     desk.xdo("key", "s")
     assert wait_until(lambda: [line["do"] for line in desk.lines("take.jsonl") if "do" in line]) == ["scatter"]

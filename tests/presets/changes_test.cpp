@@ -71,6 +71,8 @@ std::vector<std::string> awakening(const Parameter& row) {
   // Among sixteen, a muted voice is plain only if it was the one that was heard.
   if (row.key.starts_with("mute.voice")) return {"drone.voices=16", "solo" + row.key.substr(4) + "=true"};
   if (row.key.starts_with("solo.voice")) return {"drone.voices=16"};
+  if (row.key == "mute.grains" || row.key == "mute.echo")
+    return {"grain.level=6", "echo.level=0", "echo.time=0.2"};
   if (group == "mute" || group == "solo")
     return {"wings.level=0", "sub.level=0", "sub.warmth=1", "echo.level=0"};
   if (group == "tempo") return {"tempo.grid=1/4", "tempo.bpm=150"};
