@@ -8,9 +8,10 @@ namespace flocksong {
 template <class T>
 class Ring {
  public:
-  explicit Ring(size_t room) : queue_(room) {
+  // Of a variant, `largest` must be the alternative that fills it.
+  explicit Ring(size_t room, const T& largest = {}) : queue_(room) {
     // Touches every page now, so that the audio thread never faults one in.
-    while (queue_.try_enqueue(T{})) ++room_;
+    while (queue_.try_enqueue(largest)) ++room_;
     while (queue_.pop()) {
     }
     room_ = std::min(room_, room);

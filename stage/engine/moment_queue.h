@@ -15,7 +15,7 @@ class MomentQueue {
     size_t all;
     size_t large;
   };
-  explicit MomentQueue(Room room) : slots_(room.all), large_(room.large) {}
+  explicit MomentQueue(Room room) : slots_(room.all), large_(room.large, {{}, Cue{}}) {}
 
   // For the writer.
   bool full() const { return !slots_.has_room_for(1) || !large_.has_room_for(1); }
