@@ -12,15 +12,19 @@ function(flocksong_test folder)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE flocksong_test_support)
   set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD ON)
-  add_test(NAME ${folder} COMMAND ${folder}_tests)
+  add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_filter=-Long*)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 900)
 endfunction()
 
+# The slowest first, so that the others run beside it.
+flocksong_test(presets)
 flocksong_test(core)
 flocksong_test(metrics)
 flocksong_test(audio)
 flocksong_test(stage)
-flocksong_test(presets)
+foreach(folder IN ITEMS presets core)
+  add_test(NAME long_${folder} COMMAND ${folder}_tests --gtest_filter=Long* CONFIGURATIONS long)
+endforeach()
 target_link_libraries(stage_tests PRIVATE flocksong_readers flocksong ${CMAKE_DL_LIBS})
 
 # A MIDI controller that the end-to-end tests can plug in.
@@ -37,15 +41,21 @@ set_target_properties(fake_sequencer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJE
 
 find_program(PYTEST pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS end_to_end/test_*.py)
+set(busy_suites core metrics audio stage presets long_core long_presets test_commands test_install test_release_1_interface
+                test_release_1_sound test_render test_samples test_scripts)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)
-  add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${suite})
+  set(only "")
+  if(name STREQUAL test_restarts)
+    set(only CONFIGURATIONS long)
+  endif()
+  add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${suite} ${only})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
   # These run in real time, so they wait for the suites that keep a core busy. Those on jackd have only one name for
   # it. The window's drawing would starve another suite, and another's servers would cost the desktops' their samples.
   if(name MATCHES "desktops|jack|midi|recovery|restarts|window")
     set_tests_properties(${name} PROPERTIES DEPENDS
-      "core;metrics;audio;stage;presets;test_commands;test_install;test_release_1_interface;test_release_1_sound;test_scripts")
+      "${busy_suites}")
   endif()
   if(name MATCHES "jack|midi|recovery|restarts")
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK jackd)

@@ -54,7 +54,7 @@ double unevenness(std::span<const Vec3> path) {
   return std::sqrt(std::max(0.0, squares * static_cast<double>(path.size()) / (sum * sum) - 1));
 }
 
-TEST(Murmuration, ForHalfAnHourKeepsToItsRoostNeverCirclesAndAlwaysDrawsTogether) {
+TEST(LongMurmuration, ForHalfAnHourKeepsToItsRoostNeverCirclesAndAlwaysDrawsTogether) {
   std::vector<Vec3> path;
   path.reserve(1800);
   for (int second = 0; second < 90; ++second)

@@ -119,7 +119,7 @@ std::vector<double> features_of(const Sound& sound) {
   return features;
 }
 
-TEST(Presets, CanBeToldApartFromTenSeconds) {
+TEST(LongPresets, CanBeToldApartFromTenSeconds) {
   std::vector<std::pair<std::string, std::vector<double>>> known;
   std::vector<std::pair<std::string, std::vector<double>>> unknown;
   for (const std::string& name : preset_names()) {

@@ -55,7 +55,7 @@ double spread_of_speeds(const FlightSettings& settings) {
   return spread;
 }
 
-TEST(Sky, ACalmFlockStaysOneAndNearTheRoostForTenMinutes) {
+TEST(LongSky, ACalmFlockStaysOneAndNearTheRoostForTenMinutes) {
   Watched flight(flight_of(kSteeredSky), 2);
   Box range;  // Of polarization, elongation and distance from the roost.
   int whole = 0;
