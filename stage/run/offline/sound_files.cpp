@@ -23,7 +23,9 @@ SoundFile::Format sound_format_of(const Path& path, int channels, bool floats) {
     log(fmt::format("{}: Ogg Vorbis makes the last of {} channels the LFE; .wav and .flac do not",
                     path.string(), channels));
   if (extension == ".ogg") return SoundFile::Format::ogg;
-  throw BadInput("{}: the output must end in .wav, .flac, .ogg, .mp4, .webm, .png or .mid", path.string());
+  throw BadInput(
+      "{}: the output must end in .wav, .flac or .ogg for sound, .mp4 or .webm for video, .png or .mid",
+      path.string());
 }
 
 SoundFiles::SoundFiles(const SoundSetup& sound, SampleTime start)
