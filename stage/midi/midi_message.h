@@ -1,7 +1,11 @@
 // One MIDI message of a channel, or of the clock.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
+
+#include "stage/params/notes.h"
 
 namespace flocksong {
 
@@ -33,6 +37,17 @@ enum Number : uint8_t {
 constexpr int kTicksABeat = 24;
 constexpr int kTop7 = 127;
 constexpr int kTop14 = 16383;
+
+// How voices and grains are put, both live and in a file.
+constexpr int kGrainChannel = 16;
+inline int nearest_key(float hz) {
+  return std::clamp(static_cast<int>(std::lround(key_of_hz(hz))), 0, kTop7);
+}
+inline int seven_bits(float share) {
+  return std::clamp(static_cast<int>(std::lround(share * kTop7)), 0, kTop7);
+}
+inline int voice_velocity(float weight) { return 40 + seven_bits(weight) / 2; }
+inline int grain_velocity(float gain) { return seven_bits(std::sqrt(gain)); }
 
 struct MidiMessage {
   enum Type : uint8_t {

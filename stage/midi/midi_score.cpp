@@ -8,7 +8,6 @@ namespace flocksong {
 namespace {
 
 constexpr int kFileTicksABeat = 960;
-constexpr int kGrainsChannel = 16;
 constexpr double kLongestGrainNoteS = 0.25;
 constexpr float kSameNote = 0.001F;
 constexpr double kSameTempo = 0.002;  // A followed clock wavers.
@@ -44,9 +43,6 @@ std::string chunk_of(std::string_view name, const std::multimap<int64_t, std::st
   return "MTrk" + big_endian(data.size(), 4) + data;
 }
 
-int nearest_key(float hz) { return std::clamp(static_cast<int>(std::lround(key_of_hz(hz))), 0, kTop7); }
-int to_seven_bits(float share) { return std::clamp(static_cast<int>(std::lround(share * kTop7)), 0, kTop7); }
-
 // Channel 10 is for drums, and the last for the grains.
 int channel_of_strip(size_t strip) {
   const int channel = 1 + static_cast<int>(strip % 14);
@@ -68,9 +64,9 @@ void MidiScore::follow(size_t index, int64_t tick, const SoundingVoice* voice, f
                        std::abs(voice->note_hz / strip.hz - 1) < kSameNote;
   if (!goes_on && std::exchange(strip.serial, 0) != 0) put(MidiMessage::kNoteOff, nearest_key(strip.hz), 64);
   if (voice == nullptr) return;
-  for (const auto& [control, value] : {std::pair{10, to_seven_bits(voice->expression.pan)},
-                                       {11, to_seven_bits(std::sqrt(voice->level * gain))},
-                                       {74, to_seven_bits(voice->expression.brightness)}}) {
+  for (const auto& [control, value] : {std::pair{10, seven_bits(voice->expression.pan)},
+                                       {11, seven_bits(std::sqrt(voice->level * gain))},
+                                       {74, seven_bits(voice->expression.brightness)}}) {
     const auto [sent, is_new] = strip.controls.try_emplace(control, value);
     if (is_new || std::exchange(sent->second, value) != value) put(MidiMessage::kControl, control, value);
   }
@@ -80,7 +76,7 @@ void MidiScore::follow(size_t index, int64_t tick, const SoundingVoice* voice, f
   const int bend =
       std::clamp(static_cast<int>(8192.5 + 4096 * (key_of_hz(strip.hz) - nearest_key(strip.hz))), 0, kTop14);
   put(MidiMessage::kBend, bend % 128, bend / 128);
-  put(MidiMessage::kNoteOn, nearest_key(strip.hz), 40 + to_seven_bits(voice->expression.weight) / 2);
+  put(MidiMessage::kNoteOn, nearest_key(strip.hz), voice_velocity(voice->expression.weight));
 }
 
 void MidiScore::note(SampleTime at, double bpm, std::span<const SoundingVoice> voices, float gain) {
@@ -104,7 +100,7 @@ void MidiScore::note(SampleTime at, double bpm, std::span<const SoundingVoice> v
 
 void MidiScore::note(const Strike& strike, float gain) {
   const SampleTime at = strike.at + SampleTime{Limiter::kLookahead};
-  const int velocity = to_seven_bits(std::sqrt(strike.gain * gain));
+  const int velocity = grain_velocity(strike.gain * gain);
   if (at < start_ || velocity == 0) return;
   const SampleTime length =
       samples_in(std::min<double>(strike.seconds, kLongestGrainNoteS), clock_.sample_rate);
@@ -119,9 +115,9 @@ MidiScore::Track MidiScore::grains_until(int64_t end) const {
     for (auto each = grains.begin(); each != grains.end() && each->first < end; ++each) {
       const auto next = std::next(each);
       track.emplace(each->second.from,
-                    event(MidiMessage::kNoteOn, kGrainsChannel, key, each->second.velocity));
+                    event(MidiMessage::kNoteOn, kGrainChannel, key, each->second.velocity));
       track.emplace(std::min(each->second.to, next != grains.end() ? next->first : end),
-                    event(MidiMessage::kNoteOff, kGrainsChannel, key, 64));
+                    event(MidiMessage::kNoteOff, kGrainChannel, key, 64));
     }
   }
   return track;

@@ -7,13 +7,8 @@ namespace flocksong {
 namespace {
 
 constexpr int kFirstMember = 2;
-constexpr int kGrainChannel = 16;
 constexpr int kBendSemitones = 48;
 constexpr double kGrainS = 0.08;
-
-double semitones(float hz) { return 69 + 12 * std::log2(hz / 440.0); }
-int key_of(float hz) { return std::clamp(static_cast<int>(std::lround(semitones(hz))), 0, 127); }
-int seven_bits(float share) { return std::clamp(static_cast<int>(std::lround(share * 127)), 0, 127); }
 
 }  // namespace
 
@@ -55,7 +50,7 @@ void MpeOutput::express(int index, const SoundingVoice& voice) {
   const auto changed = [&](int value) { return std::exchange(member.sent[slot++], value) != value; };
 
   const int bend = std::clamp(
-      static_cast<int>(std::lround(8192 * (1 + (semitones(voice.hz) - member.key) / kBendSemitones))), 0,
+      static_cast<int>(std::lround(8192 * (1 + (key_of_hz(voice.hz) - member.key) / kBendSemitones))), 0,
       16383);
   if (changed(bend))
     messages_.push_back(MidiMessage::of(MidiMessage::kBend, channel, bend % 128, bend / 128));
@@ -90,12 +85,12 @@ void MpeOutput::update(std::span<const SoundingVoice> voices, float gain, double
     const bool starting = member->serial == 0;
     if (!starting && member->serial != voice.serial) continue;
     if (starting) {
-      *member = {voice.serial, key_of(voice.note_hz)};
+      *member = {voice.serial, nearest_key(voice.note_hz)};
       member->sent.fill(-1);
     }
     const auto index = static_cast<int>(member - members_.begin());
     express(index, voice);
-    if (starting) begin_or_end(index, MidiMessage::kNoteOn, 40 + seven_bits(voice.expression.weight) / 2);
+    if (starting) begin_or_end(index, MidiMessage::kNoteOn, voice_velocity(voice.expression.weight));
     press(index, voice.level * gain);
   }
   for (int key = 0; key < 128; ++key) {
@@ -111,8 +106,8 @@ void MpeOutput::strike_until(SampleTime playhead, float gain, double now_s) {
 }
 
 void MpeOutput::strike(const Strike& strike, float gain, double now_s) {
-  const int key = key_of(strike.hz);
-  const int velocity = seven_bits(std::sqrt(strike.gain * gain));
+  const int key = nearest_key(strike.hz);
+  const int velocity = grain_velocity(strike.gain * gain);
   if (velocity == 0) return;
   if (std::exchange(grain_ends_s_[key], now_s + kGrainS) != 0)
     messages_.push_back(MidiMessage::of(MidiMessage::kNoteOff, kGrainChannel, key, 64));
