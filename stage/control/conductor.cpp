@@ -63,6 +63,12 @@ void crossfade(SampleRole role, const Patch& from, const Patch& to, float share,
 
 }  // namespace
 
+int preset_step_of(const Command& command) {
+  const auto* gesture = std::get_if<Gesture>(&command);
+  if (gesture == nullptr) return 0;
+  return gesture->action == Action::next_preset ? 1 : (gesture->action == Action::previous_preset ? -1 : 0);
+}
+
 void check_seconds(std::optional<float> seconds) {
   if (seconds && !(*seconds >= 0 && *seconds <= kLongestFadeS))
     throw BadInput("a time must be from 0 to {} s", kLongestFadeS);

@@ -33,6 +33,9 @@ struct SwarmOrders {
   }
 };
 
+// 1 for next_preset, -1 for previous_preset, and 0 for any other command.
+int preset_step_of(const Command& command);
+
 // Of a fade or a morph. Throws BadInput.
 void check_seconds(std::optional<float> seconds);
 

@@ -22,10 +22,8 @@ std::optional<History::Before> History::changed_by(const Command& command) const
     return Override::of(*id, conductor_.morphing_from(*id) ? conductor_.state().patch : conductor_.patch());
   }
   if (std::holds_alternative<Macros>(command)) return conductor_.state().patch.macros;
-  const auto* gesture = std::get_if<Gesture>(&command);
-  const bool steps = gesture != nullptr &&
-                     (gesture->action == Action::next_preset || gesture->action == Action::previous_preset);
-  if (steps || std::holds_alternative<RecallPreset>(command)) return conductor_.state();
+  if (preset_step_of(command) != 0 || std::holds_alternative<RecallPreset>(command))
+    return conductor_.state();
   return std::nullopt;
 }
 

@@ -124,11 +124,8 @@ void ShowRunner::step(int by, double now_s) {
 }
 
 bool ShowRunner::takes(const Command& command) {
-  const auto* gesture = std::get_if<Gesture>(&command);
-  const bool steps = gesture != nullptr &&
-                     (gesture->action == Action::next_preset || gesture->action == Action::previous_preset);
-  if (steps && (show_.manual || ends_at_s_)) {
-    step(gesture->action == Action::next_preset ? 1 : -1, last_s_);
+  if (const int steps = preset_step_of(command); steps != 0 && (show_.manual || ends_at_s_)) {
+    step(steps, last_s_);
     return true;
   }
   const auto* recall = std::get_if<RecallPreset>(&command);
@@ -263,12 +260,11 @@ void ShowRunner::advance(double now_s, std::optional<std::time_t> wall) {
 void ShowRunner::play_events(double now_s) {
   if (!open_ || scrub_) return;
   while (const Event* event = score_.take_due(scene().events, now_s - entered_s_)) {
-    const auto does = [&](Action action) { return event->gesture && event->gesture->action == action; };
     for (const Override& change : event->changes) {
       if (parameter(change.id).kept) owed_.try_emplace(change.id, conductor_.patch().values[change.id]);
     }
     Event rest = *event;
-    const int steps = does(Action::next_preset) ? 1 : (does(Action::previous_preset) ? -1 : 0);
+    const int steps = event->gesture ? preset_step_of(*event->gesture) : 0;
     if (steps != 0) rest.gesture.reset();
     score_.play(rest);
     if (steps == 0) continue;
