@@ -175,9 +175,7 @@ void Conductor::set(const SetParameter& change) {
 }
 
 void Conductor::name_sample(SampleRole role, std::string name) {
-  patch_.samples[role] = {std::move(name)};
-  changed_ = true;
-  if (morph_) morph_->taken[sample_id(role)] = true;
+  assign({.id = sample_id(role), .sample = std::move(name)});
 }
 
 // Until it has loaded the old sound goes on, and if it cannot be, that stays.
