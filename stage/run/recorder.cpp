@@ -4,7 +4,6 @@
 #include "stage/base/log.h"
 
 namespace flocksong {
-namespace {
 
 SoundFile::Format recording_format(const std::string& extension, int channels) {
   if (extension == ".wav") return SoundFile::Format::wav;
@@ -13,8 +12,6 @@ SoundFile::Format recording_format(const std::string& extension, int channels) {
     throw BadInput("FLAC holds at most {} channels; use .wav", SoundFile::kMostFlacChannels);
   return SoundFile::Format::flac;
 }
-
-}  // namespace
 
 Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names, const Path& recording,
                    const Path& take)

@@ -11,6 +11,9 @@
 
 namespace flocksong {
 
+// For .wav or .flac. Throws BadInput.
+SoundFile::Format recording_format(const std::string& extension, int channels);
+
 class Recorder {
  public:
   // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.

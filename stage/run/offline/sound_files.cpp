@@ -2,6 +2,7 @@
 
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
+#include "stage/run/recorder.h"
 
 namespace flocksong {
 namespace {
@@ -13,12 +14,9 @@ constexpr double kExcerptFadeS = 0.02;  // A cut into a sound would click.
 SoundFile::Format sound_format_of(const Path& path, int channels, bool floats) {
   const std::string extension = extension_of(path);
   if (floats && extension != ".wav") throw BadInput("--float: only a .wav holds floats");
-  if (extension == ".flac" && channels > SoundFile::kMostFlacChannels) {
-    throw BadInput("{}: FLAC holds at most {} channels; use .wav", path.string(),
-                   SoundFile::kMostFlacChannels);
-  }
-  if (extension == ".wav") return floats ? SoundFile::Format::float_wav : SoundFile::Format::wav;
-  if (extension == ".flac") return SoundFile::Format::flac;
+  if (floats) return SoundFile::Format::float_wav;
+  if (extension == ".wav" || extension == ".flac")
+    return at_location(path.string(), [&] { return recording_format(extension, channels); });
   if (extension == ".ogg" && channels >= 6 && channels <= 8)
     log(fmt::format("{}: Ogg Vorbis makes the last of {} channels the LFE; .wav and .flac do not",
                     path.string(), channels));
