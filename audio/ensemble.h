@@ -10,7 +10,7 @@
 #include "audio/effects/inserts.h"
 #include "audio/effects/reverb.h"
 #include "audio/grains/grain_trigger.h"
-#include "audio/overview.h"
+#include "audio/mapping/overview.h"
 #include "audio/samples/sampler.h"
 #include "audio/speakers/master.h"
 #include "audio/tempo/grid.h"

@@ -1,7 +1,7 @@
 // How loud, how wet and how wide a flock's voice is, whatever it is made of. Real-time safe.
 #pragma once
 
-#include "audio/expression.h"
+#include "audio/mapping/expression.h"
 #include "audio/tempo/in_time.h"
 
 namespace flocksong {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "audio/block.h"
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 
 namespace flocksong {
 namespace {

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "audio/cue.h"
-#include "audio/expression.h"
 #include "audio/harmony/harmony.h"
+#include "audio/mapping/expression.h"
 
 namespace flocksong {
 

@@ -1,9 +1,9 @@
 // Decides which encounters sound, and how. Real-time safe.
 #pragma once
 
-#include "audio/expression.h"
 #include "audio/grains/grains.h"
 #include "audio/harmony/harmony.h"
+#include "audio/mapping/expression.h"
 
 namespace flocksong {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "audio/effects/abreast.h"
-#include "audio/expression.h"
-#include "audio/overview.h"
+#include "audio/mapping/expression.h"
+#include "audio/mapping/overview.h"
 
 namespace flocksong {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
 #include "stage/control/osc_pattern.h"

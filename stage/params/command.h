@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "audio/expression.h"
+#include "audio/mapping/expression.h"
 #include "stage/params/gestures.h"
 #include "stage/params/patch.h"
 

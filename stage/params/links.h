@@ -1,7 +1,7 @@
 // Links: any measure of the whole swarm can turn any parameter of the sound. Real-time safe once built.
 #pragma once
 
-#include "audio/overview.h"
+#include "audio/mapping/overview.h"
 #include "stage/params/parameters.h"
 
 namespace flocksong {

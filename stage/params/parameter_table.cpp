@@ -7,7 +7,7 @@
 #include "audio/effects/echo.h"
 #include "audio/grains/materials.h"
 #include "audio/harmony/scale.h"
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 #include "audio/samples/input_memory.h"
 #include "audio/tempo/note_values.h"
 #include "stage/params/links.h"

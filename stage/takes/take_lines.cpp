@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 #include "stage/base/bad_input.h"
 #include "stage/config/keyboard_map.h"
 #include "stage/config/layout_file.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 
 namespace flocksong {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 #include "stage/run/readout.h"
 
 namespace flocksong {

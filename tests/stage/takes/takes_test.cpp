@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 #include "stage/run/offline/render.h"
 #include "stage/takes/take_writer.h"
 #include "tests/support/scratch.h"

@@ -1,7 +1,7 @@
 // How a flock's measures become the qualities of its voice. Real-time safe.
 #pragma once
 
-#include "audio/mapping_context.h"
+#include "audio/mapping/mapping_context.h"
 #include "audio/sound_settings.h"
 
 namespace flocksong {

@@ -5,7 +5,7 @@
 #include <span>
 #include <variant>
 
-#include "audio/mapping_context.h"
+#include "audio/mapping/mapping_context.h"
 #include "audio/sound_settings.h"
 
 namespace flocksong {

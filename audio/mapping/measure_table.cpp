@@ -1,8 +1,8 @@
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 
 #include <algorithm>
 
-#include "audio/expression.h"
+#include "audio/mapping/expression.h"
 
 namespace flocksong {
 namespace {

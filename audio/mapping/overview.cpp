@@ -1,7 +1,7 @@
-#include "audio/overview.h"
+#include "audio/mapping/overview.h"
 
 #include "audio/block.h"
-#include "audio/measure_table.h"
+#include "audio/mapping/measure_table.h"
 
 namespace flocksong {
 namespace {

@@ -1,7 +1,7 @@
 // What a mapping must know beside a measure's value. Real-time safe.
 #pragma once
 
-#include "audio/gauges.h"
+#include "audio/mapping/gauges.h"
 #include "metrics/observation.h"
 
 namespace flocksong {

@@ -1,4 +1,4 @@
-#include "audio/gauges.h"
+#include "audio/mapping/gauges.h"
 
 #include "audio/block.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "audio/cue.h"
-#include "audio/mapping_context.h"
+#include "audio/mapping/mapping_context.h"
 
 namespace flocksong {
 

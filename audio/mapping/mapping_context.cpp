@@ -1,4 +1,4 @@
-#include "audio/mapping_context.h"
+#include "audio/mapping/mapping_context.h"
 
 #include <algorithm>
 
