@@ -12,8 +12,8 @@ SampleTime sounding_delay(const Encounter& encounter, double cue_time_s, double 
 
 Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSettings& settings)
     : sample_rate_(static_cast<float>(sound.sample_rate)),
-      context_{Space::torus, sound.source_scale, sound.layout.ring},
       panner_(sound.layout),
+      context_{Space::torus, sound.source_scale, panner_.ring(), panner_.elevations()},
       random_(sound.seed, 4),
       harmony_(scale, settings.harmony, sound.seed),
       drones_(kVoices),

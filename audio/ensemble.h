@@ -112,9 +112,9 @@ class Ensemble {
   void go_on_cutting();
 
   float sample_rate_;
+  Panner panner_;
   MappingContext context_;
   Overview overview_;
-  Panner panner_;
   Random random_;
   Harmony harmony_;
   VoiceAllocator allocator_;

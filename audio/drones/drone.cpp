@@ -242,7 +242,7 @@ void Drone::spread(const Expression& expression, const Panner& panner) {
         std::lerp(sides[side_of(group)], expression.pan + reach * (kFan[group] - fan_balance_), fanned_);
     if (group >= kSides)
       pan = std::lerp(pan, expression.pan + expression.slices[group - kSides].offset, sliced_);
-    routes_[group].placement = panner.placement(pan);
+    routes_[group].placement = panner.placement(pan, expression.elevation);
   }
 }
 

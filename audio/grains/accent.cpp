@@ -32,6 +32,7 @@ Accent accent_of(std::span<const Voice> voices, const Harmony& harmony, const So
                         .gain = gain,
                         .hardness = std::lerp(0.3F, 1.0F, strength),
                         .pan = note.expression.pan + side * note.expression.width,
+                        .elevation = note.expression.elevation,
                         .seconds = settings.accent.ring_s * std::pow(hz / 300, -0.2F),
                         .material = settings.grain.material,
                         .force = strength,

@@ -58,6 +58,7 @@ std::optional<Strike> GrainTrigger::strike_for(const Encounter& encounter, const
                 .gain = gain * amplitude(tilt_db - 9 * far),
                 .hardness = std::clamp(grain.hardness * (0.4F + 1.6F * force) - 0.5F * far, 0.0F, 1.0F),
                 .pan = where.pan,
+                .elevation = where.elevation,
                 .wetness = amplitude(12 * far),
                 .seconds = ring_time_s(grain.material, hz) * grain.decay * random_.between(0.8F, 1.2F),
                 .material = grain.material,

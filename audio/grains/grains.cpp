@@ -40,7 +40,7 @@ void Grains::start(const Strike& strike, SampleTime now, const Panner& panner) {
             .noise = gain * body.noise * strike.hardness,
             .noise_samples = 0.012F * sample_rate_,
             .noise_start = noise_start_ += 1031,
-            .placement = panner.placement(strike.pan),
+            .placement = panner.placement(strike.pan, strike.elevation),
             .send = strike.wetness};
   for (int m = 0; m < kModes; ++m) {
     const float turns = strike.hz * body.ratios[m] / sample_rate_;

@@ -13,6 +13,7 @@ struct Strike {
   float gain = 1;
   float hardness = 0.5F;  // 0 to 1
   float pan = 0.5F;
+  float elevation = 0;
   float wetness = 1;
   float seconds = 1;  // To fall by 60 dB.
   Material material{};

@@ -22,7 +22,7 @@ void Expression::follow(const Expression& target, float share, bool ring) {
   for (const auto quality :
        {&Expression::purity, &Expression::weight, &Expression::width, &Expression::vowel,
         &Expression::brightness, &Expression::swell, &Expression::flutter, &Expression::overtone,
-        &Expression::air, &Expression::distance, &Expression::wave}) {
+        &Expression::air, &Expression::distance, &Expression::wave, &Expression::elevation}) {
     this->*quality += (target.*quality - this->*quality) * share;
   }
   // Slowly, since all of the voice's partials move.
@@ -54,6 +54,8 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
   if (context.ring && mappings.pan.source == Trait::x) {
     e.pan = wrapped(0.5F + mappings.pan.depth * (context.staged(measures.centroid).x - 0.5F), 1);
   }
+  if (const auto& span = context.elevations)
+    e.elevation = std::lerp(span->lowest, span->highest, row_of(Trait::height).stretch(measures, context));
   if (measures.braking_at && measures.diameter > 0) {
     const Vec3 out = offset(context.space, measures.centroid, *measures.braking_at);
     e.wave = 0.5F + 0.5F * soft(20 * glm::dot(out, unit(measures.velocity)) / measures.diameter);

@@ -6,11 +6,12 @@
 
 namespace flocksong {
 
-// Each runs from 0 to 1, but for a place on a ring, which is in turns.
+// Each runs from 0 to 1, but for a place on a ring, which is in turns, and an elevation, in radians.
 struct Expression {
   float purity = 0.75F;
   float weight = 0.5F;
   float pan = 0.5F;
+  float elevation = 0;
   float width = 0.3F;
   float vowel = 0.4F;
   float brightness = 0.5F;

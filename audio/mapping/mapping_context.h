@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audio/mapping/gauges.h"
+#include "audio/speakers/direction.h"
 #include "metrics/observation.h"
 
 namespace flocksong {
@@ -22,6 +23,7 @@ struct MappingContext {
   Space space = Space::torus;
   SourceScale source_scale;
   bool ring = false;
+  std::optional<Elevations> elevations;  // As the Panner has them.
 
   // Of the whole swarm, and so the same for every flock.
   int flocks = 0;

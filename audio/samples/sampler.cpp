@@ -43,7 +43,7 @@ std::optional<float> Sampler::strike(const Strike& strike, const Harmony& harmon
     if (!excerpt) continue;
     excerpt->gain *= fader.gain_of(slot);
     const bool sounds = pool.schedule({strike.at, slot.sample, &reading->recording, *excerpt,
-                                       panner_.placement(strike.pan), strike.wetness});
+                                       panner_.placement(strike.pan, strike.elevation), strike.wetness});
     if (sounds && (!place || &slot == fader.leading())) place = reading->whole.share_at(excerpt->position);
   }
   return place;

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "audio/speakers/direction.h"
+
 namespace flocksong {
 
 constexpr size_t kMostSpeakers = 32;  // Subwoofers apart.
@@ -18,7 +20,9 @@ struct Speaker {
   float delay_ms = 0;
   bool dead = false;  // Its neighbours take its share, and its channel is silent.
   bool subwoofer = false;
+  float elevation_degrees = 0;  // Above the ears.
 
+  Vec3 direction() const { return direction_of(angle_degrees / 360, elevation_degrees * kDegree); }
   bool operator==(const Speaker&) const = default;
 };
 

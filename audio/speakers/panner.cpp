@@ -17,7 +17,17 @@ Placement between(size_t first, size_t second, float share) {
 }  // namespace
 
 Panner::Panner(const Layout& layout) : ring_(layout.ring) {
-  for (const Speaker& speaker : layout.panned()) turns_.push_back(speaker.angle_degrees / 360);
+  // At the very top, left and right would be one.
+  constexpr float kHighestDegrees = 70;
+  const std::vector<Speaker> speakers = layout.panned();
+  for (const Speaker& speaker : speakers) turns_.push_back(speaker.angle_degrees / 360);
+  const auto [lowest, highest] = std::ranges::minmax(speakers, {}, &Speaker::elevation_degrees);
+  if (lowest.elevation_degrees == highest.elevation_degrees) return;
+  if (Dome dome(speakers); dome.encloses()) {
+    dome_ = std::move(dome);
+    elevations_ = {lowest.elevation_degrees * kDegree,
+                   std::min(highest.elevation_degrees, kHighestDegrees) * kDegree};
+  }
 }
 
 Placement Panner::everywhere() const {
@@ -27,7 +37,9 @@ Placement Panner::everywhere() const {
   return gains;
 }
 
-Placement Panner::placement(float pan) const {
+Placement Panner::placement(float pan, float elevation) const {
+  // Under the lowest speakers it would only blur.
+  if (dome_) return dome_->placement(direction_of(pan, std::max(elevation, elevations_->lowest)));
   // Never quite in one speaker alone, which is harsh on headphones.
   if (!ring_) return between(0, 1, std::lerp(0.06F, 0.94F, std::clamp(pan, 0.0F, 1.0F)));
   if (size() == 1) return {1};

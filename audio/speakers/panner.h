@@ -1,39 +1,33 @@
-// Shares a sound between two neighbouring speakers at constant power.
+// Turns a place into gains, for a stereo pair, a ring or a dome. Only the constructor allocates.
 #pragma once
 
-#include <array>
+#include <optional>
 
-#include "audio/block.h"
-#include "audio/speakers/layout.h"
+#include "audio/speakers/dome.h"
 
 namespace flocksong {
-
-// A gain for each of Layout::panned(). Voices and grains know nothing else of the speakers.
-using Placement = std::array<float, kMostSpeakers>;
-
-// Adds a sound that stands still.
-inline void place(const Block& sound, const Placement& placement, std::span<Block> speakers) {
-  for (size_t speaker = 0; speaker < speakers.size(); ++speaker) {
-    if (placement[speaker] != 0) mix(sound, placement[speaker], placement[speaker], speakers[speaker]);
-  }
-}
 
 class Panner {
  public:
   explicit Panner(const Layout& layout);
 
-  // From left (0) to right (1), or on a ring in turns. Real-time safe.
-  Placement placement(float pan) const;
+  // From left (0) to right (1), or on a ring in turns. `elevation` is in radians.
+  Placement placement(float pan, float elevation = 0) const;
 
   // For a sound that has no place.
   Placement everywhere() const;
 
   bool ring() const { return ring_; }
+  // Empty if it cannot place a sound by height. Otherwise, what the foot and the top of a flat stage get.
+  std::optional<Elevations> elevations() const { return elevations_; }
+  // Of the bus that sounds are placed on.
   size_t size() const { return turns_.size(); }
 
  private:
   bool ring_;
   std::vector<float> turns_;
+  std::optional<Elevations> elevations_;
+  std::optional<Dome> dome_;
 };
 
 }  // namespace flocksong

@@ -10,6 +10,7 @@ constexpr float kExertionS = 0.25F;
 struct Party {
   float share;  // Of all the birds.
   float pan;
+  float elevation;
   float width;
   float speed;  // Over the usual.
   float disorder;
@@ -42,13 +43,17 @@ Frame spread_of(const Party& party, bool ring) {
   return scaled_to(party.share, shares);
 }
 
-void add(const Party& party, bool ring, Commotion& sum) {
+// `birds` is the share of them that each place has had so far.
+void add(const Party& party, bool ring, Frame& birds, Commotion& sum) {
   const Frame shares = spread_of(party, ring);
   const float speed = std::min(party.speed, 2.5F);
   for (size_t index = 0; index < kAbreast; ++index) {
     sum.hiss[index] += shares[index] * speed * speed * speed * speed;
     sum.rush[index] += shares[index] * party.exertion;
     sum.roar[index] += shares[index] * (0.02F + party.disorder);
+    birds[index] += shares[index];
+    if (shares[index] > 0)
+      sum.elevation[index] += (party.elevation - sum.elevation[index]) * shares[index] / birds[index];
   }
 }
 
@@ -81,12 +86,14 @@ Commotion CommotionMeter::hear(const Cue& cue, const Overview& swarm, const Mapp
   const auto party_of = [&](const Measures& m, float share, const Expression& e) {
     return Party{share,
                  e.pan,
+                 e.elevation,
                  e.width,
                  m.speed / context.source_scale.usual_speed(cue.space),
                  1 - m.polarization,
                  exertion(m.turning, m.braking, m.fear)};
   };
   Commotion sum{.panic = soft(6 * all.fear)};
+  Frame birds{};
   float voiceless = 1;
   for (const Flock& flock : cue.flocks) {
     if (flock.state != FlockState::established) continue;
@@ -94,17 +101,17 @@ Commotion CommotionMeter::hear(const Cue& cue, const Overview& swarm, const Mapp
     const Party whole =
         party_of(flock.measures, static_cast<float>(flock.measures.count) / static_cast<float>(all.count), e);
     voiceless -= whole.share;
-    if (flock.slices.empty()) add(whole, context.ring, sum);
+    if (flock.slices.empty()) add(whole, context.ring, birds, sum);
     for (size_t index = 0; index < flock.slices.size(); ++index) {
       const Slice& slice = flock.slices[index];
-      add({whole.share / kSlices, e.pan + e.slices[index].offset, 0.25F, whole.speed, whole.disorder,
-           exertion(flock.measures.turning, slice.braking, slice.fear)},
-          context.ring, sum);
+      add({whole.share / kSlices, e.pan + e.slices[index].offset, e.elevation, 0.25F, whole.speed,
+           whole.disorder, exertion(flock.measures.turning, slice.braking, slice.fear)},
+          context.ring, birds, sum);
     }
   }
   Party strays = party_of(all, std::max(voiceless, 0.0F), express(all, mappings, context));
   if (context.flocks > 0) strays.width = 0.8F;
-  add(strays, context.ring, sum);
+  add(strays, context.ring, birds, sum);
 
   // More birds are louder, but by far less than their number.
   const float crowd = std::pow(static_cast<float>(std::min(all.count, 10000)) / 120, 0.2F);

@@ -9,11 +9,12 @@ namespace flocksong {
 
 // Powers. Over all places each comes to about 1 at its usual loudest.
 struct Commotion {
-  Frame hiss{};     // Of gliding, by speed.
-  Frame rush{};     // Of turning harder than usual, of fleeing and of braking.
-  Frame clap{};     // Of a sudden start of any of those.
-  Frame roar{};     // Of disorder, and of birds that have lost their flocks.
-  float panic = 0;  // 0 to 1
+  Frame hiss{};       // Of gliding, by speed.
+  Frame rush{};       // Of turning harder than usual, of fleeing and of braking.
+  Frame clap{};       // Of a sudden start of any of those.
+  Frame roar{};       // Of disorder, and of birds that have lost their flocks.
+  Frame elevation{};  // Radians: the mean of the birds at each place.
+  float panic = 0;    // 0 to 1
 };
 
 // As the panner takes it. On a ring of 32 each falls between two speakers, so that all are used.

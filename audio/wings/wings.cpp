@@ -18,7 +18,7 @@ void chase(float& level, float power, float elapsed_s, float fall_s) {
 }  // namespace
 
 Wings::Wings(float sample_rate, const Panner& panner, uint64_t seed)
-    : sample_rate_(sample_rate), random_(seed, 5) {
+    : sample_rate_(sample_rate), panner_(panner), random_(seed, 5) {
   for (size_t index = 0; index < kAbreast; ++index) {
     spots_[index] = {.placement = panner.placement(wing_place(index, panner.ring())),
                      .colour = std::exp2(0.5F * (wrapped(0.618F * static_cast<float>(index), 1) - 0.5F)),
@@ -68,6 +68,15 @@ void Wings::tune_bands(const WingSettings& settings) {
   noises_.warped_top_hz = warped(std::min(kTopRatio * tuned_hz_, 14000.0F), sample_rate_);
 }
 
+void Wings::lift(size_t index) {
+  constexpr float kLiftS = 0.1F;
+  Spot& spot = spots_[index];
+  const float away = wanted_.elevation[index] - spot.elevation;
+  if (std::abs(away) < 0.01F) return;
+  spot.elevation += away * approach(kBlockSize / sample_rate_, kLiftS);
+  spot.placement = panner_.placement(wing_place(index, panner_.ring()), spot.elevation);
+}
+
 void Wings::shape(size_t index, const WingSettings& settings, float gain) {
   const float block_s = kBlockSize / sample_rate_;
   Spot& spot = spots_[index];
@@ -110,7 +119,9 @@ void Wings::render(const WingSettings& settings, std::span<Block> speakers, Bloc
   flocksong::render(noises_, frames);
   for (size_t index = 0; index < kAbreast; ++index) {
     const Block noise = channel_of(frames, index);
-    place(noise, spots_[index].placement, speakers);
+    const Placement before = spots_[index].placement;
+    lift(index);
+    place(noise, before, spots_[index].placement, speakers);
     mix(noise, kSent, kSent, send);
   }
 }

@@ -25,6 +25,7 @@ class Wings {
   // The wings at one place.
   struct Spot {
     Placement placement{};
+    float elevation = 0;
     float colour = 1;  // Its bands against the others', so that they do not add up to one.
     float beat_turns = 0;
     float beat_pace = 1;
@@ -33,9 +34,11 @@ class Wings {
   };
 
   void tune_bands(const WingSettings& settings);
+  void lift(size_t index);
   void shape(size_t index, const WingSettings& settings, float gain);
 
   float sample_rate_;
+  const Panner& panner_;
   Random random_;
   Commotion wanted_;
   std::optional<WingBeat> beat_;

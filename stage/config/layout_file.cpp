@@ -26,12 +26,13 @@ Layout parse_layout(std::string_view text, std::string_view name) {
   Layout layout{true, {}};
   for (const toml::node* node : fields.list("speaker", kMostChannels)) {
     const Fields entry(*node, "a speaker",
-                       {"name", "angle", "channel", "trim", "delay", "dead", "subwoofer"});
+                       {"name", "angle", "channel", "trim", "delay", "dead", "subwoofer", "elevation"});
     Speaker speaker;
     speaker.subwoofer = entry.flag("subwoofer", false);
     speaker.dead = entry.flag("dead", false);
     if (!speaker.subwoofer) entry.require("angle");
     speaker.angle_degrees = wrapped(static_cast<float>(entry.number("angle", -360, 360, 0)), 360);
+    speaker.elevation_degrees = static_cast<float>(entry.number("elevation", -90, 90, 0));
     speaker.channel =
         entry.integer("channel", 1, kMostChannels, static_cast<int>(layout.speakers.size()) + 1);
     speaker.name = entry.text("name", fmt::format("speaker {}", speaker.channel));

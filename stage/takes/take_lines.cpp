@@ -194,7 +194,7 @@ Layout read_layout(const Json& speakers) {
         {text_of(require(entry, "name"), "name"), number<float>(entry, "angle", 0, 0, 360),
          number<int>(entry, "channel", {}, 1, kMostChannels), number<float>(entry, "trim", 0, -60, 12),
          number<float>(entry, "delay", 0, 0, kLongestDelayMs), flag(entry, "dead", false),
-         flag(entry, "subwoofer", false)});
+         flag(entry, "subwoofer", false), number<float>(entry, "elevation", 0, -90, 90)});
   }
   check_layout(layout);
   return layout;

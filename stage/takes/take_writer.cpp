@@ -110,6 +110,7 @@ void TakeWriter::put_layout(const Layout& layout) {
     put(R"("name":{},"angle":{},"channel":{},"trim":{},"delay":{},"dead":{},"subwoofer":{})",
         json_string(speaker.name), speaker.angle_degrees, speaker.channel, speaker.trim_db, speaker.delay_ms,
         speaker.dead, speaker.subwoofer);
+    if (speaker.elevation_degrees != 0) put(R"(,"elevation":{})", speaker.elevation_degrees);
   });
 }
 
