@@ -26,9 +26,9 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       wings_(sample_rate_, panner_, sound.seed),
       echo_(sample_rate_, panner_),
       reverb_(sample_rate_),
-      inserts_(sample_rate_, panner_.size()),
+      inserts_(sample_rate_, panner_.size(), panner_.ambisonic()),
       desk_(settings.desk),
-      master_(sound.layout, sample_rate_, sound.ceiling_db, sound.stems),
+      master_(sound.layout, panner_.size(), sample_rate_, sound.ceiling_db, sound.stems),
       unit_(panner_.size()) {
   layers_.fill(unit_);
   // A first call chooses the instruction set, which is no work for a callback.
@@ -222,8 +222,10 @@ void Ensemble::render_reverb(const SoundSettings& settings, const Block& send) {
   clear(layers_[kReverb]);
   if (!reverb_.render(send, settings.reverb, unit_)) ++resets_;
   const float before = std::exchange(reverb_gain_, level_gain(settings.reverb.level_db));
-  for (size_t speaker = 0; speaker < unit_.size(); ++speaker)
-    mix(unit_[speaker], before, reverb_gain_, layers_[kReverb][speaker]);
+  for (size_t speaker = 0; speaker < unit_.size(); ++speaker) {
+    const float share = panner_.diffuse_gain(speaker);
+    mix(unit_[speaker], before * share, reverb_gain_ * share, layers_[kReverb][speaker]);
+  }
 }
 
 void Ensemble::render(SampleTime now, const SoundSettings& settings) {

@@ -23,7 +23,7 @@ constexpr std::array<LayerRow, kSoundLayers> kLayerRows{{
     {"echo", kReverb},
 }};
 
-// Each has a block for each of Layout::panned().
+// Each has a block for each channel of the Panner's bus.
 using Layers = std::array<Bus, kSoundLayers>;
 
 enum class StemSet : uint8_t { none, three, all };

@@ -30,11 +30,19 @@ HWY_INLINE void pass(std::span<Frame, Drive::kAllPasses + 2> memory, uint32_t fi
   store(odd, &memory[Drive::kAllPasses + 1][first]);
 }
 
-void saturate(const Drive::Curve& from, const Drive::Curve& to, Drive::Memory& memory, Frames& frames) {
+void saturate(const Drive::Curve& from, const Drive::Curve& to, bool linked, Drive::Memory& memory,
+              Frames& frames) {
+  // The first channel's last sample, and then each at the doubled rate.
+  std::array<float, 2 * kBlockSize + 1> leader;
   for (uint32_t first = 0; first < kAbreast; first += kLanes) {
     Floats progress = all(0);
     Floats last = load(&memory.last[first]);
-    const auto integral = [](Floats x) HWY_ATTR { return hn::Sqrt(hn::MulAdd(x, x, all(1))); };
+    float* led_by = leader.data();
+    const auto integral = [&](Floats x) HWY_ATTR {
+      if (linked && first == 0) *led_by = hn::GetLane(x);
+      if (linked) x = all(*led_by++);
+      return hn::Sqrt(hn::MulAdd(x, x, all(1)));
+    };
     Floats last_integral = integral(last * all(from.gain));
     for (Frame& frame : frames) {
       progress = progress + all(1.0F / kBlockSize);
@@ -73,7 +81,7 @@ namespace flocksong {
 
 HWY_EXPORT(saturate);
 
-void Drive::render(float amount, float elapsed_s, Frames& frames) {
+void Drive::render(float amount, float elapsed_s, Frames& frames, bool linked) {
   constexpr float kMostGain = 20;  // Any more, and a loud, high tone would alias above -60 dB.
   // What is fainter than this grows louder, and what is louder is held down.
   constexpr float kKeptLevel = 0.13F;
@@ -86,7 +94,7 @@ void Drive::render(float amount, float elapsed_s, Frames& frames) {
   const Curve wanted{
       gain, std::hypot(1.0F, gain * kKeptLevel),
       std::clamp(curve_.heard + (unused_s_ < kLingerS ? elapsed_s : -elapsed_s) / kFadeS, 0.0F, 1.0F)};
-  HWY_DYNAMIC_DISPATCH(saturate)(std::exchange(curve_, wanted), wanted, memory_, frames);
+  HWY_DYNAMIC_DISPATCH(saturate)(std::exchange(curve_, wanted), wanted, linked, memory_, frames);
 }
 
 }  // namespace flocksong

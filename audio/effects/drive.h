@@ -25,8 +25,8 @@ class Drive {
   };
 
   bool is_needed(float amount) const { return amount > 0 || curve_.heard > 0; }
-  // `amount` is from 0 to 1.
-  void render(float amount, float elapsed_s, Frames& frames);
+  // `amount` is from 0 to 1. When `linked`, all are held down as the first is, which keeps their ratios.
+  void render(float amount, float elapsed_s, Frames& frames, bool linked = false);
 
  private:
   Curve curve_;

@@ -6,15 +6,17 @@ void Inserts::render(const SoundSettings& settings, Layers& layers) {
   const auto cuts = Filter::Cuts::of(settings.filter, sample_rate_);
   if (!strips_[0].drive.is_needed(settings.drive) && !strips_[0].filter.is_needed(cuts)) return;
   const size_t channels = kSoundLayers * layers[0].size();
+  const size_t width = ambisonic_ ? layers[0].size() : kAbreast;
   const auto block = [&](size_t channel) -> Block& {
-    return layers[channel % kSoundLayers][channel / kSoundLayers];
+    return ambisonic_ ? layers[channel / width][channel % width]
+                      : layers[channel % kSoundLayers][channel / kSoundLayers];
   };
-  for (size_t first = 0; first < channels; first += kAbreast) {
-    const size_t count = std::min<size_t>(kAbreast, channels - first);
+  for (size_t first = 0; first < channels; first += width) {
+    const size_t count = std::min(width, channels - first);
     Frames frames{};
     for (size_t lane = 0; lane < count; ++lane) set_channel(frames, lane, block(first + lane));
-    Strip& strip = strips_[first / kAbreast];
-    strip.drive.render(settings.drive, kBlockSize / sample_rate_, frames);
+    Strip& strip = strips_[first / width];
+    strip.drive.render(settings.drive, kBlockSize / sample_rate_, frames, ambisonic_);
     strip.filter.render(cuts, frames);
     for (size_t lane = 0; lane < count; ++lane) block(first + lane) = channel_of(frames, lane);
   }

@@ -10,20 +10,23 @@ namespace flocksong {
 
 class Inserts {
  public:
-  Inserts(float sample_rate, size_t speakers)
-      : sample_rate_(sample_rate), strips_((kSoundLayers * speakers + kAbreast - 1) / kAbreast) {}
+  Inserts(float sample_rate, size_t speakers, bool ambisonic = false)
+      : sample_rate_(sample_rate),
+        ambisonic_(ambisonic),
+        strips_(ambisonic ? size_t{kSoundLayers} : (kSoundLayers * speakers + kAbreast - 1) / kAbreast) {}
 
   void render(const SoundSettings& settings, Layers& layers);
   void silence() { std::ranges::fill(strips_, Strip{}); }
 
  private:
-  // For sixteen of the layers' channels.
+  // For sixteen of the layers' channels, or for one layer's harmonics.
   struct Strip {
     Drive drive;
     Filter filter;
   };
 
   float sample_rate_;
+  bool ambisonic_;
   std::vector<Strip> strips_;
 };
 

@@ -14,6 +14,13 @@ Layout Layout::of(int count) {
   return layout;
 }
 
+Layout Layout::of(Encoding encoding) {
+  Layout layout{true, {}, encoding};
+  for (int index = 0; index < (encoding == Encoding::ambix1 ? 4 : 16); ++index)
+    layout.speakers.push_back({"ACN " + std::to_string(index), 0, index + 1});
+  return layout;
+}
+
 int Layout::channels() const {
   int highest = 0;
   for (const Speaker& speaker : speakers) highest = std::max(highest, speaker.channel);

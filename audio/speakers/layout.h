@@ -1,6 +1,8 @@
 // Where the speakers stand, and how each is wired.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,12 +28,18 @@ struct Speaker {
   bool operator==(const Speaker&) const = default;
 };
 
+// What the channels hold, if they are not speakers' feeds.
+enum class Encoding : uint8_t { ambix1, ambix3 };
+constexpr std::array<std::string_view, 2> kEncodingNames{"ambix1", "ambix3"};
+
 struct Layout {
-  bool ring = false;  // Or a stereo pair.
-  std::vector<Speaker> speakers;
+  bool ring = false;              // It goes round the listener. Otherwise it is a stereo pair.
+  std::vector<Speaker> speakers;  // With an encoding, its channels.
+  std::optional<Encoding> encoding;
 
   // Two is stereo, and more are an even ring.
   static Layout of(int count);
+  static Layout of(Encoding encoding);
 
   bool operator==(const Layout&) const = default;
   int channels() const;

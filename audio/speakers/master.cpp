@@ -2,12 +2,12 @@
 
 namespace flocksong {
 
-Master::Master(const Layout& layout, float sample_rate, float ceiling_db, StemSet stems)
+Master::Master(const Layout& layout, size_t bus, float sample_rate, float ceiling_db, StemSet stems)
     : stems_(stems),
       block_s_(kBlockSize / sample_rate),
       ceiling_db_(ceiling_db),
       heard_ceiling_db_(ceiling_db),
-      sum_(layout.panned().size()),
+      sum_(bus),
       outputs_(1 + stems_of(stems).size(), {"mix", Bus(layout.channels()), Router(layout, sample_rate),
                                             Limiter(sample_rate, layout.channels())}),
       test_(layout, sample_rate) {

@@ -22,7 +22,8 @@ struct Output {
 
 class Master {
  public:
-  Master(const Layout& layout, float sample_rate, float ceiling_db, StemSet stems);
+  // `bus` is the number of channels that each layer has.
+  Master(const Layout& layout, size_t bus, float sample_rate, float ceiling_db, StemSet stems);
 
   void fade(bool in, float seconds);
   void set_ceiling(float db) { ceiling_db_ = db; }

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
-#include "core/space.h"
+#include "audio/speakers/harmonics.h"
 
 namespace flocksong {
 namespace {
+
+// The first harmonic is as loud as each of a stereo pair is for a sound in the middle.
+constexpr float kOmni = 0.70710678F;
 
 Placement between(size_t first, size_t second, float share) {
   Placement gains{};
@@ -16,7 +19,13 @@ Placement between(size_t first, size_t second, float share) {
 
 }  // namespace
 
-Panner::Panner(const Layout& layout) : ring_(layout.ring) {
+Panner::Panner(const Layout& layout)
+    : ring_(layout.ring), ambisonic_(layout.encoding.has_value()), size_(layout.panned().size()) {
+  if (ambisonic_) {
+    // A flat stage lies at ear level, as it does on a ring.
+    elevations_.emplace();
+    return;
+  }
   // At the very top, left and right would be one.
   constexpr float kHighestDegrees = 70;
   const std::vector<Speaker> speakers = layout.panned();
@@ -30,7 +39,12 @@ Panner::Panner(const Layout& layout) : ring_(layout.ring) {
   }
 }
 
+float Panner::diffuse_gain(size_t channel) const {
+  return ambisonic_ ? kOmni * std::sqrt(static_cast<float>(size_) * power_of_harmonic(channel)) : 1;
+}
+
 Placement Panner::everywhere() const {
+  if (ambisonic_) return {kOmni};
   // Low notes add in phase, so a large ring would swell them if it kept their power.
   Placement gains{};
   std::fill_n(gains.begin(), size(), std::pow(2.0F, 0.25F) * std::pow(static_cast<float>(size()), -0.75F));
@@ -38,6 +52,13 @@ Placement Panner::everywhere() const {
 }
 
 Placement Panner::placement(float pan, float elevation) const {
+  if (ambisonic_) {
+    Placement gains{};
+    const auto harmonics = harmonics_at(direction_of(pan, elevation));
+    std::ranges::transform(std::span(harmonics).first(size_), gains.begin(),
+                           [](float gain) { return kOmni * gain; });
+    return gains;
+  }
   // Under the lowest speakers it would only blur.
   if (dome_) return dome_->placement(direction_of(pan, std::max(elevation, elevations_->lowest)));
   // Never quite in one speaker alone, which is harsh on headphones.

@@ -1,4 +1,4 @@
-// Turns a place into gains, for a stereo pair, a ring or a dome. Only the constructor allocates.
+// Turns a place into gains, for a stereo pair, a ring, a dome or ambisonics. Only the constructor allocates.
 #pragma once
 
 #include <optional>
@@ -17,14 +17,20 @@ class Panner {
   // For a sound that has no place.
   Placement everywhere() const;
 
+  // What a channel's share of a diffuse sound is multiplied by.
+  float diffuse_gain(size_t channel) const;
+
+  bool ambisonic() const { return ambisonic_; }
   bool ring() const { return ring_; }
   // Empty if it cannot place a sound by height. Otherwise, what the foot and the top of a flat stage get.
   std::optional<Elevations> elevations() const { return elevations_; }
   // Of the bus that sounds are placed on.
-  size_t size() const { return turns_.size(); }
+  size_t size() const { return size_; }
 
  private:
   bool ring_;
+  bool ambisonic_;
+  size_t size_;
   std::vector<float> turns_;
   std::optional<Elevations> elevations_;
   std::optional<Dome> dome_;

@@ -6,7 +6,7 @@
 
 namespace flocksong {
 
-// A gain for each channel of the Panner's bus.
+// A gain for each channel of the Panner's bus, and zeros after those.
 using Placement = std::array<float, kMostSpeakers>;
 
 // Adds a sound that moves during the block.

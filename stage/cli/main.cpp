@@ -120,7 +120,7 @@ void add_source(Subcommand& c, Options& options) {
 void add_sound(Subcommand& c, Options& options) {
   c.text("--save-take", "FILE.jsonl", "Write what the sound was given, to be rendered again",
          options.job.take);
-  c.text("--speakers", "N|FILE.toml", "A ring of 3 to 32 speakers, or a layout [stereo]",
+  c.text("--speakers", "N|NAME|FILE.toml", "A ring of 3 to 32 speakers, ambix1, ambix3 or a layout [stereo]",
          options.request.speakers);
   c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input",
          options.request.controller);

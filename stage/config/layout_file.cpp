@@ -52,6 +52,10 @@ Layout layout_named(std::string_view count_or_file, const Path& folder) {
   const auto count = parse_number(count_or_file);
   if (!count) {
     const Path path = folder / count_or_file;
+    // A user's file may have had that name first.
+    std::error_code missing;
+    if (!path.has_extension() && !std::filesystem::exists(path, missing))
+      return Layout::of(static_cast<Encoding>(index_of("file or encoding", count_or_file, kEncodingNames)));
     return parse_layout(read_text(path, kLargestTomlBytes), path.string());
   }
   if (*count < 2 || *count > kMostSpeakers || *count != std::floor(*count)) {

@@ -9,7 +9,7 @@ namespace flocksong {
 // All throw BadInput.
 Layout parse_layout(std::string_view text, std::string_view name);
 
-// A number of speakers, or a file, which may be relative to `folder`.
+// A number of speakers, an encoding, or a file, which may be relative to `folder`.
 Layout layout_named(std::string_view count_or_file, const Path& folder = {});
 
 // What no one speaker can tell: shared channels, and too few or too many.

@@ -106,6 +106,10 @@ void TakeWriter::put_source_scale(const SourceScale& source_scale) {
 }
 
 void TakeWriter::put_layout(const Layout& layout) {
+  if (layout.encoding) {
+    put(R"(,"encoding":"{}")", kEncodingNames[static_cast<size_t>(*layout.encoding)]);
+    return;
+  }
   put_list("speakers", layout.speakers, [&](const Speaker& speaker) {
     put(R"("name":{},"angle":{},"channel":{},"trim":{},"delay":{},"dead":{},"subwoofer":{})",
         json_string(speaker.name), speaker.angle_degrees, speaker.channel, speaker.trim_db, speaker.delay_ms,

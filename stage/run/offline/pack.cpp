@@ -31,7 +31,8 @@ class Packer {
 
   std::string show_file(const Show& show, toml::table file, const Path& origin) {
     file.insert_or_assign("version", kTomlVersion);
-    if (const auto speakers = file["speakers"].value<std::string>(); speakers && !parse_number(*speakers))
+    if (const auto speakers = file["speakers"].value<std::string>();
+        speakers && !parse_number(*speakers) && !show.layout->encoding)
       file.insert_or_assign("speakers", copy("room", origin / *speakers));
     if (show.controller) pack_controller(*show.controller, *file["devices"].as_table(), origin);
     if (!show.status.empty()) file.insert_or_assign("status", show.status.filename().string());

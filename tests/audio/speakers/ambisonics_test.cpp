@@ -1,0 +1,74 @@
+#include <gtest/gtest.h>
+
+#include "audio/speakers/harmonics.h"
+#include "tests/support/sound.h"
+
+namespace flocksong {
+namespace {
+
+// From the definition, by the library's Legendre functions.
+double sn3d(size_t acn, double azimuth, double elevation) {
+  const int order = static_cast<int>(std::sqrt(acn));
+  const int degree = static_cast<int>(acn) - order * (order + 1);
+  const int m = std::abs(degree);
+  return std::sqrt((m == 0 ? 1 : 2) * std::tgamma(order - m + 1) / std::tgamma(order + m + 1)) *
+         std::assoc_legendre(order, m, std::sin(elevation)) *
+         (degree < 0 ? std::sin(m * azimuth) : std::cos(m * azimuth));
+}
+
+// Of a channel against the first.
+double gain_in(const Sound& sound, size_t acn) {
+  const auto omni = sound.channel(0);
+  const auto other = sound.channel(acn);
+  return std::inner_product(omni.begin(), omni.end(), other.begin(), 0.0) /
+         std::inner_product(omni.begin(), omni.end(), omni.begin(), 0.0);
+}
+
+Flock point_at(Vec3 position) {
+  return {1, FlockState::established, {.count = 24, .polarization = 1, .centroid = position, .speed = 80}};
+}
+
+TEST(Ambisonics, TheHarmonicsAreThoseOfTheDefinition) {
+  Random random(3);
+  for (int trial = 0; trial < 200; ++trial) {
+    const float azimuth = random.between(-kPi, kPi);
+    const float elevation = random.between(-kPi / 2, kPi / 2);
+    const auto harmonics = harmonics_at(direction_of(kAhead - azimuth / kTau, elevation));
+    for (size_t acn = 0; acn < kHarmonics; ++acn)
+      ASSERT_NEAR(harmonics[acn], sn3d(acn, azimuth, elevation), 1e-5) << acn;
+  }
+}
+
+TEST(Ambisonics, ACirclingFlockHasTheGainsOfTheFormulaeEvenWhenDriven) {
+  constexpr double kLapS = 16;
+  constexpr double kLagS = 0.08;  // Of a voice behind its flock.
+  for (const auto& [speakers, drive] : {std::pair{"ambix1", "0"}, {"ambix3", "0"}, {"ambix3", "0.8"}}) {
+    const auto circle = [](Observation& o) {
+      o.flocks = {point_at({wrapped(static_cast<float>(o.time_s / kLapS), 1) * kStageWidthPx, 300, 0})};
+    };
+    const Sound sound =
+        play(scripted(kBareDrones + fmt::format("drive.amount={}", drive), circle, {.speakers = speakers}),
+             kLapS + 1);
+    ASSERT_EQ(sound.channels, speakers[5] == '1' ? 4U : 16U);
+    for (int half = 1; half <= 2 * kLapS; ++half) {
+      const double at_s = half / 2.0;
+      const Sound part = sound.part(at_s - 0.03, at_s + 0.03);
+      for (size_t acn = 1; acn < sound.channels; ++acn)
+        ASSERT_NEAR(gain_in(part, acn), sn3d(acn, kTau * (0.5 - (at_s - kLagS) / kLapS), 0), 0.02)
+            << acn << " at " << at_s;
+    }
+  }
+}
+
+TEST(Ambisonics, TheReverbIsADiffuseField) {
+  const auto rain = [](Observation& o) { o.encounters = {{0, 1, o.time_s, Vec3{100}, 60}}; };
+  const Sound sound = play(scripted({"solo.reverb=true"}, rain, {.speakers = "ambix3"}), 8).part(2, 8);
+  for (size_t acn = 1; acn < kHarmonics; ++acn) {
+    EXPECT_NEAR(decibels(power_of(sound.channel(acn)) / power_of(sound.channel(0))),
+                decibels(power_of_harmonic(acn)), 2.5)
+        << acn;
+  }
+}
+
+}  // namespace
+}  // namespace flocksong
