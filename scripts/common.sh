@@ -8,7 +8,8 @@ is_installed() { [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) =
 to_build=(g++ cmake ninja-build pkg-config librtaudio-dev librtmidi-dev libasound2-dev libsdl2-dev libimgui-dev
   libstb-dev libopengl-dev libgl-dev libgl1-mesa-dri libsndfile1-dev libsamplerate0-dev libtomlplusplus-dev
   nlohmann-json3-dev libcsv-dev libcli11-dev libfmt-dev liboscpack-dev libglm-dev libhwy-dev libtbb-dev
-  libreaderwriterqueue-dev libsystemd-dev libpulse-dev libx11-dev libflac++-dev libebur128-dev fonts-inter dpkg-dev file)
+  libreaderwriterqueue-dev libsystemd-dev libpulse-dev libx11-dev libflac++-dev libebur128-dev libmysofa-dev
+  fonts-inter dpkg-dev file)
 # Either JACK's headers will do, and asking for one would remove the other.
 if [ ! -e /usr/include/jack/jack.h ]; then
   if is_installed libjack0; then to_build+=(libjack-dev); else to_build+=(libjack-jackd2-dev); fi
@@ -16,7 +17,8 @@ fi
 
 # No sound server is among these: scripts/servers unpacks them.
 to_test=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libnanoflann-dev ffmpeg python3-mido
-  python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales espeak-ng python3-xlib)
+  python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales espeak-ng python3-xlib
+  python3-netcdf4)
 
 # With --no-remove it stops, and changes nothing, if a package of the user's is in the way.
 apt_install=(apt-get install -y -qq --no-remove --no-install-recommends)

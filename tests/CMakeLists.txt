@@ -41,7 +41,7 @@ set_target_properties(fake_sequencer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJE
 
 find_program(PYTEST pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS end_to_end/test_*.py)
-set(busy_suites core metrics audio stage presets long_core long_presets test_commands test_install test_release_1_interface
+set(busy_suites core metrics audio stage presets long_core long_presets test_commands test_headphones test_install test_release_1_interface
                 test_release_1_sound test_render test_samples test_scripts)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)

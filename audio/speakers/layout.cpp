@@ -15,6 +15,7 @@ Layout Layout::of(int count) {
 }
 
 Layout Layout::of(Encoding encoding) {
+  if (encoding == Encoding::binaural) return {true, {{"left ear", 0, 1}, {"right ear", 0, 2}}, encoding};
   Layout layout{true, {}, encoding};
   for (int index = 0; index < (encoding == Encoding::ambix1 ? 4 : 16); ++index)
     layout.speakers.push_back({"ACN " + std::to_string(index), 0, index + 1});

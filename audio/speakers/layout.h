@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ namespace flocksong {
 constexpr size_t kMostSpeakers = 32;  // Subwoofers apart.
 constexpr int kMostChannels = 64;
 constexpr float kLongestDelayMs = 200;
+
+class Head;
 
 struct Speaker {
   std::string name;
@@ -29,13 +32,14 @@ struct Speaker {
 };
 
 // What the channels hold, if they are not speakers' feeds.
-enum class Encoding : uint8_t { ambix1, ambix3 };
-constexpr std::array<std::string_view, 2> kEncodingNames{"ambix1", "ambix3"};
+enum class Encoding : uint8_t { ambix1, ambix3, binaural };
+constexpr std::array<std::string_view, 3> kEncodingNames{"ambix1", "ambix3", "binaural"};
 
 struct Layout {
   bool ring = false;              // It goes round the listener. Otherwise it is a stereo pair.
   std::vector<Speaker> speakers;  // With an encoding, its channels.
   std::optional<Encoding> encoding;
+  std::shared_ptr<const Head> head;  // Binaural needs one before it can play.
 
   // Two is stereo, and more are an even ring.
   static Layout of(int count);

@@ -11,6 +11,7 @@ Router::Router(const Layout& layout, float sample_rate)
     return Feed{static_cast<size_t>(speaker.channel - 1), amplitude(speaker.trim_db),
                 std::vector<float>(std::lround(speaker.delay_ms * sample_rate / 1000))};
   };
+  if (layout.encoding == Encoding::binaural) binaural_.emplace(*layout.head, static_cast<int>(sample_rate));
   for (const Speaker& speaker : layout.panned()) feeds_.push_back(feed(speaker));
   for (const Speaker& speaker : layout.speakers) {
     if (speaker.subwoofer && !speaker.dead) subwoofers_.push_back(feed(speaker));
@@ -38,6 +39,8 @@ Block Router::bass_of(std::span<const Block> speakers) {
 
 void Router::render(std::span<const Block> speakers, float gain, std::span<Block> channels) {
   clear(channels);
+  std::array<Block, kEars> ears;
+  if (binaural_) speakers = ears = binaural_->render(speakers);
   for (size_t i = 0; i < feeds_.size(); ++i) feeds_[i].render(speakers[i], gain, channels);
   if (subwoofers_.empty()) return;
   const Block bass = bass_of(speakers);

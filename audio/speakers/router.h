@@ -2,7 +2,7 @@
 // Only the constructor allocates.
 #pragma once
 
-#include "audio/block.h"
+#include "audio/speakers/binaural.h"
 #include "audio/speakers/layout.h"
 
 namespace flocksong {
@@ -11,7 +11,7 @@ class Router {
  public:
   Router(const Layout& layout, float sample_rate);
 
-  // `speakers` are in the order of Layout::panned().
+  // `speakers` are the Panner's bus.
   void render(std::span<const Block> speakers, float gain, std::span<Block> channels);
 
  private:
@@ -28,6 +28,7 @@ class Router {
   Block bass_of(std::span<const Block> speakers);
 
   std::vector<Feed> feeds_, subwoofers_;
+  std::optional<Binaural> binaural_;
   float bass_share_;
   std::array<float, 4> bass_{};
 };

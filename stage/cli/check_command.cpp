@@ -4,6 +4,7 @@
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/config/built_in_files.h"
+#include "stage/config/head_file.h"
 #include "stage/config/keyboard_map.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/sample_names.h"
@@ -85,6 +86,10 @@ std::string check(const std::string& file, const PresetLibrary& library) {
     return fmt::format("a MIDI file of {:.1f} s",
                        parse_midi_file(read_bytes(file, kLargestMidiFileBytes), file).length_s);
   }
+  if (extension == ".sofa") {
+    read_head(file);
+    return "a head, for --hrtf";
+  }
   if (extension == ".jsonl") {
     BirdNames names;
     TakeSource take(LineReader(file, kLongestTakeLineBytes), names);
@@ -100,7 +105,7 @@ std::string check(const std::string& file, const PresetLibrary& library) {
     return describe(*read_sample(file));
   if (extension == ".csv")
     throw BadInput("{}: check a tracking file with: flocksong measure --tracks FILE --seconds 1", file);
-  throw BadInput("{}: check reads .toml, .scl, .ascl, .kbm, .mid, .jsonl and sound files", file);
+  throw BadInput("{}: check reads .toml, .scl, .ascl, .kbm, .mid, .sofa, .jsonl and sound files", file);
 }
 
 }  // namespace

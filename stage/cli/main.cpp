@@ -120,8 +120,10 @@ void add_source(Subcommand& c, Options& options) {
 void add_sound(Subcommand& c, Options& options) {
   c.text("--save-take", "FILE.jsonl", "Write what the sound was given, to be rendered again",
          options.job.take);
-  c.text("--speakers", "N|NAME|FILE.toml", "A ring of 3 to 32 speakers, ambix1, ambix3 or a layout [stereo]",
+  c.text("--speakers", "N|NAME|FILE.toml",
+         "A ring of 3 to 32 speakers, binaural, ambix1, ambix3 or a layout [stereo]",
          options.request.speakers);
+  c.text("--hrtf", "FILE.sofa", "The head that binaural sound is made for [KEMAR]", options.request.head);
   c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input",
          options.request.controller);
   c.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);

@@ -3,6 +3,7 @@
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/config/built_in_files.h"
+#include "stage/config/head_file.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/sample_names.h"
 #include "stage/config/toml_file.h"
@@ -158,6 +159,16 @@ void open_birds(PreparedRun& run) {
   }
 }
 
+void choose_speakers(const Request& request, Layout& layout) {
+  if (!request.speakers.empty())
+    layout = at_location("--speakers", [&] { return layout_named(request.speakers); });
+  if (layout.encoding == Encoding::binaural) {
+    layout.head = std::make_shared<Head>(read_head(request.head));
+  } else if (!request.head.empty()) {
+    throw BadInput("--hrtf needs --speakers binaural");
+  }
+}
+
 MidiMaps load_midi_maps(const PreparedRun& run) {
   const Request& request = run.request;
   MidiMaps maps;
@@ -248,8 +259,7 @@ PreparedRun prepare(const Request& request) {
   setup.silent |= request.silent;
   setup.sound.seed = request.seed.value_or(setup.sound.seed);
   setup.sound.sample_rate = request.sample_rate.value_or(setup.sound.sample_rate);
-  if (!request.speakers.empty())
-    setup.sound.layout = at_location("--speakers", [&] { return layout_named(request.speakers); });
+  choose_speakers(request, setup.sound.layout);
   run.midi_maps = load_midi_maps(run);
   if (!run.source) open_birds(run);
   run.inputs = inputs.paths;

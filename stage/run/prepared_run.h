@@ -20,6 +20,7 @@ struct Request {
   std::vector<std::string> sets;
   std::string sound_preset;
   std::string speakers;
+  Path head;
   std::string controller;
   std::optional<int> sample_rate;
   std::vector<std::string> samples;  // To be chosen by number.

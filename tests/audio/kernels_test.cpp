@@ -6,6 +6,7 @@
 #include "audio/drones/partials.h"
 #include "audio/effects/reverb_kernels.h"
 #include "audio/grains/resonator.h"
+#include "stage/config/head_file.h"
 #include "tests/support/birds.h"
 #include "tests/support/sound.h"
 
@@ -145,6 +146,37 @@ TEST(Kernels, MixingAndTheReverbsLoopsMatchTheirDefinitions) {
     EXPECT_TRUE(finite(ramped));
     ramped[37] = NAN;
     EXPECT_FALSE(finite(ramped));
+  });
+}
+
+TEST(Kernels, EachEarHearsTheHarmonicsThroughItsFilters) {
+  const Head head = read_head({});
+  on_every_instruction_set([&] {
+    Random random(5);
+    Binaural binaural(head, 44100);
+    Sound in{44100, kHarmonics, {}};
+    Sound out;
+    for (int block = 0; block < 8; ++block) {
+      Bus bus(kHarmonics);
+      for (Block& harmonic : bus) harmonic = noise(random);
+      in.append(bus);
+      out.append(binaural.render(bus));
+    }
+    Error error;
+    for (size_t ear = 0; ear < kEars; ++ear) {
+      const auto heard = out.channel(ear);
+      std::vector<double> wanted(heard.size());
+      for (size_t harmonic = 0; harmonic < kHarmonics; ++harmonic) {
+        const auto sound = in.channel(harmonic);
+        const auto taps = head.filter(ear, harmonic, 44100);
+        for (size_t i = 0; i < wanted.size(); ++i) {
+          for (size_t tap = 0; tap <= std::min(i, taps.size() - 1); ++tap)
+            wanted[i] += double{taps[tap]} * sound[i - tap];
+        }
+      }
+      for (size_t i = 0; i < wanted.size(); ++i) error.add(heard[i], wanted[i]);
+    }
+    EXPECT_LT(error.db(), -100);
   });
 }
 

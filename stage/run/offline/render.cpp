@@ -64,8 +64,8 @@ Ending ending_of(const PreparedRun& run, const RenderJob& job, const MidiFile& m
 
 double render(PreparedRun run, RenderJob job, const Progress& progress) {
   if (job.is_frame()) job.start_s += job.seconds.value_or(0);
-  if (job.is_video() && run.setup.sound.layout.ring) {
-    log("a video's sound is stereo, whatever the speakers");
+  if (job.is_video() && run.setup.sound.layout.ring && !run.setup.sound.layout.head) {
+    log("a video's sound is stereo, unless --speakers is binaural");
     run.setup.sound.layout = Layout::of(2);
   }
   const MidiFile midi = read_midi_file(job.midi);

@@ -1,0 +1,46 @@
+#include "stage/config/head_file.h"
+
+#include <mysofa.h>
+
+#include "stage/base/bad_input.h"
+
+namespace flocksong {
+
+Head read_head(const Path& path) {
+  constexpr size_t kLargestBytes = 256 * kMebibyte;
+  constexpr unsigned kLongestResponse = 8192;  // Samples.
+  constexpr float kMetresAway = 2;
+  const std::string name = path.empty() ? FLOCKSONG_HEAD : path.string();
+  const std::string bytes = read_bytes(name, kLargestBytes);
+  int error = MYSOFA_OK;
+  const std::unique_ptr<MYSOFA_HRTF, void (*)(MYSOFA_HRTF*)> set(
+      mysofa_load_data(bytes.data(), bytes.size(), &error), mysofa_free);
+  if (!set || error != MYSOFA_OK) throw BadInput("{}: not a SOFA file that libmysofa can read", name);
+  const float rate = set->DataSamplingRate.elements == 1 ? set->DataSamplingRate.values[0] : 0;
+  if (mysofa_check(set.get()) != MYSOFA_OK || !(rate > 0) ||
+      set->SourcePosition.elements != 3 * uint64_t{set->M} ||
+      set->DataIR.elements != uint64_t{set->M} * kEars * set->N)
+    throw BadInput("{}: it must hold two ears' impulse responses, in SOFA's SimpleFreeFieldHRIR convention",
+                   name);
+  if (set->N > kLongestResponse)
+    throw BadInput("{}: its responses are longer than the limit of {} samples", name, kLongestResponse);
+
+  mysofa_tocartesian(set.get());
+  const std::unique_ptr<MYSOFA_LOOKUP, void (*)(MYSOFA_LOOKUP*)> lookup(mysofa_lookup_init(set.get()),
+                                                                        mysofa_lookup_free);
+  // The nearest measurement, since the fit smooths them, and a mean of two would be a comb.
+  Head head([&](size_t ear, Vec3 direction) {
+    Vec3 place = kMetresAway * direction;
+    const int nearest = lookup ? mysofa_lookup(lookup.get(), &place.x) : -1;
+    if (nearest < 0) throw BadInput("{}: it does not say where its sounds came from", name);
+    const size_t index = kEars * nearest + ear;
+    const MYSOFA_ARRAY& delays = set->DataDelay;
+    return Head::Response{{set->DataIR.values + index * set->N, set->N},
+                          rate,
+                          delays.elements > 0 ? delays.values[index % delays.elements] / rate : 0};
+  });
+  if (!head.hears()) throw BadInput("{}: its responses are silent, or not numbers", name);
+  return head;
+}
+
+}  // namespace flocksong

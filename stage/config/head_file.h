@@ -1,0 +1,12 @@
+// Reads a head's responses from a SOFA file, through libmysofa.
+#pragma once
+
+#include "audio/speakers/head.h"
+#include "stage/base/files.h"
+
+namespace flocksong {
+
+// With no path, the KEMAR dummy that comes with the library. Throws BadInput.
+Head read_head(const Path& path);
+
+}  // namespace flocksong
