@@ -12,7 +12,8 @@ Cue thin(const Observation& observation) {
           .swarm = observation.swarm,
           .encounter_count = std::max(observation.encounter_count, static_cast<int>(listed)),
           .saturated = observation.saturated,
-          .hawk = observation.hawk};
+          .hawk = observation.hawk,
+          .rider = observation.rider};
 
   std::vector<Flock> flocks = observation.flocks;
   if (flocks.size() > kCueFlocks) {
@@ -44,7 +45,8 @@ Observation widen(const Cue& cue) {
           {cue.encounters.begin(), cue.encounters.end()},
           cue.encounter_count,
           cue.saturated,
-          cue.hawk};
+          cue.hawk,
+          cue.rider};
 }
 
 }  // namespace flocksong

@@ -20,6 +20,7 @@ struct Cue {
   int encounter_count = 0;  // Before thinning.
   bool saturated = false;
   std::optional<Vec3> hawk;
+  std::optional<Vec3> rider;
 };
 
 // Keeps the largest flocks that can sound, and encounters evenly through the step.

@@ -78,6 +78,7 @@ struct Observation {
   int encounter_count = 0;  // More than are listed, once the list has been thinned.
   bool saturated = false;   // Some birds were too crowded for all their encounters to be followed.
   std::optional<Vec3> hawk;
+  std::optional<Vec3> rider;  // The bird that carries the camera, if one does.
 
   // Null if there is none.
   const Flock* largest_flock() const {

@@ -27,7 +27,8 @@ std::vector<bool> players_keys(std::span<const ParamId> borrowed) {
 
 bool reaches_the_swarm(ParamId id) {
   const std::string_view group = parameter(id).group();
-  return parameter(id).layer == Layer::swarm || group == "macro" || group == "weather" || group == "tracker";
+  return parameter(id).layer == Layer::swarm || group == "macro" || group == "weather" ||
+         group == "tracker" || parameter(id).key == "view.camera";
 }
 
 void copy_rows(const Patch& from, const std::vector<bool>& taken, Patch& to) {

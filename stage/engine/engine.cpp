@@ -7,7 +7,7 @@ namespace flocksong {
 Engine::Engine(const RunSetup& setup, Source& source, Repertoire repertoire, Player::Options options)
     : controls(setup, std::move(repertoire)),
       player(setup, options),
-      feeder(source, player, setup.sound.sample_rate),
+      feeder(source, player, setup),
       sample_rate_(setup.sound.sample_rate),
       start_(options.start) {}
 

@@ -2,12 +2,19 @@
 
 namespace flocksong {
 
-Feeder::Feeder(Source& source, Player& player, int sample_rate)
+Feeder::Feeder(Source& source, Player& player, const RunSetup& setup)
     : source_(source),
       player_(player),
-      sample_rate_(sample_rate),
+      sample_rate_(setup.sound.sample_rate),
       slip_(player.now()),
-      input_at_(player.now()) {}
+      input_at_(player.now()) {
+  choose_camera(setup.patch.values[camera_id_]);
+}
+
+void Feeder::choose_camera(float choice) {
+  rider_ =
+      static_cast<Camera>(choice) == Camera::bird ? std::optional(rider_.value_or(Rider())) : std::nullopt;
+}
 
 void Feeder::feed_input(SampleTime horizon) {
   for (Block block; input_at_ < horizon && source_.has_input() && !player_.input.full();
@@ -17,7 +24,9 @@ void Feeder::feed_input(SampleTime horizon) {
   }
 }
 
-void Feeder::pass(const Observation& observation, SampleTime at) {
+void Feeder::pass(Observation observation, SampleTime at) {
+  if (rider_ && !observation.rider && observation.space == Space::sky)
+    observation.rider = rider_->follow(source_.birds(), observation.swarm);
   const Cue cue = thin(observation);
   player_.moments.push({at, cue});
   if (on_step) on_step(observation, cue, at);
@@ -27,6 +36,7 @@ bool Feeder::feed_one(SampleTime horizon) {
   const SwarmOrders orders =
       mailbox.drain_orders(std::min(std::max(sample_of(source_.next_time()), player_.now()), horizon));
   standing_ = orders.standing;
+  if (orders.patch) choose_camera(orders.patch->values[camera_id_]);
   source_.obey(orders);
   feed_input(horizon);
 
@@ -48,8 +58,11 @@ bool Feeder::feed_one(SampleTime horizon) {
   if (auto* observation = std::get_if<Observation>(&moment)) {
     pass(last_.emplace(std::move(*observation)), at);
   } else {
-    player_.moments.push({at, std::get<SoundEvent>(moment)});
-    mailbox.report(std::get<SoundEvent>(moment));
+    const SoundEvent& event = std::get<SoundEvent>(moment);
+    if (const auto* change = std::get_if<SetParameter>(&event); change != nullptr && change->id == camera_id_)
+      choose_camera(change->value);
+    player_.moments.push({at, event});
+    mailbox.report(event);
   }
   return true;
 }

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "stage/engine/player.h"
+#include "stage/engine/rider.h"
 #include "stage/engine/swarm_mailbox.h"
 #include "stage/sources/source.h"
 
@@ -13,7 +14,7 @@ namespace flocksong {
 
 class Feeder {
  public:
-  Feeder(Source& source, Player& player, int sample_rate);
+  Feeder(Source& source, Player& player, const RunSetup& setup);
 
   // Obeys the latest orders, and passes on the next moment if it is due before `horizon`. Says whether it
   // did.
@@ -37,7 +38,8 @@ class Feeder {
 
  private:
   void feed_input(SampleTime horizon);
-  void pass(const Observation& observation, SampleTime at);
+  void choose_camera(float choice);
+  void pass(Observation observation, SampleTime at);
 
   Source& source_;
   Player& player_;
@@ -47,6 +49,8 @@ class Feeder {
   std::optional<SampleTime> held_fed_at_;
   SwarmOrders::Standing standing_;
   std::optional<Observation> last_;
+  std::optional<Rider> rider_;  // While the camera is a bird's.
+  ParamId camera_id_ = parameter_id("view.camera");
 };
 
 }  // namespace flocksong

@@ -335,6 +335,10 @@ void add_desk(Table& t) {
 void add_view(Table& t) {
   t.layer(Layer::view);
   t.choice("view.camera", "Camera", AT(view.camera), {"orbit", "bird", "hawk", "split", "ground"}, "In the sky: an orbit, a bird's eye, the hawk's eye, the orbit beside the hawk's eye, or someone on the ground. In banked flight the orbit stands on the ground until it is dragged.");
+  const auto by_hand = [](Parameter& row) { row.kept = true; row.glide_s = 0; };
+  by_hand(t.add("view.bearing", "Bearing", AT(view.bearing_degrees), {-180, 180, "°"}, "Which way the orbit looks. Dragging sideways turns it."));
+  by_hand(t.add("view.tilt", "Tilt", AT(view.tilt_degrees), {-83, 29, "°"}, "How far the orbit looks up. Dragging tilts it."));
+  by_hand(t.add("view.distance", "Distance", AT(view.distance), {0.15F, 6, "×", Curve::logarithmic}, "How far the orbit is from the flock, and how widely someone on the ground sees. The wheel changes it."));
   t.choice("view.scene", "Scene", AT(view.scenery), {"town", "marsh", "black", "white", "picture"}, "What is behind the birds. A picture is named by view.picture, or dropped on the window.");
   t.choice("view.colour", "Colour by", AT(view.colouring), {"flock", "plain", "density", "speed", "fear"}, "What a bird's colour shows. Speed is its change of speed.");
   t.toggle("view.outlines", "Outline flocks", AT(view.outlines), "Draws a line round each flock.");

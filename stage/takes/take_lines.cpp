@@ -258,6 +258,7 @@ Observation read_step(const Json& object, double time_s, TakeContext& context) {
       std::max(number<int>(object, "encounter_count", 0, 0, 1e9), static_cast<int>(step.encounters.size()));
   step.saturated = flag(object, "saturated", false);
   step.hawk = find_position(object, "hawk");
+  step.rider = find_position(object, "rider");
   return step;
 }
 

@@ -164,6 +164,7 @@ void TakeWriter::put_step(const Observation& observation) {
   put(R"(,"encounter_count":{})", observation.encounter_count);
   if (observation.saturated) put(R"(,"saturated":true)");
   if (observation.hawk) put_position("hawk", *observation.hawk);
+  if (observation.rider) put_position("rider", *observation.rider);
 }
 
 void TakeWriter::put_birds(const Source& source) {

@@ -93,6 +93,21 @@ class SdlWindow : public Window {
   }
 
  private:
+  struct Drag {
+    Vec2 pointer;
+    Vec2 degrees;  // The bearing and the tilt.
+  };
+
+  void orbit(Host& host) {
+    constexpr Vec2 kDegreesAcross{230, -170};
+    if (!drag_ || drag_->pointer == pointer_) return;
+    const Parameter& tilt = parameter(parameter_id("view.tilt"));
+    const Vec2 degrees = drag_->degrees + kDegreesAcross * (pointer_ - drag_->pointer) / main_.size();
+    drag_ = {pointer_, {std::remainder(degrees.x, 360.0F), tilt.fitted(degrees.y)}};
+    host.act(SetParameter{parameter_id("view.bearing"), drag_->degrees.x});
+    host.act(SetParameter{parameter_id(tilt.key), drag_->degrees.y});
+  }
+
   Lens draw_scene(Surface& surface, const Area& area, bool labelled) const {
     return scene_->draw(surface.renderer(), surface.size(), surface.large_font(), area, labelled);
   }
@@ -116,6 +131,7 @@ class SdlWindow : public Window {
     main_.finish();
     // At every frame, because the camera may move under a pointer that does not.
     if (hawking_) host.act(Point{position_under_pointer()});
+    orbit(host);
   }
 
   std::optional<Vec3> position_under_pointer() const {
@@ -158,14 +174,16 @@ class SdlWindow : public Window {
 
   void handle_pointer(const SDL_Event& event, Host& host) {
     if (event.type == SDL_MOUSEMOTION) {
-      const Vec2 moved = Vec2{event.motion.x, event.motion.y} - pointer_;
-      pointer_ += moved;
-      if (dragging_) scene_->cameras().drag(moved / main_.size());
+      pointer_ = {event.motion.x, event.motion.y};
     } else if (event.type == SDL_MOUSEBUTTONDOWN && !gui_has_pointer_ && lens_.area.contains(pointer_)) {
-      (event.button.button == SDL_BUTTON_LEFT && !lens_.is_flat ? dragging_ : hawking_) = true;
+      hawking_ = event.button.button != SDL_BUTTON_LEFT || lens_.is_flat;
+      const ViewSettings view = host.showing().scene.settings.view;
+      if (!hawking_) drag_ = {pointer_, {view.bearing_degrees, view.tilt_degrees}};
     } else if (event.type == SDL_MOUSEBUTTONUP) {
       if (hawking_) host.act(Point{});
-      dragging_ = hawking_ = false;
+      orbit(host);
+      hawking_ = false;
+      drag_.reset();
     } else if (event.type == SDL_MOUSEWHEEL && !gui_has_pointer_) {
       const auto clicks = static_cast<float>(event.wheel.y);
       const Showing now = host.showing();
@@ -173,7 +191,8 @@ class SdlWindow : public Window {
         const float position = now.scene.settings.performance.show_position;
         host.act(SetParameter{show_position_id(), position - clicks / (6 * static_cast<float>(now.scenes))});
       } else {
-        scene_->cameras().zoom(clicks);
+        host.act(SetParameter{parameter_id("view.distance"),
+                              now.scene.settings.view.distance * std::pow(0.88F, clicks)});
       }
     }
   }
@@ -218,11 +237,11 @@ class SdlWindow : public Window {
   Clock::time_point last_frame_ = Clock::now();
   float load_ = 0;
   Vec2 pointer_{-1};
+  std::optional<Drag> drag_;
   bool panel_shown_;
   bool help_shown_ = false;
   bool gui_has_keys_ = false;
   bool gui_has_pointer_ = false;
-  bool dragging_ = false;
   bool hawking_ = false;
   bool closed_ = false;
 };

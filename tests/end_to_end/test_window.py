@@ -233,3 +233,12 @@ def test_a_menu_keeps_its_keys_closes_on_escape_and_resets_to_the_preset(desk):
     desk.click(100, 351, button=3)
     desk.click(140, 432)
     wait_until(lambda: desk.values("macro.1")[1:] == [0.8])
+
+
+def test_a_take_keeps_where_the_camera_was_dragged(desk):
+    desk.play("hawk", "--audio-api=none", "--set=swarm.count=200", "--save-take=take.jsonl")
+    desk.xdo("mousemove", 700, 300, "mousedown", 1)
+    desk.xdo("mousemove", 1020, 372)
+    desk.xdo("mouseup", 1, "click", 4)
+    assert wait_until(lambda: desk.values("view.distance")) == [pytest.approx(0.88)]
+    assert [desk.values(key)[-1] for key in ("view.bearing", "view.tilt")] == pytest.approx([57.5, 2.5], abs=0.01)

@@ -40,6 +40,8 @@ void BirdFrame::move_flocks(const Observation& before, float share, float elapse
     if (was != before.flocks.end() && was->id == flock.id)
       flock.measures.centroid = between(space, was->measures.centroid, flock.measures.centroid, share);
   }
+  if (observation.rider && before.rider)
+    observation.rider = between(space, *before.rider, *observation.rider, share);
   if (!observation.hawk) {
     hawk.reset();
     return;
@@ -48,8 +50,8 @@ void BirdFrame::move_flocks(const Observation& before, float share, float elapse
   const Vec3 moving = unit(offset(space, from, *observation.hawk));
   const Vec3 heading = hawk ? glm::mix(hawk->heading, moving, approach(elapsed_s, 0.15F))
                             : unit(observation.swarm.centroid - from);
-  hawk = Flier{between(space, from, *observation.hawk, share),
-               squared(heading) > 1e-6F ? unit(heading) : Vec3{1, 0, 0}};
+  observation.hawk = between(space, from, *observation.hawk, share);
+  hawk = Flier{*observation.hawk, squared(heading) > 1e-6F ? unit(heading) : Vec3{1, 0, 0}};
 }
 
 void BirdFrame::update(std::span<const std::shared_ptr<const Snapshot>> snapshots, double at,

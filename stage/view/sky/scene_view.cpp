@@ -26,12 +26,12 @@ void SceneView::advance(std::span<const std::shared_ptr<const Snapshot>> snapsho
   frame_.update(snapshots, still ? INFINITY : (state_.heard_s - step_s_) * state_.sample_rate,
                 state_.settings, elapsed_s, still ? kMostBirds : static_cast<size_t>(most_birds_));
   if (still) frame_.presence = 1;
-  cameras_.follow(frame_, state_.settings.view.camera, still ? 100 : elapsed_s);
+  cameras_.follow(frame_, still ? 100 : elapsed_s);
 }
 
 Lens SceneView::draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area,
                      bool labelled) const {
-  const std::vector<Lens> lenses = cameras_.lenses(frame_, state_.settings.view, area);
+  const std::vector<Lens> lenses = cameras_.lenses(frame_.observation.space, state_.settings.view, area);
   for (const Lens& lens : lenses) {
     renderer.draw(frame_, lens, state_, canvas_size, time_s_);
     if (labelled) annotate(frame_, lens, state_);

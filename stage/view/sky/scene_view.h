@@ -20,7 +20,6 @@ class SceneView {
   // When drawing falls behind, fewer birds are drawn.
   void note_drawing(float seconds);
 
-  Cameras& cameras() { return cameras_; }
   const BirdFrame& frame() const { return frame_; }
 
  private:
