@@ -69,6 +69,8 @@ class Ensemble {
   void fade(bool in, float seconds);
 
   void set_source_scale(const SourceScale& source_scale) { context_.source_scale = source_scale; }
+  const SourceScale& source_scale() const { return context_.source_scale; }
+  void set_viewpoint(const Viewpoint& viewpoint) { context_.viewpoint = viewpoint; }
   const Overview& overview() const { return overview_; }
   Sampler& sampler() { return sampler_; }
   BeatClock& clock() { return clock_; }

@@ -240,9 +240,12 @@ void Drone::spread(const Expression& expression, const Panner& panner) {
   for (int group = 0; group < static_cast<int>(groups_); ++group) {
     float pan =
         std::lerp(sides[side_of(group)], expression.pan + reach * (kFan[group] - fan_balance_), fanned_);
-    if (group >= kSides)
+    float elevation = expression.elevation;
+    if (group >= kSides) {
       pan = std::lerp(pan, expression.pan + expression.slices[group - kSides].offset, sliced_);
-    routes_[group].placement = panner.placement(pan, expression.elevation);
+      elevation += sliced_ * expression.slices[group - kSides].rise;
+    }
+    routes_[group].placement = panner.placement(pan, elevation);
   }
 }
 

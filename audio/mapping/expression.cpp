@@ -16,6 +16,12 @@ float apply(const Mapping& mapping, float rest, const Measures& measures, const 
   return std::lerp(rest, mapping.depth < 0 ? 1 - value : value, std::abs(mapping.depth));
 }
 
+// To the right of the middle, in stages or turns.
+float aside(Vec3 position, const MappingContext& context) {
+  return context.has_true_directions() ? context.viewpoint.turns_to(position)
+                                       : context.staged(position).x - 0.5F;
+}
+
 }  // namespace
 
 void Expression::follow(const Expression& target, float share, bool ring) {
@@ -28,7 +34,7 @@ void Expression::follow(const Expression& target, float share, bool ring) {
   // Slowly, since all of the voice's partials move.
   sliced += (target.sliced - sliced) * share / 8;
   for (size_t i = 0; i < kSlices && target.sliced > 0; ++i) {
-    for (const auto quality : {&Slice::offset, &Slice::weight, &Slice::stirred})
+    for (const auto quality : {&Slice::offset, &Slice::rise, &Slice::weight, &Slice::stirred})
       slices[i].*quality += (target.slices[i].*quality - slices[i].*quality) * share;
   }
   pan = ring ? wrapped(pan + shortest(target.pan - pan, 1) * share, 1) : pan + (target.pan - pan) * share;
@@ -52,10 +58,13 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
   }
   // A ring has no seam to hide: x is the angle.
   if (context.ring && mappings.pan.source == Trait::x) {
-    e.pan = wrapped(0.5F + mappings.pan.depth * (context.staged(measures.centroid).x - 0.5F), 1);
+    e.pan = wrapped(kAhead + mappings.pan.depth * aside(measures.centroid, context), 1);
   }
-  if (const auto& span = context.elevations)
+  if (context.has_true_directions()) {
+    e.elevation = context.viewpoint.elevation_of(measures.centroid);
+  } else if (const auto& span = context.elevations) {
     e.elevation = std::lerp(span->lowest, span->highest, row_of(Trait::height).stretch(measures, context));
+  }
   if (measures.braking_at && measures.diameter > 0) {
     const Vec3 out = offset(context.space, measures.centroid, *measures.braking_at);
     e.wave = 0.5F + 0.5F * soft(20 * glm::dot(out, unit(measures.velocity)) / measures.diameter);
@@ -77,10 +86,15 @@ Expression express(const Flock& flock, const Mappings& mappings, const MappingCo
   for (const Slice& slice : flock.slices) mean_density += slice.density / kSlices;
   for (size_t i = 0; i < kSlices; ++i) {
     const Slice& slice = flock.slices[i];
-    const float across = context.staged(slice.position).x - context.staged(middle).x;
+    float across = context.staged(slice.position).x - context.staged(middle).x;
+    float rise = 0;
+    if (context.has_true_directions()) {
+      across = shortest(aside(slice.position, context) - aside(middle, context), 1);
+      rise = context.viewpoint.elevation_of(slice.position) - e.elevation;
+    }
     const float stirred = 1.2F * slice.fear + 2 * slice.braking + 1.6F * std::max(0.0F, slice.bank - 0.2F);
     e.slices[i] = {
-        std::clamp(depth * (context.space == Space::torus ? shortest(across, 1) : across), -0.5F, 0.5F),
+        std::clamp(depth * (context.space == Space::torus ? shortest(across, 1) : across), -0.5F, 0.5F), rise,
         std::clamp((slice.density + 1e-3F) / mean_density, 0.3F, 2.0F), std::min(stirred, 1.0F)};
   }
   return e;

@@ -25,6 +25,7 @@ struct Expression {
   // Inside a large flock.
   struct Slice {
     float offset = 0;   // From the flock's own place.
+    float rise = 0;     // From its elevation.
     float weight = 1;   // Its density against the flock's.
     float stirred = 0;  // By fear, braking or a steep bank.
   };

@@ -24,6 +24,7 @@ struct MappingContext {
   SourceScale source_scale;
   bool ring = false;
   std::optional<Elevations> elevations;  // As the Panner has them.
+  Viewpoint viewpoint{};
 
   // Of the whole swarm, and so the same for every flock.
   int flocks = 0;
@@ -31,6 +32,9 @@ struct MappingContext {
   float strays = 0;          // The share of birds that are in no flock.
 
   Gauges of_flocks;  // All flocks' traits together, so that one is heard against the others.
+
+  // Then a flock is heard from where the listener would see it.
+  bool has_true_directions() const { return space == Space::sky && elevations; }
 
   // Each axis from 0 to 1 over where birds usually are.
   Vec3 staged(Vec3 position) const;

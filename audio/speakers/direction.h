@@ -17,6 +17,22 @@ inline Vec3 direction_of(float turns, float elevation) {
           std::sin(elevation)};
 }
 
+// Someone in the sky, with a level head.
+struct Viewpoint {
+  Vec3 position;
+  Vec3 facing;
+
+  // Clockwise from straight ahead, within half a turn either way.
+  float turns_to(Vec3 place) const {
+    const Vec3 out = place - position;
+    return std::atan2(out.x * facing.y - out.y * facing.x, out.x * facing.x + out.y * facing.y) / kTau;
+  }
+  float elevation_of(Vec3 place) const {
+    const Vec3 out = place - position;
+    return std::atan2(out.z, std::hypot(out.x, out.y));
+  }
+};
+
 struct Elevations {
   float lowest = 0;
   float highest = 0;

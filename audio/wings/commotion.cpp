@@ -104,8 +104,8 @@ Commotion CommotionMeter::hear(const Cue& cue, const Overview& swarm, const Mapp
     if (flock.slices.empty()) add(whole, context.ring, birds, sum);
     for (size_t index = 0; index < flock.slices.size(); ++index) {
       const Slice& slice = flock.slices[index];
-      add({whole.share / kSlices, e.pan + e.slices[index].offset, e.elevation, 0.25F, whole.speed,
-           whole.disorder, exertion(flock.measures.turning, slice.braking, slice.fear)},
+      add({whole.share / kSlices, e.pan + e.slices[index].offset, e.elevation + e.slices[index].rise, 0.25F,
+           whole.speed, whole.disorder, exertion(flock.measures.turning, slice.braking, slice.fear)},
           context.ring, birds, sum);
     }
   }
