@@ -8,8 +8,7 @@
 
 #include "stage/engine/input_queue.h"
 #include "stage/engine/journal.h"
-#include "stage/params/modulation.h"
-#include "stage/params/run_setup.h"
+#include "stage/engine/performer.h"
 
 namespace flocksong {
 
@@ -45,7 +44,7 @@ class Player {
   // Acts on all that is due in the next block, which makes room for more. `render_block` begins with it.
   // Returns whether any of the swarm's moments was due.
   bool receive();
-  const Master& master() const { return ensemble_.master(); }
+  const Master& master() const { return performer_->ensemble().master(); }
 
   // For any thread.
   SampleTime now() const { return now_.load(std::memory_order_acquire); }  // The start of the next block.
@@ -68,11 +67,10 @@ class Player {
   Ring<SoundingGrain> grains{256};                   // The same.
 
  private:
-  void apply(const SoundEvent& event, SampleTime at);
+  Ensemble& ensemble() { return performer_->ensemble(); }
   void apply(const TimedMoment& moment);
   void take_control(const SoundEvent& event);
-  void perform(const Gesture& gesture);
-  void listen();
+  Block listen();
   void report();
 
   float block_s_;
@@ -80,10 +78,7 @@ class Player {
   bool keeps_journal_;
   bool prompt_;
   SampleTime latest_ = kNever;  // For any moment.
-  float fade_s_;
-  ParamId fade_id_;
-  Modulation modulation_;
-  Ensemble ensemble_;
+  std::shared_ptr<Performer> performer_;
   int pulled_ = kBlockSize;  // Frames of the last block that have been handed out.
   int blocks_to_report_ = 0;
   float peak_ = 0;

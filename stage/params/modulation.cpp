@@ -40,11 +40,13 @@ Modulation::Modulation(const Patch& patch, Layer layer, uint64_t seed, double cl
       swells_(clock_s / settings_.performance.weather_period_s),
       arcs_(clock_s / settings_.performance.form_s),
       last_clock_s_(clock_s) {
+  // The sound is heard from the camera.
   for (const Parameter& row : parameters()) {
     const float base = patch.values[rows_.size()];
     rows_.push_back({.base = base,
                      .glided = base,
-                     .followed = row.layer == layer || row.group() == "macro" || row.group() == "weather"});
+                     .followed = row.layer == layer || (row.layer == Layer::view && layer == Layer::sound) ||
+                                 row.group() == "macro" || row.group() == "weather"});
   }
   for (const Gust& gust : kGusts) gust_ids_.push_back(parameter_id(gust.key));
   for (const std::string_view key : kHushed) rows_[parameter_id(key)].hushed = true;

@@ -70,5 +70,55 @@ TEST(Ambisonics, TheReverbIsADiffuseField) {
   }
 }
 
+// Straight from the first order's gains, in degrees: to the left, and up.
+std::pair<double, double> heard_from(const Sound& sound) {
+  const double x = gain_in(sound, 3);
+  const double y = gain_in(sound, 1);
+  return {std::atan2(y, x) / kDegree, std::atan2(gain_in(sound, 2), std::hypot(x, y)) / kDegree};
+}
+
+TEST(Ambisonics, InTheSkyEachLayerComesFromWhereTheCameraHasIt) {
+  // The hawk's eye, which flies along x. So y is to its left.
+  for (const char* layer : {"drone.level=0", "grain.level=0", "wings.level=0"}) {
+    for (const auto& [out, left, up] : {std::tuple{Vec3{300, 300, 0}, 45.0, 0.0},
+                                        {{0, -200, 200}, -90.0, 45.0},
+                                        {{-150, 260, -173}, 120.0, -30.0}}) {
+      const auto script = [&, out = out](Observation& o) {
+        o.space = Space::sky;
+        o.hawk = Vec3{200 * o.time_s, 50, 100};
+        o.flocks = {point_at(*o.hawk + out)};
+        o.swarm = o.flocks[0].measures;
+        o.swarm.centroid = *o.hawk + Vec3{100, 0, 0};
+        o.encounters = {{0, 1, o.time_s, *o.hawk + out, 60}};
+      };
+      const Sound sound =
+          play(scripted(kNoLayers + layer + "view.camera=hawk", script, {.speakers = "ambix1"}), 2)
+              .part(1, 2);
+      // The wings are sixteen broad places.
+      const double degrees = layer[0] == 'w' ? 4 : 1;
+      EXPECT_NEAR(heard_from(sound).first, left, degrees) << layer;
+      EXPECT_NEAR(heard_from(sound).second, up, degrees) << layer;
+    }
+  }
+}
+
+TEST(Ambisonics, TurningTheOrbitTurnsTheSound) {
+  const auto heard_at = [](int bearing) {
+    const auto script = [](Observation& o) {
+      o.space = Space::sky;
+      o.swarm = {.count = 48};
+      o.flocks = {point_at({500, 0, 0})};
+    };
+    return heard_from(play(scripted(kBareDrones + "view.tilt=0" + fmt::format("view.bearing={}", bearing),
+                                    script, {.speakers = "ambix1"}),
+                           1)
+                          .part(0.5, 1))
+        .first;
+  };
+  EXPECT_LT(heard_at(0), -20);
+  EXPECT_NEAR(heard_at(90), 0, 1);
+  EXPECT_NEAR(heard_at(180), -heard_at(0), 1);
+}
+
 }  // namespace
 }  // namespace flocksong

@@ -1,0 +1,42 @@
+// One performance: the sound with its settings and its camera, on a clock of its own. Only the constructor
+// allocates. For one thread at a time.
+#pragma once
+
+#include "stage/engine/camera_track.h"
+#include "stage/params/modulation.h"
+#include "stage/params/moment.h"
+#include "stage/params/run_setup.h"
+
+namespace flocksong {
+
+class Performer {
+ public:
+  Performer(const RunSetup& setup, SampleTime start);
+
+  // `at` is in the block to come, or soon after.
+  void apply(const std::variant<SoundEvent, Cue>& what, SampleTime at);
+  // `input` is heard if the setup has one.
+  void render(const Block& input);
+
+  SampleTime now() const { return now_; }  // The start of the next block.
+  Ensemble& ensemble() { return ensemble_; }
+  const Ensemble& ensemble() const { return ensemble_; }
+  const Modulation& modulation() const { return modulation_; }
+
+ private:
+  void hear(const Cue& cue, SampleTime at);
+  void obey(const SoundEvent& event, SampleTime at);
+  void perform(const Gesture& gesture);
+  void modulate();
+  const SoundSettings& settings() const { return modulation_.settings().sound; }
+
+  int sample_rate_;
+  ParamId fade_id_;
+  SampleTime now_;
+  float fade_s_;
+  Modulation modulation_;
+  CameraTrack camera_;
+  Ensemble ensemble_;
+};
+
+}  // namespace flocksong
