@@ -2,6 +2,7 @@
 
 #include "core/space.h"
 #include "stage/base/text.h"
+#include "stage/config/head_file.h"
 #include "stage/config/toml_file.h"
 
 namespace flocksong {
@@ -48,6 +49,14 @@ Layout parse_layout(std::string_view text, std::string_view name) {
   return layout;
 }
 
+Layout encoded_layout(Encoding encoding) {
+  Layout layout = Layout::of(encoding);
+  if (encoding != Encoding::binaural) return layout;
+  static const auto usual = std::make_shared<const Head>(read_head({}));
+  layout.head = usual;
+  return layout;
+}
+
 Layout layout_named(std::string_view count_or_file, const Path& folder) {
   const auto count = parse_number(count_or_file);
   if (!count) {
@@ -55,7 +64,8 @@ Layout layout_named(std::string_view count_or_file, const Path& folder) {
     // A user's file may have had that name first.
     std::error_code missing;
     if (!path.has_extension() && !std::filesystem::exists(path, missing))
-      return Layout::of(static_cast<Encoding>(index_of("file or encoding", count_or_file, kEncodingNames)));
+      return encoded_layout(
+          static_cast<Encoding>(index_of("file or encoding", count_or_file, kEncodingNames)));
     return parse_layout(read_text(path, kLargestTomlBytes), path.string());
   }
   if (*count < 2 || *count > kMostSpeakers || *count != std::floor(*count)) {

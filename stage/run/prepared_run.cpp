@@ -162,11 +162,9 @@ void open_birds(PreparedRun& run) {
 void choose_speakers(const Request& request, Layout& layout) {
   if (!request.speakers.empty())
     layout = at_location("--speakers", [&] { return layout_named(request.speakers); });
-  if (layout.encoding == Encoding::binaural) {
-    layout.head = std::make_shared<Head>(read_head(request.head));
-  } else if (!request.head.empty()) {
-    throw BadInput("--hrtf needs --speakers binaural");
-  }
+  if (request.head.empty()) return;
+  if (!layout.head) throw BadInput("--hrtf needs --speakers binaural");
+  layout.head = std::make_shared<Head>(read_head(request.head));
 }
 
 MidiMaps load_midi_maps(const PreparedRun& run) {

@@ -300,8 +300,8 @@ RunSetup parse_take_header(std::string_view text) {
   if (const Json& speakers = list(object, "speakers"); !speakers.empty())
     sound.layout = read_layout(speakers);
   if (const Json* name = find(object, "encoding"))
-    sound.layout =
-        Layout::of(static_cast<Encoding>(index_of("encoding", text_of(*name, "encoding"), kEncodingNames)));
+    sound.layout = encoded_layout(
+        static_cast<Encoding>(index_of("encoding", text_of(*name, "encoding"), kEncodingNames)));
   setup.space = read_space(object, Space::torus);
   setup.silent = flag(object, "silent", false);
   setup.scale = number<double>(object, "scale", 0, 0, 1e300);
