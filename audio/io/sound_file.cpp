@@ -69,7 +69,7 @@ struct SoundFile::Handle {
 };
 
 SoundFile::SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate,
-                     int channels)
+                     int channels, const Tags& tags)
     : handle_(std::make_unique<Handle>()),
       path_(path),
       name_(std::move(name)),
@@ -80,6 +80,8 @@ SoundFile::SoundFile(const std::filesystem::path& path, std::string name, Format
   SNDFILE* file = handle_->file.get();
   if (file == nullptr) throw std::runtime_error(name_ + ": cannot write: " + sf_strerror(nullptr));
   sf_command(file, SFC_SET_CLIPPING, nullptr, SF_TRUE);
+  if (!tags.title.empty()) sf_set_string(file, SF_STR_TITLE, tags.title.c_str());
+  if (!tags.comment.empty()) sf_set_string(file, SF_STR_COMMENT, tags.comment.c_str());
   if (format == Format::wav || format == Format::float_wav) {
     name_wav_channels(file, channels_);
     // Without both, a killed recording reads as empty.

@@ -8,6 +8,11 @@
 
 namespace flocksong {
 
+struct Tags {
+  std::string title;
+  std::string comment;
+};
+
 class SoundFile {
  public:
   // All but `float_wav` clip at full scale.
@@ -16,8 +21,8 @@ class SoundFile {
 
   // A .wav is readable after a kill up to its last flush, and may pass 4 GiB.
   // All of these throw std::runtime_error, which calls the file `name`.
-  SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate,
-            int channels);
+  SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate, int channels,
+            const Tags& tags = {});
   ~SoundFile();
 
   void write(std::span<const Block> channels, int frames = kBlockSize);

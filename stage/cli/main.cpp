@@ -124,6 +124,7 @@ void add_sound(Subcommand& c, Options& options) {
          "A ring of 3 to 32 speakers, binaural, ambix1, ambix3 or a layout [stereo]",
          options.request.speakers);
   c.text("--hrtf", "FILE.sofa", "The head that binaural sound is made for [KEMAR]", options.request.head);
+  c.text("--title", "TEXT", "For the files that are written [the source's name]", options.request.title);
   c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input",
          options.request.controller);
   c.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);

@@ -106,6 +106,7 @@ Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent,
       sent_(preset.patch),
       origin_(preset.patch),
       preset_name_(preset.name),
+      marked_name_(preset.name),
       faded_in_(!silent) {
   // The sound starts with none, and is told of them like any change.
   sent_.samples = {};
@@ -336,6 +337,10 @@ void Conductor::mirror(const SoundEvent& event) {
 }
 
 std::vector<SoundEvent> Conductor::drain_sound_events() {
+  if (marked_name_ != preset_name_) {
+    marked_name_ = preset_name_;
+    send(PresetMark{Label(preset_name_)});
+  }
   if (std::exchange(changed_, false)) {
     for (size_t id = 0; id < parameters().size(); ++id) {
       if (patch_.values[id] != sent_.values[id] && id != scale_id() && !role_of(static_cast<ParamId>(id)))

@@ -134,6 +134,7 @@ class Conductor {
   Patch sent_;
   Patch origin_;
   std::string preset_name_;
+  std::string marked_name_;
   std::optional<Morph> morph_;
   double now_s_ = 0;
   std::array<bool, kSampleRoles> rereading_{};

@@ -25,7 +25,7 @@ class MomentQueue {
     Slot slot{moment.at, Large{}};
     if (const auto* event = std::get_if<SoundEvent>(&moment.what))
       std::visit(Overloaded{[](const Tuning&) {}, [](const Macros&) {}, [](const SampleMix&) {},
-                            [&](const auto& small) { slot.what = small; }},
+                            [](const PresetMark&) {}, [&](const auto& small) { slot.what = small; }},
                  *event);
     if (std::holds_alternative<Large>(slot.what)) large_.push(moment);
     return slots_.push(slot);

@@ -123,11 +123,13 @@ MidiScore::Track MidiScore::grains_until(int64_t end) const {
   return track;
 }
 
-std::string MidiScore::bytes(SampleTime end, int beats_a_bar) const {
+std::string MidiScore::bytes(SampleTime end, int beats_a_bar, const std::string& title,
+                             const std::string& comment) const {
   const int64_t last = tick_at(end);
   Track tempos = tempos_;
   tempos.emplace(0, meta(0x58, std::string{static_cast<char>(beats_a_bar), 2, kTicksABeat, 8}));
-  std::vector<std::string> chunks{chunk_of("Flocksong", tempos, last),
+  tempos.emplace(0, meta(0x01, comment));
+  std::vector<std::string> chunks{chunk_of(title, tempos, last),
                                   chunk_of("Grains", grains_until(last), last)};
   for (size_t index = 0; index < strips_.size(); ++index) {
     Track track = strips_[index].track;

@@ -19,7 +19,8 @@ class MidiScore {
   // In order of time. `gain` is the fade's.
   void note(SampleTime at, double bpm, std::span<const SoundingVoice> voices, float gain);
   void note(const Strike& strike, float gain);
-  std::string bytes(SampleTime end, int beats_a_bar) const;
+  std::string bytes(SampleTime end, int beats_a_bar, const std::string& title,
+                    const std::string& comment) const;
 
  private:
   using Track = std::multimap<int64_t, std::string>;  // By tick.

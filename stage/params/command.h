@@ -65,9 +65,14 @@ struct Beat {
   std::optional<SampleTime> at;  // When the sound is told, if empty.
 };
 
+// A preset has been recalled, or a scene has begun. It changes nothing, and only marks the place in a take.
+struct PresetMark {
+  Label name;
+};
+
 // These can cross to the audio thread, since none allocates or frees. A take has a line for each.
-using SoundEvent =
-    std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale, SampleMix, Beat>;
+using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale, SampleMix,
+                                Beat, PresetMark>;
 
 // For the events that change a patch.
 inline void enact(const SoundEvent& event, Patch& patch) {

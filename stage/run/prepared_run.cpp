@@ -105,7 +105,8 @@ void open_preset_or_show(PreparedRun& run) {
   run.show = load_show(run.request, run.library);
   const Preset preset = run.show ? run.show->scenes[0].preset : find_preset(run.request.source, run.library);
   if (const std::string notice = run.show ? run.show->notice() : preset.notice; !notice.empty()) log(notice);
-  run.name = preset.name;
+  run.name = setup.preset = preset.name;
+  if (!run.show) setup.title = preset.name;
   setup.patch = preset.patch;
   if (const auto& show = run.show) {
     setup.patch.set(parameter_id("master.level"), show->level_db);
@@ -255,6 +256,9 @@ PreparedRun prepare(const Request& request) {
   if (run.show) load_samples(*run.show, *run.samples);
   load_samples(setup.patch, *run.samples);
   setup.silent |= request.silent;
+  if (!request.sound_preset.empty()) setup.preset = run.library.resolve(request.sound_preset).name;
+  if (!request.title.empty()) setup.title = request.title;
+  if (setup.title.empty()) setup.title = Path(request.source).stem().string();
   setup.sound.seed = request.seed.value_or(setup.sound.seed);
   setup.sound.sample_rate = request.sample_rate.value_or(setup.sound.sample_rate);
   choose_speakers(request, setup.sound.layout);

@@ -21,6 +21,7 @@ struct Request {
   std::string sound_preset;
   std::string speakers;
   Path head;
+  std::string title;
   std::string controller;
   std::optional<int> sample_rate;
   std::vector<std::string> samples;  // To be chosen by number.

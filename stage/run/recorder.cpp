@@ -2,6 +2,7 @@
 
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
+#include "stage/base/text.h"
 
 namespace flocksong {
 
@@ -13,9 +14,21 @@ SoundFile::Format recording_format(const std::string& extension, int channels) {
   return SoundFile::Format::flac;
 }
 
+Tags tags_of(const RunSetup& setup) {
+  const auto fitted = [](const std::string& text) { return printable(shortened(text, 200)); };
+  const auto& encoding = setup.sound.layout.encoding;
+  return {fitted(setup.title),
+          fmt::format("Flocksong{}{}, seed {}{}{}", setup.preset.empty() ? "" : ", preset ",
+                      fitted(setup.preset), setup.sound.seed, encoding ? ", " : "",
+                      encoding ? kEncodingNames[static_cast<size_t>(*encoding)] : "")};
+}
+
 Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names, const Path& recording,
                    const Path& take)
-    : player_(player), sound_(setup.sound), frame_(static_cast<size_t>(sound_.layout.channels())) {
+    : player_(player),
+      sound_(setup.sound),
+      tags_(tags_of(setup)),
+      frame_(static_cast<size_t>(sound_.layout.channels())) {
   if (!recording.empty())
     at_location("--record: " + recording.string(),
                 [&] { recording_format(extension_of(recording), sound_.layout.channels()); });
@@ -75,7 +88,7 @@ void Recorder::complain(const std::string& problem) {
 
 void Recorder::begin_recording(const Path& file, const Path& name) {
   recording_.emplace(file, name.string(), recording_format(extension_of(name), sound_.layout.channels()),
-                     sound_.sample_rate, sound_.layout.channels());
+                     sound_.sample_rate, sound_.layout.channels(), tags_);
   blocks_ = 0;
   player_.set_taping(true);
   const std::scoped_lock lock(mutex_);

@@ -14,6 +14,8 @@ namespace flocksong {
 // For .wav or .flac. Throws BadInput.
 SoundFile::Format recording_format(const std::string& extension, int channels);
 
+Tags tags_of(const RunSetup& setup);
+
 class Recorder {
  public:
   // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.
@@ -43,6 +45,7 @@ class Recorder {
 
   Player& player_;
   SoundSetup sound_;
+  Tags tags_;
   Bus frame_;
   std::optional<SoundFile> recording_;
   std::ofstream take_stream_;

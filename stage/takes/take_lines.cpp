@@ -84,6 +84,12 @@ std::string text_of(const Json& value, std::string_view key) {
   return value.get<std::string>();
 }
 
+// Another program may have had a field of its own by this name, which was ignored.
+std::string remark(const Json& object, std::string_view key) {
+  const Json* value = find(object, key);
+  return value != nullptr && value->is_string() ? value->get<std::string>() : "";
+}
+
 const Json& collection(const Json& object, std::string_view key, Json::value_t type) {
   static const Json nothing = Json::array();
   const Json* value = find(object, key);
@@ -299,10 +305,12 @@ RunSetup parse_take_header(std::string_view text) {
   read_source_scale(object, sound.source_scale);
   if (const Json& speakers = list(object, "speakers"); !speakers.empty())
     sound.layout = read_layout(speakers);
-  if (const Json* name = find(object, "encoding"))
-    sound.layout = encoded_layout(
-        static_cast<Encoding>(index_of("encoding", text_of(*name, "encoding"), kEncodingNames)));
+  if (const auto* name = std::ranges::find(kEncodingNames, remark(object, "encoding"));
+      name != kEncodingNames.end())
+    sound.layout = encoded_layout(static_cast<Encoding>(name - kEncodingNames.begin()));
   setup.space = read_space(object, Space::torus);
+  setup.title = remark(object, "title");
+  setup.preset = remark(object, "preset");
   setup.silent = flag(object, "silent", false);
   setup.scale = number<double>(object, "scale", 0, 0, 1e300);
 
@@ -326,6 +334,8 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
   read_changes(object, "set", events);
   read_macros(object, events);
   read_gesture(object, events);
+  if (const std::string name = remark(object, "preset"); !name.empty())
+    events.emplace_back(PresetMark{Label(name)});
   if (find(object, "note") != nullptr)
     events.emplace_back(Note{number<uint8_t>(object, "note", {}, 0, 127), flag(object, "down", true)});
   if (find(object, "beat") != nullptr)

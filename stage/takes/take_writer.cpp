@@ -47,6 +47,8 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& s
   put(R"({{"format":"{}","version":{},"seed":{},"space":"{}","step_s":{},"sample_rate":{},"ceiling":{},"silent":{})",
       kTakeFormat, kTakeVersion, sound_.seed, kSpaceNames[static_cast<size_t>(space_)],
       sound_.source_scale.step_s, sound_.sample_rate, sound_.ceiling_db, setup.silent);
+  if (!setup.title.empty()) put(R"(,"title":{})", json_string(setup.title));
+  if (!setup.preset.empty()) put(R"(,"preset":{})", json_string(setup.preset));
   put(R"(,"params":{{"harmony.scale":{})", json_string(patch.tuning.name.text()));
   for (size_t id = 0; id < patch.values.size(); ++id) {
     if (id == scale_id() || role_of(static_cast<ParamId>(id))) continue;
@@ -217,25 +219,27 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
     end_line();
     put(R"({{"t":{}{})", time_s, change != nullptr ? R"(,"set":{)" : "");
   }
-  std::visit(Overloaded{[&](const SetParameter& set) {
-                          put_value(set.id, set.value);
-                          open_set_s_ = time_s;
-                          open_set_ids_.push_back(set.id);
-                        },
-                        [&](const Gesture& gesture) { put_gesture(gesture); },
-                        [&](const Note& note) { put(R"(,"note":{},"down":{})", note.key, note.down); },
-                        [&](const Tuning& tuning) {
-                          put(R"(,"set":{{"harmony.scale":{}}})", json_string(tuning.name.text()));
-                          put_scale(tuning.scale);
-                        },
-                        [&](const Macros& macros) { put_macros(macros); },
-                        [&](const SampleMix& mix) { put_samples(mix); },
-                        [&](const Beat& beat) {
-                          put(R"(,"beat":{}{})", beat.count.count, beat.stopped ? R"(,"stopped":true)" : "");
-                        },
-                        [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },
-                        [&](const SourceScale& source_scale) { put_source_scale(source_scale); }},
-             event);
+  std::visit(
+      Overloaded{[&](const SetParameter& set) {
+                   put_value(set.id, set.value);
+                   open_set_s_ = time_s;
+                   open_set_ids_.push_back(set.id);
+                 },
+                 [&](const Gesture& gesture) { put_gesture(gesture); },
+                 [&](const Note& note) { put(R"(,"note":{},"down":{})", note.key, note.down); },
+                 [&](const Tuning& tuning) {
+                   put(R"(,"set":{{"harmony.scale":{}}})", json_string(tuning.name.text()));
+                   put_scale(tuning.scale);
+                 },
+                 [&](const Macros& macros) { put_macros(macros); },
+                 [&](const SampleMix& mix) { put_samples(mix); },
+                 [&](const Beat& beat) {
+                   put(R"(,"beat":{}{})", beat.count.count, beat.stopped ? R"(,"stopped":true)" : "");
+                 },
+                 [&](const PresetMark& mark) { put(R"(,"preset":{})", json_string(mark.name.text())); },
+                 [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },
+                 [&](const SourceScale& source_scale) { put_source_scale(source_scale); }},
+      event);
   if (change == nullptr) end_line();
 }
 

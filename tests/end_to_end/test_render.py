@@ -122,3 +122,30 @@ def test_ctrl_c_leaves_a_video_that_plays_and_a_missing_ffmpeg_is_named(rig):
     assert len(frames) > 30 and abs(len(frames) / 30 - len(sound) / 48000) < 0.06
     done = rig.flocksong("render", "-o", "b.mp4", env={**rig.env, "PATH": str(rig.folder)}, check=False)
     assert done.returncode == 1 and "apt-get install ffmpeg" in done.stderr and not list(rig.folder.glob("*b.mp4"))
+
+
+def tags_of(rig, name):
+    found = json.loads(rig.run("ffprobe", "-of", "json", "-show_format", "-show_streams", name).stdout)
+    tags = {key.lower(): value for part in (*found["streams"], found["format"]) for key, value in part.get("tags", {}).items()}
+    return tags["title"], tags["comment"]
+
+
+def test_files_carry_the_title_the_preset_and_the_seed(rig):
+    title = "-Étude =2; \"für\" " + "鳥" * 50
+    for name in ("a.wav", "a.flac", "a.ogg", "a.mp4", "a.webm", "a.mid"):
+        rig.flocksong("render", "glass", "--seed=77", "--seconds=0.3", "--size=16x16", f"--title={title}", "-o", name)
+        if name != "a.mid":
+            assert tags_of(rig, name) == (title, "Flocksong, preset glass, seed 77"), name
+    first = mido.MidiFile(rig.folder / "a.mid", charset="utf-8").tracks[0]
+    assert first.name == title and [each.text for each in first if each.type == "text"] == [tags_of(rig, "a.wav")[1]]
+
+
+def test_a_take_names_its_presets_and_gives_its_tags_to_a_render(rig):
+    (rig.folder / "two.toml").write_text("""kind = "show"\nversion = 2
+        scene = [{ preset = "glass", length = 1 }, { preset = "temple", length = 1 }]""")
+    rig.flocksong("play", "two.toml", "--headless", "--audio-api=none", "--seconds=1.6", "--seed=3", "--record=live.wav",
+                  "--save-take=take.jsonl")
+    marks = [(round(line.get("t", 0), 1), line["preset"]) for line in rig.lines("take.jsonl") if "preset" in line]
+    assert marks == [(0, "glass"), (1, "temple")]
+    rig.flocksong("render", "take.jsonl", "-o", "again.wav")
+    assert tags_of(rig, "live.wav") == tags_of(rig, "again.wav") == ("two", "Flocksong, preset glass, seed 3")

@@ -6,7 +6,10 @@
 namespace flocksong {
 
 Outputs::Outputs(const PreparedRun& run, const RenderJob& job)
-    : sound_(run.setup.sound), start_(samples_in(job.start_s, sound_.sample_rate)), sounds_(sound_, start_) {
+    : sound_(run.setup.sound),
+      start_(samples_in(job.start_s, sound_.sample_rate)),
+      tags_(tags_of(run.setup)),
+      sounds_(run.setup, start_) {
   std::vector<Path> stems;
   for (const LayerRow& stem : stems_of(sound_.stems))
     stems.push_back(job.stems / fmt::format("{}.wav", stem.name));
@@ -117,8 +120,8 @@ void Outputs::commit(SampleTime end) {
   if (mastering_)
     mastering_->finish([&](Bus& channels, SampleTime at) { sounds_.write(channels, first_block + at, end); });
   sounds_.close();
-  if (video_) video_->finish(pending_.front().draft());
-  if (notes_) write_draft(notes_->bytes(end, beats_a_bar_));
+  if (video_) video_->finish(pending_.front().draft(), tags_);
+  if (notes_) write_draft(notes_->bytes(end, beats_a_bar_, tags_.title, tags_.comment));
   if (take_) {
     take_->write(seconds_in(end, sound_.sample_rate), Gesture{Action::end});
     take_->flush();

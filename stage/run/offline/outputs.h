@@ -30,6 +30,7 @@ class Outputs {
 
   SoundSetup sound_;
   SampleTime start_;
+  Tags tags_;
   std::list<PendingFile> pending_;
   std::optional<VideoFile> video_;
   SoundFiles sounds_;

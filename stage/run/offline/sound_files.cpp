@@ -26,14 +26,15 @@ SoundFile::Format sound_format_of(const Path& path, int channels, bool floats) {
       path.string());
 }
 
-SoundFiles::SoundFiles(const SoundSetup& sound, SampleTime start)
-    : sample_rate_(sound.sample_rate),
-      channels_(sound.layout.channels()),
+SoundFiles::SoundFiles(const RunSetup& setup, SampleTime start)
+    : sample_rate_(setup.sound.sample_rate),
+      channels_(setup.sound.layout.channels()),
+      tags_(tags_of(setup)),
       start_(start),
       fade_(samples_in(start > SampleTime{} ? kExcerptFadeS : 0, sample_rate_)) {}
 
 void SoundFiles::add(const Path& draft, const Path& name, SoundFile::Format format) {
-  files_.emplace_back(draft, name.string(), format, sample_rate_, channels_);
+  files_.emplace_back(draft, name.string(), format, sample_rate_, channels_, tags_);
 }
 
 void SoundFiles::write(Bus& channels, SampleTime at, SampleTime end) {

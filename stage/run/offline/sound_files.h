@@ -3,9 +3,9 @@
 
 #include <list>
 
-#include "audio/ensemble.h"
 #include "audio/io/sound_file.h"
 #include "stage/base/files.h"
+#include "stage/params/run_setup.h"
 
 namespace flocksong {
 
@@ -15,7 +15,7 @@ SoundFile::Format sound_format_of(const Path& path, int channels, bool floats);
 // All throw std::runtime_error.
 class SoundFiles {
  public:
-  SoundFiles(const SoundSetup& sound, SampleTime start);
+  SoundFiles(const RunSetup& setup, SampleTime start);
 
   void add(const Path& draft, const Path& name, SoundFile::Format format);
   // Every file's channels, for the block that starts at `at`. What lies before the start, or from `end` on,
@@ -26,6 +26,7 @@ class SoundFiles {
  private:
   int sample_rate_;
   int channels_;
+  Tags tags_;
   SampleTime start_;
   SampleTime fade_;
   std::list<SoundFile> files_;

@@ -27,10 +27,11 @@ std::vector<std::string> VideoFile::encoding(const RenderJob& job) const {
   return words;
 }
 
-void VideoFile::finish(const Path& draft) {
+void VideoFile::finish(const Path& draft, const Tags& tags) {
   encoder_.finish();
   std::vector<std::string> words{
       "-i", Ffmpeg::url_of(picture_.draft()), "-i", Ffmpeg::url_of(sound_.draft()), "-c:v", "copy"};
+  words.insert(words.end(), {"-metadata", "title=" + tags.title, "-metadata", "comment=" + tags.comment});
   if (is_webm_) words.insert(words.end(), {"-c:a", "libopus", "-b:a", "192k", "-f", "webm"});
   if (!is_webm_)
     words.insert(words.end(), {"-c:a", "aac", "-b:a", "256k", "-movflags", "+faststart", "-f", "mp4"});

@@ -2,6 +2,7 @@
 // been mastered. All throw std::runtime_error.
 #pragma once
 
+#include "audio/io/sound_file.h"
 #include "stage/run/offline/ffmpeg.h"
 #include "stage/run/offline/render.h"
 
@@ -15,7 +16,7 @@ class VideoFile {
   const Path& sound_draft() const { return sound_.draft(); }
   // RGBA, from the top.
   void write(std::span<const uint8_t> frame) { encoder_.feed(frame); }
-  void finish(const Path& draft);
+  void finish(const Path& draft, const Tags& tags);
 
  private:
   std::vector<std::string> encoding(const RenderJob& job) const;
