@@ -156,14 +156,15 @@ void PendingFile::commit() {
   sync(fs::absolute(path_).parent_path());
 }
 
-void PendingFile::keep_old_file() {
+std::optional<Path> PendingFile::keep_old_file() {
   struct stat old{};
   if (settled_ || ::stat(path_.c_str(), &old) != 0 || old.st_size == 0 || have_same_bytes(path_, draft_))
-    return;
+    return std::nullopt;
   const Path aside =
       create_dated(path_.parent_path() / path_.stem(), old.st_mtime, path_.extension().string());
   fs::rename(path_, aside);
   log(fmt::format("the earlier {} is now {}", path_.filename().string(), aside.string()));
+  return aside;
 }
 
 void write_atomically(const Path& path, std::string_view bytes) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -61,8 +62,9 @@ class PendingFile {
   // Takes the name, after the draft's bytes are on the disk. The draft may stay open.
   void commit();
   // Before `commit`. What has the name now gets the time of its last change added to it, and the log is told.
-  // An empty file, or one with the draft's own bytes, is not worth keeping.
-  void keep_old_file();
+  // An empty file, or one with the draft's own bytes, is not worth keeping. Returns its new name, if it has
+  // one.
+  std::optional<Path> keep_old_file();
 
  private:
   Path path_;

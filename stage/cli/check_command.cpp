@@ -96,6 +96,7 @@ std::string check(const std::string& file, const PresetLibrary& library) {
     SampleBank bank;
     take.load_samples(bank, Path(file).parent_path());
     take.open_input(Path(file).parent_path());
+    take.open_birds(file);
     return fmt::format("a take of {:.1f} s", take.length_s());
   }
   if (const Preset* preset = library.find(file)) return describe(*preset);

@@ -120,6 +120,9 @@ void add_source(Subcommand& c, Options& options) {
 void add_sound(Subcommand& c, Options& options) {
   c.text("--save-take", "FILE.jsonl", "Write what the sound was given, to be rendered again",
          options.job.take);
+  c.number("--keep-birds", "N", "The take keeps its birds while there are at most this many [500]", 0,
+           kMostBirds, options.request.most_kept_birds)
+      ->needs("--save-take");
   c.text("--speakers", "N|NAME|FILE.toml",
          "A ring of 3 to 32 speakers, binaural, ambix1, ambix3 or a layout [stereo]",
          options.request.speakers);

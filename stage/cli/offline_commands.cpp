@@ -67,6 +67,7 @@ void run_measure(const Options& options) {
   Request request = options.request;
   // It makes no sound, so a piece that plays the input can do without one.
   request.has_input = true;
+  request.rounded_birds = false;
   const PreparedRun run = prepare(request);
   catch_signals(false);
   measure(run, options.seconds, options.birds, std::cout, [](double /*share*/) { return !stop_was_asked(); });

@@ -40,13 +40,14 @@ Live::Live(PreparedRun run, LiveOptions options)
   if (!devices.osc_out.empty())
     at_location("--osc-out",
                 [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
-  recorder_.emplace(engine_.player, run_.setup, *run_.names, options_.recording, options_.take);
+  recorder_.emplace(engine_.player, run_, options_.recording, options_.take);
   engine_.schedule(std::exchange(options_.midi, {}));
   if (const auto seconds = options_.seconds)
     engine_.end_at(samples(*seconds), samples(std::min(kTimedEndingS, *seconds / 4)));
   engine_.conduct(real_time());
 
-  swarm_.emplace(engine_, SwarmThread::Links{sound_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
+  swarm_.emplace(engine_,
+                 SwarmThread::Links{sound_, *recorder_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
   sound_.start_clock();
   keeper_.emplace(sound_, input_, midi_queues_, devices, run_.midi_maps);
   health_.emplace([this] { return readout(); },

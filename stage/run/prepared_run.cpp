@@ -92,6 +92,7 @@ std::unique_ptr<TakeSource> open_take(PreparedRun& run, const Overrides& overrid
   const Path folder = Path(request.source).parent_path();
   take->load_samples(*run.samples, folder);
   if (!request.has_input) take->open_input(folder);
+  if (request.rounded_birds) take->open_birds(request.source);
   run.setup = take->setup();
   run.name = Path(request.source).filename().string();
   run.length_s = take->length_s();

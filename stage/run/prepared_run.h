@@ -13,6 +13,8 @@ namespace flocksong {
 
 class LiveTrackerSource;
 
+constexpr size_t kUsualKeptBirds = 500;
+
 struct Request {
   std::string source = "dusk";
   std::optional<uint64_t> seed;
@@ -29,6 +31,8 @@ struct Request {
   bool silent = false;
   bool uses_midi = false;
   bool real_time = false;
+  bool rounded_birds = true;                 // Those that a take keeps for drawing will do.
+  size_t most_kept_birds = kUsualKeptBirds;  // In a take that is saved.
 
   Path tracks;
   TrackOptions track_options;

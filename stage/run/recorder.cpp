@@ -23,11 +23,10 @@ Tags tags_of(const RunSetup& setup) {
                       encoding ? kEncodingNames[static_cast<size_t>(*encoding)] : "")};
 }
 
-Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names, const Path& recording,
-                   const Path& take)
+Recorder::Recorder(Player& player, const PreparedRun& run, const Path& recording, const Path& take)
     : player_(player),
-      sound_(setup.sound),
-      tags_(tags_of(setup)),
+      sound_(run.setup.sound),
+      tags_(tags_of(run.setup)),
       frame_(static_cast<size_t>(sound_.layout.channels())) {
   if (!recording.empty())
     at_location("--record: " + recording.string(),
@@ -37,17 +36,20 @@ Recorder::Recorder(Player& player, const RunSetup& setup, const BirdNames& names
   if (!recording.empty()) recording_file.emplace(recording);
   if (!take.empty()) {
     take_stream_.open(take_file.emplace(take).draft(), std::ios::binary);
-    take_.emplace(media_.emplace(take, sound_).writer(take_stream_, setup, names)).flush();
+    take_
+        .emplace(media_.emplace(take, sound_, run.request.most_kept_birds)
+                     .writer(take_stream_, run.setup, *run.names))
+        .flush();
   }
   if (recording_file) begin_recording(recording_file->draft(), recording);
   // They take their names now and not at the end, so that a kill leaves them to be found.
   for (std::optional<PendingFile>* file : {&recording_file, &take_file}) {
     if (!*file) continue;
-    (*file)->keep_old_file();
+    const auto earlier = (*file)->keep_old_file();
     (*file)->commit();
+    if (file == &take_file) media_->keep(earlier);
   }
   if (recording_) recording_->was_renamed(recording);
-  if (media_) media_->keep();
   if (media_ && sound_.has_input) log("the take keeps all that the input hears");
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
@@ -131,7 +133,7 @@ void Recorder::write_journal(bool last) {
   });
   if (!take_) return;
   take_->flush();
-  media_->write_input(player_);
+  media_->write(player_);
   last ? media_->close() : media_->flush();
 }
 

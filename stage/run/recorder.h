@@ -7,6 +7,7 @@
 
 #include "audio/io/sound_file.h"
 #include "stage/base/wakeup.h"
+#include "stage/run/prepared_run.h"
 #include "stage/run/take_media.h"
 
 namespace flocksong {
@@ -19,11 +20,15 @@ Tags tags_of(const RunSetup& setup);
 class Recorder {
  public:
   // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.
-  Recorder(Player& player, const RunSetup& setup, const BirdNames& names, const Path& recording,
-           const Path& take);
+  Recorder(Player& player, const PreparedRun& run, const Path& recording, const Path& take);
   ~Recorder() { close(); }
   // Writes what is left, and closes the files.
   void close();
+
+  // For the swarm's thread, after each step.
+  void note_birds(const Source& source, SampleTime at) {
+    if (media_) media_->note_birds(source, at);
+  }
 
   // Starts a new file in the working folder, or ends the one that is being written.
   void toggle_recording(RecordFormat format);

@@ -47,6 +47,7 @@ void SwarmThread::run(const std::stop_token& stop) {
 
 void SwarmThread::note_step(const Observation& observation, const Cue& cue, SampleTime at) {
   if (links_.osc_out != nullptr) links_.osc_out->send(write_osc(cue));
+  links_.recorder.note_birds(source_, at);
   auto snapshot = links_.keep_snapshots ? std::make_shared<Snapshot>(source_, observation, at) : nullptr;
   const float work_s = std::chrono::duration<float>(std::chrono::steady_clock::now() - step_began_).count();
 

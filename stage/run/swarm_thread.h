@@ -11,6 +11,7 @@ class SwarmThread {
  public:
   struct Links {
     const SoundOutput& sound;
+    Recorder& recorder;
     const UdpSocket* osc_out;
     bool keep_snapshots;
   };

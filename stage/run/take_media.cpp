@@ -4,8 +4,12 @@
 
 namespace flocksong {
 
-TakeMedia::TakeMedia(const Path& take, const SoundSetup& sound)
-    : take_(take), folder_(Path(take).replace_extension(".samples")) {
+TakeMedia::TakeMedia(const Path& take, const SoundSetup& sound, size_t most_birds)
+    : take_(take), folder_(Path(take).replace_extension(".samples")), sample_rate_(sound.sample_rate) {
+  // A pipe has nothing beside it.
+  const bool is_file = !std::filesystem::exists(take) ||
+                       (std::filesystem::is_regular_file(take) && take.parent_path() != "/dev");
+  if (most_birds > 0 && is_file && bird_file_of(take) != take) birds_.emplace(take, most_birds);
   if (!sound.has_input) return;
   std::filesystem::create_directory(folder_);
   const Path file = create_new_file(folder_, ".wav", "input");
@@ -22,6 +26,7 @@ TakeMedia::~TakeMedia() {
 
 TakeWriter TakeMedia::writer(std::ostream& stream, RunSetup setup, const BirdNames& names) {
   setup.input_file = input_name_;
+  setup.has_bird_file = birds_.has_value();
   return {stream, take_, setup, names, [this](const SharedSample& sample) { return name_for(sample); }};
 }
 
@@ -35,7 +40,17 @@ std::string TakeMedia::name_for(const SharedSample& sample) {
   return named->second;
 }
 
-void TakeMedia::write_input(Player& player) {
+void TakeMedia::note_birds(const Source& source, SampleTime at) {
+  if (birds_) birds_->note(source, seconds_in(at, sample_rate_));
+}
+
+void TakeMedia::keep(const std::optional<Path>& earlier) {
+  kept_ = true;
+  if (birds_) birds_->commit(earlier);
+}
+
+void TakeMedia::write(Player& player) {
+  if (birds_) birds_->write();
   player.heard.drain([&](const TimedBlock& timed) {
     // What a stalled disk lost is silence, so that the rest stays in time.
     const Block silence{};
@@ -55,6 +70,7 @@ void TakeMedia::flush() {
 void TakeMedia::close() {
   for (const std::future<void>& copy : copies_) copy.wait();
   flush();
+  if (birds_) birds_->close();
   if (input_) input_->close();
   input_.reset();
 }

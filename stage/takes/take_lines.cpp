@@ -309,6 +309,7 @@ RunSetup parse_take_header(std::string_view text) {
       name != kEncodingNames.end())
     sound.layout = encoded_layout(static_cast<Encoding>(name - kEncodingNames.begin()));
   setup.space = read_space(object, Space::torus);
+  setup.has_bird_file = flag(object, "bird_file", false);
   setup.title = remark(object, "title");
   setup.preset = remark(object, "preset");
   setup.silent = flag(object, "silent", false);

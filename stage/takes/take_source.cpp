@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stage/base/bad_input.h"
+#include "stage/base/log.h"
 #include "stage/base/median.h"
 #include "stage/base/text.h"
 #include "stage/config/sample_names.h"
@@ -58,6 +59,17 @@ void TakeSource::open_input(const Path& folder) {
   if (setup_.input_file.empty()) return;
   input_.emplace(folder / setup_.input_file);
   setup_.sound.has_input = true;
+}
+
+void TakeSource::open_birds(const Path& take) {
+  if (!setup_.has_bird_file) return;
+  const Path path = bird_file_of(take);
+  try {
+    bird_file_.emplace(std::make_unique<std::ifstream>(flocksong::open_input(path, UINTMAX_MAX)),
+                       path.string());
+  } catch (const BadInput& error) {
+    log(fmt::format("{}; the flocks are drawn from their measures", error.what()));
+  }
 }
 
 void TakeSource::read_input(Block& block, int sample_rate) {
@@ -118,13 +130,26 @@ Source::Moment TakeSource::next() {
   next_time();
   Moment moment = std::move(line_.moments.at(used_++));
   if (std::holds_alternative<Observation>(moment)) {
-    birds_ = std::move(line_.birds);
-    for (size_t i = 0; i < birds_.size(); ++i) {
-      if (birds_[i].id >= flock_of_.size()) flock_of_.resize(birds_[i].id + 1);
-      flock_of_[birds_[i].id] = line_.flocks[i];
-    }
+    unread_step_s_ = bird_file_ && line_.birds.empty() ? std::optional(line_.time_s) : std::nullopt;
+    keep_birds(std::move(line_.birds), line_.flocks);
   }
   return moment;
+}
+
+void TakeSource::keep_birds(std::vector<Bird> birds, std::span<const FlockId> flocks) const {
+  birds_ = std::move(birds);
+  for (size_t i = 0; i < birds_.size(); ++i) {
+    if (birds_[i].id >= flock_of_.size()) flock_of_.resize(birds_[i].id + 1);
+    flock_of_[birds_[i].id] = flocks[i];
+  }
+}
+
+std::span<const Bird> TakeSource::birds() const {
+  if (const auto time_s = std::exchange(unread_step_s_, std::nullopt)) {
+    const BirdStep& step = bird_file_->at(*time_s);
+    keep_birds(step.birds, step.flocks);
+  }
+  return birds_;
 }
 
 }  // namespace flocksong

@@ -6,6 +6,7 @@
 #include "stage/base/line_reader.h"
 #include "stage/samples/sample_bank.h"
 #include "stage/samples/sound_reader.h"
+#include "stage/takes/bird_file.h"
 #include "stage/takes/take_lines.h"
 
 namespace flocksong {
@@ -31,17 +32,21 @@ class TakeSource : public Source {
   // The same for the live input, if it has kept one.
   void open_input(const Path& folder);
 
+  // The same for its birds. Without them it still plays, so a fault is only logged.
+  void open_birds(const Path& take);
+
   bool has_input() const override { return input_.has_value(); }
   void read_input(Block& block, int sample_rate) override;
   SourceTime next_time() override;
   Moment next() override;
-  std::span<const Bird> birds() const override { return birds_; }
+  std::span<const Bird> birds() const override;
   FlockId flock_of(BirdId bird) const override { return flock_of_[bird]; }
 
  private:
   void start();
   std::optional<std::string_view> next_text();
   std::optional<TakeLine> next_line();
+  void keep_birds(std::vector<Bird> birds, std::span<const FlockId> flocks) const;
   bool dropped(const Moment& moment) const;
 
   LineReader lines_;
@@ -59,8 +64,11 @@ class TakeSource : public Source {
 
   TakeLine line_;
   size_t used_ = 0;
-  std::vector<Bird> birds_;
-  std::vector<FlockId> flock_of_;
+  // Those in the file are unpacked only if they are asked for.
+  mutable std::optional<BirdReader> bird_file_;
+  mutable std::optional<double> unread_step_s_;
+  mutable std::vector<Bird> birds_;
+  mutable std::vector<FlockId> flock_of_;
 };
 
 }  // namespace flocksong

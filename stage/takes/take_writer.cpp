@@ -63,6 +63,7 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& s
   if (setup.origin != glm::dvec3{0})
     put(R"(,"origin":[{},{},{}])", setup.origin.x, setup.origin.y, setup.origin.z);
   if (sound_.layout.ring) put_layout(sound_.layout);
+  if (setup.has_bird_file) put(R"(,"bird_file":true)");
   if (!setup.input_file.empty()) put(R"(,"input":{})", json_string(setup.input_file));
   end_line();
 }

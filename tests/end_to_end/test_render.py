@@ -149,3 +149,30 @@ def test_a_take_names_its_presets_and_gives_its_tags_to_a_render(rig):
     assert marks == [(0, "glass"), (1, "temple")]
     rig.flocksong("render", "take.jsonl", "-o", "again.wav")
     assert tags_of(rig, "live.wav") == tags_of(rig, "again.wav") == ("two", "Flocksong, preset glass, seed 3")
+
+
+def frame_of(rig, *source):
+    done = rig.flocksong("render", *source, "--start=1.5", "--size=480x270", "-o", "frame.png")
+    return np.asarray(Image.open(rig.folder / "frame.png").convert("RGB")).astype(int), done.stderr
+
+
+@pytest.mark.parametrize("source", [["dusk"], ["hawk", "--set=swarm.count=400", "--set=view.camera=bird"]])
+def test_a_take_is_drawn_as_it_was_flown_and_without_its_birds_from_its_measures(rig, source):
+    rig.flocksong("render", *source, "--seconds=3", "-o", "a.wav", "--save-take=take.jsonl")
+    flown, kept = frame_of(rig, *source)[0], frame_of(rig, "take.jsonl")[0]
+    (rig.folder / "take.birds").unlink()
+    outlined, said = frame_of(rig, "take.jsonl")
+    changed = [(np.abs(frame - flown).max(2) > 40).sum() for frame in (kept, outlined)]
+    assert 20 * changed[0] < changed[1] > 500 and "take.birds" in said and "from their measures" in said
+
+
+def test_a_minute_of_birds_is_small_and_an_earlier_take_keeps_its_own(rig):
+    rig.flocksong("render", "--seconds=60", "--rate=8000", "-o", "a.wav", "--save-take=take.jsonl")
+    first = (rig.folder / "take.birds").read_bytes()
+    assert 1e5 < len(first) < 10e6
+    program = rig.play("--headless", "--audio-api=none", "--save-take=take.jsonl")
+    wait_until(lambda: rig.status()["seconds"] > 2.5)
+    program.kill()
+    (earlier,) = rig.folder.glob("take-*.jsonl")
+    assert earlier.with_suffix(".birds").read_bytes() == first
+    assert 1e4 < (rig.folder / "take.birds").stat().st_size < len(first) / 5

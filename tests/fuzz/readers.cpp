@@ -124,6 +124,10 @@ bool read_as(std::string_view reader, std::string_view bytes) {
     }
     if (reader == "osc") read_packet(bytes);
     if (reader == "sample") play_sample(bytes);
+    if (reader == "birds") {
+      BirdReader birds(std::make_unique<std::istringstream>(std::string(bytes)), "input");
+      for (const double time_s : {0.1, 1.2, 0.05, 0.3}) birds.at(time_s);
+    }
     if (reader == "take") {
       BirdNames names;
       TakeSource take(lines_of(bytes), names);

@@ -29,7 +29,8 @@ Outputs::Outputs(const PreparedRun& run, const RenderJob& job)
     mastering_.emplace(job.output, sound_, *job.lufs, extension != ".wav" && extension != ".flac");
   if (job.take.empty()) return;
   take_stream_.open(pending_.emplace_back(job.take).draft(), std::ios::binary);
-  take_.emplace(media_.emplace(job.take, sound_).writer(take_stream_, run.setup, *run.names));
+  take_.emplace(media_.emplace(job.take, sound_, run.request.most_kept_birds)
+                    .writer(take_stream_, run.setup, *run.names));
 }
 
 void Outputs::open_main(const PreparedRun& run, const RenderJob& job) {
@@ -68,10 +69,10 @@ void Outputs::read_meters(Engine& engine, SampleTime at) {
 }
 
 void Outputs::watch(Engine& engine) {
-  if (painter_ == nullptr) return;
   engine.feeder.on_step = [this, &source = engine.feeder.source()](const Observation& seen,
                                                                    const Cue& /*cue*/, SampleTime at) {
-    painter_->note(std::make_shared<Snapshot>(source, seen, at));
+    if (media_) media_->note_birds(source, at);
+    if (painter_ != nullptr) painter_->note(std::make_shared<Snapshot>(source, seen, at));
   };
 }
 
@@ -104,7 +105,7 @@ void Outputs::render_block(Engine& engine) {
   engine.render_block([&](const JournalEntry& entry) {
     if (entry.moment.at < engine.end()) take_->write(entry);
   });
-  if (media_) media_->write_input(engine.player);
+  if (media_) media_->write(engine.player);
   if (notes_ || painter_ != nullptr) read_meters(engine, at);
   if (painter_ != nullptr) draw_frames(engine);
   write_sound(engine.player.master(), at, engine.end());
@@ -126,9 +127,8 @@ void Outputs::commit(SampleTime end) {
     take_->write(seconds_in(end, sound_.sample_rate), Gesture{Action::end});
     take_->flush();
     media_->close();
-    media_->keep();
     // It may be a performance, which nothing can make again.
-    pending_.back().keep_old_file();
+    media_->keep(pending_.back().keep_old_file());
   }
   for (PendingFile& file : pending_) file.commit();
 }

@@ -101,6 +101,7 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
   Engine engine = run.engine();
   RunSetup setup = run.setup;
   setup.input_file.clear();
+  setup.has_bird_file = false;
   TakeWriter writer(out, "standard output", setup, *run.names);
   for (double time_s = 0;
        (time_s = source.next_time().seconds) < length_s - 1e-9 && progress(time_s / length_s);) {

@@ -1,0 +1,33 @@
+// Carries the birds from the swarm's thread to a take's file of them.
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "stage/sources/source.h"
+#include "stage/takes/bird_file.h"
+
+namespace flocksong {
+
+// All but `note` are for one thread, and throw std::runtime_error if the file cannot be written.
+class BirdKeeper {
+ public:
+  BirdKeeper(const Path& take, size_t most_birds);
+
+  // After a step of the source. If the disk has fallen far behind, the step is left out.
+  void note(const Source& source, double time_s);
+  void write();
+  // The file takes its name. An earlier take that has been moved aside gets its birds to go with it.
+  void commit(const std::optional<Path>& earlier_take);
+  void close();
+
+ private:
+  Path path_;
+  size_t most_birds_;
+  PendingFile file_;
+  BirdWriter writer_;
+  std::mutex mutex_;  // Held only to move steps in or out.
+  std::deque<BirdStep> waiting_;
+};
+
+}  // namespace flocksong
