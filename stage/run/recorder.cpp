@@ -15,7 +15,7 @@ SoundFile::Format recording_format(const std::string& extension, int channels) {
 }
 
 Tags tags_of(const RunSetup& setup) {
-  const auto fitted = [](const std::string& text) { return printable(shortened(text, 200)); };
+  const auto fitted = [](const std::string& text) { return as_utf8(printable(shortened(text, 200))); };
   const auto& encoding = setup.sound.layout.encoding;
   return {fitted(setup.title),
           fmt::format("Flocksong{}{}, seed {}{}{}", setup.preset.empty() ? "" : ", preset ",

@@ -23,6 +23,8 @@ std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+std::string as_utf8(std::string_view text) { return nlohmann::json::parse(json_string(text)); }
+
 template <class Items, class Put>
 void TakeWriter::put_list(std::string_view key, const Items& items, Put put_item) {
   put(R"(,"{}":[)", key);

@@ -63,5 +63,7 @@ class TakeWriter {
 
 // As a JSON string. Bytes that are not UTF-8 are replaced.
 std::string json_string(std::string_view text);
+// The text that such a string reads back as.
+std::string as_utf8(std::string_view text);
 
 }  // namespace flocksong

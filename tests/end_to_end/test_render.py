@@ -136,6 +136,8 @@ def test_files_carry_the_title_the_preset_and_the_seed(rig):
         rig.flocksong("render", "glass", "--seed=77", "--seconds=0.3", "--size=16x16", f"--title={title}", "-o", name)
         if name != "a.mid":
             assert tags_of(rig, name) == (title, "Flocksong, preset glass, seed 77"), name
+    rig.flocksong("render", "--seconds=0.3", os.fsdecode(b"--title=caf\xe9"), "-o", "latin.flac")
+    assert tags_of(rig, "latin.flac")[0] == "caf\ufffd"
     first = mido.MidiFile(rig.folder / "a.mid", charset="utf-8").tracks[0]
     assert first.name == title and [each.text for each in first if each.type == "text"] == [tags_of(rig, "a.wav")[1]]
 
