@@ -132,7 +132,7 @@ void Ensemble::silence() {
   for (Bus& layer : layers_) clear(layer);
 }
 
-void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
+void Ensemble::play_voices(const SoundSettings& settings, std::span<Block> speakers, Block& send) {
   const float block_s = kBlockSize / sample_rate_;
   allocator_.advance(settings, context_,
                      harmony_.advance(settings.harmony, block_s, in_time_.chord_may_change), harmony_,
@@ -148,7 +148,6 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
   const float gain_before = std::exchange(synthesized_gain_, sampler_.synthesized_gain(kForDrones));
   const bool synthesized = gain_before > 0 || synthesized_gain_ > 0;
 
-  clear(layers_[kDrones]);
   for (size_t i = 0; i < kVoices; ++i) {
     const Voice& voice = allocator_.voices()[i];
     if (voice.state == Voice::State::idle) continue;
@@ -156,11 +155,16 @@ void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
     const Drone::Note note{static_cast<float>(hz_of(voice.pitch)),
                            gain * voice.gain() * desk_.voice_gain(voice.strip), voice.expression,
                            in_time_.wing_beat};
-    sampler_.render_drone(i, voice, note, settings.drone, layers_[kDrones], send);
+    sampler_.render_drone(i, voice, note, settings.drone, speakers, send);
     if (!synthesized) continue;
     drones_[i].render({note.hz, note.gain * synthesized_gain_, note.expression, note.wing_beat},
-                      settings.drone, sample_rate_, panner_, layers_[kDrones], send);
+                      settings.drone, sample_rate_, panner_, speakers, send);
   }
+}
+
+void Ensemble::render_drones(const SoundSettings& settings, Block& send) {
+  clear(layers_[kDrones]);
+  play_voices(settings, layers_[kDrones], send);
   if (!finite(layers_[kDrones]) || !finite(send)) {
     ++resets_;
     allocator_.silence();
@@ -228,8 +232,7 @@ void Ensemble::render_reverb(const SoundSettings& settings, const Block& send) {
   }
 }
 
-void Ensemble::render(SampleTime now, const SoundSettings& settings) {
-  const FlushDenormals flush;
+void Ensemble::begin_block(SampleTime now, const SoundSettings& settings) {
   if (master_.faded_out() && (panicking_ || resting_) && !asleep_) {
     silence();
     panicking_ = false;
@@ -238,6 +241,27 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
   sampler_.advance(settings);
   keep_time(now, settings);
   desk_.advance(settings.desk, kBlockSize / sample_rate_);
+}
+
+void Ensemble::skim(SampleTime now, const SoundSettings& settings) {
+  const FlushDenormals flush;
+  begin_block(now, settings);
+  if (!asleep_) {
+    Block send;
+    play_voices(settings, {}, send);
+    sub_.render(settings.sub, allocator_.voices(), harmony_, overview_.measures().count > 0, {});
+    grains_.silence();
+    accents_.silence();
+    struck_.clear();
+    reverb_.skim();
+    if (cut_gain_) go_on_cutting();
+  }
+  master_.skim(settings);
+}
+
+void Ensemble::render(SampleTime now, const SoundSettings& settings) {
+  const FlushDenormals flush;
+  begin_block(now, settings);
   if (!asleep_) {
     Block send{};
     const auto through_desk = [&](SoundLayer layer, const auto& render_layer) {

@@ -58,6 +58,9 @@ class Ensemble {
   // Each encounter sounds one step after its own time. `at` is the cue's, in the block to come.
   void hear(const Cue& cue, SampleTime at, const SoundSettings& settings);
   void render(SampleTime now, const SoundSettings& settings);
+  // In its place, and far quicker: no sound is made, but the notes, phases and chances move on alike. Once it
+  // has rendered for as long as its tails last, it sounds as if it always had.
+  void skim(SampleTime now, const SoundSettings& settings);
 
   void strike(SampleTime at, float strength, const SoundSettings& settings);
   // Fades out at once, and forgets every voice, tail and key.
@@ -73,6 +76,7 @@ class Ensemble {
   void set_viewpoint(const Viewpoint& viewpoint) { context_.viewpoint = viewpoint; }
   const Overview& overview() const { return overview_; }
   Sampler& sampler() { return sampler_; }
+  const Sampler& sampler() const { return sampler_; }
   BeatClock& clock() { return clock_; }
   Harmony& harmony() { return harmony_; }
   Master& master() { return master_; }
@@ -103,7 +107,9 @@ class Ensemble {
 
   std::optional<SoundingGrain> schedule(const Strike& strike, const SoundSettings& settings, Pool& pool);
   void sound(const Grid::Grain& grain, const SoundSettings& settings);
+  void begin_block(SampleTime now, const SoundSettings& settings);
   void keep_time(SampleTime now, const SoundSettings& settings);
+  void play_voices(const SoundSettings& settings, std::span<Block> speakers, Block& send);
   void render_drones(const SoundSettings& settings, Block& send);
   void render_grains(SampleTime now, const SoundSettings& settings, Block& send);
   bool render_pool(Pool& pool, SampleTime now, float from_gain, float to_gain, Block& send);

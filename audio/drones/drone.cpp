@@ -198,6 +198,13 @@ void Drone::stir(const Expression& expression) {
   }
 }
 
+// The part of shaping that later blocks depend on.
+void Drone::skim(const Note& note, const DroneSettings& settings, float elapsed_s) {
+  change_timbre(spectrum_of(settings.timbre), elapsed_s);
+  roughen(note, settings, elapsed_s);
+  sway(1 - note.expression.purity, settings, elapsed_s);
+}
+
 void Drone::shape(const Note& note, const DroneSettings& settings, float elapsed_s) {
   const Expression& e = note.expression;
   change_timbre(spectrum_of(settings.timbre), elapsed_s);
@@ -255,19 +262,21 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
   const bool first = fresh_;
   if (--blocks_to_shaping_ <= 0) {
     blocks_to_shaping_ = static_cast<int>(std::ceil(kShapingS / block_s));
-    shape(note, settings, static_cast<float>(blocks_to_shaping_) * block_s);
-    spread(note.expression, panner);
+    const float elapsed_s = static_cast<float>(blocks_to_shaping_) * block_s;
+    speakers.empty() ? skim(note, settings, elapsed_s) : shape(note, settings, elapsed_s);
+    if (!speakers.empty()) spread(note.expression, panner);
   }
   const float follow = approach(block_s, kShapingS);
+  const size_t heard_groups = speakers.empty() ? 0 : groups_;
   std::array<Block, kGroups> groups;
   flocksong::render(partials_, {note.hz / sample_rate, follow, approach(block_s, 1 / (kTau * kBreathBandHz))},
-                    std::span(groups).first(groups_));
+                    std::span(groups).first(heard_groups));
 
   heard_loudness_ += (loudness_ - heard_loudness_) * follow;
   const float gain = note.gain * heard_loudness_ * kDroneAmplitude *
                      flutter_.advance(note.expression.flutter, note.wing_beat, block_s);
 
-  for (size_t group = 0; group < groups_; ++group) {
+  for (size_t group = 0; group < heard_groups; ++group) {
     Route& route = routes_[group];
     for (size_t speaker = 0; speaker < speakers.size(); ++speaker) {
       float& pan = route.pan[speaker];

@@ -20,7 +20,7 @@ class Drone {
 
   void start(Random& random);
 
-  // Adds a block to the speakers and to the reverb's send.
+  // Adds a block to the speakers and to the reverb's send. With no speakers it only moves on.
   void render(const Note& note, const DroneSettings& settings, float sample_rate, const Panner& panner,
               std::span<Block> speakers, Block& send);
 
@@ -34,6 +34,7 @@ class Drone {
     PerPartial<float> advance(float turns);
   };
 
+  void skim(const Note& note, const DroneSettings& settings, float elapsed_s);
   void shape(const Note& note, const DroneSettings& settings, float elapsed_s);
   void change_timbre(const Spectrum& wanted, float elapsed_s);
   void roughen(const Note& note, const DroneSettings& settings, float elapsed_s);

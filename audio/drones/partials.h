@@ -38,7 +38,7 @@ constexpr float kHighestTurnsPerSample = 0.45F;
 constexpr int kSides = 2;
 constexpr int kGroups = kSides + 8;
 
-// Writes one block for each of kSides or of kGroups.
+// Writes one block for each of kSides or of kGroups. With no groups it only moves on.
 void render(Partials& partials, const PartialsStep& step, std::span<Block> groups);
 
 // In pairs, so that a timbre of odd harmonics reaches both sides too.

@@ -59,7 +59,8 @@ void Sub::render(const SubSettings& settings, std::span<const Voice> voices, con
       partials_.target[partial] = gain * smoothstep(note.envelope) * weights[harmonic];
     }
   }
-  std::array<Block, kSides> sides;
+  std::array<Block, kSides> both;
+  const auto sides = std::span(both).first(speakers.empty() ? 0 : kSides);
   flocksong::render(partials_, {1 / sample_rate_, approach(block_s, 0.005F), 0}, sides);
   for (const Block& side : sides) place(side, placement_, speakers);
 }

@@ -13,7 +13,7 @@ class Sub {
     silence();
   }
 
-  // Adds a block to the speakers.
+  // Adds a block to the speakers. With none it only moves on.
   void render(const SubSettings& settings, std::span<const Voice> voices, const Harmony& harmony,
               bool any_birds, std::span<Block> speakers);
   void silence();

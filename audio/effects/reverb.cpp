@@ -73,13 +73,20 @@ Block Reverb::diffuse(const Block& send, const ReverbSettings& settings) {
   return sound;
 }
 
+void Reverb::skim() {
+  for (size_t line = 0; line < kLines; ++line) {
+    const float turns = waver_turns_[line] + (0.11F + 0.017F * static_cast<float>(static_cast<int>(line))) *
+                                                 kBlockSize / sample_rate_;
+    waver_turns_[line] = turns >= 1 ? turns - 1 : turns;
+  }
+}
+
 void Reverb::read_lines(const ReverbSettings& settings, std::span<Block, kLines> lines) {
   constexpr double kFastestSlide = 0.25;  // Samples a block, well inside the one that read_sliding allows.
+  skim();
   const float depth = settings.modulation * kDeepestWaverMs * sample_rate_ / 1000;
   for (size_t line = 0; line < kLines; ++line) {
-    float& turns = waver_turns_[line];
-    turns += (0.11F + 0.017F * static_cast<float>(line)) * kBlockSize / sample_rate_;
-    if (turns >= 1) turns -= 1;
+    const float turns = waver_turns_[line];
     const double wanted = length_[line] + depth * (2 * smoothstep(std::abs(2 * turns - 1)) - 1);
     const double from = delay_[line];
     delay_[line] += std::clamp(wanted - from, -kFastestSlide, kFastestSlide);

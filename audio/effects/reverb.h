@@ -17,6 +17,8 @@ class Reverb {
   // Writes a different tail to each speaker. Together they are about as loud as the send.
   // Returns false, and starts again from silence, if a sample was not finite.
   bool render(const Block& send, const ReverbSettings& settings, std::span<Block> speakers);
+  // Moves on by a block, unheard.
+  void skim();
   void silence();
 
  private:

@@ -108,7 +108,7 @@ Cloud::Window Cloud::open_window(size_t strand, int attack, const Playing& playi
   return window;
 }
 
-Block Cloud::weave(size_t strand, const Playing& playing) {
+Block Cloud::weave(size_t strand, const Playing& playing, bool heard) {
   Strand& own = strands_[strand];
   if (own.falling.excerpt.ended()) {
     own.falling = own.rising;
@@ -122,7 +122,7 @@ Block Cloud::weave(size_t strand, const Playing& playing) {
   Block sound{};
   for (Window* window : {&own.falling, &own.rising}) {
     window->excerpt.step = playing.step_of(*window) * window->detune;
-    window->excerpt.render(playing.reading.recording, sound);
+    heard ? window->excerpt.render(playing.reading.recording, sound) : window->excerpt.skip();
   }
   return sound;
 }
@@ -132,15 +132,16 @@ void Cloud::render(const Drone::Note& note, const Reading& reading, const DroneS
   const Expression& e = note.expression;
   const float block_s = kBlockSize / sample_rate;
   const Playing playing{note, reading, sample_rate, scatter_of(e)};
-  const Tone tone = Tone::of(note, settings, sample_rate);
+  const Tone tone = speakers.empty() ? Tone{} : Tone::of(note, settings, sample_rate);
   const float gain = note.gain * loudness_of(e) * flutter_.advance(e.flutter, note.wing_beat, block_s);
   // In step, the strands are heard as one between them. So they stand further apart than a fan's ends.
   const float apart =
       panner.ring() ? fan_reach(e) / 2 : std::min({0.75F * e.width, e.pan + 0.1F, 1.1F - e.pan});
   for (size_t index = 0; index < strands_.size(); ++index) {
     Strand& strand = strands_[index];
-    const Block sound =
-        strand.filter.render(weave(index, playing), index == 0 ? tone : tone.for_other_side());
+    const Block woven = weave(index, playing, !speakers.empty());
+    if (speakers.empty()) continue;
+    const Block sound = strand.filter.render(woven, index == 0 ? tone : tone.for_other_side());
     strand.heard_side += (strand.side - strand.heard_side) * approach(block_s, 0.04F);
     const Placement placement = panner.placement(e.pan + apart * strand.heard_side, e.elevation);
     for (size_t speaker = 0; speaker < speakers.size(); ++speaker)

@@ -16,7 +16,7 @@ class Cloud {
   Cloud() = default;
   explicit Cloud(uint64_t seed);
 
-  // Adds a block to the speakers and to the reverb's send.
+  // Adds a block to the speakers and to the reverb's send. With no speakers it only moves on.
   void render(const Drone::Note& note, const Reading& reading, const DroneSettings& settings,
               float sample_rate, const Panner& panner, std::span<Block> speakers, Block& send);
 
@@ -51,7 +51,7 @@ class Cloud {
 
   const Spot& choose_spot(std::span<const Spot> spots, size_t strand, const Playing& playing);
   Window open_window(size_t strand, int attack, const Playing& playing);
-  Block weave(size_t strand, const Playing& playing);
+  Block weave(size_t strand, const Playing& playing, bool heard);
 
   Random random_{0};
   float home_ = 0;  // Among the region's spots, as a share.

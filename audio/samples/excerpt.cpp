@@ -89,6 +89,11 @@ void Excerpt::render(const Recording& recording, Block& out) {
   const int64_t last = first + table.row_size + static_cast<int64_t>(step * kBlockSize) + 1;
   if (gain != 0 && first >= recording.held().first && last <= recording.held().last)
     HWY_DYNAMIC_DISPATCH(add_excerpt)(*this, recording.at(first), table, out);
+  skip();
+}
+
+void Excerpt::skip() {
+  step = std::min(step, kFastestStep);
   position += step * kBlockSize;
   age += kBlockSize;
 }

@@ -21,6 +21,7 @@ struct Excerpt {
 
   // Adds a block, and moves on. What the recording does not hold is silence. Real-time safe.
   void render(const Recording& recording, Block& out);
+  void skip();
 };
 
 // How far beyond its own place an excerpt reads, in the recording's samples.

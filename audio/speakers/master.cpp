@@ -31,10 +31,20 @@ const Bus& Master::sum_of(const Layers& layers, std::optional<size_t> stem) {
   return sum_;
 }
 
-void Master::render(const Layers& layers, const SoundSettings& settings) {
+void Master::skim(const SoundSettings& settings) {
   fade_ = std::clamp(fade_ + fade_per_block_, 0.0, 1.0);
   testing_ = std::clamp(testing_ + (settings.speaker_test ? block_s_ : -block_s_) / 0.05F, 0.0F, 1.0F);
   heard_ceiling_db_ += std::clamp(ceiling_db_ - heard_ceiling_db_, -60 * block_s_, 20 * block_s_);
+}
+
+void Master::scale(float first, float last) {
+  for (Output& output : outputs_) {
+    for (Block& channel : output.channels) mix(std::exchange(channel, {}), first, last, channel);
+  }
+}
+
+void Master::render(const Layers& layers, const SoundSettings& settings) {
+  skim(settings);
   // A lower ceiling lowers the level with it, so that the limiter still seldom works.
   const float gain =
       level_gain(settings.master_db) * fade_gain() * amplitude(heard_ceiling_db_ - kDefaultCeilingDb);

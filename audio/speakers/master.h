@@ -30,6 +30,11 @@ class Master {
 
   void render(const Layers& layers, const SoundSettings& settings);
 
+  // Moves on by a block, unheard.
+  void skim(const SoundSettings& settings);
+  // On what was last rendered, with gains that run over the block.
+  void scale(float first, float last);
+
   // The mix, and then the stems if they are kept, which add up to it.
   std::span<const Output> outputs() const { return outputs_; }
   const Bus& channels() const { return outputs_.front().channels; }

@@ -118,6 +118,8 @@ void add_source(Subcommand& c, Options& options) {
 }
 
 void add_sound(Subcommand& c, Options& options) {
+  c.number("--start", "S", "Leave out what comes before; --seconds counts from here [0]", 0.0, kLongestTakeS,
+           options.job.start_s);
   c.text("--save-take", "FILE.jsonl", "Write what the sound was given, to be rendered again",
          options.job.take);
   c.number("--keep-birds", "N", "The take keeps its birds while there are at most this many [500]", 0,
@@ -205,8 +207,6 @@ void add_offline(CLI::App& app, Options& options) {
   add_sound(render, options);
   render.text("-o,--output", "FILE", "A .wav, .flac, .ogg, .mp4, .webm, .png or .mid (required)",
               options.job.output);
-  render.number("--start", "S", "Leave out what comes before; --seconds counts from here [0]", 0.0,
-                kLongestTakeS, options.job.start_s);
   render.app().add_flag("--float", options.job.floats, "A .wav of 32-bit floats");
   render.number("--loudness", "LUFS", "Bring the whole to this loudness, with the true peak under -1 dBTP",
                 -60.0, 0.0, options.job.lufs);

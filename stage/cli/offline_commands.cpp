@@ -1,44 +1,16 @@
 // render and measure.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <iostream>
 
 #include "core/workers.h"
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
+#include "stage/cli/progress_bar.h"
 #include "stage/cli/signals.h"
 #include "stage/view/film.h"
 
 namespace flocksong {
-namespace {
-
-// A bar on a terminal, and otherwise a line for each tenth of a long job.
-class ProgressBar {
- public:
-  void show(double share) {
-    constexpr int kWidth = 30;
-    const int percent = static_cast<int>(100 * share);
-    const bool slow = std::chrono::steady_clock::now() - began_ > std::chrono::seconds(2);
-    if (on_terminal_ ? percent == shown_ : !slow || percent / 10 == shown_ / 10) return;
-    shown_ = percent;
-    const auto filled = static_cast<size_t>(share * kWidth);
-    std::fputs(fmt::format("{}[{}{}] {:3}%{}", on_terminal_ ? "\r" : "", std::string(filled, '#'),
-                           std::string(kWidth - filled, ' '), percent, on_terminal_ ? "" : "\n")
-                   .c_str(),
-               stderr);
-  }
-  ~ProgressBar() {
-    if (on_terminal_ && shown_ >= 0) std::fputs("\r\033[K", stderr);
-  }
-
- private:
-  bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
-  int shown_ = -1;
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-};
-
-}  // namespace
 
 void run_render(Options options) {
   const WorkerLimit workers(options.threads > 0 ? options.threads : available_cores());

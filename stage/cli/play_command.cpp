@@ -9,6 +9,7 @@
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
+#include "stage/cli/progress_bar.h"
 #include "stage/cli/signals.h"
 #include "stage/run/live.h"
 #include "stage/view/display_loss.h"
@@ -53,6 +54,16 @@ bool asks_for_live(const Options& options, const PreparedRun& run) {
   return options.devices != DeviceOptions{} || !options.recording.empty() || !options.status.empty() ||
          options.request.tracker || options.request.silent || unattended ||
          std::getenv("NOTIFY_SOCKET") != nullptr;
+}
+
+void check_start(const Options& options, const PreparedRun& run) {
+  if (options.job.start_s == 0) return;
+  if (options.request.tracker) throw BadInput("--start: a live tracker has no past");
+  if (!options.job.take.empty())
+    throw BadInput("--start: a take must have its beginning, so leave out --save-take, or use render");
+  const bool ends = !run.show || run.has_ending;
+  if (ends && run.length_s && options.job.start_s >= *run.length_s)
+    throw BadInput("--start: the source ends at {:.1f} s", *run.length_s);
 }
 
 void render_instead(Options options, uint64_t seed) {
@@ -147,6 +158,7 @@ int run_play(Options options) {
     if (options.status.empty()) options.status = show->status;
     options.kiosk |= show->kiosk;
   }
+  check_start(options, run);
   MidiFile midi = read_midi_file(options.job.midi);
   if (!options.job.midi.empty()) run.inputs.insert(options.job.midi);
   check_distinct(run.inputs, {options.recording, options.job.take, options.status});
@@ -177,8 +189,15 @@ int run_play(Options options) {
   catch_signals(run.show.has_value());
   outlive_the_display();
   log_in_background();
-  Live live(std::move(run), {options.devices, options.recording, options.job.take, options.status,
-                             options.seconds, window != nullptr, device, std::move(midi)});
+  std::optional<ProgressBar> bar(std::in_place);
+  const auto progress = [&](double share) {
+    bar->show(share);
+    return !stop_was_asked();
+  };
+  Live live(std::move(run),
+            {options.devices, options.recording, options.job.take, options.status, options.seconds,
+             window != nullptr, device, std::move(midi), options.job.start_s, progress});
+  bar.reset();
   log(fmt::format("seed {}", seed));
   for (const std::string& problem : live.run().library.problems()) log(problem);
   return play_to_the_end(live, window.get());

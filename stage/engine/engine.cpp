@@ -58,9 +58,13 @@ void Engine::tell_sides(std::optional<SampleTime> at) {
   feeder.mailbox.post(controls.conductor.drain_swarm_orders(), at);
 }
 
+void Engine::take_reports() {
+  for (const SoundEvent& event : feeder.mailbox.drain_reports()) controls.conductor.mirror(event);
+}
+
 void Engine::conduct(const std::optional<RealTime>& live) {
   constexpr double kLeadS = 0.05;  // The swarm's own lead, the conductor's sleep, and room to be late in.
-  for (const SoundEvent& event : feeder.mailbox.drain_reports()) controls.conductor.mirror(event);
+  take_reports();
   keep_ending(live ? live->latency : kBlockTime + kBlockTime);
   const SampleTime now = player.now();
   const bool ahead = live && (conducted_until_ || controls.show || !scheduled_.empty());
@@ -82,16 +86,30 @@ void Engine::prepare_until(SampleTime horizon) {
   feeder.feed_until(horizon);
 }
 
-void Engine::render_block(const std::function<void(const JournalEntry&)>& keep) {
+void Engine::feed_block(const std::function<void(const JournalEntry&)>& keep) {
   const SampleTime horizon = player.now() + kBlockTime;
-  prepare_until(horizon);
+  feeder.feed_until(horizon);
   // A take may hold more in one block than the ring does.
   while (player.moments.full() && player.receive()) {
     if (keep) player.journal.drain(keep);
     feeder.feed_until(horizon);
   }
+}
+
+void Engine::render_block(const std::function<void(const JournalEntry&)>& keep) {
+  conduct();
+  feed_block(keep);
   player.render_block();
   if (keep) player.journal.drain(keep);
+}
+
+void Engine::skip_block(SampleTime start, std::optional<std::time_t> wall) {
+  take_reports();
+  conduct_block(player.now(), wall);
+  controls.time.advance(player.now());
+  tell_sides(std::nullopt);
+  feed_block({});
+  player.skip_block(start);
 }
 
 void Engine::measure_next(const std::function<void(SourceTime, const Source::Moment&)>& keep) {

@@ -52,6 +52,8 @@ class Engine {
   void prepare_until(SampleTime horizon);
   // It prepares for itself. `keep` is given the journal, if there is one.
   void render_block(const std::function<void(const JournalEntry&)>& keep = {});
+  // The same, unheard and far quicker, on the way to `start`.
+  void skip_block(SampleTime start, std::optional<std::time_t> wall = std::nullopt);
   // With no sound: `keep` is given the controls' changes up to the source's next moment, and then that
   // moment.
   void measure_next(const std::function<void(SourceTime, const Source::Moment&)>& keep);
@@ -63,6 +65,8 @@ class Engine {
   Feeder feeder;
 
  private:
+  void feed_block(const std::function<void(const JournalEntry&)>& keep);
+  void take_reports();
   void keep_ending(SampleTime latency);
   void obey(const Input& input, double now_s);
   void conduct_block(SampleTime at, std::optional<std::time_t> wall);

@@ -77,4 +77,15 @@ void Performer::render(const Block& input) {
   now_ += kBlockTime;
 }
 
+void Performer::skim() {
+  modulate();
+  ensemble_.skim(now_, settings());
+  now_ += kBlockTime;
+}
+
+SampleTime Performer::lead() const {
+  constexpr double kTailS = 10;  // The longest reverb has then lost 99% of its power.
+  return samples_in(kTailS + (ensemble_.sampler().input() != nullptr ? kLongestInputS : 0), sample_rate_);
+}
+
 }  // namespace flocksong

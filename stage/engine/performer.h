@@ -18,6 +18,10 @@ class Performer {
   // `input` is heard if the setup has one.
   void render(const Block& input);
 
+  void skim();
+  // How long it must render after a skim, for its tails and its memory of the input to fill.
+  SampleTime lead() const;
+
   SampleTime now() const { return now_; }  // The start of the next block.
   Ensemble& ensemble() { return ensemble_; }
   const Ensemble& ensemble() const { return ensemble_; }

@@ -3,6 +3,7 @@
 namespace flocksong {
 namespace {
 
+constexpr float kCrossingS = 0.03F;
 constexpr float kMeterS = 0.02F;
 constexpr int kStallS = 4;  // How long the disk may stall.
 
@@ -67,6 +68,7 @@ void Player::render_block() {
   const SampleTime start = now();
   receive();
   performer_->render(listen());
+  fade_over();
 
   if (taping_ && !ended_) {
     if (tape.has_room_for(master().channels().size())) {
@@ -77,6 +79,20 @@ void Player::render_block() {
   }
   report();
   now_.store(start + kBlockTime, std::memory_order_release);
+}
+
+void Player::skip_block(SampleTime start) {
+  receive();
+  const Block block = listen();
+  now() + performer_->lead() < start ? performer_->skim() : performer_->render(block);
+  ensemble().drain_struck([](const SoundingGrain& /*unheard*/) {});
+  presence_ = 0;
+  now_.store(now() + kBlockTime, std::memory_order_release);
+}
+
+void Player::fade_over() {
+  const float before = std::exchange(presence_, std::min(presence_ + block_s_ / kCrossingS, 1.0F));
+  if (before < 1) ensemble().master().scale(smoothstep(before), smoothstep(presence_));
 }
 
 void Player::report() {

@@ -41,6 +41,8 @@ class Player {
   // The sample that `pull` will hand out first.
   SampleTime next_pulled() const { return now() - SampleTime{kBlockSize - pulled_}; }
   void render_block();
+  // The same, unheard, on the way to `start`. What follows fades in.
+  void skip_block(SampleTime start);
   // Acts on all that is due in the next block, which makes room for more. `render_block` begins with it.
   // Returns whether any of the swarm's moments was due.
   bool receive();
@@ -71,6 +73,7 @@ class Player {
   void apply(const TimedMoment& moment);
   void take_control(const SoundEvent& event);
   Block listen();
+  void fade_over();
   void report();
 
   float block_s_;
@@ -79,6 +82,7 @@ class Player {
   bool prompt_;
   SampleTime latest_ = kNever;  // For any moment.
   std::shared_ptr<Performer> performer_;
+  float presence_ = 1;       // It rises after a skip, since a cut into a sound would click.
   int pulled_ = kBlockSize;  // Frames of the last block that have been handed out.
   int blocks_to_report_ = 0;
   float peak_ = 0;

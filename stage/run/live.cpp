@@ -40,10 +40,11 @@ Live::Live(PreparedRun run, LiveOptions options)
   if (!devices.osc_out.empty())
     at_location("--osc-out",
                 [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
-  recorder_.emplace(engine_.player, run_, options_.recording, options_.take);
   engine_.schedule(std::exchange(options_.midi, {}));
+  skip_to_start();
+  recorder_.emplace(engine_.player, run_, options_.recording, options_.take);
   if (const auto seconds = options_.seconds)
-    engine_.end_at(samples(*seconds), samples(std::min(kTimedEndingS, *seconds / 4)));
+    engine_.end_at(engine_.player.now() + samples(*seconds), samples(std::min(kTimedEndingS, *seconds / 4)));
   engine_.conduct(real_time());
 
   swarm_.emplace(engine_,
@@ -59,6 +60,16 @@ Live::Live(PreparedRun run, LiveOptions options)
   conductor_thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) wakeup_.wait(conduct(), osc_in_ ? osc_in_->descriptor() : -1);
   });
+}
+
+void Live::skip_to_start() {
+  const SampleTime start = samples(options_.start_s);
+  const std::time_t wall = std::time(nullptr);
+  for (uint64_t block = 0; engine_.player.now() + kBlockTime <= start; ++block) {
+    if (block % 256 == 0 && !options_.progress(engine_.now_s() / options_.start_s))
+      throw std::runtime_error("it was stopped before --start");
+    engine_.skip_block(start, wall);
+  }
 }
 
 void Live::close_files() {

@@ -22,6 +22,9 @@ struct LiveOptions {
   bool window = false;                // Someone will ask for snapshots, and may press the record key.
   std::optional<AudioDevice> device;  // If one has been found already.
   MidiFile midi;
+  double start_s = 0;
+  // Told the share of the way to the start. Returning false gives up.
+  std::function<bool(double)> progress;
 };
 
 class Live {
@@ -60,6 +63,7 @@ class Live {
   const PreparedRun& run() const { return run_; }
 
  private:
+  void skip_to_start();
   // Returns the milliseconds until it is needed again.
   int conduct();
   void edit_controls(const std::function<void(Controls&)>& edit);
