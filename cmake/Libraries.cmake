@@ -5,6 +5,7 @@ find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 

@@ -7,8 +7,6 @@
 
 namespace flocksong {
 
-constexpr int kDeepestJson = 16;
-
 // `sound.source_scale.step_s` is 0 if the header does not give it.
 RunSetup parse_take_header(std::string_view text);
 

@@ -179,5 +179,14 @@ TEST_F(Takes, TheFirstReleasesTakeOpensWhole) {
   EXPECT_GT(sound.part(1.2, 1.7).level_db(), -45);
 }
 
+TEST_F(Takes, OddButLegalJsonIsRead) {
+  const PreparedRun run = prepare(take(
+      kHeader +
+      R"({"t":9,"t":1,"big":123456789012345678901234567890,"preset":7,"set":{"master.level":-3,"master.level":-5}})"));
+  EXPECT_EQ(run.source->next_time().seconds, 1);
+  EXPECT_EQ(std::get<SetParameter>(std::get<SoundEvent>(run.source->next())).value, -5);
+  EXPECT_FALSE(run.source->next_time().comes());
+}
+
 }  // namespace
 }  // namespace flocksong
