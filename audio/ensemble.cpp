@@ -250,8 +250,11 @@ void Ensemble::skim(SampleTime now, const SoundSettings& settings) {
     Block send;
     play_voices(settings, {}, send);
     sub_.render(settings.sub, allocator_.voices(), harmony_, overview_.measures().count > 0, {});
-    grains_.silence();
-    accents_.silence();
+    wings_.render(settings.wings, {}, send);
+    for (Pool* pool : {&grains_, &accents_}) {
+      pool->synthesized.skim();
+      pool->sampled.silence();
+    }
     struck_.clear();
     reverb_.skim();
     if (cut_gain_) go_on_cutting();

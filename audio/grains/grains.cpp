@@ -5,6 +5,7 @@ namespace {
 
 constexpr float kSixtyDb = 6.9078F;  // As a natural logarithm.
 constexpr float kInaudible = 1e-5F;
+constexpr uint32_t kNoiseStride = 1031;
 constexpr float kGrainAmplitude = 0.42F;
 
 }  // namespace
@@ -23,6 +24,11 @@ void Grains::silence() {
   lives_.clear();
 }
 
+void Grains::skim() {
+  noise_start_ += kNoiseStride * static_cast<uint32_t>(waiting_.size());
+  silence();
+}
+
 bool Grains::schedule(const Strike& strike) {
   if (waiting_.size() + resonators_.size() >= kMostGrains) return false;
   waiting_.push_back(strike);
@@ -39,7 +45,7 @@ void Grains::start(const Strike& strike, SampleTime now, const Panner& panner) {
   Blow blow{.attack_samples = body.attack_ms * std::lerp(2.5F, 0.8F, strike.hardness) * sample_rate_ / 1000,
             .noise = gain * body.noise * strike.hardness,
             .noise_samples = 0.012F * sample_rate_,
-            .noise_start = noise_start_ += 1031,
+            .noise_start = noise_start_ += kNoiseStride,
             .placement = panner.placement(strike.pan, strike.elevation),
             .send = strike.wetness};
   for (int m = 0; m < kModes; ++m) {

@@ -31,6 +31,8 @@ class Grains {
 
   // Adds the block that starts at `now` to the speakers and to the reverb's send.
   void render(SampleTime now, const Panner& panner, std::span<Block> speakers, Block& send);
+  // Those that wait are passed over, as if they had sounded.
+  void skim();
   void silence();
 
   bool empty() const { return waiting_.empty() && resonators_.empty(); }

@@ -60,6 +60,15 @@ void render_noise_bands(NoiseBands& noises, Frames& out) {
   }
 }
 
+void skim_noise(NoiseBands& noises) {
+  Indices bits[kAbreast / kLanes];
+  for (size_t k = 0; k < std::size(bits); ++k) bits[k] = hn::LoadU(kIndices, &noises.noise_state[k * kLanes]);
+  for (int i = 0; i < kBlockSize; ++i) {
+    for (Indices& each : bits) each = next_noise(each);
+  }
+  for (size_t k = 0; k < std::size(bits); ++k) hn::StoreU(bits[k], kIndices, &noises.noise_state[k * kLanes]);
+}
+
 }  // namespace
 }  // namespace flocksong::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -68,6 +77,9 @@ HWY_AFTER_NAMESPACE();
 namespace flocksong {
 
 HWY_EXPORT(render_noise_bands);
+HWY_EXPORT(skim_noise);
+
+void skim(NoiseBands& noises) { HWY_DYNAMIC_DISPATCH(skim_noise)(noises); }
 
 void render(NoiseBands& noises, Frames& out) { HWY_DYNAMIC_DISPATCH(render_noise_bands)(noises, out); }
 

@@ -26,5 +26,7 @@ struct NoiseBands {
 };
 
 void render(NoiseBands& noises, Frames& out);
+// Draws the same noise, and filters none.
+void skim(NoiseBands& noises);
 
 }  // namespace flocksong

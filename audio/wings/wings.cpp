@@ -68,6 +68,19 @@ void Wings::tune_bands(const WingSettings& settings) {
   noises_.warped_top_hz = warped(std::min(kTopRatio * tuned_hz_, 14000.0F), sample_rate_);
 }
 
+void Wings::flap(Spot& spot) {
+  const float block_s = kBlockSize / sample_rate_;
+  // By themselves no two beats are the same length, and panic quickens them.
+  spot.beat_turns = beat_ ? beat_->lead(spot.beat_turns, block_s)
+                          : spot.beat_turns + spot.beat_pace * (7 + 7 * wanted_.panic) * block_s;
+  if (spot.beat_turns >= 1) {
+    spot.beat_turns -= 1;
+    spot.beat_pace = random_.between(0.75F, 1.3F);
+  }
+  spot.slap *= 1 - approach(block_s, kSlapS);
+  if (random_.uniform() < kSlapsASecond * block_s) spot.slap = random_.between(1, 2.6F) * spot.clapping;
+}
+
 void Wings::lift(size_t index) {
   constexpr float kLiftS = 0.1F;
   Spot& spot = spots_[index];
@@ -85,17 +98,8 @@ void Wings::shape(size_t index, const WingSettings& settings, float gain) {
   chase(spot.roar, wanted_.roar[index], block_s, kFallS / 2);
   chase(spot.clapping, wanted_.clap[index], block_s, kFallS / 2);
 
-  // By themselves no two beats are the same length, and panic quickens them.
-  spot.beat_turns = beat_ ? beat_->lead(spot.beat_turns, block_s)
-                          : spot.beat_turns + spot.beat_pace * (7 + 7 * wanted_.panic) * block_s;
-  if (spot.beat_turns >= 1) {
-    spot.beat_turns -= 1;
-    spot.beat_pace = random_.between(0.75F, 1.3F);
-  }
+  flap(spot);
   const float beat = 1 + settings.flutter * (1 - 2 * smoothstep(std::abs(2 * spot.beat_turns - 1)));
-
-  spot.slap *= 1 - approach(block_s, kSlapS);
-  if (random_.uniform() < kSlapsASecond * block_s) spot.slap = random_.between(1, 2.6F) * spot.clapping;
   spot.heard_slap += (spot.slap - spot.heard_slap) * approach(block_s, 0.001F);
 
   const float slap = settings.clap * spot.heard_slap;
@@ -114,6 +118,11 @@ void Wings::render(const WingSettings& settings, std::span<Block> speakers, Bloc
   const float gain = kWingAmplitude * level_gain(settings.level_db);
   if (!std::exchange(sounding_, gain > 0) && !sounding_) return;
   tune_bands(settings);
+  if (speakers.empty()) {
+    for (Spot& spot : spots_) flap(spot);
+    skim(noises_);
+    return;
+  }
   for (size_t index = 0; index < kAbreast; ++index) shape(index, settings, gain);
   Frames frames;
   flocksong::render(noises_, frames);

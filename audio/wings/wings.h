@@ -17,7 +17,7 @@ class Wings {
   // What it whistles. `chord` is not empty.
   void tune(const WingSettings& settings, const Harmony& harmony, std::span<const Pitch> chord);
   void beat_to(const std::optional<WingBeat>& beat) { beat_ = beat; }
-  // Adds a block to the speakers and to the send.
+  // Adds a block to the speakers and to the send. With no speakers it only moves on.
   void render(const WingSettings& settings, std::span<Block> speakers, Block& send);
   void silence();
 
@@ -34,6 +34,7 @@ class Wings {
   };
 
   void tune_bands(const WingSettings& settings);
+  void flap(Spot& spot);
   void lift(size_t index);
   void shape(size_t index, const WingSettings& settings, float gain);
 

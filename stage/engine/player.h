@@ -48,6 +48,8 @@ class Player {
   bool receive();
   const Master& master() const { return performer_->ensemble().master(); }
 
+  std::shared_ptr<const Performer> performer() const { return performer_; }
+
   // For any thread.
   SampleTime now() const { return now_.load(std::memory_order_acquire); }  // The start of the next block.
   bool ended() const { return ended_; }
