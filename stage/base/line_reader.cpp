@@ -15,12 +15,17 @@ LineReader::LineReader(const Path& path, size_t longest_bytes)
     : LineReader(std::make_unique<std::ifstream>(open_input(path, UINTMAX_MAX)), path.string(),
                  longest_bytes) {}
 
-void LineReader::rewind() {
+void LineReader::go_to(Place place) {
   stream_->clear();
-  stream_->seekg(0);
+  stream_->seekg(read_ = place.offset);
   buffer_.clear();
-  start_ = line_ = 0;
-  after_return_ = false;
+  start_ = 0;
+  line_ = place.line;
+  after_return_ = place.after_return;
+}
+
+void LineReader::rewind() {
+  go_to({});
   fill();
   start_ = buffer_.size() - as_text(buffer_, name_).size();
 }
@@ -33,6 +38,7 @@ bool LineReader::fill() {
   buffer_.resize(kept + kChunk);
   stream_->read(&buffer_[kept], kChunk);
   buffer_.resize(kept + static_cast<size_t>(stream_->gcount()));
+  read_ += stream_->gcount();
   if (stream_->bad()) throw std::runtime_error(name_ + ": cannot read");
   return buffer_.size() > kept;
 }

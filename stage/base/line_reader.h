@@ -16,6 +16,17 @@ class LineReader {
   std::optional<std::string_view> next();
   void rewind();
 
+  struct Place {
+    std::streamoff offset = 0;
+    size_t line = 0;
+    bool after_return = false;
+  };
+  // Of the next line.
+  Place place() const {
+    return {read_ - std::ssize(buffer_) + static_cast<std::streamoff>(start_), line_, after_return_};
+  }
+  void go_to(Place place);
+
   size_t line() const { return line_; }
   const std::string& name() const { return name_; }
   // "file:line"
@@ -28,6 +39,7 @@ class LineReader {
   std::string name_;
   size_t longest_bytes_;
   std::string buffer_;
+  std::streamoff read_ = 0;  // Where the buffer ends in the file.
   size_t start_ = 0;
   size_t line_ = 0;
   bool after_return_ = false;

@@ -114,6 +114,15 @@ void SoundReader::convert_to(int sample_rate) {
   if (!converter_) throw BadInput("{}: {}", name_, src_strerror(error));
 }
 
+void SoundReader::go_to(double time_s) {
+  decoded_ = std::min<sf_count_t>(std::llround(time_s * info_.samplerate), info_.frames);
+  if (sf_seek(file_.get(), decoded_, SEEK_SET) < 0)
+    throw BadInput("{}: damaged at {:.1f} s of {:.1f}", name_, time_s, seconds());
+  if (converter_) src_reset(converter_.get());
+  waiting_ = {};
+  ended_ = false;
+}
+
 size_t SoundReader::decode() {
   const sf_count_t frames = sf_readf_float(file_.get(), interleaved_.data(),
                                            std::min<sf_count_t>(kFramesARead, info_.frames - decoded_));

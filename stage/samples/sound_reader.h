@@ -29,6 +29,7 @@ class SoundReader {
 
   // Before the first `read`.
   void convert_to(int sample_rate);
+  void go_to(double time_s);
   // Returns how many samples there were. The rest of the block is silence.
   int read(Block& block);
 
