@@ -62,6 +62,16 @@ class Ensemble {
   // has rendered for as long as its tails last, it sounds as if it always had.
   void skim(SampleTime now, const SoundSettings& settings);
 
+  // All that a skim carries on, which is everything but the sound in the air. Another of the same setup that
+  // is given these goes on from here.
+  auto lasting() {
+    return std::tuple_cat(std::tie(context_, overview_, random_, harmony_, allocator_, drones_,
+                                   drone_serials_, sub_, trigger_, clock_, grid_, in_time_, commotion_, desk_,
+                                   crowd_, synthesized_gain_, cut_gain_, panicking_, resting_, asleep_),
+                          sampler_.lasting(), grains_.synthesized.lasting(), accents_.synthesized.lasting(),
+                          wings_.lasting(), reverb_.lasting(), master_.lasting());
+  }
+
   void strike(SampleTime at, float strength, const SoundSettings& settings);
   // Fades out at once, and forgets every voice, tail and key.
   void panic();

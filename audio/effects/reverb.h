@@ -3,6 +3,8 @@
 // Every delay is longer than a block, so a whole block can be read, mixed and written back at once.
 #pragma once
 
+#include <tuple>
+
 #include "audio/block.h"
 #include "audio/sound_settings.h"
 
@@ -19,6 +21,7 @@ class Reverb {
   bool render(const Block& send, const ReverbSettings& settings, std::span<Block> speakers);
   // Moves on by a block, unheard.
   void skim();
+  auto lasting() { return std::tie(waver_turns_); }
   void silence();
 
  private:

@@ -33,6 +33,7 @@ class Grains {
   void render(SampleTime now, const Panner& panner, std::span<Block> speakers, Block& send);
   // Those that wait are passed over, as if they had sounded.
   void skim();
+  auto lasting() { return std::tie(noise_start_); }
   void silence();
 
   bool empty() const { return waiting_.empty() && resonators_.empty(); }

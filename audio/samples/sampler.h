@@ -31,6 +31,7 @@ class Sampler {
   void render_drone(size_t index, const Voice& voice, const Drone::Note& note, const DroneSettings& settings,
                     std::span<Block> speakers, Block& send);
   std::optional<float> place_of_drone(size_t index) const;
+  auto lasting() { return std::tie(random_, faders_, clouds_, begun_); }
 
  private:
   struct Played {

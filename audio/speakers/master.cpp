@@ -43,6 +43,14 @@ void Master::scale(float first, float last) {
   }
 }
 
+void Master::add(const Master& other) {
+  for (size_t output = 0; output < outputs_.size(); ++output) {
+    Bus& channels = outputs_[output].channels;
+    for (size_t channel = 0; channel < channels.size(); ++channel)
+      mix(other.outputs_[output].channels[channel], 1, 1, channels[channel]);
+  }
+}
+
 void Master::render(const Layers& layers, const SoundSettings& settings) {
   skim(settings);
   // A lower ceiling lowers the level with it, so that the limiter still seldom works.

@@ -32,8 +32,10 @@ class Master {
 
   // Moves on by a block, unheard.
   void skim(const SoundSettings& settings);
+  auto lasting() { return std::tie(ceiling_db_, heard_ceiling_db_, fade_, fade_per_block_); }
   // On what was last rendered, with gains that run over the block.
   void scale(float first, float last);
+  void add(const Master& other);
 
   // The mix, and then the stems if they are kept, which add up to it.
   std::span<const Output> outputs() const { return outputs_; }

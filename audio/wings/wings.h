@@ -20,6 +20,7 @@ class Wings {
   // Adds a block to the speakers and to the send. With no speakers it only moves on.
   void render(const WingSettings& settings, std::span<Block> speakers, Block& send);
   void silence();
+  auto lasting() { return std::tie(random_, wanted_, spots_, noises_, tuned_hz_, sounding_); }
 
  private:
   // The wings at one place.

@@ -1,6 +1,24 @@
 #include "stage/engine/performer.h"
 
 namespace flocksong {
+namespace {
+
+template <class... Parts>
+std::tuple<Parts...> copy_of(std::tuple<Parts&...> parts) {
+  return parts;
+}
+
+}  // namespace
+
+struct Performer::Memory {
+  decltype(copy_of(std::declval<Performer&>().lasting())) parts;
+};
+
+std::shared_ptr<const Performer::Memory> Performer::remember() {
+  return std::make_shared<Memory>(Memory{copy_of(lasting())});
+}
+
+void Performer::recall(const Memory& memory) { lasting() = memory.parts; }
 
 Performer::Performer(const RunSetup& setup, SampleTime start)
     : sample_rate_(setup.sound.sample_rate),

@@ -22,12 +22,20 @@ class Performer {
   // How long it must render after a skim, for its tails and its memory of the input to fill.
   SampleTime lead() const;
 
+  // Of a skim, from which a new one of the same setup can go on. These two allocate.
+  struct Memory;
+  std::shared_ptr<const Memory> remember();
+  void recall(const Memory& memory);
+
   SampleTime now() const { return now_; }  // The start of the next block.
   Ensemble& ensemble() { return ensemble_; }
   const Ensemble& ensemble() const { return ensemble_; }
   const Modulation& modulation() const { return modulation_; }
 
  private:
+  auto lasting() {
+    return std::tuple_cat(std::tie(now_, fade_s_, modulation_, camera_), ensemble_.lasting());
+  }
   void hear(const Cue& cue, SampleTime at);
   void obey(const SoundEvent& event, SampleTime at);
   void perform(const Gesture& gesture);
