@@ -59,7 +59,7 @@ flocksong_layer(tempo stage/tempo flocksong_midi)
 flocksong_layer(show stage/show flocksong_midi)
 flocksong_layer(sources stage/sources flocksong_control)
 flocksong_layer(tracks stage/tracks flocksong_sources ${CSV_LIBRARY})
-flocksong_layer(takes stage/takes flocksong_sources nlohmann_json::nlohmann_json simdjson::simdjson PkgConfig::packing)
+flocksong_layer(takes stage/takes flocksong_engine nlohmann_json::nlohmann_json simdjson::simdjson PkgConfig::packing)
 flocksong_layer(engine stage/engine flocksong_tempo flocksong_show flocksong_sources)
 flocksong_layer(devices stage/devices flocksong_engine flocksong_audio_io)
 flocksong_layer(run "stage/run;stage/run/offline" flocksong_devices flocksong_tracks flocksong_takes PkgConfig::systemd

@@ -62,6 +62,20 @@ void crossfade(SampleRole role, const Patch& from, const Patch& to, float share,
   }
 }
 
+// But for the samples, which must be loaded first.
+std::vector<SoundEvent> changes_between(const Patch& from, const Patch& to) {
+  std::vector<SoundEvent> changes;
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    if (to.values[id] != from.values[id] && id != scale_id() && !role_of(static_cast<ParamId>(id)))
+      changes.emplace_back(SetParameter{static_cast<ParamId>(id), to.values[id]});
+  }
+  if (to.tuning != from.tuning) changes.emplace_back(to.tuning);
+  if (to.macros != from.macros) changes.emplace_back(to.macros);
+  return changes;
+}
+
+Gesture fade_at_once(bool in) { return {.action = in ? Action::fade_in : Action::fade_out, .seconds = 0}; }
+
 }  // namespace
 
 int preset_step_of(const Command& command) {
@@ -105,6 +119,7 @@ Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent,
       patch_(preset.patch),
       sent_(preset.patch),
       origin_(preset.patch),
+      taken_{preset.patch, !silent},
       preset_name_(preset.name),
       marked_name_(preset.name),
       faded_in_(!silent) {
@@ -255,6 +270,7 @@ std::optional<bool> Conductor::is_on(Action action) const {
   switch (action) {
     case Action::hawk: return patch_["hawk.enabled"] != 0;
     case Action::freeze: return orders_.standing.frozen;
+    case Action::pause: return paused_;
     case Action::fade_in: return faded_in_;
     case Action::fade_out: return !faded_in_;
     default: return std::nullopt;
@@ -330,10 +346,34 @@ void Conductor::mirror(const SoundEvent& event) {
   enact(event, patch_);
   enact(event, sent_);
   enact(event, origin_);
-  const auto* gesture = std::get_if<Gesture>(&event);
-  if (gesture != nullptr && gesture->action >= Action::fade_in && gesture->action <= Action::panic) {
-    faded_in_ = gesture->action == Action::fade_in;
+  taken_.follow(event);
+  faded_in_ = fades_in(event).value_or(faded_in_);
+}
+
+std::vector<SoundEvent> Conductor::changes_by_hand() const {
+  std::vector<SoundEvent> changes = changes_between(taken_.patch, patch_);
+  for (const SampleRole role : kEachRole) {
+    const SampleNames& names = sent_.samples[role];
+    if (names != taken_.patch.samples[role])
+      changes.emplace_back(SampleMix{role, bank_->find(names.from), bank_->find(names.to), names.share});
   }
+  if (faded_in_ != taken_.faded_in) changes.emplace_back(fade_at_once(faded_in_));
+  return changes;
+}
+
+void Conductor::arrive(const Bearings& bearings, std::span<const SoundEvent> told) {
+  Bearings wanted = bearings;
+  Bearings sounding = bearings;
+  for (const SoundEvent& event : changes_by_hand()) wanted.follow(event);
+  for (const SoundEvent& event : told) sounding.follow(event);
+  taken_ = bearings;
+  origin_ = bearings.patch;
+  wanted.patch.picture = patch_.picture;
+  patch_ = wanted.patch;
+  sent_ = sounding.patch;
+  changed_ = swarm_behind_ = true;
+  faded_in_ = wanted.faded_in;
+  if (faded_in_ != sounding.faded_in) send(fade_at_once(faded_in_));
 }
 
 std::vector<SoundEvent> Conductor::drain_sound_events() {
@@ -342,12 +382,7 @@ std::vector<SoundEvent> Conductor::drain_sound_events() {
     send(PresetMark{Label(preset_name_)});
   }
   if (std::exchange(changed_, false)) {
-    for (size_t id = 0; id < parameters().size(); ++id) {
-      if (patch_.values[id] != sent_.values[id] && id != scale_id() && !role_of(static_cast<ParamId>(id)))
-        send(SetParameter{static_cast<ParamId>(id), patch_.values[id]});
-    }
-    if (patch_.tuning != sent_.tuning) send(patch_.tuning);
-    if (patch_.macros != sent_.macros) send(patch_.macros);
+    for (const SoundEvent& change : changes_between(sent_, patch_)) send(change);
     for (const SampleRole role : kEachRole) send_sample(role);
     const auto sounding = std::move(sent_.samples);
     sent_ = patch_;

@@ -69,6 +69,12 @@ class Conductor {
   void reseed(uint64_t seed) { orders_.new_seed = seed; }
   // Notes a change that the sound has had from a take.
   void mirror(const SoundEvent& event);
+  // What differs from the take's own settings.
+  std::vector<SoundEvent> changes_by_hand() const;
+  // The sound has gone to a place where the take has these settings, and has been `told` of those by hand.
+  // They stay.
+  void arrive(const Bearings& bearings, std::span<const SoundEvent> told);
+  void note_paused(bool paused) { paused_ = paused; }
 
   // Only the last value of each parameter is sent, however many came since the last call.
   std::vector<SoundEvent> drain_sound_events();
@@ -133,6 +139,8 @@ class Conductor {
   Patch patch_;
   Patch sent_;
   Patch origin_;
+  Bearings taken_;
+  bool paused_ = false;
   std::string preset_name_;
   std::string marked_name_;
   std::optional<Morph> morph_;

@@ -1,5 +1,7 @@
 #include "stage/engine/controls.h"
 
+#include "stage/base/bad_input.h"
+
 namespace flocksong {
 
 Controls::Controls(const RunSetup& setup, Repertoire repertoire)
@@ -15,6 +17,12 @@ void Controls::route(const Command& command) {
   const auto* gesture = std::get_if<Gesture>(&command);
   if (gesture != nullptr && gesture->action == Action::tap) {
     time.tap();
+    return;
+  }
+  if (gesture != nullptr && gesture->action >= Action::pause && gesture->action <= Action::loop) {
+    if (!timeline)
+      throw BadInput("{} is for a take that is played, and not saved again", name_of(gesture->action));
+    timeline(*gesture);
     return;
   }
   const bool may_move = show && (gesture != nullptr || std::holds_alternative<RecallPreset>(command));

@@ -41,6 +41,7 @@ class Controls {
   MidiMapper midi;
   Timekeeper time;
   std::optional<ShowRunner> show;
+  std::function<void(const Gesture&)> timeline;  // Is given pause, seek and loop, if a take is played live.
 
  private:
   void route(const Command& command);

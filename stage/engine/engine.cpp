@@ -54,12 +54,20 @@ void Engine::conduct_block(SampleTime at, std::optional<std::time_t> wall) {
 }
 
 void Engine::tell_sides(std::optional<SampleTime> at) {
-  controls.send_to(player, at);
+  // Until then, a change would go to the performance that is leaving.
+  if (!jump_at_ || player.now() > *jump_at_) controls.send_to(player, at);
   feeder.mailbox.post(controls.conductor.drain_swarm_orders(), at);
 }
 
 void Engine::take_reports() {
-  for (const SoundEvent& event : feeder.mailbox.drain_reports()) controls.conductor.mirror(event);
+  for (const SwarmMailbox::Report& report : feeder.mailbox.drain_reports()) {
+    std::visit(Overloaded{[&](const SoundEvent& event) { controls.conductor.mirror(event); },
+                          [&](const SwarmMailbox::Arrival& arrival) {
+                            controls.conductor.arrive(arrival.bearings, arrival.told);
+                            jump_at_ = arrival.at;
+                          }},
+               report);
+  }
 }
 
 void Engine::conduct(const std::optional<RealTime>& live) {

@@ -76,6 +76,7 @@ class Engine {
   SampleTime start_;
   std::multimap<SampleTime, Input> scheduled_;
   std::optional<SampleTime> conducted_until_;  // If it runs ahead.
+  std::optional<SampleTime> jump_at_;
   SampleTime end_ = kNever;
   std::optional<SampleTime> end_fade_;
 };

@@ -7,7 +7,8 @@ Feeder::Feeder(Source& source, Player& player, const RunSetup& setup)
       player_(player),
       sample_rate_(setup.sound.sample_rate),
       slip_(player.now()),
-      input_at_(player.now()) {
+      input_at_(player.now()),
+      performers_{player.performer()} {
   choose_camera(setup.patch.values[camera_id_]);
 }
 
@@ -46,7 +47,7 @@ bool Feeder::feed_one(SampleTime horizon) {
   const SampleTime at = sample_of(time);
   if (standing_.resting || at >= horizon || player_.moments.full()) return false;
 
-  if (standing_.frozen && last_) {
+  if ((standing_.frozen || paused_) && last_) {
     // The flight stands still, and the sound goes on hearing its last moment.
     slip_ += SampleTime{sample_rate_ / kStepsPerSecond};
     last_->encounters.clear();
@@ -65,6 +66,22 @@ bool Feeder::feed_one(SampleTime horizon) {
     mailbox.report(event);
   }
   return true;
+}
+
+void Feeder::jump(const std::shared_ptr<Performer>& to, bool paused, SwarmMailbox::Arrival arrival) {
+  std::erase_if(performers_, [](const auto& performer) { return performer.use_count() == 1; });
+  performers_.push_back(to);
+  slip_ = arrival.at - to->now();
+  input_at_ = arrival.at;
+  paused_ = paused;
+  last_.reset();
+  player_.jumps.push({arrival.at, to, paused});
+  mailbox.report(std::move(arrival));
+}
+
+void Feeder::pause(SampleTime at) {
+  paused_ = true;
+  player_.jumps.push({at, nullptr, true});
 }
 
 void Feeder::feed_until(SampleTime horizon) {

@@ -26,6 +26,11 @@ class Feeder {
   // False if there was no room.
   bool feed_held();
 
+  // All that is due before `at` has been fed, and the source has since been moved to the performer's time.
+  // When `paused`, its next step stands still.
+  void jump(const std::shared_ptr<Performer>& to, bool paused, SwarmMailbox::Arrival arrival);
+  void pause(SampleTime at);
+
   // Told of each step, with the sample at which it will sound.
   std::function<void(const Observation&, const Cue&, SampleTime)> on_step;
 
@@ -48,6 +53,8 @@ class Feeder {
   SampleTime input_at_;
   std::optional<SampleTime> held_fed_at_;
   SwarmOrders::Standing standing_;
+  bool paused_ = false;
+  std::vector<std::shared_ptr<const Performer>> performers_;  // Until the player has let go.
   std::optional<Observation> last_;
   std::optional<Rider> rider_;  // While the camera is a bird's.
   ParamId camera_id_ = parameter_id("view.camera");

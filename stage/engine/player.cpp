@@ -28,7 +28,7 @@ Player::Player(const RunSetup& setup, Options options)
 void Player::apply(const TimedMoment& moment) {
   if (ended_) return;
   const SampleTime at = std::max(std::min(moment.at, latest_), now());
-  performer_->apply(moment.what, at);
+  performer_->apply(moment.what, at - ahead_);
   if (keeps_journal_ && !journal.note({at, moment.what}, ensemble())) ++journal_losses_;
 }
 
@@ -53,8 +53,12 @@ bool Player::receive() {
   const SampleTime end = start + kBlockTime;
   score.drain_before(end,
                      [&](const TimedMoment& moment) { take_control(std::get<SoundEvent>(moment.what)); });
-  return moments.drain_before(latest_ < end ? kNever : end,
-                              [&](const TimedMoment& moment) { apply(moment); }) > 0;
+  const size_t due = moments.drain_before(latest_ < end ? kNever : end, [&](const TimedMoment& moment) {
+    jump_by(moment.at);
+    if (moment.at >= jumped_at_) apply(moment);
+  });
+  jump_by(start);
+  return due > 0;
 }
 
 Block Player::listen() {
@@ -67,7 +71,8 @@ Block Player::listen() {
 void Player::render_block() {
   const SampleTime start = now();
   receive();
-  performer_->render(listen());
+  const Block block = listen();
+  if (!paused_ || presence_ > 0) performer_->render(block);
   fade_over();
 
   if (taping_ && !ended_) {
@@ -90,27 +95,56 @@ void Player::skip_block(SampleTime start) {
   now_.store(now() + kBlockTime, std::memory_order_release);
 }
 
+void Player::jump_by(SampleTime at) {
+  const Jump* jump = jumps.front();
+  if (jump == nullptr || jump->at > at) return;
+  jumped_at_ = jump->at;
+  paused_ = jump->paused;
+  if (jump->to) {
+    leaving_ = std::exchange(performer_, jump->to);
+    leaving_presence_ = std::exchange(presence_, 0);
+    ahead_ = now() - performer_->now();
+  }
+  jumps.pop();
+}
+
+// The two gains never add up to more than 1, so the ceiling holds.
 void Player::fade_over() {
-  const float before = std::exchange(presence_, std::min(presence_ + block_s_ / kCrossingS, 1.0F));
-  if (before < 1) ensemble().master().scale(smoothstep(before), smoothstep(presence_));
+  const auto fade = [&](Master& master, float& presence, bool in) {
+    const float before =
+        std::exchange(presence, std::clamp(presence + (in ? block_s_ : -block_s_) / kCrossingS, 0.0F, 1.0F));
+    if (before < 1 || presence < 1) master.scale(smoothstep(before), smoothstep(presence));
+  };
+  fade(ensemble().master(), presence_, !paused_);
+  if (leaving_presence_ == 0) {
+    leaving_.reset();
+    return;
+  }
+  leaving_->render({});
+  fade(leaving_->ensemble().master(), leaving_presence_, false);
+  ensemble().master().add(leaving_->ensemble().master());
 }
 
 void Player::report() {
-  ensemble().drain_struck([&](const SoundingGrain& grain) { grains.push(grain); });
-  peak_ = std::max(peak_, master().peak());
+  ensemble().drain_struck([&](SoundingGrain grain) {
+    grain.strike.at += ahead_;
+    grains.push(grain);
+  });
+  peak_ = std::max(peak_, presence_ * master().peak());
   if (--blocks_to_report_ > 0) return;
   blocks_to_report_ = static_cast<int>(kMeterS / block_s_);
   const InputMemory* memory = ensemble().sampler().input();
-  meters.push({ensemble().voices(), std::exchange(peak_, 0), master().fade_gain(), master().limiter_gain(),
-               static_cast<int>(ensemble().grains()), master().tested_channel(), ensemble().resets(),
-               performer_->modulation().season(),
+  BeatClock clock = ensemble().clock();
+  clock.known_at += ahead_;
+  meters.push({ensemble().voices(), std::exchange(peak_, 0), presence_ * master().fade_gain(),
+               master().limiter_gain(), static_cast<int>(ensemble().grains()), master().tested_channel(),
+               ensemble().resets(), performer_->modulation().season(),
                ensemble().calls_for_sound(performer_->modulation().settings().sound),
-               memory != nullptr ? std::optional(memory->meter()) : std::nullopt, ensemble().clock()});
+               memory != nullptr ? std::optional(memory->meter()) : std::nullopt, clock});
 }
 
 void Player::pull(std::span<float> samples) {
-  const Bus& mix = master().channels();
-  const ptrdiff_t channels = std::ssize(mix) * std::ssize(master().outputs());
+  const ptrdiff_t channels = std::ssize(master().channels()) * std::ssize(master().outputs());
   if (prompt_) latest_ = now() + SampleTime{std::ssize(samples) / channels - (kBlockSize - pulled_) - 1};
   float ceiling = master().ceiling();
   for (auto out = samples.begin(); samples.end() - out >= channels; ++pulled_) {
@@ -119,7 +153,7 @@ void Player::pull(std::span<float> samples) {
       pulled_ = 0;
       ceiling = master().ceiling();
     }
-    for (const Block& channel : mix) *out++ = channel[pulled_];
+    for (const Block& channel : master().channels()) *out++ = channel[pulled_];
     for (const Output& stem : master().outputs().subspan(1)) {
       // One may pass the ceiling where others cancel it in the mix.
       for (const Block& channel : stem.channels) *out++ = std::clamp(channel[pulled_], -ceiling, ceiling);

@@ -60,6 +60,15 @@ class Player {
   uint64_t journal_losses() const { return journal_losses_; }
   uint64_t tape_losses() const { return tape_losses_; }
 
+  // At a block's start it crosses to another performance, or with none only pauses. Whoever sends one keeps a
+  // reference to each performer until the player has let go, so that the sound frees none.
+  struct Jump {
+    SampleTime at;
+    std::shared_ptr<Performer> to;
+    bool paused = false;
+  };
+
+  Ring<Jump> jumps{2};                               // From the swarm, before the moments that follow it.
   Ring<SoundEvent> controls{512};                    // From the conductor. They act at the next block.
   MomentQueue score{{.all = 4096, .large = 32}};     // From the conductor, when it runs ahead.
   MomentQueue moments{{.all = 4096, .large = 256}};  // From the swarm. A late one acts at once.
@@ -75,6 +84,7 @@ class Player {
   void apply(const TimedMoment& moment);
   void take_control(const SoundEvent& event);
   Block listen();
+  void jump_by(SampleTime at);
   void fade_over();
   void report();
 
@@ -84,7 +94,13 @@ class Player {
   bool prompt_;
   SampleTime latest_ = kNever;  // For any moment.
   std::shared_ptr<Performer> performer_;
-  float presence_ = 1;       // It rises after a skip, since a cut into a sound would click.
+  SampleTime ahead_;  // Of the performer's clock.
+  SampleTime jumped_at_{INT64_MIN};
+  bool paused_ = false;
+  // A cut into a sound would click, so after a skip or a jump it fades in, and the last one fades out.
+  float presence_ = 1;
+  std::shared_ptr<Performer> leaving_;
+  float leaving_presence_ = 0;
   int pulled_ = kBlockSize;  // Frames of the last block that have been handed out.
   int blocks_to_report_ = 0;
   float peak_ = 0;

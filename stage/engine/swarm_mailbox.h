@@ -11,6 +11,14 @@ namespace flocksong {
 
 class SwarmMailbox {
  public:
+  // The sound goes to another place in a take. See Conductor::arrive.
+  struct Arrival {
+    SampleTime at;
+    Bearings bearings;
+    std::vector<SoundEvent> told;
+  };
+  using Report = std::variant<SoundEvent, Arrival>;
+
   // For the conductor. Orders with a time wait for it, but none waits behind a later one that has none.
   void post(SwarmOrders orders, std::optional<SampleTime> at = std::nullopt) {
     constexpr size_t kMostWaiting = 256;
@@ -20,7 +28,7 @@ class SwarmMailbox {
     waiting_.emplace_back(at.value_or(SampleTime{}), std::move(orders));
     if (!at || waiting_.size() > kMostWaiting) take_until(kNever);
   }
-  std::vector<SoundEvent> drain_reports() {
+  std::vector<Report> drain_reports() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(reports_, {});
   }
@@ -32,9 +40,9 @@ class SwarmMailbox {
     return std::exchange(orders_, {.standing = orders_.standing});
   }
   // A change that the sound has had from the source.
-  void report(const SoundEvent& event) {
+  void report(Report report) {
     const std::scoped_lock lock(mutex_);
-    reports_.push_back(event);
+    reports_.push_back(std::move(report));
   }
 
  private:
@@ -52,7 +60,7 @@ class SwarmMailbox {
   std::deque<std::pair<SampleTime, SwarmOrders>> waiting_;
   SwarmOrders::Standing posted_;
   SwarmOrders orders_;
-  std::vector<SoundEvent> reports_;
+  std::vector<Report> reports_;
 };
 
 }  // namespace flocksong

@@ -74,6 +74,14 @@ struct PresetMark {
 using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale, SampleMix,
                                 Beat, PresetMark>;
 
+// Empty if it leaves the fade alone.
+inline std::optional<bool> fades_in(const SoundEvent& event) {
+  const auto* gesture = std::get_if<Gesture>(&event);
+  if (gesture == nullptr || gesture->action < Action::fade_in || gesture->action > Action::panic)
+    return std::nullopt;
+  return gesture->action == Action::fade_in;
+}
+
 // For the events that change a patch.
 inline void enact(const SoundEvent& event, Patch& patch) {
   if (const auto* change = std::get_if<SetParameter>(&event)) patch.set(change->id, change->value);
@@ -82,6 +90,17 @@ inline void enact(const SoundEvent& event, Patch& patch) {
   if (const auto* mix = std::get_if<SampleMix>(&event))
     patch.samples[mix->role] = {mix->to ? mix->to->name : "", mix->from ? mix->from->name : "", mix->share};
 }
+
+// How the controls stand, as far as a run of events has set them.
+struct Bearings {
+  Patch patch;
+  bool faded_in = true;
+
+  void follow(const SoundEvent& event) {
+    enact(event, patch);
+    faded_in = fades_in(event).value_or(faded_in);
+  }
+};
 
 template <class... Cases>
 struct Overloaded : Cases... {

@@ -47,9 +47,12 @@ constexpr std::array kGestures{
     GestureRow{.name = "revert", .help = "Go back to the preset as it was recalled", .by_hand = true},
     GestureRow{.name = "compare", .key = 'a', .help = "Switch between A and B; at first B is the unedited preset", .by_hand = true},
     GestureRow{.name = "copy_side", .help = "Copy what is playing to the other of A and B", .by_hand = true},
+    GestureRow{.name = "pause", .argument = Argument::on, .key = '\r', .help = "Pause a take, or go on", .by_hand = true},
+    GestureRow{.name = "seek", .argument = Argument::seconds, .help = "Go to a time in a take, or else to its start", .by_hand = true},
+    GestureRow{.name = "loop", .help = "Mark the start of a loop in a take, then its end, and then let it go", .by_hand = true},
 };
 // clang-format on
-static_assert(kGestures[static_cast<size_t>(Action::copy_side)].name == "copy_side");
+static_assert(kGestures[static_cast<size_t>(Action::loop)].name == "loop");
 
 }  // namespace
 

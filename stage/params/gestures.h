@@ -36,6 +36,9 @@ enum class Action : uint8_t {
   revert,
   compare,
   copy_side,
+  pause,
+  seek,
+  loop,
 };
 
 struct GestureRow {

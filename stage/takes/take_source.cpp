@@ -22,6 +22,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     : lines_(std::move(lines)), context_{Space::torus, {}, names}, pinned_(parameters().size()) {
   constexpr size_t kEnoughGaps = 10000;
   start();
+  if (!setup_.preset.empty()) marks_.push_back({0, setup_.preset, true});
   std::vector<double> gaps;
   std::optional<double> last_step_s;
   while (!has_ending_) {
@@ -31,6 +32,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
       throw BadInput("{}: t goes back, from {} to {}", lines_.location(), length_s_, line->time_s);
     length_s_ = line->time_s;
     for (const auto& [role, named] : line->samples) sample_names_[role].insert({named.to, named.from});
+    note_marks(*line);
     has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
     if (line->moments.empty() || !std::holds_alternative<Observation>(line->moments.back())) continue;
     if (last_step_s && length_s_ > *last_step_s && gaps.size() < kEnoughGaps)
@@ -42,6 +44,43 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
   if (step_s == 0) step_s = std::max(median(gaps).value_or(SourceScale{}.step_s), 1e-6);
   context_.source_scale.step_s = step_s;
   if (!has_ending_) length_s_ = std::max(length_s_, last_step_s.value_or(0) + step_s);
+}
+
+TakeSource::TakeSource(const TakeSource& first, LineReader lines)
+    : lines_(std::move(lines)),
+      context_(first.context_),
+      pinned_(first.pinned_),
+      macros_pinned_(first.macros_pinned_),
+      samples_(first.samples_) {
+  start();
+  context_.source_scale.step_s = first.setup_.sound.source_scale.step_s;
+  if (first.input_) open_input(Path(lines_.name()).parent_path());
+}
+
+std::unique_ptr<TakeSource> TakeSource::twin() const {
+  return std::unique_ptr<TakeSource>(new TakeSource(*this, LineReader(lines_.name(), kLongestTakeLineBytes)));
+}
+
+void TakeSource::note_marks(const TakeLine& line) {
+  constexpr size_t kMostMarks = 20000;
+  for (const Moment& moment : line.moments) {
+    if (marks_.size() == kMostMarks) return;
+    const auto* event = std::get_if<SoundEvent>(&moment);
+    if (const auto* mark = std::get_if<PresetMark>(event))
+      marks_.push_back({line.time_s, std::string(mark->name.text()), true});
+    if (const auto* gesture = std::get_if<Gesture>(event);
+        gesture != nullptr && !row_of(gesture->action).internal)
+      marks_.push_back({line.time_s, std::string(name_of(gesture->action)), false});
+  }
+}
+
+void TakeSource::go_to(const Place& place, double time_s) {
+  lines_.go_to(place.line);
+  context_.space = place.space;
+  context_.source_scale = place.source_scale;
+  line_ = {};
+  used_ = 0;
+  if (input_) input_->go_to(time_s);
 }
 
 void TakeSource::load_samples(SampleBank& bank, const Path& folder) {
@@ -115,6 +154,7 @@ bool TakeSource::dropped(const Moment& moment) const {
 
 SourceTime TakeSource::next_time() {
   while (used_ == line_.moments.size() && std::isfinite(line_.time_s)) {
+    line_place_ = place_ahead();
     line_ = next_line().value_or(TakeLine{INFINITY});
     if (std::any_of(line_.moments.begin(), line_.moments.end(), is_end)) line_ = {INFINITY};
     for (const auto& [role, names] : line_.samples)

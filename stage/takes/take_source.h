@@ -23,6 +23,29 @@ class TakeSource : public Source {
   // It was closed in good order, after whatever ending it had.
   bool has_ending() const { return has_ending_; }
 
+  // Its presets and gestures, in order of time.
+  struct Mark {
+    double time_s;
+    std::string name;
+    bool is_preset;
+  };
+  const std::vector<Mark>& marks() const { return marks_; }
+
+  // Of a line, with all that it takes to read on from there.
+  struct Place {
+    LineReader::Place line;
+    Space space;
+    SourceScale source_scale;
+  };
+  // Between lines: that of the next moment.
+  Place place() const {
+    return used_ < line_.moments.size() || !std::isfinite(line_.time_s) ? line_place_ : place_ahead();
+  }
+  // The input goes on from `time_s`.
+  void go_to(const Place& place, double time_s);
+  // Another reader of the same file, with the same pins and samples, and no birds. Throws BadInput.
+  std::unique_ptr<TakeSource> twin() const;
+
   // The take's own changes to what is pinned are dropped.
   void pin(ParamId id) { pinned_[id] = true; }
   void pin_macros() { macros_pinned_ = true; }
@@ -43,6 +66,10 @@ class TakeSource : public Source {
   FlockId flock_of(BirdId bird) const override { return flock_of_[bird]; }
 
  private:
+  TakeSource(const TakeSource& first, LineReader lines);
+
+  Place place_ahead() const { return {lines_.place(), context_.space, context_.source_scale}; }
+  void note_marks(const TakeLine& line);
   void start();
   std::optional<std::string_view> next_text();
   std::optional<TakeLine> next_line();
@@ -62,6 +89,8 @@ class TakeSource : public Source {
   std::optional<SoundReader> input_;
   bool input_begun_ = false;
 
+  std::vector<Mark> marks_;
+  Place line_place_{};
   TakeLine line_;
   size_t used_ = 0;
   // Those in the file are unpacked only if they are asked for.

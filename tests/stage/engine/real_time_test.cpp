@@ -251,5 +251,23 @@ TEST(Gestures, ACutEndsTheTailsWithoutAClickAndTheSoundReturns) {
   EXPECT_GT(sound.part(8, 9).level_db(), -28);
 }
 
+TEST(Callback, NeitherAllocatesNorFreesInAJumpOnHeadphones) {
+  const PreparedRun run = prepare({.source = "vowels", .speakers = "binaural"});
+  Engine engine = run.engine();
+  std::vector<float> samples(size_t{2} * 256);
+  for (int call = 0; call < 400; ++call) {
+    const SampleTime horizon = engine.player.now() + SampleTime{512};
+    engine.prepare_until(horizon);
+    if (call % 100 == 50) engine.feeder.pause(horizon);
+    if (call % 40 == 39) {
+      const auto next =
+          std::make_shared<Performer>(run.setup, samples_in(run.source->next_time().seconds, 48000));
+      engine.feeder.jump(next, false, {horizon, {run.setup.patch}});
+    }
+    ASSERT_EQ(trapped_in([&] { engine.player.pull(samples); }), 0) << call;
+  }
+  EXPECT_GT(power_of(samples), 0);
+}
+
 }  // namespace
 }  // namespace flocksong

@@ -1,0 +1,86 @@
+#include "stage/takes/take_scout.h"
+
+namespace flocksong {
+namespace {
+
+constexpr double kClosestWaypointsS = 10;
+constexpr double kMostWaypoints = 128;  // Each has a quarter of a megabyte.
+
+}  // namespace
+
+TakeScout::TakeScout(const TakeSource& take, RunSetup setup, const SampleBank& bank)
+    : take_(take.twin()),
+      setup_(std::move(setup)),
+      length_(samples_in(take.length_s(), setup_.sound.sample_rate)),
+      spacing_(samples_in(std::max(kClosestWaypointsS, take.length_s() / kMostWaypoints),
+                          setup_.sound.sample_rate)) {
+  const Arrival walker{
+      std::make_shared<Performer>(setup_, SampleTime{}), take_->place(), {setup_.patch, !setup_.silent}};
+  for (const SampleRole role : kEachRole)
+    walker.performer->apply(SampleMix{role, nullptr, bank.find(setup_.patch.samples[role].to)}, {});
+  lead_ = walker.performer->lead();
+  leave_waypoint(walker);
+}
+
+void TakeScout::leave_waypoint(const Arrival& walker) {
+  waypoints_.push_back(
+      {walker.performer->now(), walker.performer->remember(), walker.place, walker.bearings});
+}
+
+TakeScout::Arrival TakeScout::set_out(const Waypoint& from) {
+  Arrival walker{std::make_shared<Performer>(setup_, SampleTime{}), from.place, from.bearings};
+  walker.performer->recall(*from.memory);
+  return walker;
+}
+
+// Each moment acts in the block that it falls in, just as the Player has it.
+void TakeScout::walk(Arrival& walker, SampleTime until, bool heard) {
+  const int rate = setup_.sound.sample_rate;
+  Performer& performer = *walker.performer;
+  take_->go_to(walker.place, seconds_in(performer.now(), rate));
+  for (SampleTime end; (end = performer.now() + kBlockTime) <= until;) {
+    for (SampleTime at; (at = samples_in(take_->next_time().seconds, rate)) < end;) {
+      std::visit(Overloaded{[&](const Observation& step) { performer.apply(thin(step), at); },
+                            [&](const SoundEvent& event) {
+                              performer.apply(event, at);
+                              walker.bearings.follow(event);
+                            }},
+                 take_->next());
+    }
+    Block input{};
+    if (heard && take_->has_input()) take_->read_input(input, rate);
+    heard ? performer.render(input) : performer.skim();
+    performer.ensemble().drain_struck([](const SoundingGrain& /*unheard*/) {});
+  }
+  walker.place = take_->place();
+}
+
+bool TakeScout::explore() {
+  const SampleTime next = waypoints_.back().at + spacing_;
+  if (next + lead_ > length_) return false;
+  Arrival walker = set_out(waypoints_.back());
+  walk(walker, next, false);
+  leave_waypoint(walker);
+  return true;
+}
+
+std::optional<TakeScout::Arrival> TakeScout::reach(double time_s, std::span<const SoundEvent> by_hand,
+                                                   const std::function<bool()>& give_up) {
+  const SampleTime at = samples_in(time_s, setup_.sound.sample_rate);
+  const SampleTime heard_from = std::max(at - lead_, SampleTime{});
+  while (waypoints_.back().at + spacing_ <= heard_from && explore()) {
+    if (give_up()) return std::nullopt;
+  }
+  Arrival walker = set_out(*std::prev(std::ranges::upper_bound(waypoints_, heard_from, {}, &Waypoint::at)));
+  const auto apply_hand = [&] {
+    for (const SoundEvent& event : by_hand) walker.performer->apply(event, walker.performer->now());
+  };
+  walk(walker, heard_from, false);
+  // Before, so that the tails have them; and after, in case the take has changed the same keys meanwhile.
+  apply_hand();
+  walk(walker, at, true);
+  apply_hand();
+  return walker;
+}
+
+}  // namespace flocksong
