@@ -53,7 +53,7 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
   # These run in real time, so they wait for the suites that keep a core busy. Those on jackd have only one name for
   # it. The window's drawing would starve another suite, and another's servers would cost the desktops' their samples.
-  if(name MATCHES "desktops|jack|midi|recovery|restarts|window")
+  if(name MATCHES "desktops|jack|midi|recovery|restarts|timeline|window")
     set_tests_properties(${name} PROPERTIES DEPENDS
       "${busy_suites}")
   endif()

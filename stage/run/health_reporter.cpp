@@ -28,14 +28,14 @@ void attempt(const Work& work) {
 
 bool is_healthy(const Readout& before, const Readout& now, bool wants_device) {
   if (now.now <= before.now) return false;
-  if (!now.open) return true;
+  if (!now.open || (now.timeline && now.timeline->paused)) return true;
   return now.now - now.last_step_at < samples_in(kLongestStallS, now.sample_rate) &&
          now.now - now.last_heard_at < samples_in(kLongestSilenceS, now.sample_rate) &&
          (now.sound.connected || !wants_device);
 }
 
 std::string status_json(const Readout& r, bool healthy) {
-  const nlohmann::ordered_json status{
+  nlohmann::ordered_json status{
       {"time", fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", fmt::localtime(std::time(nullptr)))},
       {"healthy", healthy},
       {"open", r.open},
@@ -58,6 +58,10 @@ std::string status_json(const Readout& r, bool healthy) {
       {"midi", r.midi_devices},
       {"recording", r.files.recording},
       {"recorded_seconds", rounded(static_cast<float>(r.files.recorded_s))}};
+  if (const auto& take = r.timeline)
+    status["take"] = {{"seconds", std::round(1000 * take->place_s) / 1000},
+                      {"length", take->length_s},
+                      {"paused", take->paused}};
   return status.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 

@@ -46,9 +46,10 @@ Live::Live(PreparedRun run, LiveOptions options)
   if (const auto seconds = options_.seconds)
     engine_.end_at(engine_.player.now() + samples(*seconds), samples(std::min(kTimedEndingS, *seconds / 4)));
   engine_.conduct(real_time());
+  open_timeline();
 
-  swarm_.emplace(engine_,
-                 SwarmThread::Links{sound_, *recorder_, osc_out_ ? &*osc_out_ : nullptr, options_.window});
+  swarm_.emplace(engine_, SwarmThread::Links{sound_, *recorder_, timeline(), osc_out_ ? &*osc_out_ : nullptr,
+                                             options_.window});
   sound_.start_clock();
   keeper_.emplace(sound_, input_, midi_queues_, devices, run_.midi_maps);
   health_.emplace([this] { return readout(); },
@@ -72,6 +73,16 @@ void Live::skip_to_start() {
   }
 }
 
+// A take that is being saved cannot hold a jump.
+void Live::open_timeline() {
+  if (run_.take == nullptr || !options_.take.empty()) return;
+  timeline_.emplace(run_, engine_, options_.window, [this] {
+    const std::scoped_lock lock(mutex_);
+    return engine_.controls.conductor.changes_by_hand();
+  });
+  engine_.controls.timeline = [this](const Gesture& gesture) { timeline()->perform(gesture); };
+}
+
 void Live::close_files() {
   health_.reset();
   recorder_->close();
@@ -91,6 +102,10 @@ int Live::conduct() {
   follow_source();
   follow_show();
   engine_.conduct(real_time());
+  if (timeline_) {
+    controls.conductor.note_paused(timeline_->state().paused);
+    if (controls.conductor.closing()) timeline_->close();
+  }
 
   for (const std::string& notice : controls.monitor.drain_notices()) {
     log(notice);
@@ -189,6 +204,7 @@ Readout Live::readout() const {
                   .midi_devices = midi_queues_.devices()};
   readout.own_presets = presets_.state();
   swarm_->describe(readout);
+  if (timeline_) readout.timeline = timeline_->state();
   const std::scoped_lock lock(mutex_);
   readout.note(engine_.controls);
   meters_.describe(readout);

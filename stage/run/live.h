@@ -45,6 +45,8 @@ class Live {
     edit_controls([&](Controls& controls) { controls.monitor.notify(notice); });
   }
   PresetKeeper& presets() { return presets_; }
+  // Null unless a take is played.
+  Timeline* timeline() { return timeline_ ? &*timeline_ : nullptr; }
   void toggle_recording() {
     recorder_->toggle_recording(readout().patch.settings().performance.record_format);
   }
@@ -64,6 +66,7 @@ class Live {
 
  private:
   void skip_to_start();
+  void open_timeline();
   // Returns the milliseconds until it is needed again.
   int conduct();
   void edit_controls(const std::function<void(Controls&)>& edit);
@@ -99,6 +102,7 @@ class Live {
   SoundInput input_;
   std::optional<DeviceKeeper> keeper_;
   std::optional<Recorder> recorder_;
+  std::optional<Timeline> timeline_;
   std::optional<SwarmThread> swarm_;
   std::optional<HealthReporter> health_;
   std::jthread conductor_thread_;

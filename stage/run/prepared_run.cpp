@@ -97,6 +97,7 @@ std::unique_ptr<TakeSource> open_take(PreparedRun& run, const Overrides& overrid
   run.name = Path(request.source).filename().string();
   run.length_s = take->length_s();
   run.has_ending = take->has_ending();
+  run.take = take.get();
   return take;
 }
 

@@ -12,6 +12,7 @@
 namespace flocksong {
 
 class LiveTrackerSource;
+class TakeSource;
 
 constexpr size_t kUsualKeptBirds = 500;
 
@@ -51,6 +52,7 @@ struct PreparedRun {
   std::unique_ptr<BirdNames> names = std::make_unique<BirdNames>();
   std::unique_ptr<Source> source;
   LiveTrackerSource* tracker = nullptr;  // The source, if it is one.
+  TakeSource* take = nullptr;            // The same.
   bool simulated = false;
   std::optional<double> length_s;  // A take's, tracks', or one pass of a show's.
   bool has_ending = false;

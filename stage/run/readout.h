@@ -10,6 +10,7 @@
 #include "stage/params/notes.h"
 #include "stage/run/preset_keeper.h"
 #include "stage/run/recorder.h"
+#include "stage/run/timeline.h"
 
 namespace flocksong {
 
@@ -44,6 +45,8 @@ struct Readout {
   std::string scene;  // Or the preset that plays in its place.
   std::string caption;
   std::vector<std::string> set_list;
+
+  std::optional<Timeline::State> timeline;
 
   Meters meters;
   std::string tested_speaker;

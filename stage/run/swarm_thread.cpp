@@ -31,12 +31,15 @@ SwarmThread::SwarmThread(Engine& engine, Links links)
 
 bool SwarmThread::feed() {
   step_began_ = std::chrono::steady_clock::now();
-  return feeder_.feed_one(player_.now() + links_.sound.burst() + samples_in(kAheadS, sample_rate_));
+  const SampleTime horizon = player_.now() + links_.sound.burst() + samples_in(kAheadS, sample_rate_);
+  if (links_.timeline != nullptr) links_.timeline->steer(horizon);
+  return feeder_.feed_one(horizon);
 }
 
 void SwarmThread::run(const std::stop_token& stop) {
   try {
-    while (!stop.stop_requested() && source_.next_time().comes()) {
+    while (!stop.stop_requested() && (source_.next_time().comes() ||
+                                      (links_.timeline != nullptr && links_.timeline->holds_the_end()))) {
       if (!feed()) std::this_thread::sleep_for(feeder_.resting() ? 100ms : 2ms);
     }
   } catch (const std::exception&) {

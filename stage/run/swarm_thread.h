@@ -12,6 +12,7 @@ class SwarmThread {
   struct Links {
     const SoundOutput& sound;
     Recorder& recorder;
+    Timeline* timeline;
     const UdpSocket* osc_out;
     bool keep_snapshots;
   };

@@ -1,0 +1,169 @@
+#include "stage/run/timeline.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "stage/base/bad_input.h"
+#include "stage/base/log.h"
+
+namespace flocksong {
+namespace {
+
+constexpr double kShortestLoopS = 0.5;
+constexpr double kSettlingS = 0.05;
+// A lap is made ready no sooner than this, so that it has the latest changes by hand.
+constexpr double kLapAheadS = 3;
+
+}  // namespace
+
+Timeline::Timeline(const PreparedRun& run, Engine& engine, bool explores, ByHand by_hand)
+    : take_(*run.take),
+      feeder_(engine.feeder),
+      player_(engine.player),
+      sample_rate_(engine.sample_rate()),
+      by_hand_(std::move(by_hand)),
+      scout_(take_, run.setup, *run.samples),
+      state_{.place_s = engine.now_s(), .length_s = take_.length_s()},
+      thread_([this, explores](const std::stop_token& stop) { scout(stop, explores); }) {}
+
+void Timeline::perform(const Gesture& gesture) {
+  const std::scoped_lock lock(mutex_);
+  const double place_s = state_.seeking_s.value_or(state_.place_s);
+  if (gesture.action == Action::seek) {
+    if (!(gesture.seconds.value_or(0) >= 0)) throw BadInput("a time must be 0 or more");
+    seek(gesture.seconds.value_or(0));
+  } else if (gesture.action == Action::pause) {
+    const bool was_paused = std::exchange(state_.paused, gesture.on.value_or(!state_.paused));
+    const double start_s = state_.loop && state_.loop->to_s ? state_.loop->from_s : 0;
+    if (was_paused && !state_.paused) seek(place_s < state_.length_s - kSettlingS ? place_s : start_s);
+  } else if (!state_.loop) {
+    loop_over(Region{place_s});
+  } else {
+    loop_over(state_.loop->to_s ? std::nullopt : std::optional(Region{state_.loop->from_s, place_s}));
+  }
+  used_ = true;
+}
+
+void Timeline::set_loop(std::optional<Region> region) {
+  const std::scoped_lock lock(mutex_);
+  loop_over(region);
+  used_ = true;
+}
+
+void Timeline::seek(double time_s) {
+  state_.seeking_s = std::min(time_s, state_.length_s);
+  // It is not the part that is wanted any more.
+  if (const auto end_s = lap_end_s(); end_s && time_s > *end_s + kSettlingS) state_.loop.reset();
+  changed_.notify_one();
+}
+
+void Timeline::loop_over(std::optional<Region> region) {
+  if (region && region->to_s) {
+    const auto [from_s, to_s] = std::minmax(region->from_s, *region->to_s);
+    const double end_s = std::min(std::max(to_s, from_s + kShortestLoopS), state_.length_s);
+    region = {std::max(std::min(from_s, end_s - kShortestLoopS), 0.0), end_s};
+  }
+  state_.loop = region;
+}
+
+void Timeline::close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+}
+
+Timeline::State Timeline::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+bool Timeline::holds_the_end() const {
+  const std::scoped_lock lock(mutex_);
+  return used_ && !closed_;
+}
+
+std::optional<double> Timeline::lap_end_s() const { return state_.loop ? state_.loop->to_s : std::nullopt; }
+
+std::optional<double> Timeline::next_place_s() const {
+  if (state_.seeking_s) return state_.seeking_s;
+  const auto end_s = lap_end_s();
+  if (state_.loop && end_s && !state_.paused && state_.place_s > *end_s - kLapAheadS)
+    return state_.loop->from_s;
+  return std::nullopt;
+}
+
+// The first that starts there or later.
+SampleTime Timeline::block_from(SampleTime at) const {
+  const SampleTime now = player_.now();
+  return now +
+         SampleTime{(std::max(at - now, SampleTime{}).samples + kBlockSize - 1) / kBlockSize * kBlockSize};
+}
+
+void Timeline::steer(SampleTime horizon) {
+  const SampleTime fed_until = std::exchange(fed_until_, std::max(fed_until_, horizon));
+  const SampleTime soonest = block_from(fed_until_);
+  const SampleTime now = player_.now();
+  std::unique_lock lock(mutex_);
+  if (now < settled_at_ || closed_) return;
+  if (sounding_)
+    state_.place_s = std::clamp(seconds_in(now - feeder_.sample_of({}), sample_rate_), 0.0, state_.length_s);
+  const auto end_s = lap_end_s();
+  state_.paused |= used_ && !end_s && !state_.seeking_s && state_.place_s == state_.length_s;
+  const auto next_s = next_place_s();
+  if (ready_ && ready_->time_s != next_s) ready_.reset();
+  if (next_s && !ready_) changed_.notify_one();
+
+  const SampleTime due =
+      state_.seeking_s || !end_s ? soonest : block_from(std::max(feeder_.sample_of({*end_s}), fed_until));
+  if (ready_ && due <= soonest) {
+    lock.unlock();
+    jump(due);
+  } else if (state_.paused && std::exchange(sounding_, false)) {
+    feeder_.pause(soonest);
+    settled_at_ = soonest + samples_in(kSettlingS, sample_rate_);
+  }
+}
+
+void Timeline::jump(SampleTime at) {
+  feeder_.feed_until(at);
+  std::unique_lock lock(mutex_);
+  std::optional<Ready> ready = std::exchange(ready_, std::nullopt);
+  if (!ready) return;
+  if (state_.seeking_s == ready->time_s) state_.seeking_s.reset();
+  state_.place_s = ready->time_s;
+  sounding_ = !state_.paused;
+  lock.unlock();
+  const TakeScout::Arrival& arrival = ready->arrival;
+  take_.go_to(arrival.place, seconds_in(arrival.performer->now(), sample_rate_));
+  feeder_.jump(arrival.performer, !sounding_, {at, arrival.bearings, std::move(ready->told)});
+  settled_at_ = at + samples_in(kSettlingS, sample_rate_);
+}
+
+void Timeline::scout(const std::stop_token& stop, bool explores) {
+  // Behind the sound, the swarm and the window.
+  ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()), ::getpriority(PRIO_PROCESS, 0) + 5);
+  std::unique_lock lock(mutex_);
+  const auto wanted_s = [&] { return ready_ || closed_ ? std::nullopt : next_place_s(); };
+  while (changed_.wait(lock, stop, [&] { return explores || wanted_s(); }) && !stop.stop_requested()) {
+    const std::optional<double> time_s = wanted_s();
+    const auto is_stale = [&] {
+      const std::scoped_lock again(mutex_);
+      return stop.stop_requested() || wanted_s() != time_s;
+    };
+    lock.unlock();
+    try {
+      std::vector<SoundEvent> told = time_s ? by_hand_() : std::vector<SoundEvent>();
+      auto arrival = time_s ? scout_.reach(*time_s, told, is_stale) : std::nullopt;
+      if (!time_s) explores = scout_.explore();
+      lock.lock();
+      if (time_s && arrival) ready_ = {*time_s, std::move(*arrival), std::move(told)};
+    } catch (const std::exception& error) {
+      log(fmt::format("cannot seek: {}", error.what()));
+      explores = false;
+      lock.lock();
+      state_.seeking_s.reset();
+      state_.loop.reset();
+    }
+  }
+}
+
+}  // namespace flocksong

@@ -1,0 +1,109 @@
+"""Starting late, and a take's pause, seek and loop, as they are recorded."""
+
+import time
+
+import numpy as np
+import pytest
+from conftest import level_db, wait_until
+
+RATE = 48000
+DARK = "--set=filter.high_cut=2000"  # So that a click stands out.
+SCORE = """kind = "show"
+version = 2
+loop = false
+[[scene]]
+preset = "dusk"
+length = 20
+event = [{ at = 8, do = "scatter" }, { at = 15, chord = ["C3", "Eb3", "G3"] }]
+[[scene]]
+preset = "vowels"
+length = 25
+event = [{ at = 3, set.macro.2 = 0.8, over = 4 }, { at = 12, do = "strike" }]"""
+
+
+@pytest.fixture
+def whole(rig):
+    (rig.folder / "score.toml").write_text(SCORE)
+    rig.flocksong("render", "score.toml", "--seed=1", DARK, "-o", "whole.wav", "--save-take=take.jsonl")
+    return rig.sound("whole.wav")
+
+
+def places_of(part, sound):
+    """The samples at which `sound` holds `part`, to 60 dB."""
+    size = 1 << int(np.log2(len(sound) + len(part)) + 1)
+    match = np.fft.irfft(np.fft.rfft(sound[:, 0], size) * np.fft.rfft(part[:, 0], size).conj())[:len(sound) - len(part)]
+    energy = np.sum(part[:, 0] ** 2)
+    return [at for at in np.flatnonzero(np.abs(match / energy - 1) < 0.002)
+            if level_db(sound[at:at + len(part)] - part) < level_db(part) - 60]
+
+
+def between(sound, from_s, to_s):
+    return sound[int(from_s * RATE):int(to_s * RATE)]
+
+
+def click_db(sound):
+    """The loudest of what lies above 20 kHz, where only a step reaches."""
+    taps = np.sinc((np.arange(129) - 64) / 7) * np.blackman(129) * (-1) ** np.arange(129) / 7
+    return 20 * np.log10(np.abs(np.convolve(sound[:, 0], taps, "valid")).max())
+
+
+@pytest.mark.parametrize("source", ["take.jsonl", "score.toml"])
+def test_play_starts_where_it_is_told_with_the_sound_of_the_whole(rig, whole, source):
+    common = ["play", source, "--headless", "--audio-api=none", "--seed=1", DARK]
+    rig.flocksong(*common, "--start=33", "--seconds=2", "--record=live.wav")
+    live = rig.sound("live.wav")
+    assert len(live) == 2 * RATE and abs(live[0]).max() < 1e-4
+    assert level_db(between(live, 0.1, 1.2) - between(whole, 33.1, 34.2)) < level_db(live) - 60
+    for words, cause in [(["--start=54"], "ends at 53.0 s"), (["--start=3", "--save-take=b.jsonl"], "its beginning")]:
+        assert cause in rig.flocksong(*common, *words, check=False).stderr
+
+
+def place_s(rig):
+    return rig.status()["take"]["seconds"]
+
+
+def test_seeks_and_a_pause_reach_the_sound_of_the_whole_with_no_click(rig, whole):
+    program = rig.play("take.jsonl", "--headless", "--audio-api=none", "--record=live.wav")
+    for time_s in (36, 16):
+        rig.osc("do/seek", "f", time_s)
+        wait_until(lambda: time_s + 1.2 < place_s(rig) < time_s + 5)
+    rig.osc("do/pause")
+    wait_until(lambda: rig.status()["take"]["paused"])
+    time.sleep(1.2)
+    paused_s = place_s(rig)
+    assert rig.status()["healthy"]
+    rig.osc("do/pause")
+    wait_until(lambda: place_s(rig) > paused_s + 1.2)
+    rig.osc("do/seek", "f", 52.5)
+    wait_until(lambda: rig.status()["take"] == {"seconds": 53, "length": 53, "paused": True})
+    rig.stop(program)
+
+    live = rig.sound("live.wav")
+    (late,), (early,), (resumed,) = (places_of(between(whole, at_s, at_s + 1), live) for at_s in (36.1, 16.1, paused_s + 0.1))
+    assert late < early < resumed and not live[resumed - RATE:resumed - RATE // 4].any()
+    cut = np.concatenate([between(whole, 0, 2.5), between(whole, 36, 37)])
+    assert click_db(live) < click_db(whole) + 3 < click_db(cut)
+
+
+def test_a_loop_comes_round_exactly_and_keeps_what_the_hand_has_set(rig, whole):
+    program = rig.play("take.jsonl", "--start=24", "--headless", "--audio-api=none", "--record=live.wav")
+    rig.osc("master/level", "f", -12)
+    rig.osc("do/pause", "i", 1)
+    for time_s in (26, 27.5):
+        rig.osc("do/seek", "f", time_s)
+        rig.osc("do/loop")
+    rig.osc("do/seek", "f", 26)
+    rig.osc("do/pause", "i", 0)
+    time.sleep(6)
+    rig.osc("do/loop")
+    wait_until(lambda: place_s(rig) > 28)
+    rig.stop(program)
+    laps = places_of(between(whole, 26.05, 27.45) * 10 ** (-12 / 20), rig.sound("live.wav"))
+    assert len(laps) >= 3 and set(np.diff(laps)) == {1.5 * RATE}
+
+
+def test_only_a_take_has_a_timeline(rig):
+    rig.play("--headless", "--audio-api=none")
+    rig.osc("do/seek", "f", 5)
+    wait_until(lambda: "seek is for a take" in rig.log())
+    assert "take" not in rig.status()
