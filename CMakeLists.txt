@@ -64,7 +64,7 @@ flocksong_layer(engine stage/engine flocksong_tempo flocksong_show flocksong_sou
 flocksong_layer(devices stage/devices flocksong_engine flocksong_audio_io)
 flocksong_layer(run "stage/run;stage/run/offline" flocksong_devices flocksong_tracks flocksong_takes PkgConfig::systemd
                 PkgConfig::loudness)
-flocksong_layer(view "stage/view;stage/view/sky;stage/view/panel"
+flocksong_layer(view "stage/view;stage/view/sky;stage/view/widgets;stage/view/panel"
                 flocksong_run PkgConfig::window OpenGL::OpenGL ${CMAKE_DL_LIBS})
 # Xlib's macros must not reach other files.
 set_source_files_properties(stage/view/display_loss.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -7,7 +7,7 @@
 #include <imgui_impl_sdl.h>
 #endif
 
-#include "stage/view/panel/widgets.h"
+#include "stage/view/widgets/widgets.h"
 
 namespace flocksong {
 namespace {

@@ -1,7 +1,7 @@
 // The panel's Map tab: what each measure is heard as.
 #pragma once
 
-#include "stage/view/panel/command_widgets.h"
+#include "stage/view/widgets/command_widgets.h"
 
 namespace flocksong {
 

@@ -1,7 +1,7 @@
 // The top of the panel, which is the same under every tab: what is playing, what comes next, and the voices.
 #pragma once
 
-#include "stage/view/panel/command_widgets.h"
+#include "stage/view/widgets/command_widgets.h"
 
 namespace flocksong {
 

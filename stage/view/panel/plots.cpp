@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stage/view/panel/widgets.h"
+#include "stage/view/widgets/widgets.h"
 
 namespace flocksong {
 

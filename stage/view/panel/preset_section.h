@@ -1,7 +1,7 @@
 // Making a sound of one's own: going back and comparing, and keeping it as a preset.
 #pragma once
 
-#include "stage/view/panel/command_widgets.h"
+#include "stage/view/widgets/command_widgets.h"
 
 namespace flocksong {
 

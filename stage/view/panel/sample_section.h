@@ -1,9 +1,9 @@
 // The part of the Sound tab in which drones and grains are given recordings to play.
 #pragma once
 
-#include "stage/view/panel/command_widgets.h"
-#include "stage/view/panel/file_browser.h"
 #include "stage/view/sky/lens.h"
+#include "stage/view/widgets/command_widgets.h"
+#include "stage/view/widgets/file_browser.h"
 
 namespace flocksong {
 

@@ -1,7 +1,7 @@
 // The panel's Set tab: what it takes to play with others.
 #pragma once
 
-#include "stage/view/panel/command_widgets.h"
+#include "stage/view/widgets/command_widgets.h"
 
 namespace flocksong {
 

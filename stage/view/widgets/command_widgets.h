@@ -3,7 +3,7 @@
 #pragma once
 
 #include "stage/run/live.h"
-#include "stage/view/panel/widgets.h"
+#include "stage/view/widgets/widgets.h"
 
 namespace flocksong {
 

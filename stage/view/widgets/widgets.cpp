@@ -1,4 +1,4 @@
-#include "stage/view/panel/widgets.h"
+#include "stage/view/widgets/widgets.h"
 
 #include <vector>
 

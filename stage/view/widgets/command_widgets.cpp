@@ -1,4 +1,4 @@
-#include "stage/view/panel/command_widgets.h"
+#include "stage/view/widgets/command_widgets.h"
 
 #include "stage/view/panel/keys.h"
 

@@ -1,10 +1,10 @@
-#include "stage/view/panel/file_browser.h"
+#include "stage/view/widgets/file_browser.h"
 
 #include <algorithm>
 
 #include "stage/base/text.h"
 #include "stage/config/sample_names.h"
-#include "stage/view/panel/widgets.h"
+#include "stage/view/widgets/widgets.h"
 
 namespace flocksong {
 
