@@ -155,6 +155,14 @@ def tabs(display: str) -> None:
     save("set", str(set_list), 332)
 
 
+def timeline(display: str) -> None:
+    take = f"{SCRATCH.name}/passage.jsonl"
+    run("render", "passage", "--rate=8000", "-o", f"{SCRATCH.name}/unheard.wav", f"--save-take={take}")
+    drag = "mousemove 600 665 sleep 0.3 mousedown 1 sleep 0.3 mousemove 720 665 sleep 0.3 mouseup 1 sleep 4"
+    picture = screenshot(display, 5, take, then=drag + " mousemove 700 5")
+    picture.resize((960, 540)).save(FOLDER / "timeline.jpg", quality=80)
+
+
 def screenshots() -> None:
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
     jackd = ["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "--silent", "-r", "-S", "-d", "dummy"]
@@ -163,6 +171,7 @@ def screenshots() -> None:
         display = ":" + server.stdout.readline().strip()
         screenshot(display, 9, "dusk").save(FOLDER / "window.jpg", quality=90)
         tabs(display)
+        timeline(display)
         views = [("murmuration", "orbit", "plain"), ("murmuration", "bird", "flock"), ("waves", "orbit", "speed"),
                  ("waves", "orbit", "density"), ("hawk", "hawk", "fear"), ("hawk", "split", "flock")]
         sheet = Image.new("RGB", (3 * 613, 2 * 480))

@@ -26,6 +26,7 @@ std::string notice_for(const Readout& r) {
   if (!r.samples.loading.empty()) return "Loading " + title_of_sample(r.samples.loading);
   if (r.input.wanted && !r.input.connected) return "Input: " + r.input.description;
   if (!r.open) return "Closed";
+  if (r.timeline && r.timeline->paused) return "Paused. Press Return to go on.";
   if (r.place.ended && r.meters.fade == 0) return "The show has ended. Press → to play it again.";
   if (!r.faded_in && r.meters.fade == 0) return "Faded out. Press I to fade in.";
   if (r.files.recording.empty()) return desk_notice(r.patch);

@@ -2,11 +2,11 @@
 
 #include "stage/base/log.h"
 #include "stage/base/text.h"
-#include "stage/view/panel/keys.h"
 #include "stage/view/panel/panel.h"
 #include "stage/view/sky/annotations.h"
 #include "stage/view/sky/scene_view.h"
 #include "stage/view/surface.h"
+#include "stage/view/widgets/keys.h"
 
 namespace flocksong {
 namespace {
@@ -114,8 +114,8 @@ class SdlWindow : public Window {
 
   void draw_main(Host& host, const Showing& showing, const std::optional<Readout>& readout) {
     main_.begin(showing.scene.settings.view.text_size);
-    const Vec2 corner{panel_shown_ ? std::min(Panel::width(), main_.size().x - 1) : 0, 0};
-    const Area area{corner, main_.size() - corner};
+    const Area area =
+        panel_shown_ && readout ? Panel::sky_of(*readout, main_.size()) : Area{{0, 0}, main_.size()};
     if (showing.open) lens_ = draw_scene(main_, area, true);
     if (!options_.kiosk || (showing.open && !showing.has_sound))
       draw_notice(area, 0.04F, printable(showing.notice), ImGui::GetFont());

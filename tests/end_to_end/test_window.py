@@ -242,3 +242,28 @@ def test_a_take_keeps_where_the_camera_was_dragged(desk):
     desk.xdo("mouseup", 1, "click", 4)
     assert wait_until(lambda: desk.values("view.distance")) == [pytest.approx(0.88)]
     assert [desk.values(key)[-1] for key in ("view.bearing", "view.tilt")] == pytest.approx([57.5, 2.5], abs=0.01)
+
+
+def test_a_take_has_birds_and_a_timeline_that_seeks_loops_and_pauses(desk):
+    (desk.folder / "two.toml").write_text("""kind = "show"\nversion = 2
+        scene = [{ length = 20, event = [{ at = 10, do = "scatter" }] }, { preset = "glass", length = 20 }]""")
+    desk.flocksong("render", "two.toml", "--rate=8000", "-o", "a.wav", "--save-take=take.jsonl")
+    desk.play("take.jsonl", "--audio-api=none")
+    desk.click(520, 698)
+    wait_until(lambda: desk.status()["take"]["paused"])
+    # The track runs from 372 to 1268, and a click near a mark goes to it.
+    red = np.flatnonzero(desk.picture()[676, 372:1268, 0] - desk.picture()[676, 372:1268, 2] > 130)
+    assert np.abs(red - 224).min() <= 1
+    before = desk.picture()
+    desk.click(822, 665)
+    wait_until(lambda: desk.status()["take"]["seconds"] == pytest.approx(20, abs=0.02))
+    assert np.abs(desk.picture() - before)[60:600, 360:].max() > 100
+    for words in (("mousemove", 1044, 665), ("mousedown", 1), ("mousemove", 1077, 665), ("mouseup", 1)):
+        desk.xdo(*words)
+    desk.xdo("key", "Return")
+    wait_until(lambda: not desk.status()["take"]["paused"])
+    places = []
+    for _ in range(4):
+        places.append(desk.status()["take"]["seconds"])
+        time.sleep(1)
+    assert all(29.9 < place < 31.9 for place in places) and len(set(places)) > 1

@@ -152,6 +152,11 @@ void Panel::drop(const Path& path, std::optional<Vec2> pointer, Live& live) {
   }
 }
 
+Area Panel::sky_of(const Readout& readout, Vec2 window) {
+  const Vec2 corner{std::min(width(), window.x - 1), 0};
+  return {corner, glm::max(window - corner - Vec2{0, readout.timeline ? TimelineBar::height() : 0}, 1.0F)};
+}
+
 void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load) {
   std::optional<Target> typing;
   const CommandWidgets widgets{live, readout, typing, complaint_, edited_macro_};
@@ -183,6 +188,12 @@ void Panel::draw(Live& live, const Readout& readout, ImFont* title_font, float d
   draw_edit_rows(widgets);
   draw_footer(readout, drawing_load);
   ImGui::End();
+  if (readout.timeline) {
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    const Area sky = sky_of(readout, {window.x, window.y});
+    timeline_.draw(widgets, *live.timeline(), *readout.timeline,
+                   {{sky.corner.x, sky.size.y}, {sky.size.x, TimelineBar::height()}});
+  }
 
   if (typing) {
     midi_.edit(Binding::between({}, *typing));

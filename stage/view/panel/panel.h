@@ -6,12 +6,16 @@
 #include "stage/view/panel/plots.h"
 #include "stage/view/panel/preset_section.h"
 #include "stage/view/panel/sample_section.h"
+#include "stage/view/panel/timeline_bar.h"
 
 namespace flocksong {
 
 class Panel {
  public:
   static float width() { return std::round(22.5F * ImGui::GetFontSize()); }
+
+  // What it leaves for the sky.
+  static Area sky_of(const Readout& readout, Vec2 window);
 
   void note(const Readout& readout) { plots_.note(readout); }
   void draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load);
@@ -28,6 +32,7 @@ class Panel {
   Tab tab_ = kPlay;
   MidiTab midi_;
   Plots plots_;
+  TimelineBar timeline_;
   SampleSection samples_;
   PresetSection presets_;
   MacroEditor macro_editor_;

@@ -1,6 +1,6 @@
 #include "stage/view/widgets/command_widgets.h"
 
-#include "stage/view/panel/keys.h"
+#include "stage/view/widgets/keys.h"
 
 namespace flocksong {
 namespace {

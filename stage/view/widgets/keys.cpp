@@ -1,4 +1,4 @@
-#include "stage/view/panel/keys.h"
+#include "stage/view/widgets/keys.h"
 
 #include "stage/view/sky/colours.h"
 
