@@ -51,18 +51,23 @@ std::optional<Value> parse_object(std::string_view text) {
   return value;
 }
 
-std::optional<Value> find(Value object, std::string_view key) {
-  std::optional<Value> found;
-  if (!object.is_object()) return found;
-  const simdjson::dom::object fields = object;
-  for (auto field = fields.begin(), end = fields.end(); field != end; ++field) {
-    // Most of a take's reading is spent here, and the first letter rules out nearly all.
-    if (field.key_c_str()[0] == key[0] && field.key_equals(key)) found = field.value();
-  }
-  return found && !found->is_null() ? found : std::nullopt;
+Object::Object(Value value) {
+  simdjson::dom::object object;
+  if (value.get(object) != simdjson::SUCCESS) return;
+  fields.reserve(object.size());
+  for (const auto [name, field] : object) fields.emplace_back(name, field);
 }
 
-Value require(Value object, std::string_view key) {
+std::optional<Value> find(const Object& object, std::string_view key) {
+  for (size_t index = object.fields.size(); index-- > 0;) {
+    const auto& [name, value] = object.fields[index];
+    if (name.size() == key.size() && name[0] == key[0] && name == key)
+      return value.is_null() ? std::nullopt : std::optional(value);
+  }
+  return std::nullopt;
+}
+
+Value require(const Object& object, std::string_view key) {
   if (const auto value = find(object, key)) return *value;
   throw BadInput("'{}' is missing", key);
 }
@@ -82,18 +87,18 @@ std::string spelling_of(Value value) {
   return value.is_string() ? std::string(value.get_string().value()) : simdjson::minify(value);
 }
 
-bool flag(Value object, std::string_view key, bool otherwise) {
+bool flag(const Object& object, std::string_view key, bool otherwise) {
   const auto value = find(object, key);
   if (value && !value->is_bool()) throw BadInput("'{}' must be true or false", key);
   return value ? value->get_bool().value() : otherwise;
 }
 
-std::string remark(Value object, std::string_view key) {
+std::string remark(const Object& object, std::string_view key) {
   const auto value = find(object, key);
   return value && value->is_string() ? spelling_of(*value) : "";
 }
 
-std::vector<Value> list(Value object, std::string_view key) {
+std::vector<Value> list(const Object& object, std::string_view key) {
   std::vector<Value> items;
   const auto value = find(object, key);
   if (!value) return items;
@@ -102,7 +107,7 @@ std::vector<Value> list(Value object, std::string_view key) {
   return items;
 }
 
-std::map<std::string, Value> table(Value object, std::string_view key) {
+std::map<std::string, Value> table(const Object& object, std::string_view key) {
   std::map<std::string, Value> fields;
   const auto value = find(object, key);
   if (!value) return fields;

@@ -26,12 +26,12 @@ Vec3 as_position(Value value, std::string_view key) {
           size == 3 ? as_number(value.at(2), key) : 0};
 }
 
-std::optional<Vec3> find_position(Value object, std::string_view key) {
+std::optional<Vec3> find_position(const Object& object, std::string_view key) {
   const auto value = find(object, key);
   return value ? std::optional(as_position(*value, key)) : std::nullopt;
 }
 
-Space read_space(Value object, Space otherwise) {
+Space read_space(const Object& object, Space otherwise) {
   const auto name = find(object, "space");
   return name ? static_cast<Space>(index_of("space", text_of(*name, "space"), kSpaceNames)) : otherwise;
 }
@@ -41,7 +41,7 @@ BirdId read_id(Value value, BirdNames& names) {
   return names.id_of(spelling_of(value));
 }
 
-std::vector<std::pair<SampleRole, SampleNames>> read_samples(Value object, std::string_view key) {
+std::vector<std::pair<SampleRole, SampleNames>> read_samples(const Object& object, std::string_view key) {
   std::vector<std::pair<SampleRole, SampleNames>> samples;
   const auto changes = find(object, key);
   if (!changes) return samples;
@@ -58,7 +58,7 @@ std::vector<std::pair<SampleRole, SampleNames>> read_samples(Value object, std::
 }
 
 // A scale is its degrees, or a built-in name, and never a file.
-void read_changes(Value object, std::string_view key, std::vector<SoundEvent>& events) {
+void read_changes(const Object& object, std::string_view key, std::vector<SoundEvent>& events) {
   const auto changes = table(object, key);
   std::vector<double> cents;
   for (const Value degree : list(object, "degrees")) cents.push_back(as_number(degree, "degrees"));
@@ -84,7 +84,7 @@ void read_changes(Value object, std::string_view key, std::vector<SoundEvent>& e
   events.emplace_back(Tuning{Label(name ? text_of(*name, "harmony.scale") : "custom"), scale});
 }
 
-void read_macros(Value object, std::vector<SoundEvent>& events) {
+void read_macros(const Object& object, std::vector<SoundEvent>& events) {
   const auto entries = list(object, "macros");
   if (entries.empty()) return;
   if (entries.size() != kMacroCount) throw BadInput("'macros' must list all {}", kMacroCount);
@@ -98,7 +98,7 @@ void read_macros(Value object, std::vector<SoundEvent>& events) {
   events.emplace_back(macros);
 }
 
-bool read_source_scale(Value object, SourceScale& source_scale) {
+bool read_source_scale(const Object& object, SourceScale& source_scale) {
   const auto corners = list(object, "bounds");
   if (corners.empty()) return false;
   if (corners.size() != 2) throw BadInput("'bounds' must be two corners");
@@ -110,7 +110,7 @@ bool read_source_scale(Value object, SourceScale& source_scale) {
 
 Layout read_layout(std::span<const Value> speakers) {
   Layout layout{true, {}};
-  for (const Value entry : speakers) {
+  for (const Object entry : speakers) {
     layout.speakers.push_back(
         {text_of(require(entry, "name"), "name"), number<float>(entry, "angle", 0, 0, 360),
          number<int>(entry, "channel", {}, 1, kMostChannels), number<float>(entry, "trim", 0, -60, 12),
@@ -121,7 +121,7 @@ Layout read_layout(std::span<const Value> speakers) {
   return layout;
 }
 
-Measures read_measures(Value object, const TakeContext& context) {
+Measures read_measures(const Object& object, const TakeContext& context) {
   Measures m{.speed = context.source_scale.usual_speed(context.space)};
   for (const MeasureRow& row : measure_rows()) {
     const auto value = row.required ? require(object, row.name) : find(object, row.name);
@@ -140,11 +140,11 @@ Measures read_measures(Value object, const TakeContext& context) {
   return m;
 }
 
-Slices read_slices(Value flock, Space space) {
+Slices read_slices(const Object& flock, Space space) {
   const auto entries = list(flock, "slices");
   if (!entries.empty() && entries.size() != kSlices) throw BadInput("'slices' must list all {}", kSlices);
   Slices slices;
-  for (const Value entry : entries) {
+  for (const Object entry : entries) {
     slices.push_back({wrapped(space, as_position(require(entry, "position"), "position")),
                       number<float>(entry, "density", 0, 0), number<float>(entry, "bank", 0, 0),
                       number<float>(entry, "braking", 0, 0, 1.01), number<float>(entry, "fear", 0, 0, 1.01)});
@@ -152,10 +152,10 @@ Slices read_slices(Value flock, Space space) {
   return slices;
 }
 
-Observation read_step(Value object, double time_s, TakeContext& context) {
+Observation read_step(const Object& object, double time_s, TakeContext& context) {
   Observation step{.time_s = time_s, .space = context.space};
   if (const auto swarm = find(object, "swarm")) step.swarm = read_measures(*swarm, context);
-  for (const Value entry : list(object, "flocks")) {
+  for (const Object entry : list(object, "flocks")) {
     const auto state = find(entry, "state");
     step.flocks.push_back(
         {number<FlockId>(entry, "id", {}, 0, 1e15),
@@ -164,7 +164,7 @@ Observation read_step(Value object, double time_s, TakeContext& context) {
          read_measures(entry, context), number<FlockId>(entry, "split_from", kNoFlock, 0, 1e15),
          number<FlockId>(entry, "merged_into", kNoFlock, 0, 1e15), read_slices(entry, context.space)});
   }
-  for (const Value entry : list(object, "encounters")) {
+  for (const Object entry : list(object, "encounters")) {
     Encounter encounter{.time_s = number<double>(entry, "t", time_s),
                         .position = find_position(entry, "position").value_or(step.swarm.centroid),
                         .speed = number<float>(entry, "speed", 40)};
@@ -182,7 +182,7 @@ Observation read_step(Value object, double time_s, TakeContext& context) {
   return step;
 }
 
-void read_gesture(Value object, std::vector<SoundEvent>& events) {
+void read_gesture(const Object& object, std::vector<SoundEvent>& events) {
   const auto name = find(object, "do");
   if (!name) return;
   const auto action = find_action(text_of(*name, "do"));
@@ -202,7 +202,7 @@ RunSetup parse_take_header(std::string_view text) {
     throw BadInput(R"(a take starts with a header on one line, as {{"format":"{}","version":{}}})",
                    kTakeFormat, kTakeVersion);
   }
-  const Value object = *parsed;
+  const Object object = *parsed;
   if (number<double>(object, "version", {}) != kTakeVersion)
     throw BadInput("this release reads version {} of the format only", kTakeVersion);
 
@@ -239,7 +239,7 @@ RunSetup parse_take_header(std::string_view text) {
 std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& context) {
   const auto parsed = parse_object(text);
   if (!parsed) return std::nullopt;
-  const Value object = *parsed;
+  const Object object = *parsed;
   TakeLine line{number<double>(object, "t", {}, 0, kLongestTakeS)};
   context.space = read_space(object, context.space);
 
@@ -262,7 +262,7 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
   if (find(object, "swarm") || find(object, "flocks") || find(object, "encounters")) {
     line.moments.emplace_back(read_step(object, line.time_s, context));
   }
-  for (const Value entry : list(object, "birds")) {
+  for (const Object entry : list(object, "birds")) {
     const auto velocity = find_position(entry, "velocity");
     line.birds.push_back(
         {.position = wrapped(context.space, as_position(require(entry, "position"), "position")),
