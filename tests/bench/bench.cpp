@@ -11,6 +11,7 @@
 #include "core/workers.h"
 #include "stage/run/offline/render.h"
 #include "stage/run/prepared_run.h"
+#include "stage/takes/take_scout.h"
 #include "stage/tracks/track_file_source.h"
 #include "tests/support/scratch.h"
 
@@ -51,8 +52,14 @@ void grains(benchmark::State& state) {
   double modes = 0;
   while (state.KeepRunning()) {
     for (size_t sounding = pool.sounding(); sounding < 250; ++sounding) {
-      pool.schedule({now + SampleTime{static_cast<int64_t>(random.below(kBlockSize))},
-                     random.between(200, 4000), 0.024F, 0.7F, random.uniform(), 1, 0.05F, kString});
+      pool.schedule({.at = now + SampleTime{static_cast<int64_t>(random.below(kBlockSize))},
+                     .hz = random.between(200, 4000),
+                     .gain = 0.024F,
+                     .hardness = 0.7F,
+                     .pan = random.uniform(),
+                     .wetness = 1,
+                     .seconds = 0.05F,
+                     .material = kString});
     }
     Block send{};
     clear(speakers);
@@ -212,15 +219,15 @@ double thread_seconds() {
 }
 
 // New flocks every second keep all 24 voices sounding, and long grains keep their pool full.
-void time_callbacks(benchmark::State& state, const std::string& sample) {
+void time_callbacks(benchmark::State& state, const std::string& sample, const std::string& speakers = "8") {
   const PreparedRun run = prepare({.sets = {"drone.voices=16", "drone.release=20", "drone.timbre=strings",
                                             "grain.density=300", "grain.decay=4"},
-                                   .speakers = "8"});
+                                   .speakers = speakers});
   Player player(run.setup, {.journal = true, .tape = true});
   for (const SampleRole role : kEachRole)
     player.controls.push(SampleMix{role, nullptr, run.samples->load(sample)});
   player.set_taping(true);
-  std::vector<float> samples(size_t{8} * 64);
+  std::vector<float> samples(size_t{64} * run.setup.sound.layout.channels());
   std::vector<double> seconds;
   Random random(1);
   Meters meters;
@@ -247,6 +254,41 @@ void time_callbacks(benchmark::State& state, const std::string& sample) {
 }
 void callback(benchmark::State& state) { time_callbacks(state, ""); }
 BENCHMARK(callback)->Iterations(30000);
+void callback_binaural(benchmark::State& state) { time_callbacks(state, "", "binaural"); }
+BENCHMARK(callback_binaural)->Iterations(30000);
+
+// To minute 50 of an hour's take, each as a share of the time that it takes to render that far.
+void seek(benchmark::State& state) {
+  constexpr double kToS = 3000;
+  const Scratch scratch;
+  const Request request{.source = scratch.path() / "hour.jsonl"};
+  const auto rendered = [&](const Request& what, const RenderJob& job) {
+    render(prepare(what), job, [](double /*share*/) { return true; });
+  };
+  const auto seconds_of = [](const auto& work) {
+    const double began = thread_seconds();
+    work();
+    return thread_seconds() - began;
+  };
+  rendered({}, {.output = scratch.path() / "a.wav", .take = request.source, .seconds = 1, .start_s = 3599});
+  while (state.KeepRunning()) {
+    const double whole_s = seconds_of(
+        [&] { rendered(request, {.output = scratch.path() / "a.wav", .seconds = 1, .start_s = kToS}); });
+    state.counters["cold"] = seconds_of([&] {
+                               const PreparedRun run = prepare(request);
+                               Engine engine = run.engine();
+                               while (engine.now_s() < kToS) engine.skip_block(samples_in(kToS, kRate));
+                             }) /
+                             whole_s;
+    const PreparedRun run = prepare(request);
+    TakeScout scout(*run.take, run.setup, *run.samples);
+    while (scout.explore()) {
+    }
+    state.counters["warm"] = seconds_of([&] { scout.reach(kToS, {}, [] { return false; }); }) / whole_s;
+    state.counters["ns"] = 1e9 * whole_s;
+  }
+}
+BENCHMARK(seek)->Iterations(1);
 
 // A sustained tone, so that every slice is long, and at a higher rate than the built-in ones, which costs
 // more.

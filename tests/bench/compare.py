@@ -13,6 +13,7 @@ import supercollider
 
 SECONDS = 10
 SAMPLES = 48000 * SECONDS
+COUNTERS = ("ns", "bytes", "share", "voices", "grains", "cold", "warm")
 
 
 def csound(work: int, seconds: int, folder: Path) -> list[str]:
@@ -34,7 +35,7 @@ def ours(pattern: str) -> dict[str, float]:
     command = [sys.argv[1], f"--benchmark_filter={pattern}", "--benchmark_format=json"]
     cases = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["benchmarks"]
     return {case["name"].split("/iterations")[0] + " " + counter: case[counter]
-            for case in cases for counter in ("ns", "bytes", "share", "voices", "grains") if counter in case}
+            for case in cases for counter in COUNTERS if counter in case}
 
 
 def one_round() -> dict[str, float]:
@@ -63,12 +64,13 @@ MARKS = [
     ("Rendering dusk against real time", "sample ns", "render_dusk ns", 100, None),
     ("Callback's share of its deadline, 99.9th percentile", "callback share", "one", None, 0.25),
     ("The same, with samples", "callback_sampled share", "one", None, 0.25),
+    ("The same, synthesized, on headphones", "callback_binaural share", "one", None, 0.25),
 ]
 
 rounds = [one_round() for _ in range(int(sys.argv[2]))]
 for name in rounds[0]:
     print(f"{name:28}{median(figures[name] for figures in rounds):14.3f}")
-for name, value in ours("^(bad_case|load_tracks)").items():
+for name, value in ours("^(bad_case|load_tracks|seek)").items():
     print(f"{name:28}{value:14.3g}")
 print()
 for what, above, below, least, most in MARKS:
