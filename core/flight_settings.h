@@ -70,6 +70,13 @@ struct FearSettings {
   float speed_percent = 30;
 };
 
+enum class VisitorRole : uint8_t { hawk, lure, bird };
+
+struct VisitorSettings {
+  VisitorRole role = VisitorRole::hawk;
+  float lure_px = 400;
+};
+
 struct FlightSettings {
   Space space = Space::torus;
   int count = 120;
@@ -80,6 +87,7 @@ struct FlightSettings {
   BrakingSettings braking;
   HawkSettings hawk;
   FearSettings fear;
+  VisitorSettings visitors;
 
   bool is_banked() const { return space == Space::sky && sky.flight == Flight::banked; }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/centroid.h"
 #include "core/flight/braking.h"
@@ -120,7 +121,8 @@ void Swarm::step(const FlightSettings& settings) {
 
 bool Swarm::alarm_is_spreading() {
   const auto any_bird = [&](auto is) { return std::any_of(birds().begin(), birds().end(), is); };
-  if (hawk_ && any_bird([](const Bird& bird) { return bird.escape == 1; })) last_fright_step_ = steps_;
+  if ((hawk_ || !visitors_.empty()) && any_bird([](const Bird& bird) { return bird.escape == 1; }))
+    last_fright_step_ = steps_;
   return steps_ - last_fright_step_ <= kAlarmNewsSteps &&
          any_bird([](const Bird& bird) { return bird.fear > kContagiousFear; });
 }
@@ -191,6 +193,25 @@ void Swarm::move_steered_pack(const Moment& moment, uint32_t pack) {
   }
 }
 
+Vec3 Swarm::heed_others(const FlightSettings& settings, Bird& bird, Vec3 force) const {
+  const auto from_one_within = [&](VisitorRole role, float reach_px) {
+    return settings.visitors.role == role ? from_nearest(visitors_, reach_px, settings.space, bird.position)
+                                          : std::nullopt;
+  };
+  if (const auto out = from_one_within(VisitorRole::lure, settings.visitors.lure_px)) {
+    // It lets go of those that are near, so that they wheel round it and do not pile up.
+    const float urge = std::clamp(glm::length(*out) / 120 - 0.5F, 0.0F, 1.0F);
+    force +=
+        urge * swerve(-*out, settings.flocking.max_speed, bird.velocity, 2 * settings.flocking.max_force);
+  }
+  auto from_hawk = from_one_within(VisitorRole::hawk, settings.hawk.escape_radius_px);
+  if (hawk_) {
+    const Vec3 out = offset(settings.space, hawk_->position, bird.position);
+    if (!from_hawk || squared(out) < squared(*from_hawk)) from_hawk = out;
+  }
+  return flee(bird, settings, from_hawk, force);
+}
+
 Vec3 Swarm::obey_gestures(const FlockingSettings& rules, const Bird& bird, Vec3 force) const {
   if (scatter_steps_ > 0) {
     Random own(scatter_seed_, bird.id);
@@ -214,11 +235,20 @@ Bird Swarm::newcomer(const FlightSettings& settings, BirdId id) {
 
 // Birds come and go a few at a time, so that flocks swell and thin instead of jumping.
 void Swarm::fit_count(const FlightSettings& settings) {
+  if (std::exchange(visitors_fly_, settings.visitors.role == VisitorRole::bird && !visitors_.empty()))
+    std::erase_if(next_, [](const Bird& bird) { return bird.id >= kMostBirds; });
   const auto now = static_cast<int>(next_.size());
   const int pace = std::max(2, now / 25);
   const auto wanted = static_cast<BirdId>(std::clamp(settings.count, now - pace, now + pace));
   if (wanted < next_.size()) std::erase_if(next_, [&](const Bird& bird) { return bird.id >= wanted; });
   while (next_.size() < wanted) next_.push_back(newcomer(settings, static_cast<BirdId>(next_.size())));
+  if (!visitors_fly_) return;
+  for (const Visitor& visitor : visitors_) {
+    // A hand is far quicker than a bird, and the others would be dragged after it.
+    next_.push_back({.position = wrapped(settings.space, visitor.position),
+                     .velocity = capped(visitor.velocity, 2 * settings.flocking.max_speed),
+                     .id = visitor.bird_id()});
+  }
 }
 
 template <class Change>

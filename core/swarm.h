@@ -9,6 +9,7 @@
 
 #include "core/flight/banked.h"
 #include "core/flight/hawk.h"
+#include "core/flight/visitors.h"
 #include "core/search/neighbour_index.h"
 
 namespace flocksong {
@@ -31,6 +32,8 @@ class Swarm {
   void kick(float strength = 1);
   // While it has a place, the pointer is the hawk.
   void point(std::optional<Vec3> position) { pointer_ = position; }
+  // They stay until the next call.
+  void receive(std::span<const Visitor> visitors) { visitors_.assign(visitors.begin(), visitors.end()); }
 
   const NeighbourIndex& index() const { return index_; }
   std::span<const Bird> birds() const { return index_.birds(); }
@@ -54,11 +57,10 @@ class Swarm {
   void look_about(const Moment& moment, uint32_t pack, std::span<Bird> after) const;
   Vec3 heed_danger_and_gestures(const FlightSettings& settings, Bird& bird, Vec3 force) const {
     if (gather_steps_ > 0 || scatter_steps_ > 0) force = obey_gestures(settings.flocking, bird, force);
-    if (!hawk_ && bird.escape == 0) return force;
-    return flee(bird, settings,
-                hawk_ ? std::optional(offset(settings.space, hawk_->position, bird.position)) : std::nullopt,
-                force);
+    if (!hawk_ && visitors_.empty() && bird.escape == 0) return force;
+    return heed_others(settings, bird, force);
   }
+  Vec3 heed_others(const FlightSettings& settings, Bird& bird, Vec3 force) const;
   Vec3 obey_gestures(const FlockingSettings& rules, const Bird& bird, Vec3 force) const;
   Bird newcomer(const FlightSettings& settings, BirdId id);
   void fit_count(const FlightSettings& settings);
@@ -74,6 +76,8 @@ class Swarm {
 
   std::optional<Hawk> hawk_;
   std::optional<Vec3> pointer_;
+  std::vector<Visitor> visitors_;
+  bool visitors_fly_ = false;  // Some of the birds are theirs.
   double hawk_clock_s_ = 0;
   float since_kick_s_ = 0;
   int64_t last_fright_step_ = INT32_MIN;
