@@ -13,7 +13,9 @@ Cue thin(const Observation& observation) {
           .encounter_count = std::max(observation.encounter_count, static_cast<int>(listed)),
           .saturated = observation.saturated,
           .hawk = observation.hawk,
-          .rider = observation.rider};
+          .rider = observation.rider,
+          .visitors = observation.visitors,
+          .visitor_motion = observation.visitor_motion};
 
   std::vector<Flock> flocks = observation.flocks;
   if (flocks.size() > kCueFlocks) {
@@ -46,7 +48,9 @@ Observation widen(const Cue& cue) {
           cue.encounter_count,
           cue.saturated,
           cue.hawk,
-          cue.rider};
+          cue.rider,
+          cue.visitors,
+          cue.visitor_motion};
 }
 
 }  // namespace flocksong

@@ -21,6 +21,8 @@ struct Cue {
   bool saturated = false;
   std::optional<Vec3> hawk;
   std::optional<Vec3> rider;
+  Visitors visitors;
+  float visitor_motion = 0;
 };
 
 // Keeps the largest flocks that can sound, and encounters evenly through the step.

@@ -52,6 +52,7 @@ void Ensemble::sound(const Grid::Grain& grain, const SoundSettings& settings) {
 
 void Ensemble::hear(const Cue& cue, SampleTime at, const SoundSettings& settings) {
   if (asleep_) return;
+  context_.linger_s = settings.linger_s;
   overview_.hear(cue, context_);
   allocator_.hear(cue, settings, context_, harmony_);
   trigger_.gauge(cue, settings.grain, context_.source_scale);

@@ -165,7 +165,10 @@ enum class Trait : uint8_t {
   folding,
   flocks,
   encounters,
-  strays
+  strays,
+  visitors,
+  motion,
+  sleep
 };
 
 // What is heard of a measure. gauges.h defines each.
@@ -205,6 +208,7 @@ struct DeskSettings {
 struct SoundSettings {
   float master_db = 0;
   bool speaker_test = false;
+  float linger_s = 60;  // In an empty room, before it sleeps.
   TempoSettings tempo;
   HarmonySettings harmony;
   DroneSettings drone;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/bird.h"
-#include "core/fixed_vector.h"
+#include "core/flight/visitors.h"
 
 namespace flocksong {
 
@@ -79,6 +79,8 @@ struct Observation {
   bool saturated = false;   // Some birds were too crowded for all their encounters to be followed.
   std::optional<Vec3> hawk;
   std::optional<Vec3> rider;  // The bird that carries the camera, if one does.
+  Visitors visitors;
+  float visitor_motion = 0;  // The sum of their speeds, in widths of the picture a second.
 
   // Null if there is none.
   const Flock* largest_flock() const {

@@ -30,6 +30,10 @@ struct MappingContext {
   int flocks = 0;
   float encounter_rate = 0;  // A second.
   float strays = 0;          // The share of birds that are in no flock.
+  float visitors = 0;
+  float visitor_motion = 0;
+  float empty_s = 0;
+  float linger_s = 60;
 
   Gauges of_flocks;  // All flocks' traits together, so that one is heard against the others.
 

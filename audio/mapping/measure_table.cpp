@@ -99,6 +99,21 @@ float stretch_encounters(const Measures& /*m*/, const MappingContext& context) {
 
 float stretch_strays(const Measures& /*m*/, const MappingContext& context) { return context.strays; }
 
+// One is half way.
+float stretch_visitors(const Measures& /*m*/, const MappingContext& context) {
+  return soft(context.visitors);
+}
+
+// Half way is one who crosses the picture in five seconds.
+float stretch_motion(const Measures& /*m*/, const MappingContext& context) {
+  return soft(5 * context.visitor_motion);
+}
+
+// It dozes off for a third as long as it has lingered, and wakes at once.
+float stretch_sleep(const Measures& /*m*/, const MappingContext& context) {
+  return 3 * (context.empty_s / context.linger_s - 1);
+}
+
 // Takes and OSC list them in this order.
 // clang-format off
 constexpr std::array kMeasures{
@@ -142,6 +157,9 @@ constexpr std::array kMeasures{
     MeasureRow{.name = "flocks", .source = Trait::flocks, .stretch = stretch_flocks},
     MeasureRow{.name = "encounters", .source = Trait::encounters, .stretch = stretch_encounters},
     MeasureRow{.name = "strays", .source = Trait::strays, .stretch = stretch_strays},
+    MeasureRow{.name = "visitors", .source = Trait::visitors, .stretch = stretch_visitors},
+    MeasureRow{.name = "motion", .source = Trait::motion, .stretch = stretch_motion},
+    MeasureRow{.name = "sleep", .source = Trait::sleep, .stretch = stretch_sleep},
 };
 // clang-format on
 

@@ -26,9 +26,11 @@ std::vector<bool> players_keys(std::span<const ParamId> borrowed) {
 }
 
 bool reaches_the_swarm(ParamId id) {
+  constexpr std::array kFramingKeys{"view.camera", "view.scene", "view.bearing", "view.tilt",
+                                    "view.distance"};
   const std::string_view group = parameter(id).group();
   return parameter(id).layer == Layer::swarm || group == "macro" || group == "weather" ||
-         group == "tracker" || parameter(id).key == "view.camera";
+         group == "tracker" || std::ranges::count(kFramingKeys, parameter(id).key) > 0;
 }
 
 void copy_rows(const Patch& from, const std::vector<bool>& taken, Patch& to) {
@@ -72,6 +74,13 @@ std::vector<SoundEvent> changes_between(const Patch& from, const Patch& to) {
   if (to.tuning != from.tuning) changes.emplace_back(to.tuning);
   if (to.macros != from.macros) changes.emplace_back(to.macros);
   return changes;
+}
+
+Corners corners_of(const Patch& patch) {
+  static const ParamId first = parameter_id("sensor.top_left_x");
+  Corners corners;
+  std::copy_n(&patch.values[first], corners.size(), corners.begin());
+  return corners;
 }
 
 Gesture fade_at_once(bool in) { return {.action = in ? Action::fade_in : Action::fade_out, .seconds = 0}; }
@@ -129,7 +138,8 @@ Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent,
 
 void Conductor::obey(const Command& command) {
   route ? route(command) : carry_out(command);
-  ++touches_;
+  // A visitor changes nothing, and so does not keep a kiosk from drifting home.
+  if (!std::holds_alternative<Visit>(command)) ++touches_;
 }
 
 void Conductor::carry_out(const Command& command) {
@@ -174,6 +184,7 @@ void Conductor::carry_out(const Command& command) {
                    rereading_[sample.role] = true;
                    name_sample(sample.role, sample.name);
                  },
+                 [&](const Visit& visit) { crowd_.note(visit, corners_of(patch_), now_s_); },
                  [&](const Point& point) {
                    check_position(point.position);
                    orders_.standing.pointer = point.position;
@@ -335,6 +346,8 @@ bool Conductor::State::is_edited() const {
 
 void Conductor::advance(double now_s) {
   now_s_ = now_s;
+  static const ParamId timeout_id = parameter_id("visitors.timeout");
+  crowd_.advance(now_s, patch_.values[timeout_id]);
   if (!morph_) return;
   const float progress =
       morph_->seconds > 0 ? static_cast<float>((now_s - morph_->start_s) / morph_->seconds) : 1;
@@ -395,6 +408,7 @@ std::vector<SoundEvent> Conductor::drain_sound_events() {
 SwarmOrders Conductor::drain_swarm_orders() {
   SwarmOrders orders = std::exchange(orders_, {.standing = orders_.standing});
   if (std::exchange(swarm_behind_, false)) orders.patch = patch_;
+  orders.visitors = crowd_.visitors();
   return orders;
 }
 

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "stage/config/preset.h"
-#include "stage/params/command.h"
+#include "stage/control/crowd.h"
 #include "stage/samples/sample_bank.h"
 
 namespace flocksong {
@@ -25,6 +25,7 @@ struct SwarmOrders {
   std::vector<Gesture> gestures;
   std::optional<uint64_t> new_seed;  // Start again with other birds.
   Standing standing;
+  std::vector<Visitor> visitors;  // All of them. In the picture, until the Feeder has put them on the stage.
 
   // A second of the same kind within one step would add nothing.
   void add(const Gesture& gesture) {
@@ -92,6 +93,7 @@ class Conductor {
   void restore(const State& state, float seconds);
 
   double now_s() const { return now_s_; }
+  const Crowd& crowd() const { return crowd_; }
   const Patch& patch() const { return patch_; }
   const std::string& preset_name() const { return preset_name_; }
   const SampleBank& bank() const { return *bank_; }
@@ -143,6 +145,7 @@ class Conductor {
   bool paused_ = false;
   std::string preset_name_;
   std::string marked_name_;
+  Crowd crowd_;
   std::optional<Morph> morph_;
   double now_s_ = 0;
   std::array<bool, kSampleRoles> rereading_{};

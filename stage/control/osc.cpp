@@ -88,13 +88,48 @@ Command read_parameter(std::string_view path, const Arguments& arguments) {
   return SetParameter{id, named ? parameter(id).parse(*arguments.text(0)) : arguments.number(0)};
 }
 
-Sighting read_sighting(const Arguments& arguments) {
-  arguments.expect(3, 4, "an id, x, y and perhaps z");
+std::string read_id(const Arguments& arguments) {
   std::string id = arguments.text(0) != nullptr ? *arguments.text(0) : fmt::format("{}", arguments.exact(0));
   if (id.size() > kLongestId) throw BadInput("an id has at most {} bytes", kLongestId);
+  return id;
+}
+
+Visit read_visit(const Arguments& arguments) {
+  if (arguments.size() != 1) arguments.expect(3, 3, "an id, x and y, or an id alone to leave");
+  return {Visit::Via::osc, Label(read_id(arguments)),
+          arguments.size() == 3 ? std::optional(glm::vec2(arguments.position(1))) : std::nullopt};
+}
+
+TuioMessage read_tuio(std::string_view profile, const Arguments& arguments) {
+  index_of("TUIO profile", profile, std::array{"2Dcur", "2Dobj", "2Dblb"});
+  const std::string word = arguments.size() > 0 && arguments.text(0) != nullptr ? *arguments.text(0) : "";
+  const auto whole = [&](size_t index) {
+    return static_cast<int32_t>(std::clamp<double>(arguments.exact(index), INT32_MIN, INT32_MAX));
+  };
+  if (word == "alive") {
+    TuioMessage::Alive alive;
+    for (size_t index = 1; index < arguments.size(); ++index) alive.sessions.push_back(whole(index));
+    return {std::string(profile), alive};
+  }
+  if (word == "set") {
+    // An object has its class first.
+    const size_t x = profile == "2Dobj" ? 3 : 2;
+    arguments.expect(x + 2, SIZE_MAX, "a session and a place");
+    return {std::string(profile), TuioMessage::Set{whole(1), {arguments.number(x), arguments.number(x + 1)}}};
+  }
+  index_of("TUIO message", word, std::array{"source", "alive", "set", "fseq"});
+  arguments.expect(2, 2, "one value after its word");
+  if (word == "fseq") return {std::string(profile), TuioMessage::Fseq{whole(1)}};
+  return {std::string(profile),
+          TuioMessage::Source{arguments.text(1) != nullptr ? std::string(shortened(*arguments.text(1), 200))
+                                                           : ""}};
+}
+
+Sighting read_sighting(const Arguments& arguments) {
+  arguments.expect(3, 4, "an id, x, y and perhaps z");
   if (!(glm::length(arguments.position(1)) < 1e9F))
     throw BadInput("a place must be within 1e9 of the origin");
-  return {std::move(id), arguments.position(1), arguments.size() == 4};
+  return {read_id(arguments), arguments.position(1), arguments.size() == 4};
 }
 
 std::vector<OscArgument> arguments_of(const osc::ReceivedMessage& message) {
@@ -130,7 +165,7 @@ bool holds_blob(std::string_view message) {
 
 const std::vector<std::string>& all_addresses() {
   static const auto addresses = [] {
-    std::vector<std::string> paths{"track", "preset", "note", "pointer"};
+    std::vector<std::string> paths{"track", "preset", "note", "pointer", "visitor"};
     for (const GestureRow& row : gesture_rows()) {
       if (!row.internal) paths.push_back(fmt::format("do/{}", row.name));
       if (row.has_strength) paths.push_back(fmt::format("hit/{}", row.name));
@@ -231,9 +266,11 @@ std::vector<std::string> addresses_meant_by(std::string_view pattern) {
 
 OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values) {
   const Arguments arguments(std::move(values));
+  if (address.starts_with("/tuio/")) return read_tuio(address.substr(6), arguments);
   if (!address.starts_with(kPrefix)) throw BadInput("addresses start with {}", kPrefix);
   const std::string_view path = address.substr(kPrefix.size());
   if (path == "track") return read_sighting(arguments);
+  if (path == "visitor") return read_visit(arguments);
   if (path.starts_with("do/")) return read_gesture(path.substr(3), arguments);
   if (path.starts_with("hit/")) return read_hit(path.substr(4), arguments);
   if (path == "preset") {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "audio/cue.h"
-#include "stage/params/command.h"
+#include "stage/control/tuio.h"
 
 namespace flocksong {
 
@@ -23,7 +23,7 @@ struct Refusal {
 };
 
 using OscArgument = std::variant<double, std::string>;
-using OscMeaning = std::variant<Command, Sighting, Refusal>;
+using OscMeaning = std::variant<Command, Sighting, TuioMessage, Refusal>;
 
 struct OscRequest {
   std::string address;

@@ -15,6 +15,10 @@ std::string OscInput::act_on(const OscRequest& request, Conductor& conductor) {
                           if (!tracker_->see(sighting))
                             throw BadInput("more than {} animals", LiveTrackerSource::kMostAnimals);
                         },
+                        [&](const TuioMessage& message) {
+                          for (const Visit& visit : tuio_.hear(message, conductor.now_s()))
+                            conductor.obey(visit);
+                        },
                         [](const Refusal& refusal) { throw BadInput("{}", refusal.why); }},
              request.meaning);
   const auto* change = std::get_if<SetParameter>(std::get_if<Command>(&request.meaning));

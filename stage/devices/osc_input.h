@@ -23,6 +23,7 @@ class OscInput {
   UdpSocket socket_;
   LiveTrackerSource* tracker_;
   bool logs_refusals_;
+  Tuio tuio_;
 };
 
 }  // namespace flocksong

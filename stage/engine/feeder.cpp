@@ -8,14 +8,8 @@ Feeder::Feeder(Source& source, Player& player, const RunSetup& setup)
       sample_rate_(setup.sound.sample_rate),
       slip_(player.now()),
       input_at_(player.now()),
-      performers_{player.performer()} {
-  choose_camera(setup.patch.values[camera_id_]);
-}
-
-void Feeder::choose_camera(float choice) {
-  rider_ =
-      static_cast<Camera>(choice) == Camera::bird ? std::optional(rider_.value_or(Rider())) : std::nullopt;
-}
+      performers_{player.performer()},
+      staging_(setup) {}
 
 void Feeder::feed_input(SampleTime horizon) {
   for (Block block; input_at_ < horizon && source_.has_input() && !player_.input.full();
@@ -26,18 +20,18 @@ void Feeder::feed_input(SampleTime horizon) {
 }
 
 void Feeder::pass(Observation observation, SampleTime at) {
-  if (rider_ && !observation.rider && observation.space == Space::sky)
-    observation.rider = rider_->follow(source_.birds(), observation.swarm);
+  staging_.complete(observation, source_);
   const Cue cue = thin(observation);
   player_.moments.push({at, cue});
   if (on_step) on_step(observation, cue, at);
 }
 
 bool Feeder::feed_one(SampleTime horizon) {
-  const SwarmOrders orders =
+  SwarmOrders orders =
       mailbox.drain_orders(std::min(std::max(sample_of(source_.next_time()), player_.now()), horizon));
   standing_ = orders.standing;
-  if (orders.patch) choose_camera(orders.patch->values[camera_id_]);
+  if (orders.patch) staging_.adopt(*orders.patch);
+  staging_.receive(orders.visitors);
   source_.obey(orders);
   feed_input(horizon);
 
@@ -60,8 +54,7 @@ bool Feeder::feed_one(SampleTime horizon) {
     pass(last_.emplace(std::move(*observation)), at);
   } else {
     const SoundEvent& event = std::get<SoundEvent>(moment);
-    if (const auto* change = std::get_if<SetParameter>(&event); change != nullptr && change->id == camera_id_)
-      choose_camera(change->value);
+    staging_.note(event);
     player_.moments.push({at, event});
     mailbox.report(event);
   }

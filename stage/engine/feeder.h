@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "stage/engine/player.h"
-#include "stage/engine/rider.h"
+#include "stage/engine/staging.h"
 #include "stage/engine/swarm_mailbox.h"
 #include "stage/sources/source.h"
 
@@ -37,13 +37,13 @@ class Feeder {
   SwarmMailbox mailbox;  // For any thread.
 
   Source& source() { return source_; }
+  const Framing& framing() const { return staging_.framing(); }
   bool resting() const { return standing_.resting; }
   // Where a time of the source's falls on the sound's clock, with all that has slipped so far.
   SampleTime sample_of(SourceTime time) const { return samples_in(time.seconds, sample_rate_) + slip_; }
 
  private:
   void feed_input(SampleTime horizon);
-  void choose_camera(float choice);
   void pass(Observation observation, SampleTime at);
 
   Source& source_;
@@ -56,8 +56,7 @@ class Feeder {
   bool paused_ = false;
   std::vector<std::shared_ptr<const Performer>> performers_;  // Until the player has let go.
   std::optional<Observation> last_;
-  std::optional<Rider> rider_;  // While the camera is a bird's.
-  ParamId camera_id_ = parameter_id("view.camera");
+  Staging staging_;
 };
 
 }  // namespace flocksong

@@ -23,6 +23,8 @@ class SwarmMailbox {
   void post(SwarmOrders orders, std::optional<SampleTime> at = std::nullopt) {
     constexpr size_t kMostWaiting = 256;
     const std::scoped_lock lock(mutex_);
+    // They never wait, and hurry nothing that does.
+    visitors_ = std::move(orders.visitors);
     const bool stands = std::exchange(posted_, orders.standing) == orders.standing;
     if (stands && !orders.patch && !orders.new_seed && orders.gestures.empty()) return;
     waiting_.emplace_back(at.value_or(SampleTime{}), std::move(orders));
@@ -37,6 +39,7 @@ class SwarmMailbox {
   SwarmOrders drain_orders(SampleTime at = kNever) {
     const std::scoped_lock lock(mutex_);
     take_until(at);
+    orders_.visitors = visitors_;
     return std::exchange(orders_, {.standing = orders_.standing});
   }
   // A change that the sound has had from the source.
@@ -60,6 +63,7 @@ class SwarmMailbox {
   std::deque<std::pair<SampleTime, SwarmOrders>> waiting_;
   SwarmOrders::Standing posted_;
   SwarmOrders orders_;
+  std::vector<Visitor> visitors_;
   std::vector<Report> reports_;
 };
 

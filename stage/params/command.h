@@ -1,6 +1,7 @@
 // What mouse, keys, MIDI, OSC and shows can ask for, and what of it reaches the sound.
 #pragma once
 
+#include <glm/vec2.hpp>
 #include <variant>
 
 #include "audio/mapping/expression.h"
@@ -40,6 +41,15 @@ struct Point {
   std::optional<Vec3> position;
 };
 
+// Someone is at this place in the picture, from 0 to 1 across and down, or with none has left.
+struct Visit {
+  enum class Via : uint8_t { osc, tuio, screen, phone };
+
+  Via via;
+  Label id;
+  std::optional<glm::vec2> place;
+};
+
 // It also chooses the scene that shows it.
 struct ShowPicture {
   std::string path;
@@ -51,8 +61,8 @@ struct NameSample {
   std::string name;
 };
 
-using Command =
-    std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning, ShowPicture, NameSample, Macros>;
+using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning, ShowPicture,
+                             NameSample, Macros, Visit>;
 
 struct Ceiling {
   float db;

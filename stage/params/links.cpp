@@ -25,7 +25,7 @@ std::span<const std::string_view> link_targets() {
       "drone.sample_length", "drone.sample_travel",
       "grain.sample_blend", "grain.sample_root", "grain.sample_shift", "grain.sample_start", "grain.sample_end",
       "grain.sample_length", "input.length",
-      "tempo.pull", "tempo.swing", "tempo.bar",
+      "tempo.pull", "tempo.swing", "tempo.bar", "master.level",
   });
   // clang-format on
   return kKeys;

@@ -367,6 +367,24 @@ void add_view(Table& t) {
   t.toggle("midi.extra_controls", "Send extra controls", AT(performance.midi_extra_controls), "With --midi-out, each voice also has CC 1, 10 and 16 to 19, which plain MPE does not.");
   t.toggle("midi.program_change", "Obey program changes", AT(performance.midi_program_change), "A program change recalls the preset of its number. Many devices and files send one unasked.");
 }
+
+template <size_t... kIndex>
+void add_visitors(Table& t, std::index_sequence<kIndex...> /*coordinates*/) {
+  t.layer(Layer::swarm);
+  t.choice("visitors.role", "Role", AT(flight.visitors.role), {"hawk", "lure", "bird"}, "Birds flee a hawk within hawk.escape_radius, fly to a lure, and flock with one more bird.");
+  t.add("visitors.reach", "Lure's reach", AT(flight.visitors.lure_px), {100, 3000, "px", Curve::logarithmic}, "How far off a lure is noticed.");
+  t.layer(Layer::sound);
+  t.add("visitors.linger", "Linger", AT(sound.linger_s), {1, 3600, "s", Curve::logarithmic}, "Once the room has been empty for this long, the source called sleep begins to rise.").kept = true;
+  t.layer(Layer::control);
+  t.add("visitors.timeout", "Timeout", AT(performance.visitor_timeout_s), {0.2F, 600, "s", Curve::logarithmic}, "One whose sensor says nothing for this long fades away.");
+  const auto corner = [&](size_t index, Parameter::Member member) {
+    const std::string name = fmt::format("{}_{}", kCornerNames[index / 2], index % 2 == 0 ? 'x' : 'y');
+    std::string label = name;
+    std::ranges::replace(label, '_', ' ');
+    t.add("sensor." + name, label, member, {-10, 10, ""}, "Where OSC and TUIO have this corner of the picture.");
+  };
+  (corner(kIndex, AT(performance.corners[kIndex])), ...);
+}
 // clang-format on
 
 }  // namespace
@@ -387,6 +405,7 @@ std::span<const Parameter> parameters() {
     add_macros(table, std::make_index_sequence<kMacroCount>());
     add_desk(table);
     add_view(table);
+    add_visitors(table, std::make_index_sequence<8>());
     return table.finish();
   }();
   return rows;

@@ -49,6 +49,9 @@ enum class TempoSource : uint8_t { own, midi, jack };
 
 enum class RecordFormat : uint8_t { wav, flac };
 
+constexpr std::array<std::string_view, 4> kCornerNames{"top_left", "top_right", "bottom_right",
+                                                       "bottom_left"};
+
 struct PerformanceSettings {
   float weather = 0.5F;
   float weather_period_s = 30;
@@ -67,6 +70,9 @@ struct PerformanceSettings {
   bool midi_program_change = true;
   bool midi_extra_controls = true;
   float tracker_timeout_s = 1;
+  float visitor_timeout_s = 2;
+  // Where a sensor has the picture's corners, clockwise from the top left: x and then y.
+  std::array<float, 8> corners{0, 0, 1, 0, 1, 1, 0, 1};
   TempoSource tempo_source = TempoSource::own;
   float tempo_offset_ms = 0;
   RecordFormat record_format = RecordFormat::wav;

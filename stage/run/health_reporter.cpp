@@ -46,6 +46,7 @@ std::string status_json(const Readout& r, bool healthy) {
       {"level_db", rounded(r.level_db)},
       {"flocks", r.flocks},
       {"birds", r.swarm.count},
+      {"visitors", r.visitors},
       {"load", {{"audio", rounded(r.sound.load)}, {"swarm", rounded(r.swarm_load)}}},
       {"dropouts", r.sound.dropouts},
       {"recoveries", r.sound.recoveries},

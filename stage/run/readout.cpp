@@ -15,6 +15,8 @@ void Readout::note(const Controls& controls) {
   samples = conductor.bank().state();
   for (const SampleRole role : kEachRole)
     sounding[role] = conductor.bank().find(conductor.sounding(role).leading());
+  visitors = conductor.crowd().visitors().size();
+  sensed_place = conductor.crowd().lone_sensed_place();
   faded_in = conductor.faded_in();
   time = controls.time.state();
   for (const GestureRow& row : gesture_rows()) {

@@ -48,6 +48,9 @@ struct Readout {
 
   std::optional<Timeline::State> timeline;
 
+  size_t visitors = 0;
+  std::optional<glm::vec2> sensed_place;  // Of a lone visitor, before calibration.
+
   Meters meters;
   std::string tested_speaker;
   std::deque<SoundingGrain> grains;  // The latest.

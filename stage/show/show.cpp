@@ -120,6 +120,25 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
           [&](const std::string& name) { show.controller = controller_map_named(name, folder); });
 }
 
+Corners read_corners(const toml::node& node) {
+  Corners corners;
+  const toml::node_view pairs(node);
+  for (size_t index = 0; index < corners.size(); ++index) {
+    const auto pair = pairs[index / 2];
+    const auto value = pair[index % 2].value<float>();
+    if (!value || !(std::abs(*value) <= 10) || pair[2] || pairs[4])
+      throw BadInput(
+          "{}: corners must be four pairs of x and y from -10 to 10, clockwise from the picture's top left",
+          location_of(node));
+    corners[index] = *value;
+  }
+  if (!calibration_of(corners))
+    throw BadInput(
+        "{}: the corners do not go round a shape, from the picture's top left to its top right and on",
+        location_of(node));
+  return corners;
+}
+
 }  // namespace
 
 double Show::length_s() const {
@@ -143,9 +162,10 @@ std::string Show::notice() const {
 Show parse_show(std::string_view text, const Path& path, const PresetLibrary& library) {
   const toml::table file = parse_toml(text, path.string());
   require_kind(file, "show");
-  const Fields fields(file, "a show",
-                      {"kind", "version", "description", "scene", "shuffle", "kiosk", "home_after", "level",
-                       "ceiling", "speakers", "status", "hours", "devices", "seed", "loop", "advance"});
+  const Fields fields(
+      file, "a show",
+      {"kind", "version", "description", "scene", "shuffle", "kiosk", "home_after", "level", "ceiling",
+       "speakers", "status", "hours", "devices", "seed", "loop", "advance", "corners"});
   const Path folder = path.parent_path();
   Show show{.name = path.stem().string(), .description = fields.text("description")};
   if (const toml::node* seed = fields.find("seed")) {
@@ -173,11 +193,16 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
     const std::string name = word_of(*speakers, "speakers");
     show.layout = at_location(location_of(*speakers), [&] { return layout_named(name, folder); });
   }
+  if (const toml::node* corners = fields.find("corners")) show.corners = read_corners(*corners);
   if (const toml::node* hours = fields.find("hours")) show.hours = read_hours(*hours);
   if (const toml::node* devices = fields.find("devices")) read_devices(*devices, folder, show);
   const PresetLibrary presets = library.remembering_files();
   for (const toml::node* scene : fields.list("scene", kMostScenes))
     show.scenes.push_back(read_scene(*scene, version_of(file), show.manual, path, presets));
+  for (Scene& scene : show.scenes) {
+    if (show.corners)
+      std::ranges::copy(*show.corners, &scene.preset.patch.values[parameter_id("sensor.top_left_x")]);
+  }
   if (show.scenes.empty()) throw BadInput("{}: a show needs at least one [[scene]]", location_of(file));
   return show;
 }

@@ -5,6 +5,7 @@
 #include "audio/speakers/layout.h"
 #include "stage/config/device_options.h"
 #include "stage/config/preset.h"
+#include "stage/control/crowd.h"
 #include "stage/midi/controller_map.h"
 #include "stage/show/event.h"
 #include "stage/show/opening_hours.h"
@@ -35,6 +36,7 @@ struct Show {
   float home_after_s = 60;
   float level_db = 0;
   float ceiling_db = kDefaultCeilingDb;
+  std::optional<Corners> corners;
   std::optional<Layout> layout;
   std::optional<ControllerMap> controller;
   std::optional<OpeningHours> hours;

@@ -280,6 +280,9 @@ void ShowRunner::replace(Show show, double now_s) {
     home_level_db_ = show.level_db;
     level_homing_ = true;
   }
+  for (size_t index = 0; show.corners && show.corners != show_.corners && index < show.corners->size();
+       ++index)
+    conductor_.steer(static_cast<ParamId>(parameter_id("sensor.top_left_x") + index), (*show.corners)[index]);
   show_ = std::move(show);
   if (current_ >= show_.scenes.size()) current_ = 0;
   deal_all_but(current_);

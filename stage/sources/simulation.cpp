@@ -47,6 +47,7 @@ void Simulation::obey(const SwarmOrders& orders) {
 
   const Space space = swarm_.index().space();
   swarm_.point(orders.standing.pointer);
+  swarm_.receive(orders.visitors);
   for (const Gesture& gesture : orders.gestures) {
     const Vec3 position = gesture.position.value_or(
         space == Space::sky ? Vec3{0} : Vec3{kStageWidthPx, kStageHeightPx, 0} / 2.0F);

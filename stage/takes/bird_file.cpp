@@ -203,7 +203,8 @@ bool BirdReader::read_step(int64_t latest_us) {
   std::string_view rest = columns_[0];
   const int64_t time_us = chunks_[*open_].first_us + take_number(rest).value_or(kLargestNumber);
   const auto count = static_cast<size_t>(take_number(rest).value_or(-1));
-  if (time_us > latest_us || count > std::min<size_t>(kMostBirds, columns_[1].size())) return false;
+  if (time_us > latest_us || count > std::min<size_t>(kMostBirds + kMostVisitors, columns_[1].size()))
+    return false;
   columns_[0] = rest;
   step_ = {static_cast<double>(time_us) / kSecondUs};
   forecast_.begin(count);

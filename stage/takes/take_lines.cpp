@@ -179,6 +179,15 @@ Observation read_step(const Object& object, double time_s, TakeContext& context)
   step.saturated = flag(object, "saturated", false);
   step.hawk = find_position(object, "hawk");
   step.rider = find_position(object, "rider");
+  // Another program may have had a list of its own by that name.
+  if (!find(object, "visitor_motion")) return step;
+  step.visitor_motion = number<float>(object, "visitor_motion", {}, 0);
+  for (const Object entry : list(object, "visitors")) {
+    step.visitors.push_back({number<uint32_t>(entry, "id", {}, 0, UINT32_MAX),
+                             as_position(require(entry, "position"), "position"),
+                             find_position(entry, "velocity").value_or(Vec3{0}),
+                             number<float>(entry, "presence", 1, 0, 1)});
+  }
   return step;
 }
 

@@ -170,6 +170,13 @@ void TakeWriter::put_step(const Observation& observation) {
   if (observation.saturated) put(R"(,"saturated":true)");
   if (observation.hawk) put_position("hawk", *observation.hawk);
   if (observation.rider) put_position("rider", *observation.rider);
+  if (observation.visitors.empty()) return;
+  put_list("visitors", observation.visitors, [&](const Visitor& visitor) {
+    put(R"("id":{},"presence":{})", visitor.id, visitor.presence);
+    put_position("position", visitor.position);
+    put_position("velocity", glm::round(visitor.velocity));
+  });
+  put(R"(,"visitor_motion":{})", observation.visitor_motion);
 }
 
 void TakeWriter::put_birds(const Source& source) {

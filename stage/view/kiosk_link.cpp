@@ -13,8 +13,10 @@ concept MaybeConst = std::same_as<std::remove_const_t<T>, Plain>;
 // listed.
 template <class Wire, MaybeConst<Observation> T>
 void each_field(Wire& wire, T& value) {
-  auto& [time_s, space, swarm, flocks, encounters, encounter_count, saturated, hawk, rider] = value;
-  wire(time_s, space, swarm, flocks, encounters, encounter_count, saturated, hawk, rider);
+  auto& [time_s, space, swarm, flocks, encounters, encounter_count, saturated, hawk, rider, visitors,
+         visitor_motion] = value;
+  wire(time_s, space, swarm, flocks, encounters, encounter_count, saturated, hawk, rider, visitors,
+       visitor_motion);
 }
 
 template <class Wire, MaybeConst<Snapshot> T>

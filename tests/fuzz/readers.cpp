@@ -101,7 +101,11 @@ void play_sample(std::string_view bytes) {
 
 void read_packet(std::string_view bytes) {
   Conductor conductor(library().at("dusk"), library(), false);
+  Tuio tuio;
   for (const OscRequest& request : read_osc(bytes)) {
+    if (const auto* message = std::get_if<TuioMessage>(&request.meaning)) {
+      for (const Visit& visit : tuio.hear(*message, 0)) conductor.obey(visit);
+    }
     if (const auto* refusal = std::get_if<Refusal>(&request.meaning)) throw BadInput("{}", refusal->why);
     if (const auto* command = std::get_if<Command>(&request.meaning)) conductor.obey(*command);
   }

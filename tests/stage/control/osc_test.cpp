@@ -91,7 +91,7 @@ TEST(Osc, APatternReachesEveryAddressThatItMatches) {
   EXPECT_EQ(reached("/flocksong/{drone,grain,none}/level"), "/drone/level/grain/level");
   EXPECT_EQ(reached("/*/re*b/?ow_c*"), "/reverb/low_cut");
   EXPECT_EQ(reached("/flocksong/do/{s,sc}atter{,s}"), "/do/scatter");
-  EXPECT_EQ(reached("/flocksong/*"), "/preset");
+  EXPECT_EQ(reached("/flocksong/*"), "/preset/visitor");
   EXPECT_EQ(reached("/flocksong/macro?1"), "");
   EXPECT_EQ(reached("/flocksong/do/e*"), "");
   EXPECT_EQ(reached("/" + std::string(200, '*') + "x"), "");

@@ -1,0 +1,66 @@
+#include "stage/control/tuio.h"
+
+#include <fmt/format.h>
+
+namespace flocksong {
+namespace {
+
+constexpr size_t kMostStreams = 32;
+constexpr size_t kMostSessions = 256;
+// A frame that is further behind than this, or follows a silence, is from a tracker that has started again.
+constexpr int64_t kLatestFrames = 100;
+constexpr double kSilenceS = 1;
+
+}  // namespace
+
+std::vector<Visit> Tuio::hear(const TuioMessage& message, double now_s) {
+  Frame& frame = open_[message.profile];
+  std::vector<Visit> visits;
+  std::visit(Overloaded{[&](const TuioMessage::Source& source) { frame = {source.name}; },
+                        [&](const TuioMessage::Alive& alive) {
+                          frame.alive.emplace(alive.sessions.begin(), alive.sessions.end());
+                        },
+                        [&](const TuioMessage::Set& set) {
+                          if (frame.places.size() < kMostSessions) frame.places[set.session] = set.place;
+                        },
+                        [&](const TuioMessage::Fseq& fseq) {
+                          visits = end_frame(message.profile, std::exchange(frame, {}), fseq.frame, now_s);
+                        }},
+             message.says);
+  return visits;
+}
+
+std::vector<Visit> Tuio::end_frame(const std::string& profile, const Frame& frame, int32_t number,
+                                   double now_s) {
+  const auto [entry, is_new] = streams_.try_emplace({frame.source, profile}, Stream{serial_ + 1});
+  Stream& stream = entry->second;
+  serial_ += is_new ? 1 : 0;
+  // -1 marks a repeat, which is never late. A frame that fills several bundles has one number for all.
+  const bool late = number > 0 && number < stream.frame && stream.frame - number <= kLatestFrames &&
+                    now_s - stream.heard_s < kSilenceS;
+  if (late) return {};
+  if (number > 0) stream.frame = number;
+  stream.heard_s = now_s;
+
+  std::vector<Visit> visits;
+  const auto tell = [&](int32_t session, std::optional<glm::vec2> place) {
+    visits.push_back({Visit::Via::tuio, Label(fmt::format("{}/{}", stream.serial, session)), place});
+  };
+  const auto lives = [&](int32_t session) { return !frame.alive || frame.alive->contains(session); };
+  std::erase_if(stream.places, [&](const auto& known) {
+    if (!lives(known.first)) tell(known.first, std::nullopt);
+    return !lives(known.first);
+  });
+  for (const auto& [session, place] : frame.places) {
+    if (lives(session) && (stream.places.size() < kMostSessions || stream.places.contains(session)))
+      stream.places[session] = place;
+  }
+  // One that stands still is only listed, and that keeps it.
+  for (const auto& [session, place] : stream.places) tell(session, place);
+  if (streams_.size() > kMostStreams)
+    streams_.erase(
+        std::ranges::min_element(streams_, {}, [](const auto& each) { return each.second.heard_s; }));
+  return visits;
+}
+
+}  // namespace flocksong
