@@ -30,7 +30,7 @@ struct Showing {
 class Host {
  public:
   // What a visitor can do.
-  using Act = std::variant<SetParameter, Gesture, Point>;
+  using Act = std::variant<SetParameter, Gesture, Point, Visit>;
 
   virtual ~Host() = default;
   virtual Showing showing() = 0;

@@ -1,5 +1,7 @@
 #include "stage/view/window.h"
 
+#include <map>
+
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/view/panel/panel.h"
@@ -62,6 +64,8 @@ class SdlWindow : public Window {
       // ImGui 1.86 misses a press that is released within the same frame.
       if (event.type == SDL_MOUSEBUTTONDOWN || (event.type == SDL_KEYDOWN && gui_has_keys_)) break;
     }
+    // A finger that rests sends nothing.
+    for (const auto& [id, place] : fingers_) host.act(Visit{Visit::Via::screen, Label(id), place});
     const auto readout = host.live() != nullptr ? std::optional(host.live()->readout()) : std::nullopt;
     if (readout) panel_.note(*readout);
 
@@ -77,7 +81,7 @@ class SdlWindow : public Window {
     SDL_ShowCursor(options_.kiosk || (over_projector && !labelled) ? SDL_DISABLE : SDL_ENABLE);
     if (projecting) {
       projector_->begin(text_size);
-      if (showing.open) draw_scene(*projector_, {{0, 0}, projector_->size()}, labelled);
+      if (showing.open) projector_lens_ = draw_scene(*projector_, {{0, 0}, projector_->size()}, labelled);
       projector_->finish();
     }
     if (main_.visible()) draw_main(host, showing, readout);
@@ -167,15 +171,31 @@ class SdlWindow : public Window {
       const Key* key = find_key(event.key.keysym);
       if (key != nullptr && (key->for_visitors || !options_.kiosk) && (!gui_has_keys_ || key->quits()))
         press(*key, on_projector ? *projector_ : main_, host);
+    } else if (event.type == SDL_FINGERDOWN || event.type == SDL_FINGERMOTION || event.type == SDL_FINGERUP) {
+      handle_finger(event.tfinger, host);
     } else if (!on_projector) {
       handle_pointer(event, host);
     }
   }
 
+  void handle_finger(const SDL_TouchFingerEvent& finger, Host& host) {
+    const bool on_projector = projector_ && finger.windowID == projector_->id();
+    const Lens& lens = on_projector ? projector_lens_ : lens_;
+    const Vec2 pixel = Vec2{finger.x, finger.y} * (on_projector ? *projector_ : main_).size();
+    const std::string id = fmt::format("{}/{}", finger.touchId, finger.fingerId);
+    if (!fingers_.contains(id) && (finger.type != SDL_FINGERDOWN || !lens.area.contains(pixel))) return;
+    fingers_[id] = lens.picture_place(pixel);
+    if (finger.type != SDL_FINGERUP) return;
+    host.act(Visit{Visit::Via::screen, Label(id), fingers_[id]});
+    host.act(Visit{Visit::Via::screen, Label(id)});
+    fingers_.erase(id);
+  }
+
   void handle_pointer(const SDL_Event& event, Host& host) {
     if (event.type == SDL_MOUSEMOTION) {
       pointer_ = {event.motion.x, event.motion.y};
-    } else if (event.type == SDL_MOUSEBUTTONDOWN && !gui_has_pointer_ && lens_.area.contains(pointer_)) {
+    } else if (event.type == SDL_MOUSEBUTTONDOWN && !gui_has_pointer_ && lens_.area.contains(pointer_) &&
+               event.button.which != SDL_TOUCH_MOUSEID) {
       hawking_ = event.button.button != SDL_BUTTON_LEFT || lens_.is_flat;
       const ViewSettings view = host.showing().scene.settings.view;
       if (!hawking_) drag_ = {pointer_, {view.bearing_degrees, view.tilt_degrees}};
@@ -233,7 +253,8 @@ class SdlWindow : public Window {
   std::optional<Surface> projector_;
   std::optional<SceneView> scene_;
   Panel panel_;
-  Lens lens_;
+  Lens lens_, projector_lens_;
+  std::map<std::string, Vec2> fingers_;  // In the picture.
   Clock::time_point last_frame_ = Clock::now();
   float load_ = 0;
   Vec2 pointer_{-1};

@@ -112,6 +112,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"sky", "Sky"},
               {"banked", "Banked flight"},
               {"tracker", "Live tracker"}});
+      visitors_.draw(widgets);
       break;
     case kSound:
       samples_.draw(widgets);

@@ -7,6 +7,7 @@
 #include "stage/view/panel/preset_section.h"
 #include "stage/view/panel/sample_section.h"
 #include "stage/view/panel/timeline_bar.h"
+#include "stage/view/panel/visitor_section.h"
 
 namespace flocksong {
 
@@ -33,6 +34,7 @@ class Panel {
   MidiTab midi_;
   Plots plots_;
   TimelineBar timeline_;
+  VisitorSection visitors_;
   SampleSection samples_;
   PresetSection presets_;
   MacroEditor macro_editor_;

@@ -163,6 +163,23 @@ void annotate(const BirdFrame& frame, const Lens& lens, const SceneState& state)
   ImGui::GetBackgroundDrawList()->PopClipRect();
 }
 
+void draw_visitors(const BirdFrame& frame, const Lens& lens, VisitorRole role) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.PushClipRect(gui(lens.area.corner), gui(lens.area.corner + lens.area.size));
+  for (const Visitor& visitor : frame.observation.visitors) {
+    const auto image = lens.project(visitor.position);
+    if (!image) continue;
+    const float radius = 0.035F * lens.area.size.y * (0.5F + 0.5F * visitor.presence);
+    const Colour colour = role == VisitorRole::hawk ? kAlarm : kAccent;
+    for (const float share : {1.0F, 0.6F, 0.35F, 0.18F}) {
+      if (role == VisitorRole::lure)
+        list.AddCircleFilled(gui(image->at), share * radius, packed(colour, 0.3F * visitor.presence), 32);
+    }
+    list.AddCircle(gui(image->at), radius, packed(colour, 0.7F * visitor.presence), 32, line_width());
+  }
+  list.PopClipRect();
+}
+
 void draw_legend(const Area& area, const ViewSettings& view) {
   if (view.colouring == Colouring::flock || view.colouring == Colouring::plain) return;
   std::array<std::string, 3> words{"Fear", "calm", "panic"};

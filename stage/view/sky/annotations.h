@@ -13,5 +13,7 @@ void draw_legend(const Area& area, const ViewSettings& view);
 
 // Centred text on a dark band, at a share of the area's height.
 void draw_notice(const Area& area, float height, const std::string& text, ImFont* font, float alpha = 1);
+// They are shown even where nothing is labelled, since people look for themselves.
+void draw_visitors(const BirdFrame& frame, const Lens& lens, VisitorRole role);
 
 }  // namespace flocksong

@@ -40,6 +40,10 @@ void BirdFrame::move_flocks(const Observation& before, float share, float elapse
     if (was != before.flocks.end() && was->id == flock.id)
       flock.measures.centroid = between(space, was->measures.centroid, flock.measures.centroid, share);
   }
+  for (Visitor& visitor : observation.visitors) {
+    const auto* was = std::ranges::find(before.visitors, visitor.id, &Visitor::id);
+    if (was != before.visitors.end()) visitor.position = glm::mix(was->position, visitor.position, share);
+  }
   if (observation.rider && before.rider)
     observation.rider = between(space, *before.rider, *observation.rider, share);
   if (!observation.hawk) {

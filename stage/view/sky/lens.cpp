@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "stage/engine/staging.h"
+
 namespace flocksong {
 
 Lens Lens::flat(const Area& area, const Box& stage, bool stretch, bool over_water) {
   const Vec2 room = area.size * Vec2{1, over_water ? 0.72F : 0.86F};
   const Vec2 fit = room / glm::max(Vec2(stage.size()), 1.0F);
   Lens lens{.area = area, .flat_scale = stretch ? fit : Vec2(0.94F * std::min(fit.x, fit.y))};
+  lens.flat_stage = stage;
   lens.flat_origin = area.corner + room / 2.0F - Vec2(stage.centre()) * lens.flat_scale;
   lens.axis = area.corner + area.size * Vec2{0.5F, over_water ? 0.76F : 0.975F};
   lens.focal_px = 1.15F * area.size.y;
@@ -22,7 +25,7 @@ Lens Lens::looking(const Area& area, Vec3 eye, Vec3 direction, float ground_z, f
     lens.right = right;
     lens.up = glm::cross(right, lens.forward);
   }
-  lens.axis = area.corner + area.size * Vec2{0.5F, 0.45F};
+  lens.axis = area.corner + area.size * Vec2{0.5F, Framing::kAxisDown};
   lens.focal_px = zoom * std::min(area.size.y, area.size.x);
   return lens;
 }
@@ -46,6 +49,14 @@ std::optional<Vec2> Lens::reflect(Vec3 position) const {
   const auto image =
       position.z > ground_z ? project({position.x, position.y, 2 * ground_z - position.z}) : std::nullopt;
   return image ? std::optional(image->at) : std::nullopt;
+}
+
+Vec2 Lens::picture_place(Vec2 pixel) const {
+  if (is_flat)
+    return glm::clamp(Vec2(position_at(pixel, {}) - flat_stage.low) / glm::max(Vec2(flat_stage.size()), 1.0F),
+                      0.0F, 1.0F);
+  return Vec2{0.5F, Framing::kAxisDown} +
+         (pixel - axis) / std::min(area.size.x, area.size.y) / Vec2{Framing::kWideness, 1};
 }
 
 Vec3 Lens::position_at(Vec2 pixel, Vec3 like) const {

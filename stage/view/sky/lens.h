@@ -38,11 +38,14 @@ struct Lens {
   std::optional<Vec2> reflect(Vec3 position) const;
   // The place under a pixel that is as far away as `like`.
   Vec3 position_at(Vec2 pixel, Vec3 like) const;
+  // Where a pixel would be in a Framing's picture.
+  Vec2 picture_place(Vec2 pixel) const;
 
   Area area;
   bool is_flat = true;
   Vec2 flat_origin{0};
   Vec2 flat_scale{1};
+  Box flat_stage;
 
   // The backdrop uses these for a flat stage too.
   Vec3 eye{0};

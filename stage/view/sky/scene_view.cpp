@@ -34,6 +34,7 @@ Lens SceneView::draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_fo
   const std::vector<Lens> lenses = cameras_.lenses(frame_.observation.space, state_.settings.view, area);
   for (const Lens& lens : lenses) {
     renderer.draw(frame_, lens, state_, canvas_size, time_s_);
+    draw_visitors(frame_, lens, state_.settings.flight.visitors.role);
     if (labelled) annotate(frame_, lens, state_);
   }
   if (labelled) draw_legend(area, state_.settings.view);

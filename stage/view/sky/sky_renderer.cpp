@@ -107,11 +107,18 @@ void SkyRenderer::draw(const BirdFrame& frame, const Lens& lens, const SceneStat
   sprites_.clear();
   specks_.clear();
   frame.banked ? add_starlings(frame, lens, view.bird_size) : add_figures(frame, lens, view.bird_size);
-  if (const auto& hawk = frame.hawk) {
+  const auto add_hawk = [&](Vec3 position, Vec3 heading, float presence) {
     const float wing = 0.6F + 0.4F * static_cast<float>(std::sin(7 * time_s));
-    add(lens, hawk->position, hawk->heading, {0.55F, 0.16F, 0.1F, 1}, wing,
+    add(lens, position, heading, {0.55F, 0.16F, 0.1F, presence}, wing,
         view.bird_size * (frame.banked ? kStarlingHalfSpanPx : (lens.is_flat ? 11 : 9)) * kHawkSize,
         lens.is_flat ? -1 : 0);
+  };
+  if (frame.hawk) add_hawk(frame.hawk->position, frame.hawk->heading, 1);
+  for (const Visitor& visitor : frame.observation.visitors) {
+    // One that stands still faces up, and does not spin with its sensor's jitter.
+    const Vec3 up = lens.is_flat ? Vec3{0, -1, 0} : lens.up;
+    if (state.settings.flight.visitors.role == VisitorRole::hawk)
+      add_hawk(visitor.position, unit(visitor.velocity + 40.0F * up), visitor.presence);
   }
   std::sort(sprites_.begin(), sprites_.end(),
             [](const Sprite& a, const Sprite& b) { return a.depth > b.depth; });
