@@ -101,3 +101,10 @@ def test_what_is_played_live_is_what_its_take_renders(rig, speakers, channels):
     rig.flocksong("render", "take.jsonl", "-o", "again.wav")
     live = rig.sound("live.wav")
     assert live.shape[1] == channels and level_db(live) > -60 and np.array_equal(live, rig.sound("again.wav"))
+
+
+def test_a_loudness_is_the_same_in_either_order_and_no_harmonic_passes_the_peak(rig):
+    for speakers in ("ambix1", "ambix3"):
+        rig.flocksong("render", "--seconds=5", "--loudness=-13", f"--speakers={speakers}", "-o", f"{speakers}.wav")
+    first, third = rig.sound("ambix1.wav"), rig.sound("ambix3.wav")
+    assert abs(level_db(first[:, 0]) - level_db(third[:, 0])) < 0.2 and np.abs(third).max() < 10 ** (-1 / 20)

@@ -66,8 +66,9 @@ Mastering::Reading Mastering::measure(const Treatment& treatment) {
       ebur128_init(count, sound_.sample_rate, EBUR128_MODE_I | EBUR128_MODE_TRUE_PEAK));
   if (!meter) throw std::bad_alloc();
   // A ring has no front and no LFE, so all weigh alike.
+  const bool ambisonic = sound_.layout.encoding && !sound_.layout.head;
   for (unsigned channel = 0; channel < count; ++channel)
-    ebur128_set_channel(meter.get(), channel, EBUR128_CENTER);
+    ebur128_set_channel(meter.get(), channel, ambisonic && channel > 0 ? EBUR128_UNUSED : EBUR128_CENTER);
   std::vector<float> frames(size_t{count} * kBlockSize);
   play(treatment, [&](const Bus& channels, SampleTime /*at*/) {
     for (size_t i = 0; i < frames.size(); ++i) frames[i] = channels[i % count][i / count];
@@ -75,6 +76,8 @@ Mastering::Reading Mastering::measure(const Treatment& treatment) {
   });
   Reading reading{0, -HUGE_VAL};
   ebur128_loudness_global(meter.get(), &reading.lufs);
+  // The first harmonic is all of the sound, whatever the order, and is heard by both ears.
+  if (ambisonic) reading.lufs += 10 * std::log10(2.0);
   for (unsigned channel = 0; channel < count; ++channel) {
     double peak = 0;
     ebur128_true_peak(meter.get(), channel, &peak);
