@@ -14,6 +14,16 @@ namespace {
 
 using namespace json;
 
+// For a field that is newer than release 1, which ignored another program's of the same name.
+template <class Read>
+auto unless_foreign(Read read) -> decltype(read()) {
+  try {
+    return read();
+  } catch (const BadInput&) {
+    return {};
+  }
+}
+
 double as_within(Value value, std::string_view key, MeasureRow::Range range) {
   const double number = as_number(value, key, range.low - range.slack, range.high + range.slack);
   return std::clamp(number, range.low, range.high);
@@ -115,7 +125,8 @@ Layout read_layout(std::span<const Value> speakers) {
         {text_of(require(entry, "name"), "name"), number<float>(entry, "angle", 0, 0, 360),
          number<int>(entry, "channel", {}, 1, kMostChannels), number<float>(entry, "trim", 0, -60, 12),
          number<float>(entry, "delay", 0, 0, kLongestDelayMs), flag(entry, "dead", false),
-         flag(entry, "subwoofer", false), number<float>(entry, "elevation", 0, -90, 90)});
+         flag(entry, "subwoofer", false),
+         unless_foreign([&] { return number<float>(entry, "elevation", 0, -90, 90); })});
   }
   check_layout(layout);
   return layout;
@@ -152,6 +163,17 @@ Slices read_slices(const Object& flock, Space space) {
   return slices;
 }
 
+Visitors read_visitors(const Object& object) {
+  Visitors visitors;
+  for (const Object entry : list(object, "visitors")) {
+    visitors.push_back({number<uint32_t>(entry, "id", {}, 0, UINT32_MAX),
+                        as_position(require(entry, "position"), "position"),
+                        find_position(entry, "velocity").value_or(Vec3{0}),
+                        number<float>(entry, "presence", 1, 0, 1)});
+  }
+  return visitors;
+}
+
 Observation read_step(const Object& object, double time_s, TakeContext& context) {
   Observation step{.time_s = time_s, .space = context.space};
   if (const auto swarm = find(object, "swarm")) step.swarm = read_measures(*swarm, context);
@@ -178,16 +200,9 @@ Observation read_step(const Object& object, double time_s, TakeContext& context)
       std::max(number<int>(object, "encounter_count", 0, 0, 1e9), static_cast<int>(step.encounters.size()));
   step.saturated = flag(object, "saturated", false);
   step.hawk = find_position(object, "hawk");
-  step.rider = find_position(object, "rider");
-  // Another program may have had a list of its own by that name.
-  if (!find(object, "visitor_motion")) return step;
-  step.visitor_motion = number<float>(object, "visitor_motion", {}, 0);
-  for (const Object entry : list(object, "visitors")) {
-    step.visitors.push_back({number<uint32_t>(entry, "id", {}, 0, UINT32_MAX),
-                             as_position(require(entry, "position"), "position"),
-                             find_position(entry, "velocity").value_or(Vec3{0}),
-                             number<float>(entry, "presence", 1, 0, 1)});
-  }
+  step.rider = unless_foreign([&] { return find_position(object, "rider"); });
+  step.visitors = unless_foreign([&] { return read_visitors(object); });
+  step.visitor_motion = unless_foreign([&] { return number<float>(object, "visitor_motion", 0, 0); });
   return step;
 }
 
@@ -195,7 +210,7 @@ void read_gesture(const Object& object, std::vector<SoundEvent>& events) {
   const auto name = find(object, "do");
   if (!name) return;
   const auto action = find_action(text_of(*name, "do"));
-  if (!action) return;
+  if (!action || row_of(*action).by_hand) return;
   Gesture gesture{*action, find_position(object, "position")};
   if (find(object, "seconds")) gesture.seconds = number<float>(object, "seconds", {}, 0, kLongestFadeS);
   if (find(object, "on")) gesture.on = flag(object, "on", false);
@@ -230,7 +245,7 @@ RunSetup parse_take_header(std::string_view text) {
       name != kEncodingNames.end())
     sound.layout = encoded_layout(static_cast<Encoding>(name - kEncodingNames.begin()));
   setup.space = read_space(object, Space::torus);
-  setup.has_bird_file = flag(object, "bird_file", false);
+  setup.has_bird_file = unless_foreign([&] { return flag(object, "bird_file", false); });
   setup.title = remark(object, "title");
   setup.preset = remark(object, "preset");
   setup.silent = flag(object, "silent", false);

@@ -188,5 +188,14 @@ TEST_F(Takes, OddButLegalJsonIsRead) {
   EXPECT_FALSE(run.source->next_time().comes());
 }
 
+TEST_F(Takes, AnotherProgramsFieldsOfOurNewerNamesAreStillIgnored) {
+  EXPECT_EQ(
+      complaint(R"({"format":"flocksong-take","version":1,"bird_file":"a.csv","encoding":"utf-8","title":7}
+                         {"t":0,"flocks":[],"rider":"Ann","visitors":12,"visitor_motion":"some"}
+                         {"t":1,"do":"seek","seconds":7200}
+                         {"t":1,"do":"loop","on":"yes"})"),
+      "");
+}
+
 }  // namespace
 }  // namespace flocksong
