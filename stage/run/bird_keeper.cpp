@@ -27,9 +27,7 @@ void BirdKeeper::write() {
   for (const BirdStep& step : steps) writer_.write(step);
 }
 
-void BirdKeeper::commit(const std::optional<Path>& earlier_take) {
-  std::error_code missing;
-  if (earlier_take) std::filesystem::rename(path_, bird_file_of(*earlier_take), missing);
+void BirdKeeper::commit() {
   file_.keep_old_file();
   file_.commit();
 }

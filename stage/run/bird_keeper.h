@@ -17,8 +17,8 @@ class BirdKeeper {
   // After a step of the source. If the disk has fallen far behind, the step is left out.
   void note(const Source& source, double time_s);
   void write();
-  // The file takes its name. An earlier take that has been moved aside gets its birds to go with it.
-  void commit(const std::optional<Path>& earlier_take);
+  // The file takes its name.
+  void commit();
   void close();
 
  private:

@@ -7,8 +7,7 @@ namespace flocksong {
 TakeMedia::TakeMedia(const Path& take, const SoundSetup& sound, size_t most_birds)
     : take_(take), folder_(Path(take).replace_extension(".samples")), sample_rate_(sound.sample_rate) {
   // A pipe has nothing beside it.
-  const bool is_file = !std::filesystem::exists(take) ||
-                       (std::filesystem::is_regular_file(take) && take.parent_path() != "/dev");
+  const bool is_file = !std::filesystem::exists(take) || std::filesystem::is_regular_file(take);
   if (most_birds > 0 && is_file && bird_file_of(take) != take) birds_.emplace(take, most_birds);
   if (!sound.has_input) return;
   std::filesystem::create_directory(folder_);
@@ -46,7 +45,9 @@ void TakeMedia::note_birds(const Source& source, SampleTime at) {
 
 void TakeMedia::keep(const std::optional<Path>& earlier) {
   kept_ = true;
-  if (birds_) birds_->commit(earlier);
+  std::error_code had_none;
+  if (earlier) std::filesystem::rename(bird_file_of(take_), bird_file_of(*earlier), had_none);
+  if (birds_) birds_->commit();
 }
 
 void TakeMedia::write(Player& player) {

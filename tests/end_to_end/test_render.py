@@ -177,4 +177,10 @@ def test_a_minute_of_birds_is_small_and_an_earlier_take_keeps_its_own(rig):
     program.kill()
     (earlier,) = rig.folder.glob("take-*.jsonl")
     assert earlier.with_suffix(".birds").read_bytes() == first
-    assert 1e4 < (rig.folder / "take.birds").stat().st_size < len(first) / 5
+    second = (rig.folder / "take.birds").read_bytes()
+    assert 1e4 < len(second) < len(first) / 5
+    (rig.folder / "link.jsonl").symlink_to("take.jsonl")
+    assert "birds" not in rig.flocksong("check", "link.jsonl").stderr
+    rig.flocksong("render", "--seconds=1", "-o", "a.wav", "--save-take=take.jsonl", "--keep-birds=0")
+    kept = {take.with_suffix(".birds").read_bytes() for take in rig.folder.glob("take-*.jsonl")}
+    assert kept == {first, second} and not (rig.folder / "take.birds").exists()
