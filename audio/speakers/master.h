@@ -26,6 +26,9 @@ class Master {
   Master(const Layout& layout, size_t bus, float sample_rate, float ceiling_db, StemSet stems);
 
   void fade(bool in, float seconds);
+  void take_fade_from(const Master& other) {
+    std::tie(fade_, fade_per_block_) = std::tie(other.fade_, other.fade_per_block_);
+  }
   void set_ceiling(float db) { ceiling_db_ = db; }
 
   void render(const Layers& layers, const SoundSettings& settings);

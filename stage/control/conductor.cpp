@@ -83,8 +83,6 @@ Corners corners_of(const Patch& patch) {
   return corners;
 }
 
-Gesture fade_at_once(bool in) { return {.action = in ? Action::fade_in : Action::fade_out, .seconds = 0}; }
-
 }  // namespace
 
 int preset_step_of(const Command& command) {
@@ -128,7 +126,7 @@ Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent,
       patch_(preset.patch),
       sent_(preset.patch),
       origin_(preset.patch),
-      taken_{preset.patch, !silent},
+      taken_(preset.patch),
       preset_name_(preset.name),
       marked_name_(preset.name),
       faded_in_(!silent) {
@@ -298,6 +296,7 @@ void Conductor::step_preset(int by) {
 
 void Conductor::recall(const Preset& preset, std::optional<float> seconds) {
   morph_to(preset, seconds.value_or(patch_["morph.time"]));
+  recalled_ = true;
   perform({Action::release});
 }
 
@@ -359,34 +358,37 @@ void Conductor::mirror(const SoundEvent& event) {
   enact(event, patch_);
   enact(event, sent_);
   enact(event, origin_);
-  taken_.follow(event);
+  enact(event, taken_);
+  by_hand_.note(event, false);
   faded_in_ = fades_in(event).value_or(faded_in_);
 }
 
 std::vector<SoundEvent> Conductor::changes_by_hand() const {
-  std::vector<SoundEvent> changes = changes_between(taken_.patch, patch_);
+  std::vector<SoundEvent> changes;
+  for (size_t id = 0; id < parameters().size(); ++id) {
+    if (by_hand_.values[id] || patch_.values[id] != sent_.values[id])
+      changes.emplace_back(SetParameter{static_cast<ParamId>(id), patch_.values[id]});
+  }
+  if (patch_.tuning != taken_.tuning) changes.emplace_back(patch_.tuning);
+  if (patch_.macros != taken_.macros) changes.emplace_back(patch_.macros);
   for (const SampleRole role : kEachRole) {
     const SampleNames& names = sent_.samples[role];
-    if (names != taken_.patch.samples[role])
+    if (names != taken_.samples[role])
       changes.emplace_back(SampleMix{role, bank_->find(names.from), bank_->find(names.to), names.share});
   }
-  if (faded_in_ != taken_.faded_in) changes.emplace_back(fade_at_once(faded_in_));
   return changes;
 }
 
 void Conductor::arrive(const Bearings& bearings, std::span<const SoundEvent> told) {
-  Bearings wanted = bearings;
-  Bearings sounding = bearings;
-  for (const SoundEvent& event : changes_by_hand()) wanted.follow(event);
-  for (const SoundEvent& event : told) sounding.follow(event);
-  taken_ = bearings;
-  origin_ = bearings.patch;
-  wanted.patch.picture = patch_.picture;
-  patch_ = wanted.patch;
-  sent_ = sounding.patch;
+  Patch wanted = bearings.patch;
+  for (const SoundEvent& event : changes_by_hand()) enact(event, wanted);
+  wanted.picture = patch_.picture;
+  patch_ = wanted;
+  sent_ = taken_ = bearings.patch;
+  for (const SoundEvent& event : told) enact(event, sent_);
+  if (!recalled_) origin_ = bearings.patch;
   changed_ = swarm_behind_ = true;
-  faded_in_ = wanted.faded_in;
-  if (faded_in_ != sounding.faded_in) send(fade_at_once(faded_in_));
+  faded_in_ = by_hand_.faded_in.value_or(bearings.faded_in);
 }
 
 std::vector<SoundEvent> Conductor::drain_sound_events() {
@@ -402,6 +404,7 @@ std::vector<SoundEvent> Conductor::drain_sound_events() {
     sent_.samples = sounding;
   }
   overflow_ = {};
+  for (const SoundEvent& event : events_) by_hand_.note(event, true);
   return std::exchange(events_, {});
 }
 

@@ -6,6 +6,7 @@
 
 #include "stage/config/preset.h"
 #include "stage/control/crowd.h"
+#include "stage/params/by_hand.h"
 #include "stage/samples/sample_bank.h"
 
 namespace flocksong {
@@ -70,7 +71,7 @@ class Conductor {
   void reseed(uint64_t seed) { orders_.new_seed = seed; }
   // Notes a change that the sound has had from a take.
   void mirror(const SoundEvent& event);
-  // What differs from the take's own settings.
+  // But for the fade, which the sound carries over itself.
   std::vector<SoundEvent> changes_by_hand() const;
   // The sound has gone to a place where the take has these settings, and has been `told` of those by hand.
   // They stay.
@@ -141,7 +142,9 @@ class Conductor {
   Patch patch_;
   Patch sent_;
   Patch origin_;
-  Bearings taken_;
+  Patch taken_;  // As a take has set it.
+  ByHand by_hand_;
+  bool recalled_ = false;
   bool paused_ = false;
   std::string preset_name_;
   std::string marked_name_;

@@ -82,6 +82,15 @@ void Performer::apply(const std::variant<SoundEvent, Cue>& what, SampleTime at) 
       what);
 }
 
+void Performer::take_over(const Performer& last, const ByHand& by_hand) {
+  for (size_t id = 0; id < by_hand.values.size(); ++id) {
+    if (const auto value = by_hand.values[id]) modulation_.put_base(static_cast<ParamId>(id), *value);
+  }
+  if (!by_hand.faded_in) return;
+  if (*by_hand.faded_in) ensemble_.fade(true, 0);  // It may have been resting.
+  ensemble_.master().take_fade_from(last.ensemble_.master());
+}
+
 void Performer::modulate() {
   const float block_s = static_cast<float>(kBlockSize) / static_cast<float>(sample_rate_);
   modulation_.follow(ensemble_.overview(), block_s);

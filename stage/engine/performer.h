@@ -3,6 +3,7 @@
 #pragma once
 
 #include "stage/engine/camera_track.h"
+#include "stage/params/by_hand.h"
 #include "stage/params/modulation.h"
 #include "stage/params/moment.h"
 #include "stage/params/run_setup.h"
@@ -15,6 +16,8 @@ class Performer {
 
   // `at` is in the block to come, or soon after.
   void apply(const std::variant<SoundEvent, Cue>& what, SampleTime at);
+  // In the place of another, with what has been set by hand.
+  void take_over(const Performer& last, const ByHand& by_hand);
   // `input` is heard if the setup has one.
   void render(const Block& input);
 

@@ -33,6 +33,7 @@ void Player::apply(const TimedMoment& moment) {
 }
 
 void Player::take_control(const SoundEvent& event) {
+  by_hand_.note(event, true);
   const auto* beat = std::get_if<Beat>(&event);
   if (beat == nullptr || !beat->at) {
     apply(TimedMoment{now(), event});
@@ -55,7 +56,9 @@ bool Player::receive() {
                      [&](const TimedMoment& moment) { take_control(std::get<SoundEvent>(moment.what)); });
   const size_t due = moments.drain_before(latest_ < end ? kNever : end, [&](const TimedMoment& moment) {
     jump_by(moment.at);
-    if (moment.at >= jumped_at_) apply(moment);
+    if (moment.at < jumped_at_) return;
+    if (const auto* event = std::get_if<SoundEvent>(&moment.what)) by_hand_.note(*event, false);
+    apply(moment);
   });
   jump_by(start);
   return due > 0;
@@ -102,7 +105,9 @@ void Player::jump_by(SampleTime at) {
   paused_ = jump->paused;
   if (jump->to) {
     leaving_ = std::exchange(performer_, jump->to);
-    leaving_presence_ = std::exchange(presence_, 0);
+    performer_->take_over(*leaving_, by_hand_);
+    // Below 0 for three blocks, in which what its limiter holds from before the takeover goes unheard.
+    leaving_presence_ = std::exchange(presence_, -3 * block_s_ / kCrossingS);
     ahead_ = now() - performer_->now();
   }
   jumps.pop();
@@ -111,12 +116,13 @@ void Player::jump_by(SampleTime at) {
 // The two gains never add up to more than 1, so the ceiling holds.
 void Player::fade_over() {
   const auto fade = [&](Master& master, float& presence, bool in) {
-    const float before =
-        std::exchange(presence, std::clamp(presence + (in ? block_s_ : -block_s_) / kCrossingS, 0.0F, 1.0F));
-    if (before < 1 || presence < 1) master.scale(smoothstep(before), smoothstep(presence));
+    const float before = std::max(presence, 0.0F);
+    presence = in ? std::min(presence + block_s_ / kCrossingS, 1.0F)
+                  : std::max(presence - block_s_ / kCrossingS, 0.0F);
+    if (before < 1 || presence < 1) master.scale(smoothstep(before), smoothstep(std::max(presence, 0.0F)));
   };
   fade(ensemble().master(), presence_, !paused_);
-  if (leaving_presence_ == 0) {
+  if (leaving_presence_ <= 0) {
     leaving_.reset();
     return;
   }
@@ -136,7 +142,7 @@ void Player::report() {
   const InputMemory* memory = ensemble().sampler().input();
   BeatClock clock = ensemble().clock();
   clock.known_at += ahead_;
-  meters.push({ensemble().voices(), std::exchange(peak_, 0), presence_ * master().fade_gain(),
+  meters.push({ensemble().voices(), std::exchange(peak_, 0), std::max(presence_, 0.0F) * master().fade_gain(),
                master().limiter_gain(), static_cast<int>(ensemble().grains()), master().tested_channel(),
                ensemble().resets(), performer_->modulation().season(),
                ensemble().calls_for_sound(performer_->modulation().settings().sound),

@@ -97,6 +97,7 @@ class Player {
   SampleTime ahead_;  // Of the performer's clock.
   SampleTime jumped_at_{INT64_MIN};
   bool paused_ = false;
+  ByHand by_hand_;
   // A cut into a sound would click, so after a skip or a jump it fades in, and the last one fades out.
   float presence_ = 1;
   std::shared_ptr<Performer> leaving_;

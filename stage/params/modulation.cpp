@@ -60,6 +60,11 @@ void Modulation::set_base(ParamId id, float value) {
   rows_[id].moving = true;
 }
 
+void Modulation::put_base(ParamId id, float value) {
+  set_base(id, value);
+  rows_[id].glided = value;
+}
+
 void Modulation::set_macros(const Macros& macros) {
   macros_ = macros;
   for (Row& row : rows_) row.moving = true;

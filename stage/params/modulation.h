@@ -14,6 +14,8 @@ class Modulation {
   Modulation(const Patch& patch, Layer layer, uint64_t seed, double clock_s);
 
   void set_base(ParamId id, float value);
+  // With no glide.
+  void put_base(ParamId id, float value);
   void set_macros(const Macros& macros);
   // For the sound, before each `advance`.
   void follow(const Overview& swarm, float elapsed_s);

@@ -45,8 +45,8 @@ Live::Live(PreparedRun run, LiveOptions options)
   recorder_.emplace(engine_.player, run_, options_.recording, options_.take);
   if (const auto seconds = options_.seconds)
     engine_.end_at(engine_.player.now() + samples(*seconds), samples(std::min(kTimedEndingS, *seconds / 4)));
-  engine_.conduct(real_time());
   open_timeline();
+  engine_.conduct(real_time());
 
   swarm_.emplace(engine_, SwarmThread::Links{sound_, *recorder_, timeline(), osc_out_ ? &*osc_out_ : nullptr,
                                              options_.window});
@@ -76,10 +76,11 @@ void Live::skip_to_start() {
 // A take that is being saved cannot hold a jump.
 void Live::open_timeline() {
   if (run_.take == nullptr || !options_.take.empty()) return;
-  timeline_.emplace(run_, engine_, options_.window, [this] {
+  timeline_.emplace(run_, engine_, options_.window, options_.seconds.has_value(), [this] {
     const std::scoped_lock lock(mutex_);
     return engine_.controls.conductor.changes_by_hand();
   });
+  if (run_.request.silent) engine_.controls.conductor.perform({.action = Action::fade_out, .seconds = 0});
   engine_.controls.timeline = [this](const Gesture& gesture) { timeline()->perform(gesture); };
 }
 

@@ -38,8 +38,8 @@ bool SwarmThread::feed() {
 
 void SwarmThread::run(const std::stop_token& stop) {
   try {
-    while (!stop.stop_requested() && (source_.next_time().comes() ||
-                                      (links_.timeline != nullptr && links_.timeline->holds_the_end()))) {
+    while (!stop.stop_requested() &&
+           (source_.next_time().comes() || (links_.timeline != nullptr && links_.timeline->goes_on()))) {
       if (!feed()) std::this_thread::sleep_for(feeder_.resting() ? 100ms : 2ms);
     }
   } catch (const std::exception&) {

@@ -11,16 +11,18 @@ namespace {
 
 constexpr double kShortestLoopS = 0.5;
 constexpr double kSettlingS = 0.05;
+constexpr double kEndingAheadS = 0.25;  // The run must hear of its end before the sound is there.
 // A lap is made ready no sooner than this, so that it has the latest changes by hand.
 constexpr double kLapAheadS = 3;
 
 }  // namespace
 
-Timeline::Timeline(const PreparedRun& run, Engine& engine, bool explores, ByHand by_hand)
+Timeline::Timeline(const PreparedRun& run, Engine& engine, bool explores, bool outlasts, Changes by_hand)
     : take_(*run.take),
       feeder_(engine.feeder),
       player_(engine.player),
       sample_rate_(engine.sample_rate()),
+      outlasts_(outlasts),
       by_hand_(std::move(by_hand)),
       scout_(take_, run.setup, *run.samples),
       state_{.place_s = engine.now_s(), .length_s = take_.length_s()},
@@ -28,6 +30,7 @@ Timeline::Timeline(const PreparedRun& run, Engine& engine, bool explores, ByHand
 
 void Timeline::perform(const Gesture& gesture) {
   const std::scoped_lock lock(mutex_);
+  if (closed_) throw BadInput("the take is over");
   const double place_s = state_.seeking_s.value_or(state_.place_s);
   if (gesture.action == Action::seek) {
     if (!(gesture.seconds.value_or(0) >= 0)) throw BadInput("a time must be 0 or more");
@@ -76,18 +79,20 @@ Timeline::State Timeline::state() const {
   return state_;
 }
 
-bool Timeline::holds_the_end() const {
+bool Timeline::goes_on() {
   const std::scoped_lock lock(mutex_);
-  return used_ && !closed_;
+  closed_ |= !used_ && !outlasts_ && state_.place_s > state_.length_s - kEndingAheadS;
+  return !closed_;
 }
 
 std::optional<double> Timeline::lap_end_s() const { return state_.loop ? state_.loop->to_s : std::nullopt; }
 
 std::optional<double> Timeline::next_place_s() const {
   if (state_.seeking_s) return state_.seeking_s;
+  // So that it goes on at once.
+  if (state_.paused) return state_.place_s;
   const auto end_s = lap_end_s();
-  if (state_.loop && end_s && !state_.paused && state_.place_s > *end_s - kLapAheadS)
-    return state_.loop->from_s;
+  if (state_.loop && end_s && state_.place_s > *end_s - kLapAheadS) return state_.loop->from_s;
   return std::nullopt;
 }
 
@@ -114,7 +119,7 @@ void Timeline::steer(SampleTime horizon) {
 
   const SampleTime due =
       state_.seeking_s || !end_s ? soonest : block_from(std::max(feeder_.sample_of({*end_s}), fed_until));
-  if (ready_ && due <= soonest) {
+  if (ready_ && due <= soonest && (state_.seeking_s || !state_.paused)) {
     lock.unlock();
     jump(due);
   } else if (state_.paused && std::exchange(sounding_, false)) {
@@ -153,7 +158,7 @@ void Timeline::scout(const std::stop_token& stop, bool explores) {
     try {
       std::vector<SoundEvent> told = time_s ? by_hand_() : std::vector<SoundEvent>();
       auto arrival = time_s ? scout_.reach(*time_s, told, is_stale) : std::nullopt;
-      if (!time_s) explores = scout_.explore();
+      if (!time_s) explores = scout_.explore(is_stale);
       lock.lock();
       if (time_s && arrival) ready_ = {*time_s, std::move(*arrival), std::move(told)};
     } catch (const std::exception& error) {

@@ -12,9 +12,10 @@ namespace flocksong {
 
 class Timeline {
  public:
-  using ByHand = std::function<std::vector<SoundEvent>()>;
+  using Changes = std::function<std::vector<SoundEvent>()>;
   // The run's source is a take. With `explores` it looks through all of it at once, and not only when asked.
-  Timeline(const PreparedRun& run, Engine& engine, bool explores, ByHand by_hand);
+  // With `outlasts` the run has a length of its own.
+  Timeline(const PreparedRun& run, Engine& engine, bool explores, bool outlasts, Changes by_hand);
 
   struct Region {
     double from_s;
@@ -40,8 +41,8 @@ class Timeline {
 
   // For the swarm's thread, before it feeds. It will feed as far as `horizon`.
   void steer(SampleTime horizon);
-  // Once it has been used, the take's end is a pause and does not end the run.
-  bool holds_the_end() const;
+  // For the same, when the take has no more lines. Once it has been used, the take's end is only a pause.
+  bool goes_on();
 
  private:
   struct Ready {
@@ -62,7 +63,8 @@ class Timeline {
   Feeder& feeder_;
   const Player& player_;
   int sample_rate_;
-  ByHand by_hand_;
+  bool outlasts_;
+  Changes by_hand_;
   TakeScout scout_;  // The thread's own.
 
   // The swarm's own.

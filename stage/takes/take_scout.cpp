@@ -14,6 +14,8 @@ TakeScout::TakeScout(const TakeSource& take, RunSetup setup, const SampleBank& b
       length_(samples_in(take.length_s(), setup_.sound.sample_rate)),
       spacing_(samples_in(std::max(kClosestWaypointsS, take.length_s() / kMostWaypoints),
                           setup_.sound.sample_rate)) {
+  // To start silent on request is the hand's doing.
+  setup_.silent = take.setup().silent;
   const Arrival walker{
       std::make_shared<Performer>(setup_, SampleTime{}), take_->place(), {setup_.patch, !setup_.silent}};
   for (const SampleRole role : kEachRole)
@@ -34,11 +36,12 @@ TakeScout::Arrival TakeScout::set_out(const Waypoint& from) {
 }
 
 // Each moment acts in the block that it falls in, just as the Player has it.
-void TakeScout::walk(Arrival& walker, SampleTime until, bool heard) {
+bool TakeScout::walk(Arrival& walker, SampleTime until, bool heard, const GiveUp& give_up) {
   const int rate = setup_.sound.sample_rate;
   Performer& performer = *walker.performer;
   take_->go_to(walker.place, seconds_in(performer.now(), rate));
   for (SampleTime end; (end = performer.now() + kBlockTime) <= until;) {
+    if (end.samples % (int64_t{256} * kBlockSize) == 0 && give_up()) return false;
     for (SampleTime at; (at = samples_in(take_->next_time().seconds, rate)) < end;) {
       std::visit(Overloaded{[&](const Observation& step) { performer.apply(thin(step), at); },
                             [&](const SoundEvent& event) {
@@ -53,32 +56,32 @@ void TakeScout::walk(Arrival& walker, SampleTime until, bool heard) {
     performer.ensemble().drain_struck([](const SoundingGrain& /*unheard*/) {});
   }
   walker.place = take_->place();
+  return true;
 }
 
-bool TakeScout::explore() {
+bool TakeScout::explore(const GiveUp& give_up) {
   const SampleTime next = waypoints_.back().at + spacing_;
   if (next + lead_ > length_) return false;
   Arrival walker = set_out(waypoints_.back());
-  walk(walker, next, false);
-  leave_waypoint(walker);
+  if (walk(walker, next, false, give_up)) leave_waypoint(walker);
   return true;
 }
 
 std::optional<TakeScout::Arrival> TakeScout::reach(double time_s, std::span<const SoundEvent> by_hand,
-                                                   const std::function<bool()>& give_up) {
+                                                   const GiveUp& give_up) {
   const SampleTime at = samples_in(time_s, setup_.sound.sample_rate);
   const SampleTime heard_from = std::max(at - lead_, SampleTime{});
-  while (waypoints_.back().at + spacing_ <= heard_from && explore()) {
+  while (waypoints_.back().at + spacing_ <= heard_from && explore(give_up)) {
     if (give_up()) return std::nullopt;
   }
   Arrival walker = set_out(*std::prev(std::ranges::upper_bound(waypoints_, heard_from, {}, &Waypoint::at)));
   const auto apply_hand = [&] {
     for (const SoundEvent& event : by_hand) walker.performer->apply(event, walker.performer->now());
   };
-  walk(walker, heard_from, false);
+  if (!walk(walker, heard_from, false, give_up)) return std::nullopt;
   // Before, so that the tails have them; and after, in case the take has changed the same keys meanwhile.
   apply_hand();
-  walk(walker, at, true);
+  if (!walk(walker, at, true, give_up)) return std::nullopt;
   apply_hand();
   return walker;
 }

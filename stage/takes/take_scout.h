@@ -13,8 +13,11 @@ class TakeScout {
   // The bank has loaded the setup's samples.
   TakeScout(const TakeSource& take, RunSetup setup, const SampleBank& bank);
 
-  // Goes on to the next waypoint. False if there is none.
-  bool explore();
+  // Is asked now and then on the way.
+  using GiveUp = std::function<bool()>;
+
+  // Goes on toward the next waypoint. False if there is none.
+  bool explore(const GiveUp& give_up);
 
   // A performance that has come to a place, and is ready to be heard.
   struct Arrival {
@@ -24,8 +27,7 @@ class TakeScout {
   };
   // At the last block by `time_s`, with what has been changed `by_hand`. Empty if `give_up` says so on the
   // way.
-  std::optional<Arrival> reach(double time_s, std::span<const SoundEvent> by_hand,
-                               const std::function<bool()>& give_up);
+  std::optional<Arrival> reach(double time_s, std::span<const SoundEvent> by_hand, const GiveUp& give_up);
 
  private:
   struct Waypoint {
@@ -36,7 +38,7 @@ class TakeScout {
   };
 
   Arrival set_out(const Waypoint& from);
-  void walk(Arrival& walker, SampleTime until, bool heard);
+  bool walk(Arrival& walker, SampleTime until, bool heard, const GiveUp& give_up);
   void leave_waypoint(const Arrival& walker);
 
   std::unique_ptr<TakeSource> take_;

@@ -282,7 +282,7 @@ void seek(benchmark::State& state) {
                              whole_s;
     const PreparedRun run = prepare(request);
     TakeScout scout(*run.take, run.setup, *run.samples);
-    while (scout.explore()) {
+    while (scout.explore([] { return false; })) {
     }
     state.counters["warm"] = seconds_of([&] { scout.reach(kToS, {}, [] { return false; }); }) / whole_s;
     state.counters["ns"] = 1e9 * whole_s;

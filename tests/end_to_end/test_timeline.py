@@ -107,3 +107,50 @@ def test_only_a_take_has_a_timeline(rig):
     rig.osc("do/seek", "f", 5)
     wait_until(lambda: "seek is for a take" in rig.log())
     assert "take" not in rig.status()
+
+
+def loop_over(rig, from_s, to_s):
+    rig.osc("do/pause", "i", 1)
+    for time_s in (from_s, to_s):
+        rig.osc("do/seek", "f", time_s)
+        rig.osc("do/loop")
+    rig.osc("do/seek", "f", from_s)
+    rig.osc("do/pause", "i", 0)
+
+
+@pytest.mark.parametrize("silencing", [["do/panic"], ["master/level", "f", -60]])
+def test_no_lap_breaks_a_silence_even_over_the_takes_own_fade(rig, whole, silencing):
+    program = rig.play("take.jsonl", "--headless", "--audio-api=none", "--record=live.wav")
+    loop_over(rig, 44.5, 45.5)
+    time.sleep(1.5)
+    rig.osc(*silencing)
+    time.sleep(3.2)
+    rig.stop(program)
+    live = rig.sound("live.wav")
+    heard_until = np.flatnonzero(np.abs(live[:, 0]) > 1e-5)[-1]
+    assert level_db(live[heard_until - RATE:heard_until]) > -45 and len(live) - heard_until > 2.8 * RATE
+
+
+def test_a_slow_fade_in_goes_on_through_a_seek_and_a_recalled_preset_is_not_edited(rig, whole):
+    program = rig.play("take.jsonl", "--silent", "--headless", "--audio-api=none", "--record=live.wav")
+    rig.osc("preset", "sf", "temple", 0)
+    rig.osc("do/fade_in", "f", 40)
+    rig.osc("do/seek", "f", 10)
+    wait_until(lambda: place_s(rig) > 11)
+    assert not rig.status()["edited"]
+    rig.stop(program)
+    assert 0 < np.abs(rig.sound("live.wav")).max() < 0.01
+
+
+def test_a_take_whose_steps_end_early_can_still_be_paused_and_a_far_seek_can_be_taken_back(rig):
+    step = '{"t":%g,"flocks":[{"id":1,"count":20,"polarization":1,"centroid":[9,9],"diameter":90,"elongation":0}]}\n'
+    (rig.folder / "a.jsonl").write_text('{"format":"flocksong-take","version":1}\n' + step % 0 + step % 0.1 + '{"t":1e6,"do":"end"}')
+    program = rig.play("a.jsonl", "--headless", "--audio-api=none")
+    wait_until(lambda: rig.status()["level_db"] > -40)
+    rig.osc("do/pause")
+    wait_until(lambda: rig.status()["level_db"] < -60)
+    rig.osc("do/seek", "f", 900000)
+    time.sleep(0.3)
+    rig.osc("do/seek", "f", 20)
+    wait_until(lambda: place_s(rig) == 20)
+    rig.stop(program)
