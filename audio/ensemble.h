@@ -27,6 +27,8 @@ struct SoundSetup {
   uint64_t seed = 1;
   StemSet stems = StemSet::none;
   bool has_input = false;
+  bool plays_input =
+      false;  // From the start. Otherwise nothing of it is kept until it is chosen as a sample.
 
   // Of the mix and then of each stem.
   int all_channels() const { return layout.channels() * (1 + static_cast<int>(stems_of(stems).size())); }

@@ -39,6 +39,8 @@ struct InputSettings {
   float gain_db = 0;
   bool hold = false;
   float length_s = 6;
+  bool claps = true;
+  float clap_margin_db = 12;
 };
 
 // A row of timbres.cpp.

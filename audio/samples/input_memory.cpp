@@ -23,6 +23,10 @@ void InputMemory::listen(Block block, const InputSettings& settings) {
   recording_.append(heard);
 }
 
+void InputMemory::overhear(const Block& block, const InputSettings& settings) {
+  peak_ = std::max(peak_, level_gain(settings.gain_db) * std::min(BlockPower::of(block, 0).peak, 1.0F));
+}
+
 InputMeter InputMemory::meter() const {
   InputMeter meter{peak_};
   const Stretch whole = remembered();

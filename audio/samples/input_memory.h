@@ -37,6 +37,9 @@ class InputMemory {
 
   void listen(Block block, const InputSettings& settings);
 
+  // Only for the meter.
+  void overhear(const Block& block, const InputSettings& settings);
+
   const Recording& recording() const { return recording_; }
   // As much as the settings keep.
   Stretch remembered() const { return {recording_.held().last - length_, recording_.held().last}; }

@@ -1,5 +1,7 @@
 #include "stage/engine/player.h"
 
+#include "audio/denormals.h"
+
 namespace flocksong {
 namespace {
 
@@ -23,11 +25,16 @@ Player::Player(const RunSetup& setup, Options options)
       keeps_journal_(options.journal),
       prompt_(options.prompt),
       performer_(std::make_shared<Performer>(setup, options.start)),
-      now_(options.start) {}
+      clap_detector_(sample_rate_),
+      now_(options.start),
+      plays_input_(setup.sound.plays_input) {}
 
 void Player::apply(const TimedMoment& moment) {
   if (ended_) return;
   const SampleTime at = std::max(std::min(moment.at, latest_), now());
+  if (const auto* mix = std::get_if<SampleMix>(std::get_if<SoundEvent>(&moment.what));
+      mix != nullptr && mix->to && !mix->to->recording)
+    plays_input_ = true;
   performer_->apply(moment.what, at - ahead_);
   if (keeps_journal_ && !journal.note({at, moment.what}, ensemble())) ++journal_losses_;
 }
@@ -67,6 +74,14 @@ bool Player::receive() {
 Block Player::listen() {
   if (ensemble().sampler().input() == nullptr) return {};
   const Block block = input.next(now());
+  const InputSettings& settings = performer_->modulation().settings().sound.input;
+  const FlushDenormals flush;
+  if (settings.claps && clap_detector_.hears_clap(block, master().channels(), settings.clap_margin_db))
+    ++claps_;
+  if (!plays_input_) {
+    ensemble().sampler().input()->overhear(block, settings);
+    return {};
+  }
   if (keeps_journal_ && !ended_ && !heard.push({block, now()})) ++journal_losses_;
   return block;
 }

@@ -6,6 +6,7 @@
 
 #include <atomic>
 
+#include "audio/samples/clap_detector.h"
 #include "stage/engine/input_queue.h"
 #include "stage/engine/journal.h"
 #include "stage/engine/performer.h"
@@ -56,6 +57,8 @@ class Player {
   // The journal and the tape end at the first block that starts there or later.
   void end_at(SampleTime at) { end_at_ = at; }
   void set_taping(bool taping) { taping_ = taping; }
+  bool plays_input() const { return plays_input_; }
+  uint64_t claps() const { return claps_; }
   // Entries and blocks that found their ring full.
   uint64_t journal_losses() const { return journal_losses_; }
   uint64_t tape_losses() const { return tape_losses_; }
@@ -94,6 +97,7 @@ class Player {
   bool prompt_;
   SampleTime latest_ = kNever;  // For any moment.
   std::shared_ptr<Performer> performer_;
+  ClapDetector clap_detector_;
   SampleTime ahead_;  // Of the performer's clock.
   SampleTime jumped_at_{INT64_MIN};
   bool paused_ = false;
@@ -108,6 +112,8 @@ class Player {
 
   std::atomic<SampleTime> now_;
   std::atomic<SampleTime> end_at_ = kNever;
+  std::atomic<bool> plays_input_;
+  std::atomic<uint64_t> claps_ = 0;
   std::atomic<bool> ended_ = false;
   std::atomic<bool> taping_ = false;
   std::atomic<uint64_t> journal_losses_ = 0;

@@ -234,6 +234,8 @@ void add_voices(Table& t) {
 
   t.add("input.gain", "Gain", AT(sound.input.gain_db), {kSilenceDb, 36, "dB"}, "Of the live input, which is not levelled as a file is. The minimum is silence.").kept = true;
   t.toggle("input.hold", "Hold", AT(sound.input.hold), "Stops listening, and goes on playing what was last heard.").kept = true;
+  t.toggle("input.claps", "Claps startle", AT(sound.input.claps), "A clap at the live input startles the birds.").kept = true;
+  t.add("input.clap_margin", "Clap margin", AT(sound.input.clap_margin_db), {6, 40, "dB"}, "How far a clap must stand above the room and the piece's own sound.").kept = true;
   t.add("input.length", "Memory", AT(sound.input.length_s), {0.5F, kLongestInputS, "s", Curve::logarithmic}, "How much of the live input is played from.");
 
   t.add("strike.level", "Strike", AT(sound.accent.level_db), kLevel, "The level of the strike gesture, which has the grains' material. The minimum is silence.");

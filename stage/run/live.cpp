@@ -100,6 +100,7 @@ int Live::conduct() {
   midi_queues_.deliver(controls.midi, hear_clock, now_s);
   sound_.transport().drain([&](const Transport& transport) { controls.time.hear(transport); });
   if (osc_in_) osc_in_->deliver(controls);
+  follow_input();
   follow_source();
   follow_show();
   engine_.conduct(real_time());
@@ -128,6 +129,15 @@ int Live::conduct() {
     log(show_open_ ? "the show opens" : "the show is closed, and silent until its next opening hours");
   finished_ = player.ended() && player.now() > engine_.end() + samples(kPlayOutS);
   return midi_sender_.is_prompt() ? 1 : 8;
+}
+
+void Live::follow_input() {
+  if (!options_.devices.audio_in) return;
+  if (const bool stored = stores_input(); std::exchange(input_stored_, stored) != stored)
+    log(stored ? "what the input hears is being stored" : "nothing that the input hears is being stored");
+  if (const uint64_t claps = engine_.player.claps(); std::exchange(claps_, claps) == claps) return;
+  engine_.controls.monitor.note("the input", "a clap");
+  engine_.controls.conductor.perform({Action::startle});
 }
 
 // A take or a tracking file ends the run, unless a length was asked for. A failure ends it in any case.
@@ -203,6 +213,7 @@ Readout Live::readout() const {
                   .input = input_.state(),
                   .files = recorder_->state(),
                   .midi_devices = midi_queues_.devices()};
+  readout.input_stored = stores_input();
   readout.own_presets = presets_.state();
   swarm_->describe(readout);
   if (timeline_) readout.timeline = timeline_->state();

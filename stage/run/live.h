@@ -70,6 +70,11 @@ class Live {
   // Returns the milliseconds until it is needed again.
   int conduct();
   void edit_controls(const std::function<void(Controls&)>& edit);
+  void follow_input();
+  bool stores_input() const {
+    return options_.devices.audio_in && engine_.player.plays_input() &&
+           (!options_.take.empty() || !recorder_->state().recording.empty());
+  }
   void follow_source();
   void follow_show();
   void save_bindings(const std::vector<Binding>& bindings);
@@ -93,6 +98,8 @@ class Live {
   std::string notice_;
   SampleTime notice_at_;
   bool source_ended_ = false;
+  uint64_t claps_ = 0;
+  std::optional<bool> input_stored_;
   bool show_open_ = true;
 
   PresetKeeper presets_;

@@ -162,6 +162,20 @@ void open_birds(PreparedRun& run) {
   }
 }
 
+bool names_the_input(const PreparedRun& run) {
+  const auto in_patch = [](const Patch& patch) {
+    return std::ranges::count(patch.samples, kInputSample, &SampleNames::to) > 0;
+  };
+  const auto in_event = [](const Event& event) {
+    return std::ranges::any_of(event.changes,
+                               [](const Override& change) { return change.sample == kInputSample; });
+  };
+  const auto in_scene = [&](const Scene& scene) {
+    return in_patch(scene.preset.patch) || std::ranges::any_of(scene.events, in_event);
+  };
+  return in_patch(run.setup.patch) || (run.show && std::ranges::any_of(run.show->scenes, in_scene));
+}
+
 void choose_speakers(const Request& request, Layout& layout) {
   if (!request.speakers.empty())
     layout = at_location("--speakers", [&] { return layout_named(request.speakers); });
@@ -255,6 +269,7 @@ PreparedRun prepare(const Request& request) {
   overrides.apply(setup.patch);
   setup.sound.has_input |= request.has_input || (request.real_time && run.show && run.show->devices.audio_in);
   if (setup.sound.has_input) run.samples->offer_input();
+  setup.sound.plays_input |= setup.sound.has_input && names_the_input(run);
   if (run.show) load_samples(*run.show, *run.samples);
   load_samples(setup.patch, *run.samples);
   setup.silent |= request.silent;

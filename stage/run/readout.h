@@ -65,6 +65,7 @@ struct Readout {
 
   SoundOutput::State sound;
   SoundInput::State input;
+  bool input_stored = false;  // In a take, or as it is played in a recording.
   Recorder::State files;
   std::vector<std::string> midi_devices;
   std::vector<Binding> bindings;

@@ -50,7 +50,6 @@ Recorder::Recorder(Player& player, const PreparedRun& run, const Path& recording
     if (file == &take_file) media_->keep(earlier);
   }
   if (recording_) recording_->was_renamed(recording);
-  if (media_ && sound_.has_input) log("the take keeps all that the input hears");
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       wakeup_.wait(40);
@@ -132,8 +131,8 @@ void Recorder::write_journal(bool last) {
     if (take_) take_->write(entry);
   });
   if (!take_) return;
+  media_->write(player_, *take_);
   take_->flush();
-  media_->write(player_);
   last ? media_->close() : media_->flush();
 }
 

@@ -9,11 +9,14 @@ TakeMedia::TakeMedia(const Path& take, const SoundSetup& sound, size_t most_bird
   // A pipe has nothing beside it.
   const bool is_file = !std::filesystem::exists(take) || std::filesystem::is_regular_file(take);
   if (most_birds > 0 && is_file && bird_file_of(take) != take) birds_.emplace(take, most_birds);
-  if (!sound.has_input) return;
+  if (sound.plays_input) open_input();
+}
+
+void TakeMedia::open_input() {
   std::filesystem::create_directory(folder_);
   const Path file = create_new_file(folder_, ".wav", "input");
   input_name_ = folder_.filename() / file.filename();
-  input_.emplace(file, file, SoundFile::Format::float_wav, sound.sample_rate, 1);
+  input_.emplace(file, file, SoundFile::Format::float_wav, sample_rate_, 1);
 }
 
 TakeMedia::~TakeMedia() {
@@ -50,9 +53,14 @@ void TakeMedia::keep(const std::optional<Path>& earlier) {
   if (birds_) birds_->commit();
 }
 
-void TakeMedia::write(Player& player) {
+void TakeMedia::write(Player& player, TakeWriter& take) {
   if (birds_) birds_->write();
   player.heard.drain([&](const TimedBlock& timed) {
+    if (input_name_.empty()) {
+      open_input();
+      written_ = timed.at;
+      take.name_input(input_name_, seconds_in(timed.at, sample_rate_));
+    }
     // What a stalled disk lost is silence, so that the rest stays in time.
     const Block silence{};
     for (; written_ <= timed.at; written_ += kBlockTime)

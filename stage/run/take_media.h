@@ -27,7 +27,7 @@ class TakeMedia {
   // For the swarm's thread, after each step.
   void note_birds(const Source& source, SampleTime at);
   // Writes the birds, and what the player has heard, since the last call.
-  void write(Player& player);
+  void write(Player& player, TakeWriter& take);
   // Also throws for a copy that has failed.
   void flush();
   // `earlier` is the new name of a take that this one has displaced.
@@ -36,6 +36,7 @@ class TakeMedia {
   void close();
 
  private:
+  void open_input();
   std::string name_for(const SharedSample& sample);
 
   Path take_;

@@ -282,6 +282,8 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
   if (read_source_scale(object, context.source_scale)) events.emplace_back(context.source_scale);
   line.moments.assign(events.begin(), events.end());
   line.samples = read_samples(object, "set");
+  if (const std::string file = remark(object, "late_input"); !file.empty())
+    line.input = {file, number<double>(object, "input_from", 0, 0, kLongestTakeS)};
 
   if (find(object, "swarm") || find(object, "flocks") || find(object, "encounters")) {
     line.moments.emplace_back(read_step(object, line.time_s, context));

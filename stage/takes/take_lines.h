@@ -17,6 +17,11 @@ struct TakeLine {
   std::vector<FlockId> flocks;  // For each of the birds.
   // As the take names them. They become moments once they are loaded.
   std::vector<std::pair<SampleRole, SampleNames>> samples;
+  struct Input {
+    std::string file;
+    double from_s;
+  };
+  std::optional<Input> input;
 };
 
 // What carries over from one line to the next.

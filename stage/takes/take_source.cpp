@@ -25,6 +25,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
   if (!setup_.preset.empty()) marks_.push_back({0, setup_.preset, true});
   std::vector<double> gaps;
   std::optional<double> last_step_s;
+  std::optional<TakeLine::Input> late_input;
   while (!has_ending_) {
     const auto line = next_line();
     if (!line) break;
@@ -33,6 +34,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     length_s_ = line->time_s;
     for (const auto& [role, named] : line->samples) sample_names_[role].insert({named.to, named.from});
     note_marks(*line);
+    if (line->input) late_input = line->input;
     has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
     if (line->moments.empty() || !std::holds_alternative<Observation>(line->moments.back())) continue;
     if (last_step_s && length_s_ > *last_step_s && gaps.size() < kEnoughGaps)
@@ -40,6 +42,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     last_step_s = length_s_;
   }
   start();
+  if (late_input) std::tie(setup_.input_file, input_from_s_) = std::tie(late_input->file, late_input->from_s);
   double& step_s = setup_.sound.source_scale.step_s;
   if (step_s == 0) step_s = std::max(median(gaps).value_or(SourceScale{}.step_s), 1e-6);
   context_.source_scale.step_s = step_s;
@@ -54,6 +57,8 @@ TakeSource::TakeSource(const TakeSource& first, LineReader lines)
       samples_(first.samples_) {
   start();
   context_.source_scale.step_s = first.setup_.sound.source_scale.step_s;
+  setup_.input_file = first.setup_.input_file;
+  input_from_s_ = first.input_from_s_;
   if (first.input_) open_input(Path(lines_.name()).parent_path());
 }
 
@@ -80,7 +85,8 @@ void TakeSource::go_to(const Place& place, double time_s) {
   context_.source_scale = place.source_scale;
   line_ = {};
   used_ = 0;
-  if (input_) input_->go_to(time_s);
+  input_at_s_ = time_s;
+  if (input_) input_->go_to(std::max(time_s - input_from_s_, 0.0));
 }
 
 void TakeSource::load_samples(SampleBank& bank, const Path& folder) {
@@ -97,7 +103,7 @@ void TakeSource::load_samples(SampleBank& bank, const Path& folder) {
 void TakeSource::open_input(const Path& folder) {
   if (setup_.input_file.empty()) return;
   input_.emplace(folder / setup_.input_file);
-  setup_.sound.has_input = true;
+  setup_.sound.has_input = setup_.sound.plays_input = true;
 }
 
 void TakeSource::open_birds(const Path& take) {
@@ -113,7 +119,9 @@ void TakeSource::open_birds(const Path& take) {
 
 void TakeSource::read_input(Block& block, int sample_rate) {
   if (!std::exchange(input_begun_, true)) input_->convert_to(sample_rate);
-  input_->read(block);
+  const double block_s = static_cast<double>(kBlockSize) / sample_rate;
+  block = {};
+  if ((input_at_s_ += block_s) > input_from_s_ + block_s / 2) input_->read(block);
 }
 
 void TakeSource::start() {

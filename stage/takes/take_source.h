@@ -87,6 +87,8 @@ class TakeSource : public Source {
   std::array<std::set<std::string>, kSampleRoles> sample_names_;
   std::map<std::string, SharedSample> samples_;
   std::optional<SoundReader> input_;
+  double input_from_s_ = 0;
+  double input_at_s_ = 0;
   bool input_begun_ = false;
 
   std::vector<Mark> marks_;

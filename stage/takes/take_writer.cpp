@@ -139,7 +139,7 @@ void TakeWriter::put_measures(const Measures& m) {
 
 void TakeWriter::put_step(const Observation& observation) {
   end_line();
-  put(R"({{"t":{})", observation.time_s);
+  put(R"({{"t":{})", last_s_ = observation.time_s);
   if (std::exchange(space_, observation.space) != observation.space)
     put(R"(,"space":"{}")", kSpaceNames[static_cast<size_t>(space_)]);
   put(R"(,"swarm":{{)");
@@ -227,7 +227,7 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
     put(",");
   } else {
     end_line();
-    put(R"({{"t":{}{})", time_s, change != nullptr ? R"(,"set":{)" : "");
+    put(R"({{"t":{}{})", last_s_ = time_s, change != nullptr ? R"(,"set":{)" : "");
   }
   std::visit(
       Overloaded{[&](const SetParameter& set) {
@@ -273,6 +273,12 @@ void TakeWriter::write(const JournalEntry& entry) {
   put_list("voices", entry.voices, [&](const SoundingVoice& voice) {
     put(R"("flock":{},"hz":{},"level":{})", voice.flock, voice.hz, voice.level);
   });
+  end_line();
+}
+
+void TakeWriter::name_input(const std::string& file, double from_s) {
+  end_line();
+  put(R"({{"t":{},"late_input":{},"input_from":{})", last_s_, json_string(file), from_s);
   end_line();
 }
 

@@ -26,6 +26,8 @@ class TakeWriter {
   void write(double time_s, const SoundEvent& event);
   // What the sound was given, at the time that it was given.
   void write(const JournalEntry& entry);
+  // For one that was not kept from the start.
+  void name_input(const std::string& file, double from_s);
   void flush();
 
  private:
@@ -56,6 +58,7 @@ class TakeWriter {
   SampleNamer name_sample_;
   SoundSetup sound_;
   Space space_;
+  double last_s_ = 0;
   fmt::memory_buffer line_;
   std::optional<double> open_set_s_;  // Changes made at one time share a line.
   std::vector<ParamId> open_set_ids_;

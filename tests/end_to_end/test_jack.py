@@ -236,3 +236,20 @@ def test_feeds_have_ports_of_their_own_and_add_up_to_the_mix(jack, more, names):
     mix, *feeds = np.split(jack.sound("feeds.wav"), len(names) + 1, axis=1)
     assert level_db(sum(feeds) - mix) < level_db(mix) - 90
     assert [level_db(feed) > -90 for feed in feeds] == [name != "reverb" or not more for name in names]
+
+
+def test_claps_startle_and_the_input_is_stored_only_once_it_is_played(jack):
+    program = jack.play("--headless", "--audio-in=hands", "--record=live.wav", "--save-take=take.jsonl")
+    jack.start("jack_metro", "-b", 60, "-f", 2500, "-D", 6, "-a", 1, "-d", 90, "-A", 0.9, "-n", "hands")
+    wait_until(lambda: sum(line.get("do") == "startle" for line in jack.lines("take.jsonl")) >= 2)
+    assert max(line["swarm"]["fear"] for line in jack.lines("take.jsonl") if "swarm" in line) > 0
+    assert "nothing that the input hears is being stored" in jack.log() and not jack.status()["input"]["stored"]
+    assert not (jack.folder / "take.samples").exists()
+    jack.osc("grain/sample", "i", 1)
+    wait_until(lambda: jack.status()["input"]["stored"] and "what the input hears is being stored" in jack.log())
+    jack.wait_for_sound()
+    jack.stop(program)
+    (stored,) = jack.folder.glob("take.samples/input*")
+    assert len(jack.sound(stored)) < len(jack.sound("live.wav")) - 96000
+    jack.flocksong("render", "take.jsonl", "-o", "again.wav")
+    assert np.array_equal(jack.sound("again.wav"), jack.sound("live.wav"))

@@ -105,7 +105,7 @@ void Outputs::render_block(Engine& engine) {
   engine.render_block([&](const JournalEntry& entry) {
     if (entry.moment.at < engine.end()) take_->write(entry);
   });
-  if (media_) media_->write(engine.player);
+  if (media_) media_->write(engine.player, *take_);
   if (notes_ || painter_ != nullptr) read_meters(engine, at);
   if (painter_ != nullptr) draw_frames(engine);
   write_sound(engine.player.master(), at, engine.end());

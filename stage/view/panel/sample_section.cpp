@@ -55,6 +55,9 @@ void draw_input(const CommandWidgets& widgets) {
   heading("Live input");
   if (readout.input.wanted)
     text(printable(readout.input.description), readout.input.connected ? kFaintInk : kAlarm);
+  if (readout.input.wanted)
+    text(readout.input_stored ? "What it hears is being stored." : "Nothing that it hears is being stored.",
+         readout.input_stored ? kAccent : kFaintInk);
   const float peak = readout.meters.input->peak;
   ImGui::Dummy({column_width(1), 0.5F * ImGui::GetFontSize()});
   tooltip("The input's level, after its gain, over 60 dB. It is red when it is too loud.");
