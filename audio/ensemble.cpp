@@ -28,7 +28,7 @@ Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSetti
       reverb_(sample_rate_),
       inserts_(sample_rate_, panner_.size(), panner_.ambisonic()),
       desk_(settings.desk),
-      master_(sound.layout, panner_.size(), sample_rate_, sound.ceiling_db, sound.stems),
+      master_(sound.layout, panner_.size(), sample_rate_, sound.ceiling_db, sound.stems, settings.staff_mute),
       unit_(panner_.size()) {
   layers_.fill(unit_);
   // A first call chooses the instruction set, which is no work for a callback.
@@ -289,11 +289,13 @@ void Ensemble::render(SampleTime now, const SoundSettings& settings) {
 }
 
 bool Ensemble::calls_for_sound(const SoundSettings& settings) const {
-  const auto is_up = [&](float level_db) { return level_db + settings.master_db > kSilenceDb / 2; };
+  const auto is_up = [&](float level_db) {
+    return level_db + settings.master_db + settings.staff_db > kSilenceDb / 2;
+  };
   // A quiet room is no fault.
   const auto is_own = [&](SampleRole role) { return !sampler_.plays_input(role); };
   const bool filtered = settings.filter.high_cut_hz < 1000 || settings.filter.low_cut_hz > 200;
-  return !filtered && !desk_.in_use() &&
+  return !filtered && !settings.staff_mute && !desk_.in_use() &&
          ((context_.flocks > 0 && is_up(settings.drone.level_db) && is_own(kForDrones)) ||
           (context_.encounter_rate > 1 && is_up(settings.grain.level_db) && is_own(kForGrains)) ||
           (overview_.measures().count > 0 && is_up(settings.sub.level_db)));

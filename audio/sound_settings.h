@@ -209,6 +209,8 @@ struct DeskSettings {
 
 struct SoundSettings {
   float master_db = 0;
+  float staff_db = 0;
+  bool staff_mute = false;
   bool speaker_test = false;
   float linger_s = 60;  // In an empty room, before it sleeps.
   TempoSettings tempo;

@@ -2,11 +2,13 @@
 
 namespace flocksong {
 
-Master::Master(const Layout& layout, size_t bus, float sample_rate, float ceiling_db, StemSet stems)
+Master::Master(const Layout& layout, size_t bus, float sample_rate, float ceiling_db, StemSet stems,
+               bool muted)
     : stems_(stems),
       block_s_(kBlockSize / sample_rate),
       ceiling_db_(ceiling_db),
       heard_ceiling_db_(ceiling_db),
+      unmuted_(muted ? 0 : 1),
       sum_(bus),
       outputs_(1 + stems_of(stems).size(), {"mix", Bus(layout.channels()), Router(layout, sample_rate),
                                             Limiter(sample_rate, layout.channels())}),
@@ -34,6 +36,7 @@ const Bus& Master::sum_of(const Layers& layers, std::optional<size_t> stem) {
 void Master::skim(const SoundSettings& settings) {
   fade_ = std::clamp(fade_ + fade_per_block_, 0.0, 1.0);
   testing_ = std::clamp(testing_ + (settings.speaker_test ? block_s_ : -block_s_) / 0.05F, 0.0F, 1.0F);
+  unmuted_ = std::clamp(unmuted_ + (settings.staff_mute ? -block_s_ : block_s_) / 0.3F, 0.0F, 1.0F);
   heard_ceiling_db_ += std::clamp(ceiling_db_ - heard_ceiling_db_, -60 * block_s_, 20 * block_s_);
 }
 
@@ -54,8 +57,9 @@ void Master::add(const Master& other) {
 void Master::render(const Layers& layers, const SoundSettings& settings) {
   skim(settings);
   // A lower ceiling lowers the level with it, so that the limiter still seldom works.
-  const float gain =
-      level_gain(settings.master_db) * fade_gain() * amplitude(heard_ceiling_db_ - kDefaultCeilingDb);
+  const float gain = level_gain(settings.master_db) * fade_gain() *
+                     amplitude(heard_ceiling_db_ - kDefaultCeilingDb) * level_gain(settings.staff_db) *
+                     smoothstep(unmuted_);
   const float music_gain = gain * smoothstep(1 - testing_);
 
   Output& whole = outputs_.front();

@@ -23,7 +23,8 @@ struct Output {
 class Master {
  public:
   // `bus` is the number of channels that each layer has.
-  Master(const Layout& layout, size_t bus, float sample_rate, float ceiling_db, StemSet stems);
+  Master(const Layout& layout, size_t bus, float sample_rate, float ceiling_db, StemSet stems,
+         bool muted = false);
 
   void fade(bool in, float seconds);
   void take_fade_from(const Master& other) {
@@ -35,7 +36,7 @@ class Master {
 
   // Moves on by a block, unheard.
   void skim(const SoundSettings& settings);
-  auto lasting() { return std::tie(ceiling_db_, heard_ceiling_db_, fade_, fade_per_block_); }
+  auto lasting() { return std::tie(ceiling_db_, heard_ceiling_db_, fade_, fade_per_block_, unmuted_); }
   // On what was last rendered, with gains that run over the block.
   void scale(float first, float last);
   void add(const Master& other);
@@ -63,6 +64,7 @@ class Master {
   double fade_ = 0;  // A float could not add up the steps of a fade that lasts minutes.
   double fade_per_block_ = 0;
   float testing_ = 0;
+  float unmuted_;
   Bus sum_;
   std::vector<Output> outputs_;
   SpeakerTest test_;

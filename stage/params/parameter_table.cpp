@@ -269,6 +269,8 @@ void add_room(Table& t) {
   t.add("filter.low_cut", "Low cut", AT(sound.filter.low_cut_hz), {kLowestCutHz, 8000, "Hz", Curve::logarithmic}, "Everything below this falls by 12 dB an octave. The minimum is off.");
   t.add("filter.resonance", "Resonance", AT(sound.filter.resonance), kShare, "A peak at each cut, of up to 15 dB.");
   t.add("master.level", "Master", AT(sound.master_db), kLevel, "The level of everything. Presets leave it alone. The minimum is silence.").kept = true;
+  t.add("staff.level", "Staff's level", AT(sound.staff_db), {kSilenceDb, 6, "dB", Curve::level}, "Added to the master level. The staff's page sets it, and it never drifts home.").kept = true;
+  t.toggle("staff.mute", "Staff's mute", AT(sound.staff_mute), "Silence, until the staff lift it.").kept = true;
   t.toggle("master.speaker_test", "Speaker test", AT(sound.speaker_test), "In place of the music, pips and noise walk from speaker to speaker.").kept = true;
   t.add("weather.amount", "Weather", AT(performance.weather), kShare, "How far a few parameters drift by themselves. 0 holds every parameter still.");
   t.add("weather.period", "Weather's pace", AT(performance.weather_period_s), {5, 300, "s", Curve::logarithmic}, "The length of one swell. A second drift is six times as slow.");
@@ -353,6 +355,7 @@ void add_view(Table& t) {
   t.add("view.nightfall", "Nightfall", AT(view.nightfall), {-1, 2, ""}, "-1 is afternoon, 0 sunset, 1 late dusk and 2 night.");
   t.add("view.text_size", "Text size", AT(view.text_size), {0.7F, 2, "×"}, "Times the size that suits the window.").kept = true;
   t.toggle("view.projector_labels", "Label the projector", AT(view.projector_labels), "The second window shows labels, outlines, rings and the pointer too.").kept = true;
+  t.toggle("view.qr", "Show QR code", AT(view.qr), "With --web, the picture has the code of the visitors' page.").kept = true;
   t.toggle("view.reduced_motion", "Reduced motion", AT(view.reduced_motion), "Shows a still sky while the sound goes on.").kept = true;
 
   t.layer(Layer::control);

@@ -27,6 +27,7 @@ struct ViewSettings {
   float text_size = 1;
   bool reduced_motion = false;
   bool projector_labels = false;
+  bool qr = false;
   float bearing_degrees = 0;
   float tilt_degrees = 19.5F;  // Upward, as from the ground.
   float distance = 1;

@@ -129,7 +129,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
               {"weather", "Weather"}});
       if (const std::string_view season = widgets.readout.meters.season; !season.empty())
         text(fmt::format("The form is {}.", season), kFaintInk);
-      groups({{"master", "Output"}});
+      groups({{"master", "Output"}, {"staff", ""}});
       break;
     case kLinks: draw_map_tab(widgets); break;
     case kView: groups({{"view", ""}, {"density", ""}}); break;
