@@ -38,7 +38,7 @@ void Controls::advance(double now_s, std::optional<std::time_t> wall) {
   const auto ticks = static_cast<int64_t>(now_s * kStepsPerSecond + 1e-6);
   if (std::exchange(ticks_, ticks) != ticks) {
     conductor.advance(now_s);
-    if (show) show->advance(now_s, wall);
+    show ? show->advance(now_s, wall) : door_.keep(true, kLongestFadeS, now_s, wall, conductor);
   }
   if (show) show->play_events(now_s);
 }

@@ -35,6 +35,9 @@ class Controls {
   // With a time, it acts then. Without, it acts at once, unless it would be undone by one that is waiting.
   void send_to(Player& player, std::optional<SampleTime> at = std::nullopt);
 
+  Door& door() { return show ? show->door : door_; }
+  bool open() const { return show ? show->open() : door_.open(); }
+
   Conductor conductor;
   History history{conductor};
   Monitor monitor;
@@ -46,6 +49,7 @@ class Controls {
  private:
   void route(const Command& command);
 
+  Door door_;  // With no show.
   int64_t ticks_ = -1;
   std::deque<std::pair<SoundEvent, std::optional<SampleTime>>> waiting_;
   // When the last timed event acts: of all, and of each kind of event and then each parameter.

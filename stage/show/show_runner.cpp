@@ -56,7 +56,7 @@ void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
              !score_.changes().contains(owed.first) && !conductor_.morphing_from(owed.first);
     });
   score_.begin_scene();
-  if (std::exchange(ends_at_s_, std::nullopt) && open_)
+  if (std::exchange(ends_at_s_, std::nullopt) && door.open())
     conductor_.perform({.action = Action::fade_in, .seconds = kAgainS});
   current_ = scene;
   entered_s_ = now_s;
@@ -123,6 +123,12 @@ void ShowRunner::step(int by, double now_s) {
   }
 }
 
+void ShowRunner::choose(size_t scene) {
+  constexpr float kLongestMorphS = 5;  // Whoever has pressed a button looks for the answer.
+  if (scene >= show_.scenes.size()) throw BadInput("the show has {} scenes", show_.scenes.size());
+  go_to(scene, last_s_, std::min(show_.scenes[scene].morph_s, kLongestMorphS));
+}
+
 bool ShowRunner::takes(const Command& command) {
   if (const int steps = preset_step_of(command); steps != 0 && (show_.manual || ends_at_s_)) {
     step(steps, last_s_);
@@ -154,10 +160,11 @@ ShowRunner::Place ShowRunner::place() const {
 
 void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
   const auto day = show_.hours && wall ? show_.hours->open_day(LocalTime::of(*wall)) : std::nullopt;
-  const bool open = day || !show_.hours || !wall;
+  const bool by_hours = day || !show_.hours || !wall;
+  const bool open = door.wish.opens(by_hours, wall);
   const float fade_s = show_.hours ? show_.hours->fade_s : kResumeS;
 
-  if (day && day != day_ && (!open_ || !day_)) {
+  if (day && day != day_ && (!door.open() || !day_)) {
     // Each day has its own birds and its own order, even on a machine that starts with one seed.
     const uint64_t seed = Random(seed_, static_cast<uint64_t>(day->time_since_epoch().count())).bits();
     random_ = Random(seed, 5);
@@ -166,25 +173,11 @@ void ShowRunner::keep_hours(double now_s, std::optional<std::time_t> wall) {
     enter(show_.shuffle ? next_scene() : 0, now_s, 0);
   }
   if (day) day_ = day;
-  if (open && !open_) {
-    if (ends_at_s_) {
-      deal_all_but(0);
-      enter(0, now_s, 0);
-    }
-    conductor_.perform({.action = Action::fade_in, .seconds = fade_s});
-    rest_at_s_ = INFINITY;
+  if (open && !door.open() && ends_at_s_) {
+    deal_all_but(0);
+    enter(0, now_s, 0);
   }
-  // While it is closed no visitor's fade can wake it.
-  if (!open && (open_ || conductor_.faded_in())) {
-    const float seconds = open_ && conductor_.faded_in() ? fade_s : 0;
-    conductor_.perform({.action = Action::fade_out, .seconds = seconds});
-    rest_at_s_ = now_s + seconds;
-  }
-  if (now_s >= rest_at_s_) {
-    conductor_.perform({Action::rest});
-    rest_at_s_ = INFINITY;
-  }
-  open_ = open;
+  door.keep(by_hours, fade_s, now_s, wall, conductor_);
 }
 
 // True while the scrub leads.
@@ -226,7 +219,7 @@ void ShowRunner::drift_home(double now_s, float elapsed_s) {
     conductor_.steer(parameter_id("master.speaker_test"), 0);
     conductor_.perform({.action = Action::freeze, .on = false});
     conductor_.perform({Action::release});
-    if (open_ && !ends_at_s_) conductor_.perform({.action = Action::fade_in, .seconds = kHomeS});
+    if (door.open() && !ends_at_s_) conductor_.perform({.action = Action::fade_in, .seconds = kHomeS});
   }
   // While a scene has the level, the show's own is what it will give back.
   if (const auto owed = owed_.find(parameter_id("master.level")); level_homing_ && owed != owed_.end()) {
@@ -246,7 +239,7 @@ void ShowRunner::advance(double now_s, std::optional<std::time_t> wall) {
   const auto elapsed_s = static_cast<float>(now_s - std::exchange(last_s_, now_s));
   keep_hours(now_s, wall);
   drift_home(now_s, elapsed_s);
-  if (!open_) {
+  if (!door.open()) {
     entered_s_ += elapsed_s;
     return;
   }
@@ -258,7 +251,7 @@ void ShowRunner::advance(double now_s, std::optional<std::time_t> wall) {
 }
 
 void ShowRunner::play_events(double now_s) {
-  if (!open_ || scrub_) return;
+  if (!door.open() || scrub_) return;
   while (const Event* event = score_.take_due(scene().events, now_s - entered_s_)) {
     for (const Override& change : event->changes) {
       if (parameter(change.id).kept) owed_.try_emplace(change.id, conductor_.patch().values[change.id]);

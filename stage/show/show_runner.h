@@ -5,6 +5,7 @@
 #include <map>
 #include "core/random.h"
 #include "stage/control/conductor.h"
+#include "stage/show/door.h"
 #include "stage/show/score.h"
 #include "stage/show/show.h"
 
@@ -25,6 +26,9 @@ class ShowRunner {
   // Returns whether it has taken a person's command as a move among its scenes. Throws BadInput.
   bool takes(const Command& command);
 
+  // Throws BadInput.
+  void choose(size_t scene);
+
   // For the performer to read.
   struct Place {
     size_t index = 0;
@@ -41,9 +45,11 @@ class ShowRunner {
 
   const Show& show() const { return show_; }
   const Scene& scene() const { return show_.scenes[current_]; }
-  bool open() const { return open_; }
+  bool open() const { return door.open(); }
   // Once its last scene is over: when its fade is.
   std::optional<double> ends_at_s() const { return ends_at_s_; }
+
+  Door door;
 
  private:
   void keep_hours(double now_s, std::optional<std::time_t> wall);
@@ -85,9 +91,7 @@ class ShowRunner {
   std::optional<Scrub> scrub_;
   uint64_t scrubs_ = 0;
 
-  bool open_ = true;
   std::optional<Date> day_;
-  double rest_at_s_ = INFINITY;
 
   uint64_t touches_ = 0;
   double home_at_s_ = INFINITY;
