@@ -46,7 +46,7 @@ flocksong_layer(metrics metrics flocksong_core)
 flocksong_layer(audio "audio;audio/mapping;audio/harmony;audio/drones;audio/grains;audio/samples;audio/tempo;audio/wings;audio/effects;audio/speakers"
                 flocksong_metrics)
 flocksong_layer(audio_io audio/io flocksong_audio PkgConfig::devices PkgConfig::sound_files fmt::fmt)
-flocksong_layer(base stage/base fmt::fmt Threads::Threads)
+flocksong_layer(base stage/base PkgConfig::qr_codes fmt::fmt Threads::Threads)
 flocksong_layer(params stage/params flocksong_base flocksong_audio)
 flocksong_layer(config stage/config flocksong_params PkgConfig::toml PkgConfig::pictures PkgConfig::heads)
 target_compile_definitions(flocksong_config PRIVATE FLOCKSONG_HEAD="${FLOCKSONG_HEAD}")
@@ -64,6 +64,7 @@ flocksong_layer(engine stage/engine flocksong_tempo flocksong_show flocksong_sou
 flocksong_layer(devices stage/devices flocksong_engine flocksong_audio_io)
 flocksong_layer(run "stage/run;stage/run/offline" flocksong_devices flocksong_tracks flocksong_takes PkgConfig::systemd
                 PkgConfig::loudness)
+flocksong_layer(web stage/web flocksong_run PkgConfig::http)
 flocksong_layer(view "stage/view;stage/view/sky;stage/view/widgets;stage/view/panel"
                 flocksong_run PkgConfig::window OpenGL::OpenGL ${CMAKE_DL_LIBS})
 # Xlib's macros must not reach other files.
@@ -74,7 +75,7 @@ target_compile_definitions(flocksong_view PRIVATE FLOCKSONG_FONT="${FLOCKSONG_FO
 file(GLOB cli_sources CONFIGURE_DEPENDS stage/cli/*.cpp)
 add_executable(flocksong_program ${cli_sources})
 set_target_properties(flocksong_program PROPERTIES OUTPUT_NAME flocksong UNITY_BUILD ON)
-target_link_libraries(flocksong_program PRIVATE flocksong_view CLI11::CLI11)
+target_link_libraries(flocksong_program PRIVATE flocksong_view flocksong_web CLI11::CLI11)
 target_compile_definitions(flocksong_program PRIVATE FLOCKSONG_VERSION="${PROJECT_VERSION}")
 
 # What other programs link. Only the installed header's class is visible in it.

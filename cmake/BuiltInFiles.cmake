@@ -1,4 +1,4 @@
-# Writes the files that presets/index.txt lists into a source file.
+# Writes the files that presets/index.txt lists, and the web pages, into a source file.
 function(flocksong_embed target)
   set(folder ${PROJECT_SOURCE_DIR}/presets)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/index.txt)
@@ -21,6 +21,13 @@ function(flocksong_embed target)
       set(kind release-1)
     endif()
     string(APPEND rows "    {\"${kind}\", \"${name}\", R\"toml(${text})toml\"},\n")
+  endforeach()
+  file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stage/web/pages/*)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+  foreach(page IN LISTS pages)
+    cmake_path(GET page FILENAME name)
+    file(READ ${page} text)
+    string(APPEND rows "    {\"page\", \"${name}\", R\"page(${text})page\"},\n")
   endforeach()
   file(CONFIGURE OUTPUT built_in_files.cpp @ONLY CONTENT [[
 #include "stage/config/built_in_files.h"

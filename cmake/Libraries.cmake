@@ -15,6 +15,8 @@ pkg_check_modules(sound_files REQUIRED IMPORTED_TARGET sndfile flac++ samplerate
 pkg_check_modules(loudness REQUIRED IMPORTED_TARGET libebur128)
 pkg_check_modules(heads REQUIRED IMPORTED_TARGET libmysofa)
 pkg_check_modules(packing REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(http REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(qr_codes REQUIRED IMPORTED_TARGET libqrencode)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)

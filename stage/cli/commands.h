@@ -35,6 +35,9 @@ int run_play(Options options);
 void run_render(Options options);
 void run_measure(const Options& options);
 
+// `where` is [HOST:]PORT, or a show that has it.
+void print_web_links(const std::string& where, bool new_key);
+
 void list_presets(bool json);
 void list_parameters(bool json, bool markdown);
 void list_devices(bool json);

@@ -15,8 +15,8 @@ namespace flocksong {
 namespace {
 
 constexpr int kBadInput = 2;
-constexpr std::array<std::string_view, 8> kCommands{"play",   "render",  "measure", "presets",
-                                                    "params", "devices", "check",   "pack"};
+constexpr std::array<std::string_view, 9> kCommands{"play",    "render", "measure", "presets", "params",
+                                                    "devices", "check",  "pack",    "web-link"};
 
 // Options whose complaints are in our own words, and name the option.
 class Subcommand {
@@ -183,6 +183,8 @@ void add_play(CLI::App& app, Options& options) {
   c.text("--midi-in", "NAME", "Listen only to ports with this in their name", devices.midi_in);
   c.text("--midi-out", "NAME", "Send voices as MPE to this port, or to a 'virtual' one", devices.midi_out);
   c.endpoint("--osc-in", "[HOST:]PORT", "Listen for OSC, on loopback unless a host is given", devices.osc_in);
+  c.endpoint("--web", "[HOST:]PORT",
+             "Serve the visitors' and the staff's pages, on loopback unless a host is given", devices.web);
   c.endpoint("--osc-out", "HOST:PORT", "Send the measures as OSC", devices.osc_out);
 }
 
@@ -260,11 +262,17 @@ void settle_input(const CLI::App& play, Options& options) {
 std::vector<std::string> words_of(std::span<char*> arguments) {
   std::vector<std::string> words(arguments.rbegin(), arguments.rend());
   const std::string first = words.empty() ? "" : words.back();
-  // A user's preset may have had that name before the command did, which alone takes a folder.
+  // A user's preset may have had that name before the command did, which alone takes a folder or a port.
   const auto is_output = [](const std::string& word) {
     return word.starts_with("-o") || word.starts_with("--output");
   };
-  const bool is_preset = first == "pack" && names_a_source(first) && std::ranges::none_of(words, is_output);
+  const auto is_place = [](const std::string& word) {
+    return word.ends_with(".toml") || word.find(':') != std::string::npos || parse_number(word);
+  };
+  const bool is_command =
+      first == "pack" ? std::ranges::any_of(words, is_output)
+                      : first != "web-link" || (words.size() > 1 && is_place(words[words.size() - 2]));
+  const bool is_preset = !is_command && names_a_source(first);
   if ((std::ranges::count(kCommands, first) > 0 && !is_preset) || first == "-h" || first == "--help" ||
       first == "--version")
     return words;
@@ -301,6 +309,11 @@ int run(std::span<char*> arguments) {
       .app()
       .add_option("FILE", files)
       ->required();
+  bool new_key = false;
+  CLI::App& link = Subcommand(app, "web-link", "Print the links and QR codes of the web pages").app();
+  link.add_option("WHERE", options.devices.web, "[HOST:]PORT as for --web, or a show that has it")
+      ->required();
+  link.add_flag("--new-key", new_key, "Make a new key for the staff, so that old links stop working");
 
   try {
     app.parse(words_of(arguments));
@@ -323,6 +336,7 @@ int run(std::span<char*> arguments) {
   }
   if (name == "pack")
     fmt::print("{}\n", printable(pack(options.request.source, options.job.output).string()));
+  if (name == "web-link") print_web_links(options.devices.web, new_key);
   if (name == "render") run_render(options);
   if (name == "measure") run_measure(options);
   if (name == "presets") list_presets(json);

@@ -14,6 +14,7 @@
 #include "stage/run/live.h"
 #include "stage/view/display_loss.h"
 #include "stage/view/kiosk.h"
+#include "stage/web/website.h"
 
 namespace flocksong {
 namespace {
@@ -172,6 +173,9 @@ int run_play(Options options) {
                    sound.all_channels(), kMostChannels);
   if (sound.all_channels() > 2) forbid_remixing();
 
+  std::optional<WebSetup> web;
+  if (!options.devices.web.empty()) web.emplace(options.devices).staff.apply(run.setup.patch);
+
   std::string why_not;
   const auto device = options.devices.audio_api != "none"
                           ? choose_device(options.devices, sound.layout.channels(), why_not)
@@ -194,12 +198,14 @@ int run_play(Options options) {
     bar->show(share);
     return !stop_was_asked();
   };
-  Live live(std::move(run),
-            {options.devices, options.recording, options.job.take, options.status, options.seconds,
-             window != nullptr, device, std::move(midi), options.job.start_s, progress});
+  Live live(std::move(run), {options.devices, options.recording, options.job.take, options.status,
+                             options.seconds, window != nullptr, device, std::move(midi), options.job.start_s,
+                             progress, web ? web->staff.wish : StaffWish{}});
   bar.reset();
   log(fmt::format("seed {}", seed));
   for (const std::string& problem : live.run().library.problems()) log(problem);
+  std::optional<Website> website;
+  if (web) website.emplace(*web, live);
   return play_to_the_end(live, window.get());
 }
 

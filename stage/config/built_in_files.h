@@ -1,4 +1,5 @@
-// The presets, shows, controller maps and samples that are compiled in. The build writes the definition.
+// The presets, shows, controller maps, samples and web pages that are compiled in. The build writes the
+// definition.
 #pragma once
 
 #include <span>
@@ -7,7 +8,7 @@
 namespace flocksong {
 
 struct BuiltInFile {
-  // "preset", "show", "controller", "sample", or "release-1" for a preset as that release had it.
+  // "preset", "show", "controller", "sample", "page", or "release-1" for a preset as that release had it.
   std::string_view kind;
   std::string_view name;
   std::string_view text;

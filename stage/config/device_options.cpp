@@ -1,6 +1,9 @@
 #include "stage/config/device_options.h"
 
+#include <netdb.h>
+
 #include <cmath>
+#include <cstring>
 
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
@@ -17,6 +20,20 @@ Endpoint Endpoint::parse(std::string_view text) {
     throw BadInput("{} is not PORT or HOST:PORT, with a port from 1 to 65535", quote(text));
   }
   return {std::string(host), static_cast<int>(port)};
+}
+
+Address Endpoint::resolved() const {
+  // Most OSC programs and phones are on IPv4 alone, so a name means that.
+  const addrinfo hints{.ai_family = host.find(':') != std::string::npos ? AF_INET6 : AF_INET,
+                       .ai_socktype = SOCK_DGRAM};
+  addrinfo* found = nullptr;
+  if (const int error = ::getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found)) {
+    throw BadInput("host {}: {}", quote(host), ::gai_strerror(error));
+  }
+  Address address{.size = found->ai_addrlen};
+  std::memcpy(&address.storage, found->ai_addr, address.size);
+  ::freeaddrinfo(found);
+  return address;
 }
 
 }  // namespace flocksong

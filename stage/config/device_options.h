@@ -1,6 +1,8 @@
 // The devices to play through, as the command line or a show names them. Empty text means "find one".
 #pragma once
 
+#include <sys/socket.h>
+
 #include <array>
 #include <optional>
 #include <string>
@@ -24,12 +26,13 @@ struct DeviceOptions {
   std::string osc_out;
   std::optional<std::string> audio_in;  // Without it, no input is opened.
   StemSet feeds = StemSet::none;
+  std::string web;  // Empty is off.
 
   // Takes from `other` what is not set here.
   void fill_from(const DeviceOptions& other) {
     for (const auto text : {&DeviceOptions::audio_api, &DeviceOptions::audio_device, &DeviceOptions::midi_api,
                             &DeviceOptions::midi_in, &DeviceOptions::midi_out, &DeviceOptions::osc_in,
-                            &DeviceOptions::osc_out}) {
+                            &DeviceOptions::osc_out, &DeviceOptions::web}) {
       if ((this->*text).empty()) this->*text = other.*text;
     }
     if (!audio_in) audio_in = other.audio_in;
@@ -39,12 +42,21 @@ struct DeviceOptions {
   bool operator==(const DeviceOptions&) const = default;
 };
 
+struct Address {
+  sockaddr_storage storage{};
+  socklen_t size = 0;
+
+  const sockaddr* plain() const { return reinterpret_cast<const sockaddr*>(&storage); }
+};
+
 struct Endpoint {
   std::string host;
   int port;
 
   // "HOST:PORT", or "PORT" for loopback. Throws BadInput.
   static Endpoint parse(std::string_view text);
+  // Throws BadInput.
+  Address resolved() const;
 };
 
 }  // namespace flocksong

@@ -29,8 +29,7 @@ class UdpSocket {
 
  private:
   int socket_ = -1;
-  sockaddr_storage address_{};
-  socklen_t address_size_ = 0;
+  Address address_;
   std::vector<char> buffer_;
 };
 

@@ -47,6 +47,10 @@ std::string status_json(const Readout& r, bool healthy) {
       {"flocks", r.flocks},
       {"birds", r.swarm.count},
       {"visitors", r.visitors},
+      {"staff",
+       {{"level", rounded(r.patch["staff.level"])},
+        {"mute", r.patch["staff.mute"] != 0},
+        {"closed", r.staff.closed}}},
       {"load", {{"audio", rounded(r.sound.load)}, {"swarm", rounded(r.swarm_load)}}},
       {"dropouts", r.sound.dropouts},
       {"recoveries", r.sound.recoveries},
@@ -86,6 +90,7 @@ void HealthReporter::run(const std::stop_token& stop) {
     Readout now = read_();
     const bool healthy = is_healthy(before, now, wants_device_);
     if (healthy) sd_notify(0, "WATCHDOG=1");
+    now.healthy = healthy;
     chores_(now);
     if (!status_.empty()) attempt([&] { write_atomically(status_, status_json(now, healthy)); });
     before = std::move(now);

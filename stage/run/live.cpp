@@ -12,17 +12,17 @@ constexpr double kPlayOutS = 0.15;  // For the device's own buffers, and for the
 constexpr double kSourceTailS = 2;  // After a source that has no ending of its own.
 
 // A show that starts outside its hours must not sound for even a moment.
-PreparedRun closed_if_shut(PreparedRun run) {
+PreparedRun closed_if_shut(PreparedRun run, StaffWish staff) {
   const auto& show = run.show;
-  if (show && show->hours && !show->hours->open_day(LocalTime::of(std::time(nullptr))))
-    run.setup.silent = true;
+  const std::time_t wall = std::time(nullptr);
+  run.setup.silent |= !staff.opens(!show || !show->hours || show->hours->open_day(LocalTime::of(wall)), wall);
   return run;
 }
 
 }  // namespace
 
 Live::Live(PreparedRun run, LiveOptions options)
-    : run_(closed_if_shut(std::move(run))),
+    : run_(closed_if_shut(std::move(run), options.staff)),
       options_(std::move(options)),
       binding_saver_(learned_bindings_path(), run_.midi_maps.learned),
       engine_(run_.engine(
@@ -40,6 +40,7 @@ Live::Live(PreparedRun run, LiveOptions options)
   if (!devices.osc_out.empty())
     at_location("--osc-out",
                 [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
+  engine_.controls.door().wish = options_.staff;
   engine_.schedule(std::exchange(options_.midi, {}));
   skip_to_start();
   recorder_.emplace(engine_.player, run_, options_.recording, options_.take);
@@ -49,11 +50,12 @@ Live::Live(PreparedRun run, LiveOptions options)
   engine_.conduct(real_time());
 
   swarm_.emplace(engine_, SwarmThread::Links{sound_, *recorder_, timeline(), osc_out_ ? &*osc_out_ : nullptr,
-                                             options_.window});
+                                             options_.window || !devices.web.empty()});
   sound_.start_clock();
   keeper_.emplace(sound_, input_, midi_queues_, devices, run_.midi_maps);
   health_.emplace([this] { return readout(); },
                   [this](const Readout& now) {
+                    healthy_ = now.healthy;
                     save_bindings(now.bindings);
                     presets_.keep_edits();
                   },
@@ -125,7 +127,7 @@ int Live::conduct() {
   meters_.judge_silence(controls.conductor, player.now());
   midi_sender_.send(sound_.playhead(), now_s);
 
-  if (controls.show && std::exchange(show_open_, controls.show->open()) != controls.show->open())
+  if (std::exchange(show_open_, controls.open()) != controls.open() && !options_.staff.closed)
     log(show_open_ ? "the show opens" : "the show is closed, and silent until its next opening hours");
   finished_ = player.ended() && player.now() > engine_.end() + samples(kPlayOutS);
   return midi_sender_.is_prompt() ? 1 : 8;
@@ -179,6 +181,10 @@ void Live::edit_controls(const std::function<void(Controls&)>& edit) {
   edit(engine_.controls);
 }
 
+void Live::wish(StaffWish wish) {
+  edit_controls([&](Controls& controls) { controls.door().wish = options_.staff = wish; });
+}
+
 void Live::save_bindings(const std::vector<Binding>& bindings) {
   std::string problem;
   try {
@@ -220,6 +226,9 @@ Readout Live::readout() const {
   const std::scoped_lock lock(mutex_);
   readout.note(engine_.controls);
   meters_.describe(readout);
+  readout.staff = options_.staff;
+  readout.healthy = healthy_;
+  readout.link = link_;
   if (readout.now < notice_at_ + samples(kNoticeS)) readout.notice = notice_;
   if (readout.files.problem.empty()) readout.files.problem = bindings_problem_;
   return readout;

@@ -25,6 +25,7 @@ struct LiveOptions {
   double start_s = 0;
   // Told the share of the way to the start. Returning false gives up.
   std::function<bool(double)> progress;
+  StaffWish staff;
 };
 
 class Live {
@@ -36,6 +37,12 @@ class Live {
 
   // Throws BadInput if the command makes no sense.
   void send(const Command& command);
+  // Under the conductor's lock, so it must be quick.
+  void edit_controls(const std::function<void(Controls&)>& edit);
+  void wish(StaffWish wish);
+  void show_link(const std::string& link) {
+    edit_controls([&](Controls& /*controls*/) { link_ = link; });
+  }
   // For learning and binding, which change no sound.
   void edit_bindings(const std::function<void(MidiMapper&)>& edit) {
     edit_controls([&](Controls& controls) { edit(controls.midi); });
@@ -62,6 +69,7 @@ class Live {
 
   Readout readout() const;
   std::vector<std::shared_ptr<const Snapshot>> snapshots() const { return swarm_->snapshots(); }
+  Framing framing() const { return swarm_->framing(); }
   const PreparedRun& run() const { return run_; }
 
  private:
@@ -69,7 +77,6 @@ class Live {
   void open_timeline();
   // Returns the milliseconds until it is needed again.
   int conduct();
-  void edit_controls(const std::function<void(Controls&)>& edit);
   void follow_input();
   bool stores_input() const {
     return options_.devices.audio_in && engine_.player.plays_input() &&
@@ -89,12 +96,14 @@ class Live {
   std::optional<UdpSocket> osc_out_;
   BindingSaver binding_saver_;  // The health reporter's own.
   std::atomic<bool> finished_ = false;
+  std::atomic<bool> healthy_ = true;
 
   mutable std::mutex mutex_;  // Guards the engine's conductor's side, and the rest of this group.
   Engine engine_;
   MeterReader meters_;
   MidiSender midi_sender_;
   std::string bindings_problem_;
+  std::string link_;
   std::string notice_;
   SampleTime notice_at_;
   bool source_ended_ = false;

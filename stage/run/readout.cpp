@@ -17,6 +17,7 @@ void Readout::note(const Controls& controls) {
     sounding[role] = conductor.bank().find(conductor.sounding(role).leading());
   visitors = conductor.crowd().visitors().size();
   sensed_place = conductor.crowd().lone_sensed_place();
+  open = controls.open();
   faded_in = conductor.faded_in();
   time = controls.time.state();
   for (const GestureRow& row : gesture_rows()) {
@@ -24,7 +25,6 @@ void Readout::note(const Controls& controls) {
   }
   if (const auto& show = controls.show) {
     has_show = true;
-    open = show->open();
     place = show->place();
     for (const Scene& each : show->show().scenes) {
       if (place.manual) set_list.push_back(each.name);

@@ -41,6 +41,9 @@ struct Readout {
 
   bool has_show = false;
   bool open = true;
+  StaffWish staff;
+  bool healthy = true;  // As it was last judged.
+  std::string link;     // Of the visitors' page.
   ShowRunner::Place place;
   std::string scene;  // Or the preset that plays in its place.
   std::string caption;

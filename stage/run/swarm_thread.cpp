@@ -57,6 +57,7 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
   const std::scoped_lock lock(mutex_);
   if (snapshot) snapshots_.push_back(std::move(snapshot));
   if (snapshots_.size() > kSnapshotsKept) snapshots_.pop_front();
+  framing_ = feeder_.framing();
   swarm_ = observation.swarm;
   const Flock* largest = observation.largest_flock();
   slices_ = largest != nullptr ? largest->slices : Slices();
@@ -83,6 +84,11 @@ void SwarmThread::describe(Readout& readout) const {
 std::vector<std::shared_ptr<const Snapshot>> SwarmThread::snapshots() const {
   const std::scoped_lock lock(mutex_);
   return {snapshots_.begin(), snapshots_.end()};
+}
+
+Framing SwarmThread::framing() const {
+  const std::scoped_lock lock(mutex_);
+  return framing_;
 }
 
 std::optional<SampleTime> SwarmThread::end_of(SourceTime length) const {

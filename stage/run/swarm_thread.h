@@ -22,6 +22,7 @@ class SwarmThread {
   void describe(Readout& readout) const;
   // Oldest first.
   std::vector<std::shared_ptr<const Snapshot>> snapshots() const;
+  Framing framing() const;
   // Once the source has run out, where the end of its length falls on the sound's clock.
   std::optional<SampleTime> end_of(SourceTime length) const;
   // What stopped the thread, if anything did.
@@ -41,6 +42,7 @@ class SwarmThread {
 
   mutable std::mutex mutex_;
   std::deque<std::shared_ptr<const Snapshot>> snapshots_;
+  Framing framing_;
   Measures swarm_;
   Slices slices_;
   int flocks_ = 0;

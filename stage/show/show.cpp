@@ -92,7 +92,7 @@ OpeningHours read_hours(const toml::node& node) {
 void read_devices(const toml::node& node, const Path& folder, Show& show) {
   const Fields fields(node, "devices",
                       {"audio_api", "audio_device", "buffer", "midi_api", "midi_in", "midi_out", "controller",
-                       "osc_in", "osc_out", "audio_in", "feeds"});
+                       "osc_in", "osc_out", "audio_in", "feeds", "web"});
   const auto checked = [&](std::string_view key, auto check) {
     const toml::node* value = fields.find(key);
     if (value == nullptr) return std::string();
@@ -116,6 +116,7 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
     show.devices.feeds = static_cast<StemSet>(
         1 + at_location(location_of(*feeds), [&] { return index_of("stem set", set, kStemSetNames); }));
   }
+  show.devices.web = checked("web", Endpoint::parse);
   checked("controller",
           [&](const std::string& name) { show.controller = controller_map_named(name, folder); });
 }

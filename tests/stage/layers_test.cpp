@@ -34,6 +34,7 @@ const std::vector<std::set<std::string>> kLayers{
     {"stage/devices"},
     {"stage/run"},
     {"stage/run/offline"},
+    {"stage/web", "stage/web/pages"},
     {"stage/view/widgets"},
     {"stage/view/panel"},
     {"stage/view"},

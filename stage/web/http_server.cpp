@@ -1,0 +1,170 @@
+#include "stage/web/http_server.h"
+
+#include <microhttpd.h>
+#include <netdb.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "stage/base/bad_input.h"
+#include "stage/base/files.h"
+#include "stage/base/log.h"
+
+namespace flocksong {
+namespace {
+
+constexpr unsigned kIdleS = 10;
+constexpr size_t kLargestHeadBytes = 16 * kKibibyte;
+
+// Nothing here may be framed, sniffed, kept or read by another site.
+constexpr std::array<std::pair<const char*, const char*>, 5> kGuards{{
+    {"Content-Security-Policy",
+     "default-src 'self'; img-src data:; frame-ancestors 'none'; form-action 'none'; base-uri 'none'"},
+    {"Cross-Origin-Resource-Policy", "same-origin"},
+    {"X-Content-Type-Options", "nosniff"},
+    {"Referrer-Policy", "same-origin"},
+    {"Cache-Control", "no-store"},
+}};
+
+std::string peer_of(int socket) {
+  sockaddr_storage peer{};
+  socklen_t size = sizeof peer;
+  std::array<char, NI_MAXHOST> text{};
+  if (::getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0)
+    ::getnameinfo(reinterpret_cast<sockaddr*>(&peer), size, text.data(), text.size(), nullptr, 0,
+                  NI_NUMERICHOST);
+  return text.data();
+}
+
+MHD_Result reply(MHD_Connection* line, HttpAnswer answer) {
+  MHD_Response* response =
+      MHD_create_response_from_buffer(answer.body.size(), answer.body.data(), MHD_RESPMEM_MUST_COPY);
+  MHD_add_response_header(response, "Content-Type", std::string(answer.type).c_str());
+  for (const auto& [name, value] : kGuards) MHD_add_response_header(response, name, value);
+  if (answer.status == MHD_HTTP_UNAUTHORIZED) MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
+  const MHD_Result queued = MHD_queue_response(line, answer.status, response);
+  MHD_destroy_response(response);
+  return queued;
+}
+
+}  // namespace
+
+struct HttpCallbacks {
+  static void on_connection(void* self, MHD_Connection* line, void** context,
+                            MHD_ConnectionNotificationCode code) {
+    auto& server = *static_cast<HttpServer*>(self);
+    if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+      // Behind the sound, the swarm and the window. The library's thread has no other way in.
+      ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()),
+                    ::getpriority(PRIO_PROCESS, static_cast<id_t>(::getpid())) + 5);
+      *context = &server.admit(MHD_get_connection_info(line, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    } else {
+      server.connections_.remove_if([&](const HttpServer::Connection& each) { return &each == *context; });
+    }
+  }
+
+  // It is called for the head, for each part of the body, and once more.
+  static MHD_Result on_request(void* self, MHD_Connection* line, const char* path, const char* method,
+                               const char* /*version*/, const char* part, size_t* part_size,
+                               void** /*context*/) {
+    auto& server = *static_cast<HttpServer*>(self);
+    auto& connection = *static_cast<HttpServer::Connection*>(
+        MHD_get_connection_info(line, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context);
+    const auto header = [&](const char* name) {
+      const char* value = MHD_lookup_connection_value(line, MHD_HEADER_KIND, name);
+      return std::string(value != nullptr ? value : "");
+    };
+    if (!connection.body) {
+      if (std::strtoull(header("Content-Length").c_str(), nullptr, 10) > HttpServer::kLargestBodyBytes)
+        return reply(line,
+                     {413, fmt::format("a request has at most {} bytes", HttpServer::kLargestBodyBytes)});
+      connection.body.emplace();
+      return MHD_YES;
+    }
+    if (*part_size > 0) {
+      connection.body->append(part, std::exchange(*part_size, 0));
+      return connection.body->size() <= HttpServer::kLargestBodyBytes ? MHD_YES : MHD_NO;
+    }
+    const HttpRequest request{method,
+                              path,
+                              header("Host"),
+                              header("Origin"),
+                              header("Authorization"),
+                              *connection.body,
+                              connection.address,
+                              !server.allows(connection)};
+    connection.body.reset();
+    try {
+      return reply(line, server.handler_(request));
+    } catch (const BadInput& error) {
+      return reply(line, {400, error.what()});
+    } catch (const std::exception& error) {
+      log(fmt::format("the web page: {}", error.what()));
+      return reply(line, {500, "it failed; the log says why"});
+    }
+  }
+};
+
+HttpPort::HttpPort(const Endpoint& endpoint) {
+  const Address address = endpoint.resolved();
+  socket_ = ::socket(address.storage.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  // A restart must not wait for the last run's connections, nor a boot for the network.
+  const int yes = 1;
+  ::setsockopt(socket_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  ::setsockopt(socket_, IPPROTO_IP, IP_FREEBIND, &yes, sizeof yes);
+  if (::bind(socket_, address.plain(), address.size) == 0 && ::listen(socket_, SOMAXCONN) == 0) return;
+  const int error = errno;
+  ::close(socket_);
+  throw std::system_error(error, std::generic_category(),
+                          fmt::format("the web page on {}:{}", endpoint.host, endpoint.port));
+}
+
+HttpPort::~HttpPort() { ::close(socket_); }
+
+bool HttpServer::Allowance::spend() {
+  const auto now = std::chrono::steady_clock::now();
+  left =
+      std::min(left + kRequestsASecond * std::chrono::duration<double>(now - std::exchange(at, now)).count(),
+               kRequestsASecond);
+  if (left < 1) return false;
+  --left;
+  return true;
+}
+
+HttpServer::HttpServer(const HttpPort& port, Handler handler) : handler_(std::move(handler)) {
+  // Its own limit is higher than ours, since those that are evicted take a moment to go.
+  daemon_ = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr, nullptr,
+                             HttpCallbacks::on_request, this, MHD_OPTION_LISTEN_SOCKET, port.descriptor(),
+                             MHD_OPTION_NOTIFY_CONNECTION, HttpCallbacks::on_connection, this,
+                             MHD_OPTION_CONNECTION_LIMIT, static_cast<unsigned>(kMostConnections + 100),
+                             MHD_OPTION_CONNECTION_TIMEOUT, kIdleS, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+                             kLargestHeadBytes, MHD_OPTION_END);
+  if (daemon_ == nullptr) throw std::runtime_error("the web page cannot start");
+}
+
+HttpServer::~HttpServer() {
+  // Or it would close the port, which is not its own.
+  MHD_quiesce_daemon(daemon_);
+  MHD_stop_daemon(daemon_);
+}
+
+// When it is full, the one that has asked nothing for longest makes room. So nobody can shut the staff out.
+HttpServer::Connection& HttpServer::admit(int socket) {
+  if (static_cast<size_t>(std::ranges::count(connections_, false, &Connection::evicted)) >=
+      kMostConnections) {
+    Connection& idlest = *std::ranges::min_element(
+        connections_, {}, [](const Connection& each) { return std::pair(each.evicted, each.asked_at); });
+    idlest.evicted = true;
+    ::shutdown(idlest.socket, SHUT_RDWR);
+  }
+  return connections_.emplace_back(Connection{socket, peer_of(socket)});
+}
+
+bool HttpServer::allows(Connection& connection) {
+  if (allowances_.size() > 4 * kMostConnections) allowances_.clear();
+  const bool allowed =
+      (is_this_machine(connection.address) ? connection.allowance : allowances_[connection.address]).spend();
+  if (allowed) connection.asked_at = std::chrono::steady_clock::now();
+  return allowed;
+}
+
+}  // namespace flocksong

@@ -1,0 +1,41 @@
+#include "stage/web/staff_state.h"
+
+#include <nlohmann/json.hpp>
+
+#include "stage/base/log.h"
+
+namespace flocksong {
+namespace {
+
+Path staff_file() { return config_folder() / "staff.json"; }
+
+}  // namespace
+
+StaffState StaffState::load() {
+  StaffState state;
+  try {
+    if (!std::filesystem::exists(staff_file())) return state;
+    const auto file = nlohmann::json::parse(read_text(staff_file(), kKibibyte));
+    state.wish = {file.value("closed", false), file.value("open_until", std::time_t{0})};
+    if (file.contains("level")) state.level_db = file["level"].get<float>();
+    if (file.contains("mute")) state.mute = file["mute"].get<bool>();
+  } catch (const std::exception& error) {
+    log(fmt::format("{}: the staff's settings cannot be read: {}", staff_file().string(), error.what()));
+  }
+  return state;
+}
+
+void StaffState::save() const {
+  nlohmann::json file{{"closed", wish.closed}, {"open_until", wish.open_until}};
+  if (level_db) file["level"] = *level_db;
+  if (mute) file["mute"] = *mute;
+  write_atomically(staff_file(), file.dump() + "\n");
+}
+
+void StaffState::apply(Patch& patch) const {
+  const ParamId level = parameter_id("staff.level");
+  if (level_db) patch.set(level, parameter(level).fitted(*level_db));
+  if (mute) patch.set(parameter_id("staff.mute"), *mute ? 1 : 0);
+}
+
+}  // namespace flocksong

@@ -1,0 +1,20 @@
+// What the staff have set, which a power cut must not undo.
+#pragma once
+
+#include "stage/show/door.h"
+
+namespace flocksong {
+
+struct StaffState {
+  // A file that cannot be read is logged, and counts as none.
+  static StaffState load();
+  // It is on the disk when this returns. Throws std::runtime_error.
+  void save() const;
+  void apply(Patch& patch) const;
+
+  std::optional<float> level_db;
+  std::optional<bool> mute;
+  StaffWish wish;
+};
+
+}  // namespace flocksong

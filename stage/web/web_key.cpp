@@ -1,0 +1,87 @@
+#include "stage/web/web_key.h"
+
+#include <arpa/inet.h>
+#include <ifaddrs.h>
+#include <net/if.h>
+#include <unistd.h>
+
+#include <fmt/ranges.h>
+
+#include "stage/base/bad_input.h"
+#include "stage/base/files.h"
+#include "stage/base/text.h"
+
+namespace flocksong {
+namespace {
+
+constexpr size_t kKeyBytes = 16;
+
+std::string address_on_the_network() {
+  ifaddrs* all = nullptr;
+  if (::getifaddrs(&all) != 0) return "127.0.0.1";
+  const std::unique_ptr<ifaddrs, void (*)(ifaddrs*)> owned(all, ::freeifaddrs);
+  for (const ifaddrs* each = all; each != nullptr; each = each->ifa_next) {
+    if (each->ifa_addr == nullptr || each->ifa_addr->sa_family != AF_INET ||
+        (each->ifa_flags & (IFF_LOOPBACK | IFF_RUNNING)) != IFF_RUNNING)
+      continue;
+    std::array<char, INET_ADDRSTRLEN> text{};
+    return ::inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(each->ifa_addr)->sin_addr, text.data(),
+                       text.size());
+  }
+  return "127.0.0.1";
+}
+
+}  // namespace
+
+std::string staff_key(bool anew) {
+  namespace fs = std::filesystem;
+  constexpr auto kOwners = fs::perms::owner_read | fs::perms::owner_write;
+  const Path path = config_folder() / "web-key";
+  fs::create_directories(config_folder());
+  const FolderLock lock(config_folder());
+  if (anew || !fs::exists(path) || fs::is_empty(path)) {
+    std::array<uint8_t, kKeyBytes> bytes{};
+    if (::getentropy(bytes.data(), bytes.size()) != 0)
+      throw std::system_error(errno, std::generic_category(), "no random key");
+    PendingFile file(path);
+    fs::permissions(file.draft(), kOwners);
+    if (!(std::ofstream(file.draft()) << fmt::format("{:02x}\n", fmt::join(bytes, "")) << std::flush))
+      throw std::runtime_error(path.string() + ": cannot write");
+    file.commit();
+  }
+  if (fs::status(path).permissions() != kOwners && fs::status(path).permissions() != fs::perms::owner_read)
+    fs::permissions(path, kOwners);
+  std::string key(trimmed(read_text(path, kKibibyte)));
+  while (key.ends_with('\n') || key.ends_with('\r')) key.pop_back();
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_';
+  };
+  if (key.size() < kKeyBytes || !std::ranges::all_of(key, is_plain))
+    throw BadInput("{}: a key is {} or more letters and digits; flocksong web-link --new-key makes one",
+                   path.string(), kKeyBytes);
+  return key;
+}
+
+bool is_same_key(std::string_view given, std::string_view key) {
+  size_t difference = given.size() ^ key.size();
+  for (size_t index = 0; index < std::min(given.size(), key.size()); ++index)
+    difference |= static_cast<uint8_t>(given[index] ^ key[index]);
+  return difference == 0;
+}
+
+std::string link_to(const Endpoint& endpoint) {
+  const std::string host =
+      endpoint.host == "0.0.0.0" || endpoint.host == "::" ? address_on_the_network() : endpoint.host;
+  return fmt::format("http://{}:{}/", host.find(':') != std::string::npos ? "[" + host + "]" : host,
+                     endpoint.port);
+}
+
+bool is_our_host(std::string_view header, const Endpoint& endpoint) {
+  if (header.starts_with('[')) return true;
+  const std::string host = lower_case(header.substr(0, header.find(':')));
+  in_addr number{};
+  return ::inet_pton(AF_INET, host.c_str(), &number) == 1 || host.find('.') == std::string::npos ||
+         host.ends_with(".local") || host == lower_case(endpoint.host);
+}
+
+}  // namespace flocksong

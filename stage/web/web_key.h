@@ -1,0 +1,20 @@
+// The staff's key, and the links that lead to the pages.
+#pragma once
+
+#include "stage/config/device_options.h"
+
+namespace flocksong {
+
+// It is made if there is none, or with `anew`. Throws std::runtime_error, which never holds the key.
+std::string staff_key(bool anew = false);
+
+// Takes as long whatever is wrong with it.
+bool is_same_key(std::string_view given, std::string_view key);
+
+// Of the visitors' page, as a phone must type it: "all addresses" becomes one of this machine's.
+std::string link_to(const Endpoint& endpoint);
+
+// False for a name that another site could have pointed at this machine.
+bool is_our_host(std::string_view header, const Endpoint& endpoint);
+
+}  // namespace flocksong

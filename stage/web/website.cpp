@@ -1,0 +1,86 @@
+#include "stage/web/website.h"
+
+#include "stage/base/log.h"
+#include "stage/config/built_in_files.h"
+#include "stage/web/web_key.h"
+
+namespace flocksong {
+namespace {
+
+constexpr std::string_view kJson = "application/json";
+
+std::optional<HttpAnswer> page_at(std::string_view path) {
+  const std::string name =
+      path == "/" ? "visitors.html"
+                  : (path == "/staff" || path == "/staff/" ? "staff.html"
+                                                           : std::string(path.substr(path.empty() ? 0 : 1)));
+  for (const BuiltInFile& file : built_in_files()) {
+    if (file.kind != "page" || file.name != name) continue;
+    return HttpAnswer{200, std::string(file.text),
+                      name.ends_with(".html") ? "text/html; charset=utf-8"
+                                              : (name.ends_with(".js") ? "text/javascript" : "text/css")};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+WebSetup::WebSetup(const DeviceOptions& devices)
+    : endpoint(Endpoint::parse(devices.web)),
+      wants_device(devices.audio_api != "none"),
+      key(staff_key()),
+      staff(StaffState::load()),
+      port(endpoint) {}
+
+Website::Website(const WebSetup& setup, Live& live)
+    : setup_(setup),
+      live_(live),
+      phones_(live),
+      desk_(live, setup.staff, setup.wants_device),
+      server_(setup.port, [this](const HttpRequest& request) { return answer(request); }),
+      link_keeper_([this](const std::stop_token& stop) {
+        std::mutex unshared;
+        std::unique_lock lock(unshared);
+        for (std::string link; !stop.stop_requested(); std::condition_variable_any().wait_for(
+                 lock, stop, std::chrono::seconds(5), [] { return false; })) {
+          if (const std::string now = link_to(setup_.endpoint); std::exchange(link, now) == now) continue;
+          live_.show_link(link);
+          log(fmt::format("the program is running, and its page is at {}", link));
+        }
+      }) {
+  if (setup.staff.wish.closed || setup.staff.mute == true)
+    log("the staff left it closed or muted, and so it stays");
+}
+
+HttpAnswer Website::answer_staff(const HttpRequest& request) {
+  const bool reads = request.method == "GET" || request.method == "HEAD";
+  if (request.path == "/api/status" && reads) {
+    const Readout readout = live_.readout();
+    return {200, status_json(readout, readout.healthy), kJson};
+  }
+  if (request.path != "/api/staff" || (!reads && request.method != "POST"))
+    return {404, "there is no such page"};
+  if (!reads) desk_.obey(request.body);
+  return {200, desk_.describe(), kJson};
+}
+
+HttpAnswer Website::answer(const HttpRequest& request) {
+  const std::string_view origin = request.origin;
+  const bool from_elsewhere =
+      !origin.empty() && origin != "http://" + request.host && origin != "https://" + request.host;
+  if (from_elsewhere || !is_our_host(request.host, setup_.endpoint))
+    return {403, "this page is not for other sites"};
+  const bool has_key = is_same_key(request.authorization, "Bearer " + setup_.key);
+  if (request.too_fast && !has_key) return {429, "too many requests"};
+  if (request.method == "GET" || request.method == "HEAD") {
+    if (request.path == "/api/birds") return {200, phones_.picture(), "application/octet-stream"};
+    if (const auto page = page_at(request.path)) return *page;
+  }
+  if (request.method == "POST" && request.path == "/api/touch") {
+    phones_.touch(request.address, request.body);
+    return {};
+  }
+  return has_key ? answer_staff(request) : HttpAnswer{401, "this needs the staff's key"};
+}
+
+}  // namespace flocksong

@@ -1,0 +1,38 @@
+// The visitors' page and the staff's, and who may ask for what.
+#pragma once
+
+#include "stage/web/http_server.h"
+#include "stage/web/phones.h"
+#include "stage/web/staff_desk.h"
+
+namespace flocksong {
+
+// All that can fail, or must be known, before the first sound. Throws.
+struct WebSetup {
+  explicit WebSetup(const DeviceOptions& devices);
+
+  Endpoint endpoint;
+  bool wants_device;
+  std::string key;
+  StaffState staff;
+  HttpPort port;
+};
+
+class Website {
+ public:
+  // Both must outlive it.
+  Website(const WebSetup& setup, Live& live);
+
+ private:
+  HttpAnswer answer(const HttpRequest& request);
+  HttpAnswer answer_staff(const HttpRequest& request);
+
+  const WebSetup& setup_;
+  Live& live_;
+  Phones phones_;
+  StaffDesk desk_;
+  HttpServer server_;
+  std::jthread link_keeper_;  // The network may come after the piece, or change its address.
+};
+
+}  // namespace flocksong
