@@ -27,9 +27,10 @@ void each_field(Wire& wire, T& value) {
 
 template <class Wire, MaybeConst<SceneState> T>
 void each_field(Wire& wire, T& value) {
-  auto& [heard_s, sample_rate, settings, preset, picture, caption, tested_speaker, voices, grains, spelling] =
-      value;
-  wire(heard_s, sample_rate, settings, preset, picture, caption, tested_speaker, voices, grains, spelling);
+  auto& [heard_s, sample_rate, settings, preset, picture, caption, tested_speaker, voices, grains, spelling,
+         link] = value;
+  wire(heard_s, sample_rate, settings, preset, picture, caption, tested_speaker, voices, grains, spelling,
+       link);
 }
 
 template <class Wire, MaybeConst<Showing> T>

@@ -46,7 +46,8 @@ SceneState scene_of(const Readout& r) {
           .tested_speaker = r.tested_speaker,
           .voices = r.meters.voices,
           .grains = r.meters.fade > 0 ? r.grains : std::deque<SoundingGrain>(),
-          .spelling = r.spelling};
+          .spelling = r.spelling,
+          .link = r.link};
 }
 
 Showing Showing::of(const Live& live) {

@@ -180,6 +180,20 @@ void draw_visitors(const BirdFrame& frame, const Lens& lens, VisitorRole role) {
   list.PopClipRect();
 }
 
+void draw_qr_code(const Area& area, const std::vector<std::vector<bool>>& code) {
+  if (code.empty()) return;
+  // Whole pixels, or a camera would see blurred edges.
+  const float module = std::max(std::round(0.2F * area.size.y / static_cast<float>(code.size())), 2.0F);
+  const Vec2 corner = glm::floor(area.corner + area.size - module * static_cast<float>(code.size() + 4));
+  for (size_t y = 0; y < code.size(); ++y) {
+    for (size_t x = 0; x < code.size(); ++x) {
+      const Vec2 at = corner + module * Vec2{x, y};
+      ImGui::GetBackgroundDrawList()->AddRectFilled(gui(at), gui(at + module),
+                                                    packed(code[y][x] ? kSilhouette : kInk));
+    }
+  }
+}
+
 void draw_legend(const Area& area, const ViewSettings& view) {
   if (view.colouring == Colouring::flock || view.colouring == Colouring::plain) return;
   std::array<std::string, 3> words{"Fear", "calm", "panic"};

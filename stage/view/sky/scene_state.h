@@ -20,6 +20,7 @@ struct SceneState {
   FixedVector<SoundingVoice, kVoices> voices;
   std::deque<SoundingGrain> grains;  // The latest that could be heard.
   Spelling spelling{};
+  std::string link;
 };
 
 }  // namespace flocksong

@@ -1,5 +1,6 @@
 #include "stage/view/sky/scene_view.h"
 
+#include "stage/base/qr_code.h"
 #include "stage/view/sky/annotations.h"
 
 namespace flocksong {
@@ -9,6 +10,7 @@ SceneView::SceneView(const SourceScale& scale, bool learns_bounds)
 
 void SceneView::advance(std::span<const std::shared_ptr<const Snapshot>> snapshots, SceneState state,
                         float elapsed_s) {
+  if (state.link != state_.link) code_ = qr_code_of(state.link);
   state_ = std::move(state);
   const bool changing = caption_ != state_.caption;
   caption_alpha_ = std::clamp(caption_alpha_ + (changing ? -2 * elapsed_s : elapsed_s), 0.0F, 1.0F);
@@ -38,6 +40,7 @@ Lens SceneView::draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_fo
     if (labelled) annotate(frame_, lens, state_);
   }
   if (labelled) draw_legend(area, state_.settings.view);
+  if (state_.settings.view.qr) draw_qr_code(area, code_);
   const bool testing = labelled && !state_.tested_speaker.empty();
   draw_notice(area, 0.82F, testing ? state_.tested_speaker : caption_, caption_font,
               testing ? 1 : caption_alpha_);
