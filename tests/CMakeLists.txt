@@ -53,13 +53,13 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
   # These run in real time, so they wait for the suites that keep a core busy. Those on jackd have only one name for
   # it. The window's drawing would starve another suite, and another's servers would cost the desktops' their samples.
-  if(name MATCHES "desktops|jack|midi|recovery|restarts|timeline|window")
+  if(name MATCHES "desktops|jack|midi|recovery|restarts|timeline|web|window")
     set_tests_properties(${name} PROPERTIES DEPENDS
       "${busy_suites}")
   endif()
   if(name MATCHES "jack|midi|recovery|restarts")
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK jackd)
-  elseif(name MATCHES "desktops|window")
+  elseif(name MATCHES "desktops|web|window")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()
