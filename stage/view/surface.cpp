@@ -43,13 +43,20 @@ Surface::Surface(glm::ivec2 size) { open("Flocksong", 0, size, SDL_WINDOW_HIDDEN
 void Surface::open(const char* title, int place, glm::ivec2 size, uint32_t flags) {
   if (!std::filesystem::exists(FLOCKSONG_FONT))
     throw std::runtime_error("the font " FLOCKSONG_FONT " is missing");
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-  window_.reset(SDL_CreateWindow(title, place, place, size.x, size.y, SDL_WINDOW_OPENGL | flags));
-  if (window_) gl_.reset(SDL_GL_CreateContext(window_.get()));
-  if (!gl_) throw std::runtime_error(fmt::format("it needs OpenGL 3.3: {}", SDL_GetError()));
+  // A Raspberry Pi has only the last two.
+  for (const auto& [profile, minor] :
+       {std::pair<int, int>{SDL_GL_CONTEXT_PROFILE_CORE, 3}, {0, 1}, {SDL_GL_CONTEXT_PROFILE_ES, 0}}) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, profile);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, minor);
+    window_.reset();
+    window_.reset(SDL_CreateWindow(title, place, place, size.x, size.y, SDL_WINDOW_OPENGL | flags));
+    if (window_) gl_.reset(SDL_GL_CreateContext(window_.get()));
+    if (gl_ && minor == 1 && SDL_GL_ExtensionSupported("GL_ARB_instanced_arrays") == SDL_FALSE) gl_.reset();
+    if (gl_) break;
+  }
+  if (!gl_) throw std::runtime_error(fmt::format("it needs OpenGL 3.1 or OpenGL ES 3: {}", SDL_GetError()));
   renderer_.emplace();
 
   gui_ = ImGui::CreateContext();
@@ -57,7 +64,7 @@ void Surface::open(const char* title, int place, glm::ivec2 size, uint32_t flags
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
   ImGui_ImplSDL2_InitForOpenGL(window_.get(), gl_.get());
-  ImGui_ImplOpenGL3_Init("#version 330 core");
+  ImGui_ImplOpenGL3_Init(glsl_version());
 }
 
 Surface::~Surface() {

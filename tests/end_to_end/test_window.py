@@ -267,3 +267,22 @@ def test_a_take_has_birds_and_a_timeline_that_seeks_loops_and_pauses(desk):
         places.append(desk.status()["take"]["seconds"])
         time.sleep(1)
     assert all(29.9 < place < 31.9 for place in places) and len(set(places)) > 1
+
+
+@pytest.mark.parametrize("driver", [
+    dict(MESA_GL_VERSION_OVERRIDE="3.1", MESA_GLSL_VERSION_OVERRIDE="140", MESA_GLES_VERSION_OVERRIDE="2.0"),
+    dict(MESA_GL_VERSION_OVERRIDE="2.1", MESA_GLES_VERSION_OVERRIDE="3.0")], ids=["GL 3.1", "GL ES 3.0"])
+def test_a_raspberry_pis_opengl_draws_the_same(desk, driver):
+    def frames(**more):
+        for preset in ("dusk", "murmuration"):
+            desk.flocksong("render", preset, "--start=1", "--size=320x180", "-o", "a.png", env={**desk.env, **more})
+            yield np.asarray(Image.open(desk.folder / "a.png")).astype(int)
+
+    assert all(np.abs(small - usual).max() <= 8 for small, usual in zip(frames(**driver), frames()))
+    desk.env.update(driver)
+    desk.play("--audio-api=none", "--set=morph.time=0")
+    desk.click(65, 139)
+    wait_until(lambda: desk.status()["scene"] == "glass")
+    assert desk.picture()[SKY].std() > 10 and desk.picture()[:40, :150].max() > 200
+    desk.env.update(MESA_GL_VERSION_OVERRIDE="2.1", MESA_GLES_VERSION_OVERRIDE="2.0")
+    assert "needs OpenGL 3.1" in desk.flocksong("render", "-o", "a.png", check=False).stderr

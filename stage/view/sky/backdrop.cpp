@@ -6,12 +6,12 @@
 namespace flocksong {
 namespace {
 
-constexpr const char* kBackdropVertex = R"(#version 330 core
+constexpr const char* kBackdropVertex = R"(
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
 )";
 
 // All is a function of a pixel's direction, so it holds still in the world as a camera turns.
-constexpr const char* kBackdropFragment = R"(#version 330 core
+constexpr const char* kBackdropFragment = R"(
 uniform vec3 forward, right, up, eye;
 uniform vec2 axis;
 uniform float focal, light, time, ground;

@@ -5,10 +5,10 @@
 namespace flocksong {
 namespace {
 
-constexpr const char* kBirdVertex = R"(#version 330 core
-layout(location = 0) in vec4 placement;
-layout(location = 1) in vec4 tint;
-layout(location = 2) in vec2 beat;
+constexpr const char* kBirdVertex = R"(
+in vec4 placement;
+in vec4 tint;
+in vec2 beat;
 uniform vec2 window;
 out vec2 point;
 flat out vec4 plumage;
@@ -24,7 +24,7 @@ void main() {
 )";
 
 // The shape is a distance field, so its edge is smooth at any size.
-constexpr const char* kBirdFragment = R"(#version 330 core
+constexpr const char* kBirdFragment = R"(
 in vec2 point;
 flat in vec4 plumage;
 flat in vec2 wing_and_pixel;
@@ -52,7 +52,7 @@ void main() {
 
 }  // namespace
 
-BirdBatch::BirdBatch() : program_(kBirdVertex, kBirdFragment) {
+BirdBatch::BirdBatch() : program_(kBirdVertex, kBirdFragment, {"placement", "tint", "beat"}) {
   program_.use();
   GLuint location = 0;
   for (const auto& [floats, start] :

@@ -1,16 +1,24 @@
-// OpenGL 3.3 objects that clean up after themselves. Their context must be current.
+// Objects of OpenGL 3.1 or OpenGL ES 3 that clean up after themselves. Their context must be current.
 #pragma once
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
+#include <initializer_list>
+
 namespace flocksong {
+
+bool is_gl_es();
+// The first line of a shader.
+const char* glsl_version();
 
 // A shader program, with the vertex array and the buffer that it draws from.
 class GlProgram {
  public:
-  // Throws std::runtime_error with the compiler's words.
-  GlProgram(const char* vertex_source, const char* fragment_source);
+  // The sources have no version. The attributes are numbered in order. Throws std::runtime_error with the
+  // compiler's words.
+  GlProgram(const char* vertex_source, const char* fragment_source,
+            std::initializer_list<const char*> attributes = {});
   GlProgram(const GlProgram&) = delete;
   GlProgram& operator=(const GlProgram&) = delete;
   ~GlProgram();

@@ -3,9 +3,9 @@
 namespace flocksong {
 namespace {
 
-constexpr const char* kSpeckVertex = R"(#version 330 core
-layout(location = 0) in vec3 placement;
-layout(location = 1) in vec4 tint;
+constexpr const char* kSpeckVertex = R"(
+in vec3 placement;
+in vec4 tint;
 uniform vec2 window;
 flat out vec4 ink;
 flat out vec3 centre_and_radius;
@@ -19,7 +19,7 @@ void main() {
 )";
 
 // A tent's samples add up to the same wherever it stands, so a speck does not flicker as it crosses pixels.
-constexpr const char* kSpeckFragment = R"(#version 330 core
+constexpr const char* kSpeckFragment = R"(
 flat in vec4 ink;
 flat in vec3 centre_and_radius;
 out vec4 colour;
@@ -31,7 +31,7 @@ void main() {
 
 }  // namespace
 
-SpeckBatch::SpeckBatch() : program_(kSpeckVertex, kSpeckFragment) {
+SpeckBatch::SpeckBatch() : program_(kSpeckVertex, kSpeckFragment, {"placement", "tint"}) {
   program_.use();
   read_floats(0, 3, sizeof(Speck), offsetof(Speck, at));
   read_floats(1, 4, sizeof(Speck), offsetof(Speck, colour));
@@ -41,7 +41,7 @@ void SpeckBatch::draw(std::span<const Speck> specks, Vec2 window_size) const {
   program_.use();
   glUniform2f(program_.uniform("window"), window_size.x, window_size.y);
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(specks.size_bytes()), specks.data(), GL_STREAM_DRAW);
-  glEnable(GL_PROGRAM_POINT_SIZE);
+  if (!is_gl_es()) glEnable(GL_PROGRAM_POINT_SIZE);
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(specks.size()));
