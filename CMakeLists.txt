@@ -23,6 +23,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
                     -ffp-contract=off -fno-math-errno -fno-trapping-math)
 # Kernels keep vectors in structs, which Arm's and RISC-V's scalable vectors do not allow.
 add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Every arm64 has NEON. Highway 1.0 would choose it at run time only where there is AES too, which a Pi 4 lacks.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_compile_definitions(HWY_COMPILE_ONLY_STATIC)
+  # Its vectors can be members only if all code has its options. No AES is emitted unless a kernel asks for it.
+  add_compile_options(-march=armv8-a+crypto)
+endif()
 
 include(GNUInstallDirs)
 include(cmake/BuiltInFiles.cmake)

@@ -37,7 +37,8 @@ target_link_libraries(fake_drummer PRIVATE PkgConfig::devices)
 add_executable(fake_systemd end_to_end/fake_systemd.cpp)
 target_link_libraries(fake_systemd PRIVATE PkgConfig::systemd)
 add_library(fake_sequencer MODULE end_to_end/fake_sequencer.cpp)
-set_target_properties(fake_sequencer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_library(fake_pi MODULE end_to_end/fake_pi.cpp)
+set_target_properties(fake_sequencer fake_pi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_program(PYTEST pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS end_to_end/test_*.py)
@@ -53,7 +54,7 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
   # These run in real time, so they wait for the suites that keep a core busy. Those on jackd have only one name for
   # it. The window's drawing would starve another suite, and another's servers would cost the desktops' their samples.
-  if(name MATCHES "desktops|jack|midi|recovery|restarts|timeline|web|window")
+  if(name MATCHES "desktops|jack|midi|recovery|restarts|timeline|visitors|web|window")
     set_tests_properties(${name} PROPERTIES DEPENDS
       "${busy_suites}")
   endif()

@@ -1,6 +1,7 @@
 #include "core/search/neighbour_index.h"
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <bit>
@@ -17,6 +18,12 @@ uint64_t key_of(float coordinate, uint32_t source) {
   const uint32_t ordered = bits >> 31U != 0 ? ~bits : bits | 0x80000000U;
   return uint64_t{ordered} << 32U | source;
 }
+
+// The sort is in Highway's own library, which takes an arm64 without AES for one without NEON. It uses no
+// AES.
+#if HWY_ARCH_ARM_A64
+[[maybe_unused]] const bool kSortsWithNeon = (hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET), true);
+#endif
 
 void sort_along(int axis, std::span<const Bird> birds, std::span<uint64_t> keys) {
   thread_local const hwy::Sorter sorter;

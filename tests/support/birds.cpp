@@ -127,12 +127,14 @@ std::set<std::set<BirdId>> plain_groups(Space space, std::span<const Bird> birds
 }
 
 void on_every_instruction_set(const std::function<void()>& test) {
+  const int64_t supported = hwy::SupportedTargets();
+  ASSERT_FALSE(hwy::SupportedAndGeneratedTargets().empty());
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
     test();
   }
-  hwy::SetSupportedTargetsForTest(0);
+  hwy::SetSupportedTargetsForTest(supported);
 }
 
 }  // namespace flocksong
