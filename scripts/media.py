@@ -1,7 +1,10 @@
 """Draws what docs/media holds. Usage: media.py PROGRAM FOLDER"""
 
+import io
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +18,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image, ImageGrab
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
 
 PROGRAM, FOLDER = sys.argv[1], Path(sys.argv[2])
 SCRATCH = tempfile.TemporaryDirectory()
@@ -163,6 +168,26 @@ def timeline(display: str) -> None:
     picture.resize((960, 540)).save(FOLDER / "timeline.jpg", quality=80)
 
 
+def phones() -> None:
+    options = webdriver.ChromeOptions()
+    for flag in ["headless", "disable-gpu", "disable-background-networking", "disable-component-update",
+                 *["no-sandbox"] * (os.geteuid() == 0)]:
+        options.arguments.append("--" + flag)
+    options.add_experimental_option("mobileEmulation",
+                                    {"deviceMetrics": {"width": 390, "height": 620, "pixelRatio": 1}})
+    sheet = Image.new("RGB", (2 * 390 + 6, 620), "white")
+    command = [PROGRAM, "--seed=2", "--headless", "--audio-api=jack", "--midi-api=none", "--web=18080"]
+    with subprocess.Popen(command) as program, \
+            webdriver.Chrome(service=Service(str(shutil.which("chromedriver"))), options=options) as browser:
+        for index, link in enumerate(re.findall(r"http://\S+", run("web-link", "18080"))):
+            time.sleep(2)
+            browser.get(link)
+            time.sleep(2.6)
+            sheet.paste(Image.open(io.BytesIO(browser.get_screenshot_as_png())), (396 * index, 0))
+        program.terminate()
+    sheet.save(FOLDER / "phones.jpg", quality=82)
+
+
 def screenshots() -> None:
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
     jackd = ["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "--silent", "-r", "-S", "-d", "dummy"]
@@ -172,6 +197,7 @@ def screenshots() -> None:
         screenshot(display, 9, "dusk").save(FOLDER / "window.jpg", quality=90)
         tabs(display)
         timeline(display)
+        phones()
         views = [("murmuration", "orbit", "plain"), ("murmuration", "bird", "flock"), ("waves", "orbit", "speed"),
                  ("waves", "orbit", "density"), ("hawk", "hawk", "fear"), ("hawk", "split", "flock")]
         sheet = Image.new("RGB", (3 * 613, 2 * 480))
