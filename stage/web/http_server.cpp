@@ -55,7 +55,7 @@ struct HttpCallbacks {
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
       // Behind the sound, the swarm and the window. The library's thread has no other way in.
       ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()),
-                    ::getpriority(PRIO_PROCESS, static_cast<id_t>(::getpid())) + 5);
+                    ::getpriority(PRIO_PROCESS, static_cast<id_t>(::getpid())) + 10);
       *context = &server.admit(MHD_get_connection_info(line, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
     } else {
       server.connections_.remove_if([&](const HttpServer::Connection& each) { return &each == *context; });

@@ -67,11 +67,11 @@ class Servers:
         for process in processes:
             process.wait()  # jackd will not start while its last run is a zombie.
 
-    def jackd(self, rate=48000, gapless=True, channels=8):
+    def jackd(self, rate=48000, gapless=True, channels=8, frames=256):
         # One name, because jackd refuses a ninth once eight have been killed.
         self.env["JACK_DEFAULT_SERVER"] = "flocksong-test"
         server = self.start("jackd", "-n", "flocksong-test", "-r", *["-S"] * gapless, "-d", "dummy", "-r", rate,
-                            "-p", 256, "-C", 0, "-P", channels)
+                            "-p", frames, "-C", 0, "-P", channels)
         # jackd stalls for many seconds if one client closes just as another opens. So once the program runs,
         # tests wait on its log and its status, and never poll with clients of their own.
         if not any(Path(process.args[0]).name == "flocksong" for process in self.processes):

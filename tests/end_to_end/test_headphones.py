@@ -57,7 +57,8 @@ def write_sofa(path, head_ms, convention="SimpleFreeFieldHRIR"):
         for name, dimensions, values in [
                 ("ListenerPosition", "IC", 0), ("ListenerView", "IC", [1, 0, 0]), ("ListenerUp", "IC", [0, 0, 1]),
                 ("ReceiverPosition", "RCI", [[[0], [0.09], [0]], [[0], [-0.09], [0]]]), ("EmitterPosition", "ECI", 0),
-                ("SourcePosition", "MC", places), ("Data.IR", "MRN", np.arange(32) == 3), ("Data.SamplingRate", "I", 48000),
+                ("SourcePosition", "MC", places), ("Data.IR", "MRN", np.arange(32) == 3),
+                ("Data.SamplingRate", "I", 48000),
                 ("Data.Delay", "MR", 24 * head_ms * (1 - np.outer(leftward, [1, -1])))]:
             variable = file.createVariable(name, "f8", tuple(dimensions))
             variable[:] = values
@@ -74,7 +75,8 @@ def test_the_users_own_head_is_heard_and_a_bad_one_is_named(rig):
     for name, cause in [("room.sofa", "SimpleFreeFieldHRIR"), ("nan.sofa", "not numbers"), ("cut.sofa", "not a SOFA")]:
         done = rig.flocksong("check", name, check=False)
         assert done.returncode == 2 and name in done.stderr and cause in done.stderr
-    assert "needs --speakers binaural" in rig.flocksong("render", "--hrtf=small.sofa", "-o", "a.wav", check=False).stderr
+    assert "needs --speakers binaural" in rig.flocksong("render", "--hrtf=small.sofa", "-o", "a.wav",
+                                                        check=False).stderr
 
 
 def octaves_db(sound):

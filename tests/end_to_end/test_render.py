@@ -126,7 +126,8 @@ def test_ctrl_c_leaves_a_video_that_plays_and_a_missing_ffmpeg_is_named(rig):
 
 def tags_of(rig, name):
     found = json.loads(rig.run("ffprobe", "-of", "json", "-show_format", "-show_streams", name).stdout)
-    tags = {key.lower(): value for part in (*found["streams"], found["format"]) for key, value in part.get("tags", {}).items()}
+    parts = (*found["streams"], found["format"])
+    tags = {key.lower(): value for part in parts for key, value in part.get("tags", {}).items()}
     return tags["title"], tags["comment"]
 
 
@@ -145,7 +146,8 @@ def test_files_carry_the_title_the_preset_and_the_seed(rig):
 def test_a_take_names_its_presets_and_gives_its_tags_to_a_render(rig):
     (rig.folder / "two.toml").write_text("""kind = "show"\nversion = 2
         scene = [{ preset = "glass", length = 1 }, { preset = "temple", length = 1 }]""")
-    rig.flocksong("play", "two.toml", "--headless", "--audio-api=none", "--seconds=1.6", "--seed=3", "--record=live.wav",
+    rig.flocksong("play", "two.toml", "--headless", "--audio-api=none", "--seconds=1.6", "--seed=3",
+                  "--record=live.wav",
                   "--save-take=take.jsonl")
     marks = [(round(line.get("t", 0), 1), line["preset"]) for line in rig.lines("take.jsonl") if "preset" in line]
     assert marks == [(0, "glass"), (1, "temple")]

@@ -79,7 +79,8 @@ def test_seeks_and_a_pause_reach_the_sound_of_the_whole_with_no_click(rig, whole
     rig.stop(program)
 
     live = rig.sound("live.wav")
-    (late,), (early,), (resumed,) = (places_of(between(whole, at_s, at_s + 1), live) for at_s in (36.1, 16.1, paused_s + 0.1))
+    times_s = (36.1, 16.1, paused_s + 0.1)
+    (late,), (early,), (resumed,) = (places_of(between(whole, at_s, at_s + 1), live) for at_s in times_s)
     assert late < early < resumed and not live[resumed - RATE:resumed - RATE // 4].any()
     cut = np.concatenate([between(whole, 0, 2.5), between(whole, 36, 37)])
     assert click_db(live) < click_db(whole) + 3 < click_db(cut)
@@ -144,7 +145,8 @@ def test_a_slow_fade_in_goes_on_through_a_seek_and_a_recalled_preset_is_not_edit
 
 def test_a_take_whose_steps_end_early_can_still_be_paused_and_a_far_seek_can_be_taken_back(rig):
     step = '{"t":%g,"flocks":[{"id":1,"count":20,"polarization":1,"centroid":[9,9],"diameter":90,"elongation":0}]}\n'
-    (rig.folder / "a.jsonl").write_text('{"format":"flocksong-take","version":1}\n' + step % 0 + step % 0.1 + '{"t":1e6,"do":"end"}')
+    header = '{"format":"flocksong-take","version":1}\n'
+    (rig.folder / "a.jsonl").write_text(header + step % 0 + step % 0.1 + '{"t":1e6,"do":"end"}')
     program = rig.play("a.jsonl", "--headless", "--audio-api=none")
     wait_until(lambda: rig.status()["level_db"] > -40)
     rig.osc("do/pause")

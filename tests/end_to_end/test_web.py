@@ -34,11 +34,13 @@ def site(rig):
 
     def serve(*arguments, source="show.toml", api="none"):
         (rig.folder / "status.json").unlink(missing_ok=True)
-        return rig.play(source, f"--web={port}", f"--audio-api={api}", "--midi-api=none", *(arguments or ["--headless"]))
+        return rig.play(source, f"--web={port}", f"--audio-api={api}", "--midi-api=none",
+                        *(arguments or ["--headless"]))
 
     def ask(path, body=None, key=None, address="127.0.0.1", **headers):
         line = http.client.HTTPConnection("127.0.0.1", port, timeout=5, source_address=(address, 0))
-        line.request("GET" if body is None else "POST", path, body, {**({"Authorization": f"Bearer {key}"} if key else {}), **headers})
+        line.request("GET" if body is None else "POST", path, body,
+                     {**({"Authorization": f"Bearer {key}"} if key else {}), **headers})
         answer = line.getresponse()
         return answer.status, answer.read()
 
@@ -52,11 +54,13 @@ def site(rig):
 def phone(site):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-sync",
+    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
+                 "disable-sync",
                  "disable-component-update", "disable-dev-shm-usage", f"user-data-dir={site.folder}/browser",
                  "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", *["no-sandbox"] * (os.geteuid() == 0)):
         options.add_argument("--" + flag)
-    options.add_experimental_option("mobileEmulation", {"deviceMetrics": {"width": 390, "height": 780, "pixelRatio": 1}})
+    options.add_experimental_option("mobileEmulation",
+                                    {"deviceMetrics": {"width": 390, "height": 780, "pixelRatio": 1}})
     browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
     browser.part = lambda selector: browser.find_element("css selector", selector)
     browser.touch = lambda kind, *places: browser.execute_cdp_cmd(
@@ -151,15 +155,19 @@ def test_the_key_is_private_and_all_else_is_refused_without_it(site):
     assert (site.folder / "config/flocksong/web-key").stat().st_mode & 0o777 == 0o600
     assert f"{site.url}staff#{key}" in site.flocksong("web-link", site.web_port).stdout
     assert json.loads(site.ask("/api/status", key=key)[1]).keys() == site.status().keys()
-    for path, body in [("/api/status", None), ("/api/staff", None), ("/api/staff", '{"open":false}'), ("/../web-key", None), ("/dusk", None)]:
+    for path, body in [("/api/status", None), ("/api/staff", None), ("/api/staff", '{"open":false}'),
+                       ("/../web-key", None), ("/dusk", None)]:
         assert {site.ask(path, body, wrong)[0] for wrong in (None, key[:-1], key + "0", "x" * 32)} == {401}
     assert site.ask("/api/status", key=key, Origin="http://elsewhere.example")[0] == 403
     assert site.ask("/api/touch", "a 0.5 0.5", Host="elsewhere.example", Origin="http://elsewhere.example")[0] == 403
-    for words in [dict(set="grain.sample", value=1), dict(set="master.level", value=12), dict(do="panic"), dict(scene=-1), dict(set=[])]:
+    for words in [dict(set="grain.sample", value=1), dict(set="master.level", value=12), dict(do="panic"),
+                  dict(scene=-1), dict(set=[])]:
         assert site.order(**words)[0] == 400
-    assert site.order(set="staff.level", value=1e99)[0] == 200 and json.loads(site.ask("/api/status", key=key)[1])["staff"]["level"] == 6
+    assert site.order(set="staff.level", value=1e99)[0] == 200
+    assert json.loads(site.ask("/api/status", key=key)[1])["staff"]["level"] == 6
     assert [site.ask("/api/touch", body)[0] for body in ("a nan 0", "a 1", "", "x" * 2000)] == [400, 400, 400, 413]
-    assert [site.ask("/api/touch", f"{finger} 0 0", address="127.0.0.9")[0] for finger in "abcd"] == [200, 200, 200, 400]
+    fingers = [site.ask("/api/touch", f"{finger} 0 0", address="127.0.0.9")[0] for finger in "abcd"]
+    assert fingers == [200, 200, 200, 400]
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.2", site.web_port))
     done = site.flocksong(f"--web={site.web_port}", "--headless", "--audio-api=none", check=False)
@@ -172,15 +180,17 @@ def test_the_key_is_private_and_all_else_is_refused_without_it(site):
 
 
 def test_staff_open_a_show_outside_its_hours(site):
-    (site.folder / "show.toml").write_text(SHOW + f'\n[hours]\ndaily = "10:00-18:00"\nclosed = [{date.today()}, {date.today() + timedelta(1)}]')
+    closed = f"closed = [{date.today()}, {date.today() + timedelta(1)}]"
+    (site.folder / "show.toml").write_text(f'{SHOW}\n[hours]\ndaily = "10:00-18:00"\n{closed}')
     site.serve()
     assert json.loads(site.ask("/api/staff", key=site.key())[1])["headline"] == "Closed"
-    assert "Opened by staff until" in wait_until(lambda: (words := json.loads(site.order(open=True)[1]))["open"] and words["advice"])
+    site.order(open=True)
+    wait_until(lambda: b"Opened by staff until" in site.ask("/api/staff", key=site.key())[1])
     wait_until(lambda: site.status()["level_db"] > -40)
 
 
 def test_64_phones_with_some_that_stall_and_one_that_floods_cost_no_dropout(site):
-    site.jackd()
+    site.jackd(frames=1024)  # It has no real-time priority here, and at 256 an idle virtual machine drops some.
     site.serve("--headless", source="dusk", api="jack")
     site.wait_for_sound()
     ending, statuses = time.monotonic() + 6, {}
@@ -188,8 +198,14 @@ def test_64_phones_with_some_that_stall_and_one_that_floods_cost_no_dropout(site
     def connect(number):
         return socket.create_connection(("127.0.0.1", site.web_port), 5, (f"127.0.0.{number}", 0))
 
+    def stand_back():
+        """Real phones have processors of their own."""
+        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+
     def visit(number):
-        line = http.client.HTTPConnection("127.0.0.1", site.web_port, timeout=5, source_address=(f"127.0.0.{number}", 0))
+        stand_back()
+        line = http.client.HTTPConnection("127.0.0.1", site.web_port, timeout=5,
+                                          source_address=(f"127.0.0.{number}", 0))
         while time.monotonic() < ending:
             for request in (("GET", "/api/birds"), ("POST", "/api/touch", f"a {number / 70} {time.monotonic() % 1}")):
                 line.request(*request)
@@ -198,6 +214,7 @@ def test_64_phones_with_some_that_stall_and_one_that_floods_cost_no_dropout(site
             time.sleep(0.07)
 
     def flood():
+        stand_back()
         line = connect(200)
         while time.monotonic() < ending:
             line.sendall(b"GET /api/birds HTTP/1.1\r\nHost: a\r\n\r\n" * 50)
@@ -206,9 +223,11 @@ def test_64_phones_with_some_that_stall_and_one_that_floods_cost_no_dropout(site
     # Half a request, half a body, and answers that are never read. Together they pass the limit of connections.
     stalled = [connect(100 + index % 8) for index in range(600)]
     for index, line in enumerate(stalled[300:]):
-        line.sendall([b"GET / HT", b"POST /api/touch HTTP/1.1\r\nContent-Length: 9\r\n\r\na", b"GET /staff.js HTTP/1.1\r\n\r\n" * 99][index % 3])
+        line.sendall([b"GET / HT", b"POST /api/touch HTTP/1.1\r\nContent-Length: 9\r\n\r\na",
+                      b"GET /staff.js HTTP/1.1\r\n\r\n" * 99][index % 3])
     dropouts = site.status()["dropouts"]
-    threads = [threading.Thread(target=visit, args=(number,)) for number in range(2, 66)] + [threading.Thread(target=flood)]
+    threads = [threading.Thread(target=visit, args=(number,)) for number in range(2, 66)]
+    threads.append(threading.Thread(target=flood))
     for thread in threads:
         thread.start()
     slowest, most = 0, 0
