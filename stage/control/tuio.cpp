@@ -56,7 +56,15 @@ std::vector<Visit> Tuio::end_frame(const std::string& profile, const Frame& fram
       stream.places[session] = place;
   }
   // One that stands still is only listed, and that keeps it.
-  for (const auto& [session, place] : stream.places) tell(session, place);
+  for (const auto& [session, place] : stream.places) {
+    // A blob with a cursor's or an object's session is only its outline.
+    const auto is_also = [&, id = session](const char* other) {
+      const auto found = streams_.find({frame.source, other});
+      return found != streams_.end() && found->second.places.contains(id);
+    };
+    tell(session,
+         profile == "2Dblb" && (is_also("2Dcur") || is_also("2Dobj")) ? std::nullopt : std::optional(place));
+  }
   if (streams_.size() > kMostStreams)
     streams_.erase(
         std::ranges::min_element(streams_, {}, [](const auto& each) { return each.second.heard_s; }));

@@ -4,6 +4,22 @@
 #include "stage/base/log.h"
 
 namespace flocksong {
+namespace {
+
+// One that is refused must not cost the others their frame.
+void obey_all(const std::vector<Visit>& visits, Conductor& conductor) {
+  std::string refusal;
+  for (const Visit& visit : visits) {
+    try {
+      conductor.obey(visit);
+    } catch (const BadInput& error) {
+      refusal = error.what();
+    }
+  }
+  if (!refusal.empty()) throw BadInput("{}", refusal);
+}
+
+}  // namespace
 
 OscInput::OscInput(const Endpoint& endpoint, LiveTrackerSource* tracker, bool logs_refusals)
     : socket_(endpoint, UdpSocket::Role::listen), tracker_(tracker), logs_refusals_(logs_refusals) {}
@@ -16,8 +32,7 @@ std::string OscInput::act_on(const OscRequest& request, Conductor& conductor) {
                             throw BadInput("more than {} animals", LiveTrackerSource::kMostAnimals);
                         },
                         [&](const TuioMessage& message) {
-                          for (const Visit& visit : tuio_.hear(message, conductor.now_s()))
-                            conductor.obey(visit);
+                          obey_all(tuio_.hear(message, conductor.now_s()), conductor);
                         },
                         [](const Refusal& refusal) { throw BadInput("{}", refusal.why); }},
              request.meaning);

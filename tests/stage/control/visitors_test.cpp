@@ -112,6 +112,7 @@ TEST_F(TuioFrames, SourcesAndProfilesKeepApart) {
   EXPECT_EQ(frame({1}, {{1, 0.5}}, 50, "floor"), (Told{"1/1 0.5"}));
   EXPECT_EQ(frame({1}, {{1, 0.25}}, 10, "lidar"), (Told{"2/1 0.25"}));
   EXPECT_EQ(frame({2}, {{2, 0.75}}, 5, "floor", "2Dobj"), (Told{"3/2 0.75"}));
+  EXPECT_EQ(frame({1, 9}, {{1, 0.5}, {9, 0.25}}, 5, "floor", "2Dblb"), (Told{"4/1 gone", "4/9 0.25"}));
 }
 
 // Over the last of some seconds, with one visitor who rests at `place`.
