@@ -71,15 +71,19 @@ void Phones::touch(const std::string& address, const std::string& words) {
   if ((parts.size() != 1 && parts.size() != 3) || parts[0].size() > 16)
     throw BadInput("a touch is an id, x and y, or an id alone");
   const std::pair finger{address, parts[0]};
-  std::erase_if(fingers_,
-                [&](const auto& each) { return each.first == finger || Clock::now() - each.second > 1s; });
+  const bool down = parts.size() == 3;
+  std::erase_if(fingers_, [&](const auto& each) { return Clock::now() > each.second.until; });
+  const auto known = fingers_.find(finger);
+  const bool is_new = known == fingers_.end() || !known->second.down;
+  if (is_new && !down) return;
+  // One that has lifted is still fading, so taps could fill the room.
   const auto others =
       std::ranges::count(fingers_, address, [](const auto& each) { return each.first.first; });
-  if (parts.size() == 3 && others >= kMostFingers && !is_this_machine(address))
+  if (is_new && (others >= kMostFingers || known != fingers_.end()) && !is_this_machine(address))
     throw BadInput("a phone has {} fingers at most", kMostFingers);
   live_.send(Visit{Visit::Via::phone, Label(parts[0] + " " + address),
-                   parts.size() == 3 ? std::optional(glm::vec2{share(1), share(2)}) : std::nullopt});
-  if (parts.size() == 3) fingers_[finger] = Clock::now();
+                   down ? std::optional(glm::vec2{share(1), share(2)}) : std::nullopt});
+  fingers_[finger] = {Clock::now() + (down ? 1600ms : 600ms), down};
 }
 
 }  // namespace flocksong

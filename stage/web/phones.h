@@ -21,7 +21,11 @@ class Phones {
   Live& live_;
   std::string picture_;
   Clock::time_point drawn_at_;
-  std::map<std::pair<std::string, std::string>, Clock::time_point> fingers_;  // By address and id.
+  struct Finger {
+    Clock::time_point until;  // When it will have faded, if nothing more is heard.
+    bool down;
+  };
+  std::map<std::pair<std::string, std::string>, Finger> fingers_;  // By address and id.
 };
 
 }  // namespace flocksong
