@@ -53,6 +53,8 @@ void Ensemble::sound(const Grid::Grain& grain, const SoundSettings& settings) {
 void Ensemble::hear(const Cue& cue, SampleTime at, const SoundSettings& settings) {
   if (asleep_) return;
   context_.linger_s = settings.linger_s;
+  // Someone is listening to it, and asleep it might be silent.
+  if (settings.speaker_test) context_.empty_s = 0;
   overview_.hear(cue, context_);
   allocator_.hear(cue, settings, context_, harmony_);
   trigger_.gauge(cue, settings.grain, context_.source_scale);

@@ -59,7 +59,7 @@ void Master::render(const Layers& layers, const SoundSettings& settings) {
   // A lower ceiling lowers the level with it, so that the limiter still seldom works.
   const float gain = level_gain(settings.master_db) * fade_gain() *
                      amplitude(heard_ceiling_db_ - kDefaultCeilingDb) * level_gain(settings.staff_db) *
-                     smoothstep(unmuted_);
+                     unmuted();
   const float music_gain = gain * smoothstep(1 - testing_);
 
   Output& whole = outputs_.front();

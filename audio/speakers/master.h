@@ -46,6 +46,7 @@ class Master {
   const Bus& channels() const { return outputs_.front().channels; }
 
   float fade_gain() const { return smoothstep(static_cast<float>(fade_)) * static_cast<float>(fade_); }
+  float unmuted() const { return smoothstep(unmuted_); }
   bool faded_out() const { return fade_ == 0 && fade_per_block_ <= 0; }
   float ceiling() const { return amplitude(heard_ceiling_db_); }
   float peak() const { return outputs_.front().limiter.peak(); }

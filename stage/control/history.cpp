@@ -18,10 +18,10 @@ std::optional<ParamId> row_changed_by(const Command& command) {
 
 std::optional<History::Before> History::changed_by(const Command& command) const {
   if (const auto id = row_changed_by(command)) {
-    // Looking about is no edit.
+    // Looking about is no edit, and what the staff have set is not the player's to undo.
     const bool looks =
         std::ranges::count(std::array{"view.bearing", "view.tilt", "view.distance"}, parameter(*id).key) > 0;
-    if (*id == show_position_id() || looks) return std::nullopt;
+    if (*id == show_position_id() || looks || parameter(*id).group() == "staff") return std::nullopt;
     return Override::of(*id, conductor_.morphing_from(*id) ? conductor_.state().patch : conductor_.patch());
   }
   if (std::holds_alternative<Macros>(command)) return conductor_.state().patch.macros;

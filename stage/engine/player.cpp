@@ -157,9 +157,10 @@ void Player::report() {
   const InputMemory* memory = ensemble().sampler().input();
   BeatClock clock = ensemble().clock();
   clock.known_at += ahead_;
-  meters.push({ensemble().voices(), std::exchange(peak_, 0), std::max(presence_, 0.0F) * master().fade_gain(),
-               master().limiter_gain(), static_cast<int>(ensemble().grains()), master().tested_channel(),
-               ensemble().resets(), performer_->modulation().season(),
+  meters.push({ensemble().voices(), std::exchange(peak_, 0),
+               std::max(presence_, 0.0F) * master().fade_gain() * master().unmuted(), master().limiter_gain(),
+               static_cast<int>(ensemble().grains()), master().tested_channel(), ensemble().resets(),
+               performer_->modulation().season(),
                ensemble().calls_for_sound(performer_->modulation().settings().sound),
                memory != nullptr ? std::optional(memory->meter()) : std::nullopt, clock});
 }

@@ -201,6 +201,12 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   for (const toml::node* scene : fields.list("scene", kMostScenes))
     show.scenes.push_back(read_scene(*scene, version_of(file), show.manual, path, presets));
   for (Scene& scene : show.scenes) {
+    std::vector<ParamId> changed = scene.borrowed;
+    for (const Event& event : scene.events)
+      std::ranges::transform(event.changes, std::back_inserter(changed), &Override::id);
+    if (std::ranges::count(changed, "staff", [](ParamId id) { return parameter(id).group(); }) > 0)
+      throw BadInput("{}: scene {} sets a key that is the staff's alone; use master.level", location_of(file),
+                     quote(scene.name));
     if (show.corners)
       std::ranges::copy(*show.corners, &scene.preset.patch.values[parameter_id("sensor.top_left_x")]);
   }

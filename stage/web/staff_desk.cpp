@@ -19,7 +19,7 @@ bool is_for_staff(const GestureRow& row) { return row.for_visitors && !row.butto
 
 std::string StaffDesk::describe() const {
   const Readout r = live_.readout();
-  const Verdict verdict = verdict_on(r, wants_device_);
+  const Verdict verdict = verdict_on(r, wants_device_, unsaved_);
   nlohmann::json page{
       {"mood", std::array{"well", "quiet", "wrong"}[static_cast<size_t>(verdict.mood)]},
       {"headline", verdict.headline},
@@ -62,14 +62,27 @@ void StaffDesk::set(const std::string& key, float value) {
   const Parameter& row = parameter(id);
   if (row.group() != "staff" && row.group() != "macro" && key != "master.speaker_test")
     throw BadInput("the page cannot set {}", key);
+  if (key == "master.speaker_test" && value != 0 && !live_.readout().open)
+    throw BadInput("It is closed. Press Open now, and then test the speakers.");
   live_.send(SetParameter{id, value});
-  if (key == "staff.level") state_.level_db = row.fitted(value);
-  if (key == "staff.mute") {
-    state_.mute = row.fitted(value) != 0;
-    log(fmt::format("the staff have {} it, at {:%H:%M:%S}", *state_.mute ? "muted" : "unmuted",
+}
+
+void StaffDesk::keep() {
+  const std::scoped_lock lock(saving_);
+  const Readout r = live_.readout();
+  const StaffState now{r.patch["staff.level"], r.patch["staff.mute"] != 0, r.staff};
+  const StaffState before{saved_.level_db.value_or(0), saved_.mute.value_or(false), saved_.wish};
+  if (now == before && !unsaved_) return;
+  if (now.mute != before.mute)
+    log(fmt::format("the staff have {} it, at {:%H:%M:%S}", now.mute == true ? "muted" : "unmuted",
                     fmt::localtime(std::time(nullptr))));
+  saved_ = now;
+  try {
+    now.save();
+    unsaved_ = false;
+  } catch (const std::exception& error) {
+    if (!unsaved_.exchange(true)) log(fmt::format("the staff's settings are not saved: {}", error.what()));
   }
-  if (row.group() == "staff") state_.save();
 }
 
 void StaffDesk::set_open(bool open) {
@@ -84,10 +97,10 @@ void StaffDesk::set_open(bool open) {
     controls.conductor.obey(show && show->ends_at_s() ? Gesture{Action::next_preset}
                                                       : Gesture{.action = Action::fade_in, .seconds = 2});
   });
-  state_.wish = {!open, open && !by_hours ? now + kEveningS : 0};
-  live_.wish(state_.wish);
+  live_.wish({!open, open && !by_hours ? now + kEveningS : 0});
+  // Or it would open with pips.
+  if (!open) live_.send(SetParameter{parameter_id("master.speaker_test"), 0});
   log(fmt::format("the staff have {} it, at {:%H:%M:%S}", open ? "opened" : "closed", fmt::localtime(now)));
-  state_.save();
 }
 
 void StaffDesk::choose_scene(size_t index) {
@@ -117,6 +130,7 @@ void StaffDesk::obey(const std::string& order) {
     throw BadInput(
         R"(an order is {{"set": KEY, "value": N}}, {{"open": true}}, {{"scene": N}} or {{"do": GESTURE}})");
   }
+  keep();
 }
 
 }  // namespace flocksong

@@ -1,4 +1,4 @@
-// What the staff's page is told, and all that it can do. For one thread.
+// What the staff's page is told, and all that it can do. For any thread.
 #pragma once
 
 #include "stage/run/live.h"
@@ -9,11 +9,13 @@ namespace flocksong {
 class StaffDesk {
  public:
   StaffDesk(Live& live, StaffState state, bool wants_device)
-      : live_(live), state_(state), wants_device_(wants_device) {}
+      : live_(live), saved_(state), wants_device_(wants_device) {}
 
   // Both are JSON. Throws BadInput.
   std::string describe() const;
   void obey(const std::string& order);
+  // Saves what has changed, by whatever route.
+  void keep();
 
  private:
   void set(const std::string& key, float value);
@@ -21,7 +23,9 @@ class StaffDesk {
   void choose_scene(size_t index);
 
   Live& live_;
-  StaffState state_;
+  std::mutex saving_;
+  StaffState saved_;
+  std::atomic<bool> unsaved_ = false;
   bool wants_device_;
 };
 

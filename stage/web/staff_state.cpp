@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "stage/base/log.h"
+#include "stage/takes/take_source.h"
 
 namespace flocksong {
 namespace {
@@ -32,10 +33,13 @@ void StaffState::save() const {
   write_atomically(staff_file(), file.dump() + "\n");
 }
 
-void StaffState::apply(Patch& patch) const {
-  const ParamId level = parameter_id("staff.level");
-  if (level_db) patch.set(level, parameter(level).fitted(*level_db));
-  if (mute) patch.set(parameter_id("staff.mute"), *mute ? 1 : 0);
+void StaffState::apply(PreparedRun& run) const {
+  for (const auto& [key, value] :
+       {std::pair{"staff.level", level_db}, {"staff.mute", std::optional<float>(mute)}}) {
+    const ParamId id = parameter_id(key);
+    if (value || run.take != nullptr) run.setup.patch.set(id, parameter(id).fitted(value.value_or(0)));
+    if (run.take != nullptr) run.take->pin(id);
+  }
 }
 
 }  // namespace flocksong

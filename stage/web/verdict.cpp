@@ -4,12 +4,16 @@
 
 namespace flocksong {
 
-Verdict verdict_on(const Readout& r, bool wants_device) {
+Verdict verdict_on(const Readout& r, bool wants_device, bool unsaved) {
   using enum Verdict::Mood;
-  constexpr float kHardlyHeardDb = -30;
+  constexpr float kHardlyHeardDb = -25;
   const std::time_t now = std::time(nullptr);
   const std::string restart =
       "If this stays for two minutes, turn the computer off and on again. Then call the contact.";
+  if (unsaved)
+    return {
+        wrong, "Your settings are not saved",
+        "They hold for now, but a power cut would undo them. Tell the contact that the disk may be full."};
   if (r.staff.closed)
     return {quiet, "Closed by staff", "It stays closed, tomorrow too, until you press Open now."};
   if (wants_device && !r.sound.connected)
@@ -17,7 +21,7 @@ Verdict verdict_on(const Readout& r, bool wants_device) {
             "Check that the audio interface has power, and that its cable is in the computer. It reconnects "
             "by itself. " +
                 restart};
-  if (!r.open)
+  if (!r.open && now >= r.staff.open_until)
     return {quiet, "Closed",
             fmt::format("It opens by itself at opening time. The computer thinks that it is {:%A, %H:%M}.",
                         fmt::localtime(now))};
@@ -26,9 +30,12 @@ Verdict verdict_on(const Readout& r, bool wants_device) {
   if (r.patch["master.speaker_test"] != 0)
     return {quiet, "Testing the speakers",
             fmt::format("Now: {}. Press Speaker test again to end it.", r.tested_speaker)};
-  if (r.patch["staff.level"] <= kHardlyHeardDb)
+  if (r.patch["master.level"] <= kHardlyHeardDb)
+    return {quiet, "Turned down at the computer",
+            "Unless this part of the piece is meant to be silent, turn the computer off and on again."};
+  if (r.patch["master.level"] + r.patch["staff.level"] <= kHardlyHeardDb)
     return {quiet, "Turned far down", "Raise the level to hear it."};
-  if (!r.faded_in)
+  if (!r.faded_in && r.open)
     return {quiet, r.place.ended ? "The piece has ended" : "Faded out", "Press Open now to hear it again."};
   if (r.input.wanted && !r.input.connected)
     return {wrong, "The microphone is missing",

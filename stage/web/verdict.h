@@ -13,6 +13,6 @@ struct Verdict {
   std::string advice;
 };
 
-Verdict verdict_on(const Readout& readout, bool wants_device);
+Verdict verdict_on(const Readout& readout, bool wants_device, bool unsaved);
 
 }  // namespace flocksong

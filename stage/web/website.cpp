@@ -38,11 +38,12 @@ Website::Website(const WebSetup& setup, Live& live)
       phones_(live),
       desk_(live, setup.staff, setup.wants_device),
       server_(setup.port, [this](const HttpRequest& request) { return answer(request); }),
-      link_keeper_([this](const std::stop_token& stop) {
+      keeper_([this](const std::stop_token& stop) {
         std::mutex unshared;
         std::unique_lock lock(unshared);
         for (std::string link; !stop.stop_requested(); std::condition_variable_any().wait_for(
-                 lock, stop, std::chrono::seconds(5), [] { return false; })) {
+                 lock, stop, std::chrono::seconds(1), [] { return false; })) {
+          desk_.keep();
           if (const std::string now = link_to(setup_.endpoint); std::exchange(link, now) == now) continue;
           live_.show_link(link);
           log(fmt::format("the program is running, and its page is at {}", link));

@@ -32,7 +32,8 @@ class Website {
   Phones phones_;
   StaffDesk desk_;
   HttpServer server_;
-  std::jthread link_keeper_;  // The network may come after the piece, or change its address.
+  // The network may come after the piece, and the staff's keys may be set by OSC or in the window.
+  std::jthread keeper_;
 };
 
 }  // namespace flocksong

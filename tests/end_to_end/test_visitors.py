@@ -60,15 +60,19 @@ def test_the_example_show_sleeps_healthily_and_wakes_for_a_tuio_cursor(rig):
     rig.play("show.toml", "--headless", "--audio-api=none", "--set=visitors.linger=1.5", "--save-take=take.jsonl")
     wait_until(lambda: rig.status()["seconds"] > 3 and rig.status()["level_db"] < -85)
     assert rig.status()["healthy"]
+    rig.osc("master/speaker_test", "i", 1)
+    wait_until(lambda: rig.status()["level_db"] > -40)
+    rig.osc("master/speaker_test", "i", 0)
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as tracker:
-        def send(x, frame, alive=(7,)):
-            tracker.sendto(tuio_bundle(("alive", *alive), ("set", 7, x, 0.5, 0.0, 0.0, 0.0), ("fseq", frame)),
-                           ("127.0.0.1", rig.port))
+        def send(x, frame, alive=(1, 7)):
+            sets = [("set", session, place, 0.5, 0.0, 0.0, 0.0) for session, place in ((1, 320.0), (7, x))]
+            tracker.sendto(tuio_bundle(("alive", *alive), *sets, ("fseq", frame)), ("127.0.0.1", rig.port))
 
         def wakes():
+            # One who is nowhere must not cost the others their frame.
             send(0.25, 40)
             send(0.9, 39, ())
-            return rig.status()["level_db"] > -30
+            return rig.status()["visitors"] == 1 and rig.status()["level_db"] > -30
 
         wait_until(wakes)
     assert {len(step) for step in visitors_in(rig)[-30:]} == {1}

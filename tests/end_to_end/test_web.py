@@ -167,7 +167,8 @@ def test_the_key_is_private_and_all_else_is_refused_without_it(site):
     assert json.loads(site.ask("/api/status", key=key)[1])["staff"]["level"] == 6
     assert [site.ask("/api/touch", body)[0] for body in ("a nan 0", "a 1", "", "x" * 2000)] == [400, 400, 400, 413]
     fingers = [site.ask("/api/touch", f"{finger} 0 0", address="127.0.0.9")[0] for finger in "abcd"]
-    assert fingers == [200, 200, 200, 400]
+    taps = [site.ask("/api/touch", f"{tap}{place}", address="127.0.0.8")[0] for tap in "abcd" for place in (" 0 0", "")]
+    assert fingers == taps[::2] == [200, 200, 200, 400]
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.2", site.web_port))
     done = site.flocksong(f"--web={site.web_port}", "--headless", "--audio-api=none", check=False)
@@ -177,6 +178,34 @@ def test_the_key_is_private_and_all_else_is_refused_without_it(site):
     wait_until(lambda: not site.status()["open"] and site.status()["level_db"] < -100)
     site.flocksong("web-link", site.web_port, "--new-key")
     assert site.key() != key
+
+
+def test_no_undo_take_or_scene_overrules_the_staff_and_the_page_owns_up_to_a_failed_save(site):
+    def headline():
+        return json.loads(site.ask("/api/staff", key=site.key())[1])["headline"]
+
+    saved = site.folder / "config/flocksong/staff.json"
+    program = site.serve("--headless", "--save-take=take.jsonl", source="dusk")
+    site.order(set="staff.level", value=-6)
+    site.osc("staff/mute", "i", 1)
+    site.osc("do/undo")
+    wait_until(lambda: json.loads(saved.read_text())["mute"])
+    assert headline() == "Muted"
+    site.order(set="staff.level", value=-20)
+    site.stop(program)
+    assert site.serve("--headless", "--record=again.wav", source="take.jsonl").wait(30) == 0
+    assert not site.sound("again.wav").any()
+
+    site.serve(source="dusk")
+    site.order(open=False)
+    wait_until(lambda: site.order(set="master.speaker_test", value=0) and not site.status()["open"])
+    assert b"Press Open now" in site.order(set="master.speaker_test", value=1)[1]
+    saved.unlink()
+    saved.mkdir()
+    site.order(open=True)
+    assert "not saved" in headline()
+    (site.folder / "bad.toml").write_text('kind = "show"\n[[scene]]\nstaff.mute = false')
+    assert "the staff's alone" in site.flocksong("check", "bad.toml", check=False).stderr
 
 
 def test_staff_open_a_show_outside_its_hours(site):

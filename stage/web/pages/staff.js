@@ -71,7 +71,7 @@ async function keepInTouch() {
     const headers = { Authorization: `Bearer ${encodeURIComponent(location.hash.slice(1))}` };
     const options = words ? { method: "POST", headers, body: JSON.stringify(words) } : { headers };
     const { status, body } = await ask("/api/staff", options, (answer) => answer.json());
-    if (words) part("complaint").textContent = status === 200 ? "" : "That may not have taken effect, or been saved.";
+    if (words) part("complaint").textContent = status === 400 ? body : "";
     if (status === 200) {
       show(body);
     } else if (status === 401) {
