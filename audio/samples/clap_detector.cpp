@@ -84,7 +84,8 @@ bool ClapDetector::hears_clap(const Block& microphone, std::span<const Block> ou
     background_[band] +=
         (heard[band] - background_[band]) * approach(block_s_, heard[band] > background_[band] ? 1 : 0.05F);
   }
-  if ((in_window_s_ += block_s_) > kWindowS) {
+  in_window_s_ += block_s_;
+  if (in_window_s_ > kWindowS) {
     in_window_s_ = 0;
     end_window();
   }

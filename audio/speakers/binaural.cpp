@@ -41,7 +41,7 @@ namespace flocksong {
 HWY_EXPORT(convolve);
 
 Binaural::Binaural(const Head& head, int sample_rate) {
-  for (size_t harmonic = 0; harmonic < kHarmonics; ++harmonic) {
+  for (size_t harmonic = 0; harmonic < kSphericalHarmonics; ++harmonic) {
     Path& path = paths_[harmonic];
     for (size_t ear = 0; ear < kEars; ++ear) {
       path.filters[ear] = head.filter(ear, harmonic, sample_rate);
@@ -53,7 +53,7 @@ Binaural::Binaural(const Head& head, int sample_rate) {
 
 std::array<Block, kEars> Binaural::render(std::span<const Block> harmonics) {
   std::array<Block, kEars> ears{};
-  for (size_t harmonic = 0; harmonic < kHarmonics; ++harmonic) {
+  for (size_t harmonic = 0; harmonic < kSphericalHarmonics; ++harmonic) {
     std::vector<float>& heard = paths_[harmonic].heard;
     std::ranges::copy(harmonics[harmonic], std::shift_left(heard.begin(), heard.end(), kBlockSize));
     HWY_DYNAMIC_DISPATCH(convolve)(paths_[harmonic], ears);

@@ -18,7 +18,7 @@ class Binaural {
   };
 
  private:
-  std::array<Path, kHarmonics> paths_;
+  std::array<Path, kSphericalHarmonics> paths_;
 };
 
 }  // namespace flocksong

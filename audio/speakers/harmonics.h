@@ -7,7 +7,7 @@
 
 namespace flocksong {
 
-constexpr size_t kHarmonics = 16;
+constexpr size_t kSphericalHarmonics = 16;
 
 constexpr int order_of_harmonic(size_t index) {
   return index < 1 ? 0 : (index < 4 ? 1 : (index < 9 ? 2 : 3));
@@ -18,7 +18,7 @@ constexpr float power_of_harmonic(size_t index) {
   return 1 / static_cast<float>(2 * order_of_harmonic(index) + 1);
 }
 
-inline std::array<float, kHarmonics> harmonics_at(Vec3 direction) {
+inline std::array<float, kSphericalHarmonics> harmonics_at(Vec3 direction) {
   const float x = direction.x;
   const float y = direction.y;
   const float z = direction.z;

@@ -13,7 +13,7 @@ constexpr double kLeadShare = 0.25;  // Of a filter, before the sound arrives.
 // keeps the treble, which a plain one loses (Schörkhuber, Zaunschirm and Höldrich, 2018).
 constexpr double kHighestPhaseHz = 2000;
 constexpr size_t kDirections = 600;
-constexpr double kTurn = 2 * std::numbers::pi;
+constexpr double kFullTurn = 2 * std::numbers::pi;
 
 using Gain = Head::Gain;
 using Gains = Head::Gains;
@@ -26,9 +26,9 @@ Vec3 direction_at(size_t index) {
                       static_cast<float>(std::asin((2 * place + 1) / kDirections - 1)));
 }
 
-const std::array<float, kHarmonics>& harmonics_of(size_t direction) {
+const std::array<float, kSphericalHarmonics>& harmonics_of(size_t direction) {
   static const auto all = [] {
-    std::vector<std::array<float, kHarmonics>> rows(kDirections);
+    std::vector<std::array<float, kSphericalHarmonics>> rows(kDirections);
     for (size_t index = 0; index < kDirections; ++index) rows[index] = harmonics_at(direction_at(index));
     return rows;
   }();
@@ -37,25 +37,25 @@ const std::array<float, kHarmonics>& harmonics_of(size_t direction) {
 
 Gain gain_at(double hz, const Head::Response& response) {
   if (2 * hz > response.sample_rate) return 0;
-  const Gain step = std::polar(1.0, -kTurn * hz / response.sample_rate);
+  const Gain step = std::polar(1.0, -kFullTurn * hz / response.sample_rate);
   Gain sum = 0;
   for (size_t index = response.samples.size(); index-- > 0;)
     sum = sum * step + double{response.samples[index]};
-  return sum * std::polar(1.0, -kTurn * hz * response.delay_s);
+  return sum * std::polar(1.0, -kFullTurn * hz * response.delay_s);
 }
 
 Gains fitted_to(const Field& field) {
   Gains gains{};
   for (size_t index = 0; index < kDirections; ++index) {
-    for (size_t k = 0; k < kHarmonics; ++k)
+    for (size_t k = 0; k < kSphericalHarmonics; ++k)
       gains[k] += field[index] * double{harmonics_of(index)[k] / (power_of_harmonic(k) * kDirections)};
   }
   return gains;
 }
 
-Gain heard_from(const std::array<float, kHarmonics>& direction, const Gains& gains) {
+Gain heard_from(const std::array<float, kSphericalHarmonics>& direction, const Gains& gains) {
   Gain heard = 0;
-  for (size_t k = 0; k < kHarmonics; ++k) heard += gains[k] * double{direction[k]};
+  for (size_t k = 0; k < kSphericalHarmonics; ++k) heard += gains[k] * double{direction[k]};
   return heard;
 }
 
@@ -69,7 +69,8 @@ void take_phases(const Gains& gains, Field& field) {
 void level(std::array<Gains, kEars>& ears) {
   double power = 0;
   for (const Gains& gains : ears) {
-    for (size_t k = 0; k < kHarmonics; ++k) power += std::norm(gains[k]) * power_of_harmonic(k) / kEars;
+    for (size_t k = 0; k < kSphericalHarmonics; ++k)
+      power += std::norm(gains[k]) * power_of_harmonic(k) / kEars;
   }
   if (power == 0) return;
   const Gain shared = std::polar(std::sqrt(power), std::arg(ears[0][0] + ears[1][0]));
@@ -115,10 +116,10 @@ std::vector<float> Head::filter(size_t ear, size_t harmonic, int sample_rate) co
       const double edge = std::min((top - static_cast<double>(bin)) / (0.08 * top), 1.0);
       sum += 2 * edge *
              (bins_[bin][ear][harmonic] *
-              std::polar(1.0, kTurn * static_cast<double>(bin) * (share - kLeadShare)))
+              std::polar(1.0, kFullTurn * static_cast<double>(bin) * (share - kLeadShare)))
                  .real();
     }
-    const double window = std::sin(kTurn / 4 * std::min({share / 0.05, (1 - share) / 0.1, 1.0}));
+    const double window = std::sin(kFullTurn / 4 * std::min({share / 0.05, (1 - share) / 0.1, 1.0}));
     taps[tap] = static_cast<float>(sum * window * window / length);
   }
   return taps;

@@ -28,7 +28,7 @@ class Head {
   std::vector<float> filter(size_t ear, size_t harmonic, int sample_rate) const;
 
   using Gain = std::complex<double>;
-  using Gains = std::array<Gain, kHarmonics>;
+  using Gains = std::array<Gain, kSphericalHarmonics>;
 
  private:
   std::vector<std::array<Gains, kEars>> bins_;

@@ -22,7 +22,7 @@ Placement between(size_t first, size_t second, float share) {
 Panner::Panner(const Layout& layout)
     : ring_(layout.ring),
       ambisonic_(layout.encoding.has_value()),
-      size_(layout.encoding == Encoding::binaural ? kHarmonics : layout.panned().size()) {
+      size_(layout.encoding == Encoding::binaural ? kSphericalHarmonics : layout.panned().size()) {
   if (ambisonic_) {
     // A flat stage lies at ear level, as it does on a ring.
     elevations_.emplace();

@@ -160,8 +160,7 @@ std::optional<Path> PendingFile::keep_old_file() {
   struct stat old{};
   if (settled_ || ::stat(path_.c_str(), &old) != 0 || old.st_size == 0 || have_same_bytes(path_, draft_))
     return std::nullopt;
-  const Path aside =
-      create_dated(path_.parent_path() / path_.stem(), old.st_mtime, path_.extension().string());
+  Path aside = create_dated(path_.parent_path() / path_.stem(), old.st_mtime, path_.extension().string());
   fs::rename(path_, aside);
   log(fmt::format("the earlier {} is now {}", path_.filename().string(), aside.string()));
   return aside;

@@ -121,7 +121,8 @@ void TakeSource::read_input(Block& block, int sample_rate) {
   if (!std::exchange(input_begun_, true)) input_->convert_to(sample_rate);
   const double block_s = static_cast<double>(kBlockSize) / sample_rate;
   block = {};
-  if ((input_at_s_ += block_s) > input_from_s_ + block_s / 2) input_->read(block);
+  input_at_s_ += block_s;
+  if (input_at_s_ > input_from_s_ + block_s / 2) input_->read(block);
 }
 
 void TakeSource::start() {

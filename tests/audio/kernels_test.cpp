@@ -154,10 +154,10 @@ TEST(Kernels, EachEarHearsTheHarmonicsThroughItsFilters) {
   on_every_instruction_set([&] {
     Random random(5);
     Binaural binaural(head, 44100);
-    Sound in{44100, kHarmonics, {}};
+    Sound in{44100, kSphericalHarmonics, {}};
     Sound out;
     for (int block = 0; block < 8; ++block) {
-      Bus bus(kHarmonics);
+      Bus bus(kSphericalHarmonics);
       for (Block& harmonic : bus) harmonic = noise(random);
       in.append(bus);
       out.append(binaural.render(bus));
@@ -166,7 +166,7 @@ TEST(Kernels, EachEarHearsTheHarmonicsThroughItsFilters) {
     for (size_t ear = 0; ear < kEars; ++ear) {
       const auto heard = out.channel(ear);
       std::vector<double> wanted(heard.size());
-      for (size_t harmonic = 0; harmonic < kHarmonics; ++harmonic) {
+      for (size_t harmonic = 0; harmonic < kSphericalHarmonics; ++harmonic) {
         const auto sound = in.channel(harmonic);
         const auto taps = head.filter(ear, harmonic, 44100);
         for (size_t i = 0; i < wanted.size(); ++i) {

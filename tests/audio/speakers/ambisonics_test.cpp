@@ -34,7 +34,7 @@ TEST(Ambisonics, TheHarmonicsAreThoseOfTheDefinition) {
     const float azimuth = random.between(-kPi, kPi);
     const float elevation = random.between(-kPi / 2, kPi / 2);
     const auto harmonics = harmonics_at(direction_of(kAhead - azimuth / kTau, elevation));
-    for (size_t acn = 0; acn < kHarmonics; ++acn)
+    for (size_t acn = 0; acn < kSphericalHarmonics; ++acn)
       ASSERT_NEAR(harmonics[acn], sn3d(acn, azimuth, elevation), 1e-5) << acn;
   }
 }
@@ -63,7 +63,7 @@ TEST(Ambisonics, ACirclingFlockHasTheGainsOfTheFormulaeEvenWhenDriven) {
 TEST(Ambisonics, TheReverbIsADiffuseField) {
   const auto rain = [](Observation& o) { o.encounters = {{0, 1, o.time_s, Vec3{100}, 60}}; };
   const Sound sound = play(scripted({"solo.reverb=true"}, rain, {.speakers = "ambix3"}), 8).part(2, 8);
-  for (size_t acn = 1; acn < kHarmonics; ++acn) {
+  for (size_t acn = 1; acn < kSphericalHarmonics; ++acn) {
     EXPECT_NEAR(decibels(power_of(sound.channel(acn)) / power_of(sound.channel(0))),
                 decibels(power_of_harmonic(acn)), 2.5)
         << acn;
