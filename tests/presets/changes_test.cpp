@@ -77,6 +77,8 @@ std::vector<std::string> awakening(const Parameter& row) {
     return {"wings.level=0", "sub.level=0", "sub.warmth=1", "echo.level=0"};
   if (group == "tempo") return {"tempo.grid=1/4", "tempo.bpm=150"};
   if (row.key == "weather.form" || row.key == "weather.silence") return {"weather.length=30"};
+  if (row.key == "visitors.linger")
+    return {"link.1.source=sleep", "link.1.aspect=value", "link.1.target=master.level", "link.1.depth=-1"};
   if (group == "input")
     return {"drone.sample=input", "drone.sample_tuning=none", "input.length=2", "drone.sample_travel=1"};
   if (row.key.starts_with("grain.sample_")) return {"grain.sample=built-in:voice", "drone.level=-60"};
@@ -157,9 +159,10 @@ TEST(Parameters, EverySoundParameterCanBePlainlyHeard) {
   for (size_t index = 0; index < parameters().size(); ++index) {
     const auto id = static_cast<ParamId>(index);
     const Parameter& row = parameter(id);
-    if (row.layer != Layer::sound) continue;
+    // Those of claps are heard through the birds, which are scripted here. clap_test.cpp has them.
+    if (row.layer != Layer::sound || row.key.starts_with("input.clap")) continue;
     const float low = row.key == "harmony.drift" ? 1 : row.value_at(row.kind() == Kind::number ? 0.1F : 0);
-    const double seconds = row.group() == "weather" ? 15 : 2.5;
+    const double seconds = row.group() == "weather" || row.group() == "visitors" ? 15 : 2.5;
     const Sound plain = with_change({}, id, low, 0, seconds);
     const auto change_at = [&](float value) {
       return audible_change_db(plain, with_change({}, id, value, 0, seconds));

@@ -10,9 +10,10 @@ constexpr int kRoomRate = 24000;
 
 // The times at which a clap is reported. The room delays the piece, echoes it and adds its own noise.
 std::vector<double> claps_found(const std::string& preset, float coupling,
-                                const std::function<float(double, Random&)>& people) {
+                                const std::function<float(double, Random&)>& people,
+                                const std::vector<std::string>& sets = {}) {
   const PreparedRun run =
-      prepare({.source = preset, .seed = 1900, .sample_rate = kRoomRate, .has_input = true});
+      prepare({.source = preset, .seed = 1900, .sets = sets, .sample_rate = kRoomRate, .has_input = true});
   Random random(7);
   std::vector<std::pair<size_t, float>> echoes;
   for (int echo = 0; echo < 24; ++echo) {
@@ -66,6 +67,13 @@ TEST(Claps, PlantedOnesAreFoundOverThePieceAndALongNoiseIsNot) {
       claps_found("dusk", 0.1F, [](double time_s, Random& random) { return burst(time_s, 0.5, random); })
           .size(),
       0U);
+}
+
+TEST(Claps, TheyCanBeTurnedOffOrAskedToBeLouder) {
+  const auto claps = [](double time_s, Random& random) { return 0.2F * burst(time_s, 0.008, random); };
+  EXPECT_GE(claps_found("dusk", 0.03F, claps).size(), 5U);
+  for (const char* set : {"input.claps=false", "input.clap_margin=40"})
+    EXPECT_EQ(claps_found("dusk", 0.03F, claps, {set}).size(), 0U) << set;
 }
 
 }  // namespace
