@@ -219,7 +219,8 @@ def test_staff_open_a_show_outside_its_hours(site):
 
 
 def test_64_phones_with_some_that_stall_and_one_that_floods_cost_no_dropout(site):
-    site.jackd(frames=1024)  # It has no real-time priority here, and at 256 an idle virtual machine drops some.
+    # The sound has no real-time priority here, and shares its cores with the phones. 256 frames are then too few.
+    site.jackd(frames=1024)
     site.serve("--headless", source="dusk", api="jack")
     site.wait_for_sound()
     ending, statuses = time.monotonic() + 6, {}

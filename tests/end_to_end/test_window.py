@@ -286,3 +286,17 @@ def test_a_raspberry_pis_opengl_draws_the_same(desk, driver):
     assert desk.picture()[SKY].std() > 10 and desk.picture()[:40, :150].max() > 200
     desk.env.update(MESA_GL_VERSION_OVERRIDE="2.1", MESA_GLES_VERSION_OVERRIDE="2.0")
     assert "needs OpenGL 3.1" in desk.flocksong("render", "-o", "a.png", check=False).stderr
+
+
+def test_four_corners_marked_in_the_panel_calibrate_a_sensor(desk):
+    desk.play("--audio-api=none", "--save-take=take.jsonl")
+    desk.click(80, 290)
+    desk.xdo("mousemove", 180, 420, "click", "--repeat", 120, "--delay", 20, 5)
+    for place in [(0.8, 0.2), (0.2, 0.2), (0.2, 0.6), (0.8, 0.6)]:
+        for words in (("mousemove", 180, 445), ("mousedown", 1), ("mouseup", 1)):
+            desk.osc("visitor", "iff", 1, *place)
+            desk.xdo(*words)
+    wait_until(lambda: "corners = [[0.800, 0.200], [0.200, 0.200], [0.200, 0.600], [0.800, 0.600]]" in desk.log())
+    desk.osc("visitor", "iff", 2, 0.65, 0.4)
+    wait_until(lambda: any(visitor["position"] == pytest.approx([480, 540], abs=1)
+                           for step in desk.lines("take.jsonl") for visitor in step.get("visitors", [])))
