@@ -11,6 +11,7 @@ namespace flocksong {
 
 class CsvRows {
  public:
+  // A space stands for any run of spaces and tabs.
   explicit CsvRows(char delimiter);
   ~CsvRows() { csv_free(&parser_); }
   CsvRows(const CsvRows&) = delete;
@@ -28,6 +29,7 @@ class CsvRows {
   std::string text_;
   std::vector<size_t> ends_;
   bool complete_ = true;
+  bool spaced_;
 };
 
 }  // namespace flocksong
