@@ -10,6 +10,7 @@
 #include "stage/sources/live_tracker_source.h"
 #include "stage/sources/simulation.h"
 #include "stage/takes/take_source.h"
+#include "stage/tracks/track_clock.h"
 #include "stage/tracks/track_file_source.h"
 
 namespace flocksong {
@@ -73,7 +74,8 @@ class Overrides {
 
 Preset find_preset(const std::string& source, const PresetLibrary& library) {
   const std::string extension = extension_of(source);
-  if (extension == ".csv") throw BadInput("{}: give a tracking file with --tracks", source);
+  if (extension == ".csv" || extension == ".tsv")
+    throw BadInput("{}: give a tracking file with --tracks", source);
   std::error_code missing;
   if (extension != ".toml" && library.find(source) == nullptr &&
       std::filesystem::is_regular_file(source, missing)) {
@@ -125,17 +127,26 @@ void open_preset_or_show(PreparedRun& run) {
 
 void open_tracks(PreparedRun& run) {
   const Request& request = run.request;
-  TrackTable table = read_tracks(LineReader(request.tracks, kLongestTrackLineBytes), request.track_options);
-  for (BirdId id = 0; id < table.names.size(); ++id) run.names->rename(id, table.names[id]);
-  const std::string summary = fmt::format(
-      "{}: {} animals in {} frames{}", request.tracks.string(), table.names.size(), table.frames(),
-      table.skipped_rows > 0 ? fmt::format(", {} incomplete rows skipped", table.skipped_rows) : "");
-  auto tracks = at_location(request.tracks.string(), [&] {
-    return std::make_unique<TrackFileSource>(std::move(table), request.track_options, request.loop,
-                                             run.setup.patch, run.setup.sound.seed);
+  TrackOptions options = request.track_options;
+  options.real_time |= request.real_time;
+  TrackTable read = read_tracks(request.tracks, options);
+  const std::string name = request.tracks[0].string();
+  auto tracks = at_location(name, [&] {
+    return std::make_unique<TrackFileSource>(std::move(read), options, request.loop, run.setup.patch,
+                                             run.setup.sound.seed);
   });
   tracks->describe(run.setup);
-  log(fmt::format("{}; scale {:.6g} px per unit", summary, run.setup.scale));
+  const TrackTable& table = tracks->table();
+  for (BirdId id = 0; id < table.names.size(); ++id) run.names->rename(id, table.names[id]);
+  std::vector<std::string> words = table.remarks();
+  words.insert(words.begin(), fmt::format("{} animal{} in {} frames", table.names.size(),
+                                          table.names.size() == 1 ? "" : "s", table.frames.size()));
+  log(fmt::format("{}{}: {}; scale {:.6g} px per unit", name, request.tracks.size() > 1 ? " and others" : "",
+                  fmt::join(words, ", "), run.setup.scale));
+  if (const double step_s = run.setup.sound.source_scale.step_s; step_s > 2 && table.speed == 1)
+    log(fmt::format("each step lasts {}; to hear the animals move, try --speed {:.0f}", duration_text(step_s),
+                    table.fitting_speed));
+  run.tracks = tracks.get();
   run.has_ending = false;
   run.length_s = request.loop ? std::nullopt : std::optional(tracks->length_s());
   run.source = std::move(tracks);

@@ -13,6 +13,7 @@ namespace flocksong {
 
 class LiveTrackerSource;
 class TakeSource;
+class TrackFileSource;
 
 constexpr size_t kUsualKeptBirds = 500;
 
@@ -35,7 +36,7 @@ struct Request {
   bool rounded_birds = true;                 // Those that a take keeps for drawing will do.
   size_t most_kept_birds = kUsualKeptBirds;  // In a take that is saved.
 
-  Path tracks;
+  std::vector<Path> tracks;  // Files, or folders of them.
   TrackOptions track_options;
   bool loop = false;
   bool tracker = false;
@@ -52,7 +53,8 @@ struct PreparedRun {
   std::unique_ptr<BirdNames> names = std::make_unique<BirdNames>();
   std::unique_ptr<Source> source;
   LiveTrackerSource* tracker = nullptr;  // The source, if it is one.
-  TakeSource* take = nullptr;            // The same.
+  TakeSource* take = nullptr;            // The same, as is the next.
+  TrackFileSource* tracks = nullptr;
   bool simulated = false;
   std::optional<double> length_s;  // A take's, tracks', or one pass of a show's.
   bool has_ending = false;

@@ -8,6 +8,8 @@ namespace flocksong {
 
 // Empty, NA, NaN and their like.
 bool is_missing(std::string_view cell);
+// Where a number belongs, a dash is missing too.
+inline bool is_gap(std::string_view cell) { return cell == "-" || is_missing(cell); }
 
 class CsvNumbers {
  public:

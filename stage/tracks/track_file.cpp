@@ -1,199 +1,225 @@
 #include "stage/tracks/track_file.h"
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 
-#include "stage/base/bad_input.h"
 #include "stage/base/text.h"
-#include "stage/params/run_setup.h"
-#include "stage/sources/bird_names.h"
-#include "stage/tracks/csv_numbers.h"
-#include "stage/tracks/csv_rows.h"
-#include "stage/tracks/track_columns.h"
+#include "stage/tracks/track_clock.h"
+#include "stage/tracks/track_reader.h"
 
 namespace flocksong {
 namespace {
 
-using Column = TrackColumns::Column;
 using Row = TrackTable::Row;
-constexpr double kLargestValue = 1e15;
 
-class TrackReader {
- public:
-  TrackReader(LineReader lines, const TrackOptions& options)
-      : lines_(std::move(lines)),
-        columns_(find_columns(lines_, options.columns)),
-        clock_(columns_.has(Column::kTime) ? Column::kTime : Column::kFrame),
-        cells_(columns_.delimiter),
-        numbers_(options.decimal) {
-    if (clock_ == Column::kFrame && options.fps == 0) {
-      throw BadInput("{}: the file counts frames and has no time; give --fps", lines_.location());
-    }
-    units_a_second_ = clock_ == Column::kFrame ? options.fps : 1 / columns_.seconds_per_unit;
-    table_.has_height = columns_.has(Column::kZ);
-  }
-
-  TrackTable read() && {
-    table_.rows.reserve(count_rows());
-    lines_.rewind();
-    size_t open_bytes = 0;
-    std::string opened_at;
-    while (const auto line = lines_.next()) {
-      if (lines_.line() < columns_.first_line) continue;
-      if (cells_.feed(*line)) {
-        open_bytes = 0;
-        read_row();
-        continue;
-      }
-      if (open_bytes == 0) opened_at = lines_.location();
-      open_bytes += line->size() + 1;
-      if (open_bytes > kLongestTrackLineBytes) break;
-    }
-    if (open_bytes > 0) throw BadInput("{}: a quote is never closed", opened_at);
-    numbers_.check(lines_.name());
-    if (table_.rows.empty()) {
-      throw BadInput("{}: no row has a time, an id and a place{}", lines_.location(),
-                     table_.skipped_rows > 0
-                         ? fmt::format("; the {} is missing", TrackColumns::kNames[last_missing_])
-                         : "");
-    }
-    sort_names();
-    sort_rows();
-    cut_into_frames();
-    return std::move(table_);
-  }
-
- private:
-  // A quick first pass, so that too many rows are refused at once and the table is never copied as it grows.
-  size_t count_rows() {
-    size_t rows = 0;
-    lines_.rewind();
-    while (const auto line = lines_.next()) {
-      rows += lines_.line() >= columns_.first_line && !line->empty() ? 1 : 0;
-      if (rows > kMostTrackRows)
-        throw BadInput("{}: more than the limit of {} rows", lines_.location(), kMostTrackRows);
-    }
-    return rows;
-  }
-
-  // NaN if it is missing.
-  double number(Column column) {
-    if (!columns_.has(column)) return 0;
-    const std::string_view cell = cells_[columns_.at[column]];
-    const auto value = numbers_.read(cell, column >= Column::kX, lines_.line());
-    if (value && std::abs(*value) <= kLargestValue) return *value;
-    if (is_missing(cell)) {
-      if (column <= Column::kZ) last_missing_ = column;
-      return NAN;
-    }
-    throw BadInput("{}: {} is {}, which is {}", lines_.location(), TrackColumns::kNames[column], quote(cell),
-                   value ? "too large" : "not a number");
-  }
-
-  // Some programs write units, or more headings, under the header.
-  bool is_heading(Column column) const { return !CsvNumbers(0).read(cells_[columns_.at[column]], false, 1); }
-
-  BirdId id_of(std::string_view name) {
-    key_ = name;
-    const auto [entry, fresh] = ids_.try_emplace(key_, static_cast<BirdId>(ids_.size()));
-    if (fresh && ids_.size() > kMostNames)
-      throw BadInput("{}: more than the limit of {} animals", lines_.location(), kMostNames);
-    if (fresh) table_.names.push_back(key_);
-    return entry->second;
-  }
-
-  void read_row() {
-    for (size_t i = columns_.width; i < cells_.size(); ++i) {
-      if (cells_[i].empty()) continue;
-      throw BadInput(
-          "{}: the row has {} cells and the table has {} columns; with decimal commas, part cells with "
-          "semicolons",
-          lines_.location(), cells_.size(), columns_.width);
-    }
-    const std::string_view name = cells_[columns_.at[Column::kId]];
-    if (name.empty() && cells_[columns_.at[Column::kX]].empty() && cells_[columns_.at[clock_]].empty())
-      return;
-    if (table_.frame_times_s.empty() && is_heading(clock_) && is_heading(Column::kX) &&
-        is_heading(Column::kY))
-      return;
-    Row row{number(clock_), {number(Column::kX), number(Column::kY), number(Column::kZ)}, Vec3{NAN}, 0};
-    if (columns_.has(Column::kVx))
-      row.velocity = {number(Column::kVx), number(Column::kVy), table_.has_height ? number(Column::kVz) : 0};
-    std::vector<double>& times = table_.frame_times_s;
-    if (!std::isnan(row.time_s) && (times.empty() || times.back() != row.time_s)) times.push_back(row.time_s);
-    if (std::isnan(row.time_s + row.position.x + row.position.y + row.position.z) || is_missing(name)) {
-      ++table_.skipped_rows;
-      return;
-    }
-    table_.has_velocities |= !std::isnan(squared(row.velocity));
-    row.id = id_of(name);
-    table_.rows.push_back(row);
-  }
-
-  // Shorter first, so that numbers fall in their own order.
-  void sort_names() {
-    std::vector<std::string>& names = table_.names;
-    std::sort(names.begin(), names.end(), [](const std::string& a, const std::string& b) {
-      return a.size() != b.size() ? a.size() < b.size() : a < b;
-    });
-    std::vector<BirdId> sorted_id(names.size());
-    for (BirdId id = 0; id < names.size(); ++id) sorted_id[ids_[names[id]]] = id;
-    for (Row& row : table_.rows) row.id = sorted_id[row.id];
-  }
-
-  void sort_rows() {
-    const auto before = [](const Row& a, const Row& b) {
-      return a.time_s != b.time_s ? a.time_s < b.time_s : a.id < b.id;
-    };
-    std::vector<Row>& rows = table_.rows;
-    if (!std::is_sorted(rows.begin(), rows.end(), before)) std::sort(rows.begin(), rows.end(), before);
-    const auto same = [&](const Row& a, const Row& b) {
-      if (before(a, b) || a.position == b.position) return !before(a, b);
-      throw BadInput(
-          "{}: animal {} is in two places at {} {}; check which column is the id, and name it with --columns",
-          lines_.name(), quote(table_.names[a.id]), TrackColumns::kNames[clock_], a.time_s);
-    };
-    rows.erase(std::unique(rows.begin(), rows.end(), same), rows.end());
-  }
-
-  void cut_into_frames() {
-    std::vector<double>& times = table_.frame_times_s;
-    std::sort(times.begin(), times.end());
-    times.erase(std::unique(times.begin(), times.end()), times.end());
-    const double first = times.front();
-    size_t next = 0;
-    for (double& time : times) {
-      const size_t start = next;
-      const double seconds = (time - first) / units_a_second_;
-      for (; next < table_.rows.size() && table_.rows[next].time_s == time; ++next)
-        table_.rows[next].time_s = seconds;
-      if (next - start > kMostBirds)
-        throw BadInput("{}: more than the limit of {} animals at one time", lines_.name(), kMostBirds);
-      table_.frame_starts.push_back(start);
-      time = seconds;
-    }
-    table_.frame_starts.push_back(next);
-    if (!(times.back() <= kLongestTakeS))
-      throw BadInput("{}: longer than the limit of {} s; times must be in seconds", lines_.name(),
-                     kLongestTakeS);
-  }
-
-  LineReader lines_;
-  TrackColumns columns_;
-  Column clock_;
-  double units_a_second_;
-  CsvRows cells_;
-  CsvNumbers numbers_;
-  std::unordered_map<std::string, BirdId> ids_;
-  std::string key_;
-  Column last_missing_ = Column::kId;
-  TrackTable table_;
+struct TrackInput {
+  std::function<LineReader()> open;
+  bool may_be_other = false;  // It was only found in a folder.
+  std::optional<TrackLayout> layout;
 };
+
+bool has_table_extension(const Path& path) {
+  constexpr std::array kExtensions{".csv", ".tsv", ".txt", ".dat"};
+  return std::ranges::count(kExtensions, extension_of(path)) > 0;
+}
+
+std::vector<Path> tables_in(const Path& folder) {
+  std::vector<Path> files;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (has_table_extension(entry.path()) && !entry.path().filename().string().starts_with('.') &&
+        entry.is_regular_file(error))
+      files.push_back(entry.path());
+    if (files.size() > kMostTrackFiles) break;
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+// A quick first pass, so that too many rows are refused at once and the table is never copied as it grows.
+size_t survey_inputs(std::vector<TrackInput>& inputs, const TrackOptions& options, TrackTable& table) {
+  size_t rows = 0;
+  std::exception_ptr first_refusal;
+  for (TrackInput& input : inputs) {
+    LineReader lines = input.open();
+    try {
+      input.layout = layout_of(find_header(lines, options.columns), options);
+    } catch (const NoTable&) {
+      if (!input.may_be_other) throw;
+      if (!first_refusal) first_refusal = std::current_exception();
+      table.ignored_files.push_back(Path(lines.name()).filename());
+      continue;
+    }
+    lines.rewind();
+    while (const auto line = lines.next()) {
+      rows += lines.line() >= input.layout->first_line && !line->empty() ? input.layout->animals.size() : 0;
+      if (rows > kMostTrackRows)
+        throw BadInput("{}: more than the limit of {} rows, with one for each animal at each time",
+                       lines.location(), kMostTrackRows);
+    }
+  }
+  std::erase_if(inputs, [](const TrackInput& input) { return !input.layout; });
+  if (inputs.empty()) std::rethrow_exception(first_refusal);
+  return rows;
+}
+
+TrackHarvest harvest_of(std::vector<TrackInput> inputs, const TrackOptions& options) {
+  TrackHarvest harvest{.dates = DateReader(options.dates)};
+  TrackTable& table = harvest.table;
+  table.rows.reserve(survey_inputs(inputs, options, table));
+  const TrackLayout& first = *inputs[0].layout;
+  table.files = inputs.size();
+  table.shape = first.shape;
+  harvest.geographic = first.geographic;
+  harvest.plain = first.plain;
+  std::optional<Column> missing;
+  std::string location;
+  for (const TrackInput& input : inputs) {
+    LineReader lines = input.open();
+    const std::string& unit = input.layout->length_unit;
+    if (table.length_unit.empty()) table.length_unit = unit;
+    if (input.layout->geographic != first.geographic || (!unit.empty() && unit != table.length_unit))
+      throw BadInput("{}: its places are not in the unit that {} has", lines.name(), inputs[0].open().name());
+    missing = read_track_rows(lines, *input.layout, options, harvest);
+    location = lines.location();
+  }
+  if (!table.rows.empty()) return harvest;
+  if (missing == Column::likelihood)
+    throw BadInput("{}: every point's likelihood is too low; give a lower --likelihood", location);
+  throw BadInput("{}: no row has a time, an id and a place{}", location,
+                 missing ? fmt::format("; the {} is missing", name_of(*missing)) : "");
+}
+
+// A name in several files is one animal, unless those files overlap in time.
+void name_animals(TrackHarvest& harvest) {
+  // Shorter first, so that numbers fall in their own order.
+  const auto before = [](const std::string& a, const std::string& b) {
+    return a.size() != b.size() ? a.size() < b.size() : a < b;
+  };
+  std::map<std::string, std::vector<Trail*>, decltype(before)> trails_of;
+  for (Trail& trail : harvest.trails) {
+    if (trail.name.empty()) trail.name = Path(trail.file).stem();
+    trails_of[trail.name].push_back(&trail);
+  }
+  for (auto& [name, trails] : trails_of) {
+    std::ranges::sort(trails, {}, &Trail::first);
+    const auto overlap = [](const Trail* a, const Trail* b) {
+      return b->first < a->last || b->first == a->first;
+    };
+    if (std::ranges::adjacent_find(trails, overlap) == trails.end()) continue;
+    for (Trail* trail : trails) trail->name = fmt::format("{}:{}", trail->file, name);
+  }
+  std::vector<std::string>& names = harvest.table.names;
+  for (const Trail& trail : harvest.trails) names.push_back(trail.name);
+  std::ranges::sort(names, before);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  std::vector<BirdId> ids;
+  ids.reserve(harvest.trails.size());
+  for (const Trail& trail : harvest.trails)
+    ids.push_back(static_cast<BirdId>(std::ranges::lower_bound(names, trail.name, before) - names.begin()));
+  for (Row& row : harvest.table.rows) row.id = ids[row.id];
+}
+
+// A z that is blank throughout is no z, and so is the 0 that TrackMate writes for a flat film.
+void settle_height(TrackHarvest& harvest) {
+  TrackTable& table = harvest.table;
+  const auto is_flat = [](const Row& row) { return std::isnan(row.position.z); };
+  table.has_height = !std::ranges::all_of(
+      table.rows, [&](const Row& row) { return is_flat(row) || (row.position.z == 0 && !harvest.plain); });
+  if (table.has_height) table.skipped_rows += std::erase_if(table.rows, is_flat);
+  bool has_flat_velocities = false;
+  for (Row& row : table.rows) {
+    has_flat_velocities |= !std::isnan(row.velocity.x + row.velocity.y);
+    if (!table.has_height) row.position.z = row.velocity.z = 0;
+    table.has_velocities |= !std::isnan(squared(row.velocity));
+  }
+  if (has_flat_velocities && !table.has_velocities)
+    throw BadInput("no column is vz, though there are z and vx; name the columns with --columns");
+}
+
+void project(TrackTable& table) {
+  glm::dvec3 middle{0};
+  for (const Row& row : table.rows) middle += Projection::on_globe(row.position);
+  const Projection& projection = table.projection.emplace(middle);
+  for (Row& row : table.rows) row.position = {projection.metres(row.position) * glm::dvec2{1, -1}, 0};
+}
+
+// Of two rows for one animal and time, the first is kept. Many such mean that a column is misread.
+void sort_rows(TrackTable& table) {
+  constexpr size_t kMostClashesInAHundred = 15;
+  const auto before = [](const Row& a, const Row& b) {
+    return a.time != b.time ? a.time < b.time : a.id < b.id;
+  };
+  std::vector<Row>& rows = table.rows;
+  if (!std::ranges::is_sorted(rows, before)) std::ranges::stable_sort(rows, before);
+  size_t clashes = 0;
+  std::optional<Row> first_clash;
+  const auto repeats = [&](const Row& a, const Row& b) {
+    if (before(a, b)) return false;
+    if (a.position != b.position && clashes++ == 0) first_clash = a;
+    return true;
+  };
+  const auto end = std::unique(rows.begin(), rows.end(), repeats);
+  if (100 * clashes > kMostClashesInAHundred * rows.size()) {
+    throw BadInput(
+        "animal {} is in two places at {} {}, and so it is in {} of {} rows; check which column is the id, "
+        "and "
+        "that the times are fine enough, and name them with --columns",
+        quote(table.names[first_clash->id]), table.clock == TrackTable::Clock::frames ? "frame" : "time",
+        table.time_text(first_clash->time), clashes, rows.size());
+  }
+  table.repeated_rows = static_cast<size_t>(rows.end() - end);
+  rows.erase(end, rows.end());
+}
+
+TrackTable table_of(const std::vector<TrackInput>& inputs, TrackOptions options) {
+  TrackHarvest harvest = harvest_of(inputs, options);
+  const std::string name = harvest.first_file;
+  const DateOrder order = at_location(name, [&] { return harvest.dates.shown_order(); });
+  if (order == DateOrder::month_first && options.dates != order) {
+    options.dates = order;
+    harvest.table = {};
+    return table_of(inputs, options);
+  }
+  TrackTable& table = harvest.table;
+  table.knows_dates = table.clock == TrackTable::Clock::dates && harvest.dates.is_sure();
+  at_location(name, [&] {
+    name_animals(harvest);
+    settle_height(harvest);
+    if (harvest.geographic) project(table);
+    sort_rows(table);
+    set_clock(table, options);
+  });
+  return std::move(table);
+}
 
 }  // namespace
 
-TrackTable read_tracks(LineReader lines, const TrackOptions& options) {
-  return TrackReader(std::move(lines), options).read();
+bool is_tracking_file(const Path& path) {
+  std::error_code missing;
+  return std::filesystem::is_directory(path, missing) ? !tables_in(path).empty() : has_table_extension(path);
+}
+
+TrackTable read_tracks(std::span<const Path> paths, const TrackOptions& options) {
+  std::vector<TrackInput> inputs;
+  std::set<Path> seen;
+  for (const Path& path : paths) {
+    std::error_code missing;
+    const bool folder = std::filesystem::is_directory(path, missing);
+    const std::vector<Path> files = folder ? tables_in(path) : std::vector{path};
+    if (files.empty()) throw BadInput("{}: the folder has no .csv, .tsv, .txt or .dat file", path.string());
+    for (const Path& file : files) {
+      if (!seen.insert(std::filesystem::absolute(file, missing).lexically_normal()).second) continue;
+      inputs.push_back({[file] { return LineReader(file, kLongestTrackLineBytes); }, folder});
+    }
+    if (inputs.size() > kMostTrackFiles)
+      throw BadInput("--tracks: more than the limit of {} files", kMostTrackFiles);
+  }
+  return table_of(inputs, options);
+}
+
+TrackTable read_tracks(const std::function<LineReader()>& open, const TrackOptions& options) {
+  return table_of({{open}}, options);
 }
 
 }  // namespace flocksong

@@ -23,6 +23,8 @@ TrackFileSource::TrackFileSource(TrackTable table, const TrackOptions& options, 
       loop_(loop) {
   if (options.wrap && table_.has_height)
     throw BadInput("--wrap: the torus is flat, and the file has a z column");
+  if (options.wrap && table_.projection)
+    throw BadInput("--wrap: longitude and latitude are not on the torus");
   if (options.wrap) space_ = Space::torus;
   choose_scale(options);
   survey();
@@ -42,7 +44,7 @@ void TrackFileSource::choose_scale(const TrackOptions& options) {
     scale_ = options.scale;
   } else if (!options.wrap) {
     std::vector<double> distances;
-    for (size_t frame = 0; frame < table_.frames(); frame += sampling_stride()) {
+    for (size_t frame = 0; frame < table_.frames.size(); frame += sampling_stride()) {
       std::vector<glm::dvec3> positions;
       for (const TrackTable::Row& row : table_.frame(frame)) positions.push_back(row.position);
       add_nearest_distances(positions, distances);
@@ -56,17 +58,30 @@ void TrackFileSource::choose_scale(const TrackOptions& options) {
   if (glm::length(glm::clamp(glm::dvec3{0}, low, high)) * scale_ > kFarPx) origin_ = low;
 }
 
+// A GPS fix may be miles out, so there the farthest few are left outside.
+Box TrackFileSource::bounds() const {
+  Box box;
+  for (const TrackTable::Row& row : table_.rows) box.include(staged(row.position));
+  for (int axis = 0; axis < 2 && table_.projection; ++axis) {
+    std::vector<float> places;
+    for (size_t row = 0; row < table_.rows.size(); row += sampling_stride())
+      places.push_back(staged(table_.rows[row].position)[axis]);
+    std::ranges::sort(places);
+    box.low[axis] = places[places.size() / 200];
+    box.high[axis] = places[places.size() - 1 - places.size() / 200];
+  }
+  return box;
+}
+
 void TrackFileSource::survey() {
   std::vector<double> gaps;
-  for (size_t frame = 1; frame < table_.frames(); ++frame)
-    gaps.push_back(table_.frame_times_s[frame] - table_.frame_times_s[frame - 1]);
+  for (size_t frame = 1; frame < table_.frames.size(); ++frame)
+    gaps.push_back(table_.frames[frame].played_s - table_.frames[frame - 1].played_s);
   source_scale_.step_s = std::max(median(std::move(gaps)).value_or(source_scale_.step_s), 1e-6);
 
-  Box bounds;
-  for (const TrackTable::Row& row : table_.rows) bounds.include(staged(row.position));
-  source_scale_.bounds = bounds;
+  source_scale_.bounds = bounds();
   std::vector<double> speeds;
-  for (size_t frame = 0; frame < table_.frames(); frame += sampling_stride()) {
+  for (size_t frame = 0; frame < table_.frames.size(); frame += sampling_stride()) {
     for (const Bird& bird : birds_of(frame)) {
       if (squared(bird.velocity) > 0) speeds.push_back(glm::length(bird.velocity));
     }
@@ -85,8 +100,9 @@ Vec3 TrackFileSource::staged(const glm::dvec3& position) const {
   return wrapped(space_, Vec3((position - origin_) * scale_));
 }
 
-std::optional<Vec3> TrackFileSource::velocity_between(const TrackTable::Row& row, size_t other_frame) const {
-  if (other_frame >= table_.frames()) return std::nullopt;
+std::optional<Vec3> TrackFileSource::velocity_between(const TrackTable::Row& row, size_t frame,
+                                                      size_t other_frame) const {
+  if (other_frame >= table_.frames.size()) return std::nullopt;
   const auto others = table_.frame(other_frame);
   const auto other = std::lower_bound(others.begin(), others.end(), row.id,
                                       [](const TrackTable::Row& a, BirdId id) { return a.id < id; });
@@ -94,16 +110,16 @@ std::optional<Vec3> TrackFileSource::velocity_between(const TrackTable::Row& row
   const glm::dvec3 moved = space_ == Space::torus
                                ? glm::dvec3(offset(space_, staged(other->position), staged(row.position)))
                                : (row.position - other->position) * scale_;
-  return moved / (row.time_s - other->time_s);
+  return moved / (table_.frames[frame].played_s - table_.frames[other_frame].played_s);
 }
 
 // Without the file's own, a velocity is the step from the frame before, or failing that to the one after.
 std::vector<Bird> TrackFileSource::birds_of(size_t frame) const {
   std::vector<Bird> birds;
   for (const TrackTable::Row& row : table_.frame(frame)) {
-    std::optional<Vec3> velocity =
-        table_.has_velocities ? glm::dvec3(row.velocity) * scale_ : velocity_between(row, frame - 1);
-    if (!velocity) velocity = velocity_between(row, frame + 1);
+    std::optional<Vec3> velocity = table_.has_velocities ? glm::dvec3(row.velocity) * (scale_ * table_.speed)
+                                                         : velocity_between(row, frame, frame - 1);
+    if (!velocity) velocity = velocity_between(row, frame, frame + 1);
     const bool known = velocity && glm::length(*velocity) <= kWidestPx;
     birds.push_back({.position = staged(row.position),
                      .velocity = known ? *velocity : Vec3{0},
@@ -114,16 +130,16 @@ std::vector<Bird> TrackFileSource::birds_of(size_t frame) const {
 }
 
 SourceTime TrackFileSource::next_time() {
-  const size_t laps = steps_ / table_.frames();
+  const size_t laps = steps_ / table_.frames.size();
   if (laps > 0 && !loop_) return kNoMore;
   // A file of a moment's length must not loop faster than the swarm's thread can go.
   return {static_cast<double>(laps) * std::max(length_s(), double{kStepS}) +
-          table_.frame_times_s[steps_ % table_.frames()]};
+          table_.frames[steps_ % table_.frames.size()].played_s};
 }
 
 Source::Moment TrackFileSource::next() {
   const double time_s = next_time().seconds;
-  const size_t frame = steps_++ % table_.frames();
+  const size_t frame = steps_++ % table_.frames.size();
   if (frame == 0) forget_birds();
   std::vector<Bird> birds = birds_of(frame);
   return observe_tracked(space_, birds, time_s);

@@ -1,4 +1,4 @@
-// A tracking file as a source: one step for each of its frames.
+// Tracks as a source: one step for each of their frames.
 #pragma once
 
 #include "stage/params/run_setup.h"
@@ -15,7 +15,10 @@ class TrackFileSource : public MeasuredSource {
 
   // Fills in the space, the scale and the scenery.
   void describe(RunSetup& setup) const;
-  double length_s() const { return table_.frame_times_s.back() + source_scale_.step_s; }
+  double length_s() const { return table_.frames.back().played_s + source_scale_.step_s; }
+  const TrackTable& table() const { return table_; }
+  // Of the last step.
+  size_t frame() const { return (steps_ - 1) % table_.frames.size(); }
 
   SourceTime next_time() override;
   Moment next() override;
@@ -23,9 +26,10 @@ class TrackFileSource : public MeasuredSource {
  private:
   size_t sampling_stride() const;
   void choose_scale(const TrackOptions& options);
+  Box bounds() const;
   void survey();
   Vec3 staged(const glm::dvec3& position) const;
-  std::optional<Vec3> velocity_between(const TrackTable::Row& row, size_t other_frame) const;
+  std::optional<Vec3> velocity_between(const TrackTable::Row& row, size_t frame, size_t other_frame) const;
   std::vector<Bird> birds_of(size_t frame) const;
 
   TrackTable table_;

@@ -318,8 +318,7 @@ void load_tracks(benchmark::State& state) {
   file.close();
   while (state.KeepRunning()) {
     const double before = heap_bytes();
-    const TrackFileSource source(read_tracks(LineReader(path, kLongestTrackLineBytes), {.fps = 25}), {},
-                                 false, {}, 1);
+    const TrackFileSource source(read_tracks({&path, 1}, {.fps = 25}), {}, false, {}, 1);
     state.counters["bytes"] = heap_bytes() - before;
   }
   state.counters["ns"] = each(1);

@@ -54,11 +54,15 @@ void hear(Source& source, RunSetup setup, const BirdNames& names) {
 }
 
 void read_tracking_file(std::string_view bytes) {
-  // A file that starts with a 1 is taken to have no header, so that the fuzzer finds both paths.
+  // A file that starts with a 0, a 1 or a space is taken to have no header, so that the fuzzer finds both
+  // paths. So with its end..
   TrackOptions options{.fps = 25};
-  if (!bytes.empty() && bytes[0] == '1') options.columns = {"frame", "id", "x", "y"};
+  if (bytes.find_first_of("01 ") == 0) options.columns = {"frame", "id", "x", "y"};
+  if (bytes.ends_with("\n\n"))
+    options = {.step_s = 0.5, .speed = 30, .skip_s = 1, .real_time = true, .guess = true};
   RunSetup setup;
-  TrackFileSource tracks(read_tracks(lines_of(bytes), options), options, false, setup.patch, 1);
+  TrackFileSource tracks(read_tracks([&] { return lines_of(bytes); }, options), options, false, setup.patch,
+                         1);
   tracks.describe(setup);
   hear(tracks, setup, BirdNames());
 }

@@ -1,12 +1,5 @@
-#include <gmock/gmock.h>
-
-#include <sstream>
-
-#include "stage/run/offline/render.h"
 #include "stage/sources/live_tracker_source.h"
-#include "stage/takes/take_writer.h"
-#include "stage/tracks/track_file_source.h"
-#include "tests/support/scratch.h"
+#include "tests/stage/tracks/fixture.h"
 #include "tests/support/sound.h"
 
 namespace flocksong {
@@ -15,32 +8,6 @@ namespace {
 using testing::HasSubstr;
 
 const std::string kClean = "time,id,x,y\n0,a,1.5,2\n0,b,4.5,2\n0.5,a,2.5,2\n0.5,b,5.5,2.25\n";
-
-class Tracks : public testing::Test {
- protected:
-  PreparedRun open(std::string_view text, TrackOptions options = {},
-                   const std::string& source = "dusk") const {
-    return prepare(
-        {.source = source, .tracks = scratch_.write("t.csv", text), .track_options = std::move(options)});
-  }
-  std::string measured(std::string_view text, TrackOptions options = {}) const {
-    std::ostringstream out;
-    measure(open(text, std::move(options)), std::nullopt, true, out, [](double) { return true; });
-    return out.str();
-  }
-  std::string complaint(std::string_view text, const TrackOptions& options = {}) const {
-    return complaint_of([&] { open(text, options); });
-  }
-
- private:
-  Scratch scratch_;
-};
-
-std::vector<Observation> steps_of(const PreparedRun& run) {
-  std::vector<Observation> steps;
-  while (run.source->next_time().comes()) steps.push_back(std::get<Observation>(run.source->next()));
-  return steps;
-}
 
 TEST_F(Tracks, FilesAsPeopleSaveThemGiveTheCleanFilesResult) {
   const std::string wanted = measured(kClean);
@@ -62,7 +29,7 @@ TEST_F(Tracks, FilesAsPeopleSaveThemGiveTheCleanFilesResult) {
 
 TEST_F(Tracks, WhatIsAmbiguousOrBadIsNamedWithItsRemedy) {
   EXPECT_THAT(complaint("frame,id,x,y\n1,a,1,1\n"), HasSubstr("give --fps"));
-  EXPECT_THAT(complaint("t,id,x,y,z\n1,a,1,1,\n"), HasSubstr("the z is missing"));
+  EXPECT_THAT(complaint("t,id,x,y\n1,a,1,\n"), HasSubstr("the y is missing"));
   EXPECT_THAT(complaint("1,a,1,1\n"), HasSubstr("--columns"));
   EXPECT_THAT(complaint("t,id,track,x,y\n"), HasSubstr("both 'id' and 'track'"));
   EXPECT_THAT(complaint("t;id;x;y\n0;a;998;5\n0;b;1,002;5\n"),
@@ -74,8 +41,8 @@ TEST_F(Tracks, WhatIsAmbiguousOrBadIsNamedWithItsRemedy) {
   EXPECT_THAT(complaint("t,id,x,y\n0,a,1,1\n0,a,2,1\n"), HasSubstr("'a' is in two places"));
   EXPECT_THAT(complaint("t,id,x,y\n0,\"a,1,1\n0,b,2,1\n"), HasSubstr("t.csv:2: a quote is never closed"));
   EXPECT_THAT(complaint(std::string("\xFF\xFEt\0,\0", 6)), HasSubstr("save it as UTF-8"));
-  EXPECT_THAT(complaint(kClean + std::string(70000, '1')),
-              HasSubstr("t.csv:6: the line is longer than the limit of 64 KiB"));
+  EXPECT_THAT(complaint(kClean + std::string(4 * kMebibyte + 1, '1')),
+              HasSubstr("t.csv:6: the line is longer than the limit of 4096 KiB"));
   std::string crowd = "t,id,x,y\n";
   for (int id = 0; id <= kMostBirds; ++id) crowd += fmt::format("0,{0},{0},0\n", id);
   EXPECT_THAT(complaint(crowd), HasSubstr("limit of 100000 animals"));
@@ -144,7 +111,7 @@ TEST_F(Tracks, ASimulatedFlightReadBackHasTheSameFlocksAndEncounters) {
 
 TEST_F(Tracks, CanLoop) {
   const PreparedRun run =
-      prepare({.tracks = FLOCKSONG_SOURCE "/tests/data/tracks/two-schools.csv", .loop = true});
+      prepare({.tracks = {FLOCKSONG_SOURCE "/tests/data/tracks/two-schools.csv"}, .loop = true});
   EXPECT_GT(play(run, 30).part(27, 30).level_db(), -35);
 }
 
@@ -177,7 +144,7 @@ TEST(TrackedAnimals, HaveTheirTurningAndDensity) {
                           300 * std::sin(frame * 0.025));
   }
   const PreparedRun run =
-      prepare({.tracks = scratch.write("circle.csv", text), .track_options = {.scale = 1}});
+      prepare({.tracks = {scratch.write("circle.csv", text)}, .track_options = {.scale = 1}});
   for (int frame = 0; frame < 20; ++frame) run.source->next();
   const Measures swarm = std::get<Observation>(run.source->next()).swarm;
   EXPECT_NEAR(swarm.turning, 0.5, 0.01);

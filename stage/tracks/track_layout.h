@@ -1,0 +1,55 @@
+// Tells from a header's shape which cells are the time, and which are each animal's place.
+#pragma once
+
+#include "stage/tracks/track_header.h"
+#include "stage/tracks/track_table.h"
+
+namespace flocksong {
+
+// Where in a row each column is.
+class Places {
+ public:
+  static constexpr size_t kAbsent = SIZE_MAX;
+
+  Places() { at_.fill(kAbsent); }
+  size_t& operator[](Column column) { return at_[static_cast<size_t>(column)]; }
+  size_t operator[](Column column) const { return at_[static_cast<size_t>(column)]; }
+  bool has(Column column) const { return (*this)[column] != kAbsent; }
+
+ private:
+  std::array<size_t, kColumnNames.size()> at_;
+};
+
+struct TrackLayout {
+  struct Point {
+    Places at;
+    double least_likelihood = 0;
+  };
+  struct Animal {
+    std::string name;           // Empty if the id's column or the file names it.
+    std::vector<Point> points;  // It is at their mean.
+  };
+
+  Places shared;
+  Column clock = Column::time;
+  double units_a_second = 1;  // Of a clock in numbers. NaN if its unit is unknown, and 0 if the rate is.
+  bool counts_frames = false;
+  bool unit_is_doubtful = false;  // Whole numbers in it may well not be seconds.
+  std::string time_unit;
+  std::vector<std::pair<size_t, size_t>> twins;  // Columns of one name, which must agree.
+
+  std::vector<Animal> animals;
+  bool geographic = false;  // Then x is the longitude, and y the latitude.
+  bool plain = false;       // It has plain names for the time, the id and the place, and no other is read.
+  std::string length_unit;
+
+  size_t width = 0;
+  char delimiter = ',';
+  size_t first_line = 1;
+  TrackShape shape;
+};
+
+// Throws BadInput, which names the flag that settles what is ambiguous.
+TrackLayout layout_of(const TrackHeader& header, const TrackOptions& options);
+
+}  // namespace flocksong

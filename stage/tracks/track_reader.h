@@ -1,0 +1,30 @@
+// Reads the rows of tracking files into one table, in the order in which they come.
+#pragma once
+
+#include "stage/tracks/track_layout.h"
+
+namespace flocksong {
+
+// One id in one file.
+struct Trail {
+  std::string name;
+  std::string file;
+  double first = INFINITY;  // Times.
+  double last = -INFINITY;
+};
+
+// What the files that are read together share.
+struct TrackHarvest {
+  TrackTable table;  // Its rows' ids are those of the trails. Its frames are in no order, and may repeat.
+  std::vector<Trail> trails;
+  DateReader dates;
+  std::string first_file;
+  bool geographic = false;
+  bool plain = false;
+};
+
+// Returns the column for want of which a row was last skipped. Throws BadInput.
+std::optional<Column> read_track_rows(LineReader& lines, TrackLayout layout, const TrackOptions& options,
+                                      TrackHarvest& harvest);
+
+}  // namespace flocksong

@@ -1,0 +1,74 @@
+#include "stage/tracks/track_table.h"
+
+#include <fmt/format.h>
+
+#include "stage/base/text.h"
+#include "stage/tracks/track_clock.h"
+
+namespace flocksong {
+namespace {
+
+std::string first_few(const std::vector<std::string>& names) {
+  constexpr size_t kShown = 8;
+  std::vector<std::string> shown;
+  for (size_t i = 0; i < std::min(kShown, names.size()); ++i)
+    shown.push_back(printable(shortened(names[i], 40)));
+  return fmt::format("{}{}", fmt::join(shown, ", "),
+                     names.size() > kShown ? fmt::format(" and {} more", names.size() - kShown) : "");
+}
+
+}  // namespace
+
+std::string TrackTable::time_text(double time) const {
+  if (knows_dates) return iso_time(time);
+  if (clock < Clock::times_of_day) return fmt::format("{:.15g}", time);
+  const std::string whole = iso_time(std::fmod(time, 86400 * kMicrosecondsASecond));
+  return whole.substr(whole.find('T') + 1, 12);
+}
+
+std::vector<std::string> TrackTable::remarks() const {
+  std::vector<std::string> words;
+  const auto count = [&](size_t number, std::string_view one, std::string_view many) {
+    if (number > 0) words.push_back(fmt::format("{} {}", number, number == 1 ? one : many));
+  };
+  count(skipped_rows, "incomplete row skipped", "incomplete rows skipped");
+  count(repeated_rows, "repeated row skipped", "repeated rows skipped");
+  count(unlikely_points, "point of low likelihood skipped", "points of low likelihood skipped");
+  count(skipped_stretches, "empty stretch skipped", "empty stretches skipped");
+  if (!shape.left_out.empty()) words.push_back(first_few(shape.left_out) + " left out as no animal");
+  if (!ignored_files.empty()) words.push_back("no tracks in " + first_few(ignored_files));
+  if (interpolated) words.emplace_back("interpolated to common steps");
+  if (guessed_fps) words.push_back(fmt::format("taken to have {} frames a second", units_a_second));
+  return words;
+}
+
+std::vector<std::pair<std::string, std::string>> TrackTable::account(double scale, double step_s) const {
+  size_t most = 0;
+  for (size_t index = 0; index < frames.size(); ++index) most = std::max(most, frame(index).size());
+  const double recorded_step_s = step_s * speed;
+  std::vector<std::pair<std::string, std::string>> lines{
+      {"layout", shape.layout + (files > 1 ? fmt::format("; {} files", files) : "")},
+      {"columns", shape.columns}};
+  if (!shape.parts.empty())
+    lines.emplace_back(
+        "parts",
+        fmt::format("{}, of {}", shape.parts_used.empty() ? "the plain x and y" : printable(shape.parts_used),
+                    first_few(shape.parts)));
+  lines.emplace_back("animals",
+                     fmt::format("{}, and at most {} at once: {}", names.size(), most, first_few(names)));
+  lines.emplace_back(
+      "span", fmt::format("{} in {} steps, from {} to {}", duration_text(recorded_s(frames.size() - 1)),
+                          frames.size(), time_text(frames.front().time), time_text(frames.back().time)));
+  lines.emplace_back("rate", recorded_step_s <= 1 ? fmt::format("{:.4g} steps a second", 1 / recorded_step_s)
+                                                  : "a step every " + duration_text(recorded_step_s));
+  if (speed != 1 || skipped_stretches > 0)
+    lines.emplace_back("played", fmt::format("in {}, at {:g} times its speed",
+                                             duration_text(frames.back().played_s), speed));
+  lines.emplace_back("scale", fmt::format("{:.6g} px per {}, in {}D", scale,
+                                          length_unit.empty() ? "unit" : length_unit, has_height ? 3 : 2));
+  if (const auto words = remarks(); !words.empty())
+    lines.emplace_back("notes", fmt::format("{}", fmt::join(words, "; ")));
+  return lines;
+}
+
+}  // namespace flocksong
