@@ -1,5 +1,4 @@
 // The command line. Exits with 0 on success, 2 for bad input and 1 for any other failure.
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
 
@@ -7,6 +6,7 @@
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
+#include "stage/cli/track_flags.h"
 #include "stage/params/run_setup.h"
 #include "stage/run/offline/pack.h"
 #include "stage/view/kiosk.h"
@@ -17,83 +17,6 @@ namespace {
 constexpr int kBadInput = 2;
 constexpr std::array<std::string_view, 9> kCommands{"play",    "render", "measure", "presets", "params",
                                                     "devices", "check",  "pack",    "web-link"};
-
-// Options whose complaints are in our own words, and name the option.
-class Subcommand {
- public:
-  Subcommand(CLI::App& parent, const std::string& name, const std::string& help)
-      : app_(*parent.add_subcommand(name, help)) {
-    app_.allow_extras();
-  }
-
-  CLI::App& app() { return app_; }
-
-  CLI::Option* option(const std::string& name, const std::string& value, const std::string& help,
-                      const std::function<void(const std::string&)>& read) {
-    const auto checked = [=](const std::string& text) {
-      at_location(name.substr(name.rfind(',') + 1), [&] {
-        if (text.empty()) throw BadInput("the value is empty");
-        read(text);
-      });
-    };
-    return app_.add_option_function<std::string>(name, checked, help)->type_name(value)->take_last();
-  }
-
-  template <class Text>
-  CLI::Option* text(const std::string& name, const std::string& value, const std::string& help, Text& to) {
-    return option(name, value, help, [&to](const std::string& text) { to = text; });
-  }
-
-  template <class Number, class Target>
-  CLI::Option* number(const std::string& name, const std::string& value, const std::string& help, Number low,
-                      Number high, Target& to) {
-    return option(name, value, help, [&to, low, high](const std::string& text) {
-      const double number = parse_number(text).value_or(NAN);
-      if (!(number >= low && number <= high) || number != static_cast<Number>(number)) {
-        throw BadInput("{} is not a {}number from {} to {}", quote(text),
-                       std::is_integral_v<Number> ? "whole " : "", low, high);
-      }
-      to = static_cast<Number>(number);
-    });
-  }
-
-  template <class Choices>
-  void choice(const std::string& name, const std::string& help, const Choices& choices, std::string& to) {
-    option(name, fmt::format("{}", fmt::join(choices, "|")), help,
-           [&to, choices](const std::string& text) { to = choices[index_of("API", text, choices)]; });
-  }
-
-  void endpoint(const std::string& name, const std::string& value, const std::string& help, std::string& to) {
-    option(name, value, help, [&to](const std::string& text) {
-      Endpoint::parse(text);
-      to = text;
-    });
-  }
-
- private:
-  CLI::App& app_;
-};
-
-void add_tracks(Subcommand& c, Request& request) {
-  TrackOptions& tracks = request.track_options;
-  CLI::Option* file = c.text("--tracks", "FILE.csv",
-                             "Animals from a tracking file, in the simulation's place", request.tracks);
-  c.option("--columns", "NAME,...", "The file's columns, from frame, t, id, x, y, z, vx, vy, vz; _ skips one",
-           [&](const std::string& text) {
-             for (const std::string& name : CLI::detail::split(text, ','))
-               tracks.columns.emplace_back(trimmed(name));
-           })
-      ->needs(file);
-  c.number("--fps", "N", "Frames a second, for a file that has no time", 1e-6, 1e6, tracks.fps)->needs(file);
-  c.number("--scale", "PX_PER_UNIT", "By default neighbours are brought to 29 px apart", 1e-12, 1e12,
-           tracks.scale);
-  c.option("--decimal", "point|comma", "The file's decimal mark, where it cannot be told",
-           [&](const std::string& text) {
-             tracks.decimal = ".,"[index_of("mark", text, std::array{"point", "comma"})];
-           })
-      ->needs(file);
-  c.app().add_flag("--wrap", tracks.wrap, "The animals are on the torus");
-}
 
 void add_source(Subcommand& c, Options& options) {
   Request& request = options.request;
@@ -245,12 +168,6 @@ void refuse_extras(CLI::App& command) {
     throw BadInput("{}: {} is one argument too many", command.get_name(), quote(extras[0]));
 }
 
-bool names_a_source(const std::string& word) {
-  const std::string extension = extension_of(word);
-  return extension == ".toml" || extension == ".jsonl" ||
-         std::ranges::count(source_names(PresetLibrary()), word) > 0;
-}
-
 // Its name may be left out, so in "--audio-in glass" the word is the source.
 void settle_input(const CLI::App& play, Options& options) {
   std::optional<std::string>& input = options.devices.audio_in;
@@ -325,10 +242,7 @@ int run(std::span<char*> arguments) {
   CLI::App& command = *app.get_subcommands().front();
   const std::string& name = command.get_name();
   refuse_extras(command);
-  const TrackOptions& tracks = options.request.track_options;
-  if ((tracks.wrap || tracks.scale > 0) && options.request.tracks.empty() && !options.request.tracker) {
-    throw BadInput("{} needs --tracks or --tracker", tracks.wrap ? "--wrap" : "--scale");
-  }
+  settle_tracks(command, options.request);
   if (name == "render" && options.job.output.empty()) throw BadInput("render needs -o FILE");
   if (name == "play") {
     settle_input(command, options);

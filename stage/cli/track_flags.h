@@ -1,0 +1,18 @@
+// The options that say which tracking files to read, and how.
+#pragma once
+
+#include "stage/cli/subcommand.h"
+#include "stage/run/prepared_run.h"
+
+namespace flocksong {
+
+void add_tracks(Subcommand& command, Request& request);
+
+// After parsing. Finds the source among the words of --tracks, and refuses options that have no tracks.
+void settle_tracks(const CLI::App& command, Request& request);
+
+// A preset, a show or a take.
+bool names_a_source(const std::string& word,
+                    const std::vector<std::string>& names = source_names(PresetLibrary()));
+
+}  // namespace flocksong
