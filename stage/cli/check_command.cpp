@@ -12,6 +12,7 @@
 #include "stage/config/toml_file.h"
 #include "stage/midi/midi_file.h"
 #include "stage/takes/take_source.h"
+#include "stage/tracks/track_file_source.h"
 
 namespace flocksong {
 namespace {
@@ -63,6 +64,16 @@ std::string describe(const Show& show) {
   return text + coming_week(show.hours.value_or(always));
 }
 
+std::string check_tracks(std::span<const Path> paths, const TrackOptions& options) {
+  TrackTable table = read_tracks(paths, options);
+  const auto tracks = at_location(paths[0].string(), [&] {
+    return std::make_unique<TrackFileSource>(std::move(table), options, false, Patch(), 1);
+  });
+  std::string text = "tracks";
+  for (const auto& [topic, words] : tracks->account()) text += fmt::format("\n  {:8} {}", topic, words);
+  return text;
+}
+
 std::string check_toml(const std::string& file, const PresetLibrary& library) {
   const std::string text = read_text(file, kLargestTomlBytes);
   const std::string kind = kind_of(parse_toml(text, file));
@@ -74,7 +85,8 @@ std::string check_toml(const std::string& file, const PresetLibrary& library) {
   return describe(library.parse(text, file));
 }
 
-std::string check(const std::string& file, const PresetLibrary& library) {
+std::string check(const Path& path, const PresetLibrary& library, const TrackOptions& options) {
+  const std::string file = path;
   const std::string extension = extension_of(file);
   if (extension == ".toml") return check_toml(file, library);
   if (is_scala_file(file)) return fmt::format("a scale of {} degrees", read_scala(file).scale.cents.size());
@@ -101,22 +113,28 @@ std::string check(const std::string& file, const PresetLibrary& library) {
   }
   if (const Preset* preset = library.find(file)) return describe(*preset);
   if (const auto show = load_show({.source = file}, library)) return describe(*show);
+  if (holds_tracks(path)) return check_tracks({&path, 1}, options);
   std::error_code missing;
   if (is_sound_file(file) || std::filesystem::is_directory(file, missing))
     return describe(*read_sample(file));
-  if (extension == ".csv")
-    throw BadInput("{}: check a tracking file with: flocksong measure --tracks FILE --seconds 1", file);
-  throw BadInput("{}: check reads .toml, .scl, .ascl, .kbm, .mid, .sofa, .jsonl and sound files", file);
+  open_input(path, UINTMAX_MAX);
+  throw BadInput(
+      "{}: check reads .toml, .scl, .ascl, .kbm, .mid, .sofa, .jsonl, .csv, .tsv, .txt, .dat and sound files",
+      file);
 }
 
 }  // namespace
 
-bool check_files(const std::vector<std::string>& files) {
+bool check_files(const std::vector<std::string>& files, const Request& request) {
+  if (files.empty() && request.tracks.empty()) throw BadInput("FILE is required");
+  if (!request.tracks.empty())
+    fmt::print("{}: ok, {}\n", printable(request.tracks[0].string()),
+               check_tracks(request.tracks, request.track_options));
   const PresetLibrary library;
   bool all_good = true;
   for (const std::string& file : files) {
     try {
-      fmt::print("{}: ok, {}\n", printable(file), check(file, library));
+      fmt::print("{}: ok, {}\n", printable(file), check(file, library, request.track_options));
     } catch (const BadInput& error) {
       log(error.what());
       all_good = false;

@@ -42,7 +42,7 @@ void list_presets(bool json);
 void list_parameters(bool json, bool markdown);
 void list_devices(bool json);
 
-// Goes through all the files, and returns whether every one was good.
-bool check_files(const std::vector<std::string>& files);
+// Goes through all the files, and returns whether every one was good. The request's tracks are read together.
+bool check_files(const std::vector<std::string>& files, const Request& request);
 
 }  // namespace flocksong

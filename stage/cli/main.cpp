@@ -221,11 +221,9 @@ int run(std::span<char*> arguments) {
     Subcommand(app, name, help).app().add_flag("--json", json, "As a JSON array");
   }
   app.get_subcommand("params")->add_flag("--markdown", markdown, "As the reference page");
-  Subcommand(app, "check",
-             "Validate presets, shows, layouts, controller maps, scales, samples, MIDI files and takes")
-      .app()
-      .add_option("FILE", files)
-      ->required();
+  Subcommand check(app, "check", "Validate any file that Flocksong reads, and say what is in it");
+  check.app().add_option("FILE", files);
+  add_tracks(check, options.request);
   bool new_key = false;
   CLI::App& link = Subcommand(app, "web-link", "Print the links and QR codes of the web pages").app();
   link.add_option("WHERE", options.devices.web, "[HOST:]PORT as for --web, or a show that has it")
@@ -256,7 +254,7 @@ int run(std::span<char*> arguments) {
   if (name == "presets") list_presets(json);
   if (name == "params") list_parameters(json, markdown);
   if (name == "devices") list_devices(json);
-  if (name == "check" && !check_files(files)) return kBadInput;
+  if (name == "check" && !check_files(files, options.request)) return kBadInput;
   if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
   return 0;
 }

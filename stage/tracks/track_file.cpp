@@ -4,6 +4,7 @@
 #include <map>
 
 #include "stage/base/text.h"
+#include "stage/config/sample_names.h"
 #include "stage/tracks/track_clock.h"
 #include "stage/tracks/track_reader.h"
 
@@ -195,9 +196,12 @@ TrackTable table_of(const std::vector<TrackInput>& inputs, TrackOptions options)
 
 }  // namespace
 
-bool is_tracking_file(const Path& path) {
+bool holds_tracks(const Path& path) {
   std::error_code missing;
-  return std::filesystem::is_directory(path, missing) ? !tables_in(path).empty() : has_table_extension(path);
+  if (!std::filesystem::is_directory(path, missing)) return has_table_extension(path);
+  const std::filesystem::recursive_directory_iterator entries(
+      path, std::filesystem::directory_options::skip_permission_denied, missing);
+  return !tables_in(path).empty() && std::none_of(begin(entries), end(entries), is_sound_file);
 }
 
 TrackTable read_tracks(std::span<const Path> paths, const TrackOptions& options) {

@@ -8,8 +8,8 @@
 
 namespace flocksong {
 
-// By its extension. A folder is if it holds such a file.
-bool is_tracking_file(const Path& path);
+// By extension. A folder with sound files in it is a kit, whatever else it has.
+bool holds_tracks(const Path& path);
 
 // Files, or folders of them. Both throw BadInput.
 TrackTable read_tracks(std::span<const Path> paths, const TrackOptions& options);

@@ -17,6 +17,7 @@ class TrackFileSource : public MeasuredSource {
   void describe(RunSetup& setup) const;
   double length_s() const { return table_.frames.back().played_s + source_scale_.step_s; }
   const TrackTable& table() const { return table_; }
+  auto account() const { return table_.account(scale_, source_scale_.step_s); }
   // Of the last step.
   size_t frame() const { return (steps_ - 1) % table_.frames.size(); }
 
