@@ -68,7 +68,7 @@ void GroupFinder::link_between(const NeighbourIndex& index, uint32_t pack, uint3
 }
 
 // A counting sort of the birds by their root.
-void GroupFinder::collect() {
+void GroupFinder::collect(uint32_t smallest) {
   constexpr uint32_t kTooSmall = UINT32_MAX;
   tally_.assign(parent_.size(), 0);
   members_.resize(parent_.size());
@@ -78,7 +78,7 @@ void GroupFinder::collect() {
   uint32_t start = 0;
   for (uint32_t& tally : tally_) {
     const uint32_t size = std::exchange(tally, kTooSmall);
-    if (size < kSmallestFlock) continue;
+    if (size < smallest) continue;
     groups_.emplace_back(&members_[start], size);
     tally = std::exchange(start, start + size);
   }
@@ -87,7 +87,8 @@ void GroupFinder::collect() {
   }
 }
 
-std::span<const std::span<const Slot>> GroupFinder::find(const NeighbourIndex& index, float link_radius_px) {
+std::span<const std::span<const Slot>> GroupFinder::find(const NeighbourIndex& index, float link_radius_px,
+                                                         int smallest) {
   parent_.resize(index.size());
   whole_.resize(index.packs().count);
   for (uint32_t pack = 0; pack < index.packs().count; ++pack) {
@@ -97,7 +98,7 @@ std::span<const std::span<const Slot>> GroupFinder::find(const NeighbourIndex& i
       link_between(index, pack, other, link_radius_px);
     }
   }
-  collect();
+  collect(static_cast<uint32_t>(smallest));
   return groups_;
 }
 

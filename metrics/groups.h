@@ -5,20 +5,21 @@
 
 namespace flocksong {
 
-constexpr size_t kSmallestFlock = 5;
+constexpr int kUsualSmallestFlock = 5;
 
 // For one thread. It keeps its working room between calls.
 class GroupFinder {
  public:
   // Each group is its members' slots. The result lasts until the next call.
-  std::span<const std::span<const Slot>> find(const NeighbourIndex& index, float link_radius_px);
+  std::span<const std::span<const Slot>> find(const NeighbourIndex& index, float link_radius_px,
+                                              int smallest = kUsualSmallestFlock);
 
  private:
   Slot root(Slot slot);
   void join(Slot a, Slot b);
   bool link_within(const NeighbourIndex& index, uint32_t pack, float radius);
   void link_between(const NeighbourIndex& index, uint32_t pack, uint32_t other, float radius);
-  void collect();
+  void collect(uint32_t smallest);
 
   std::vector<Slot> parent_;
   std::vector<uint8_t> whole_;  // For each pack: are all its birds known to be in one group?

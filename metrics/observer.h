@@ -8,15 +8,16 @@
 
 namespace flocksong {
 
-struct EncounterSettings {
-  float margin_px = 12.5F;
+struct MeasureSettings {
+  float margin_px = 12.5F;  // Of an encounter.
+  int smallest_flock = kUsualSmallestFlock;
 };
 
 class Observer {
  public:
   // Times must rise.
   Observation observe(const NeighbourIndex& index, const FlockingSettings& radii,
-                      const EncounterSettings& encounters, double time_s);
+                      const MeasureSettings& settings, double time_s);
 
   FlockId flock_of(BirdId bird) const { return tracker_.flock_of(bird); }
 

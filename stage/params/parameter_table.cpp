@@ -120,7 +120,8 @@ void add_flight(Table& t) {
   t.add("flocking.max_speed", "Top speed", AT(flight.flocking.max_speed), kSpeed, "The speed that birds steer toward, and pass only in fear.");
   t.add("flocking.max_force", "Force", AT(flight.flocking.max_force), {10, 1200, "px/s²", Curve::logarithmic}, "The hardest that each rule can steer.");
   t.add("flocking.wander", "Wander", AT(flight.flocking.wander), {0, 3, "", Curve::squared}, "Each bird's own sideways whim, as a share of the force.");
-  t.add("encounters.margin", "Encounter margin", AT(encounters.margin_px), {0, 100, "px", Curve::squared}, "How far beyond the separation radius a pair must part before it can meet again.");
+  t.add("encounters.margin", "Encounter margin", AT(measures.margin_px), {0, 100, "px", Curve::squared}, "How far beyond the separation radius a pair must part before it can meet again.");
+  t.add("flocks.minimum", "Smallest flock", AT(measures.smallest_flock), {1, 1000, "", Curve::logarithmic}, "How many linked birds make a flock, and so a drone. With 1, every lone animal sings.");
   t.choice("sky.flight", "Flight", AT(flight.sky.flight), {"steered", "banked"}, "In the sky: steered by the flocking keys and the three below, or banking on wings like starlings.");
   t.add("sky.pull", "Pull", AT(flight.sky.pull), {0, 600, "px/s²"}, "Draws strays back to the flock in the sky.");
   t.add("sky.homing", "Homing", AT(flight.sky.homing), {10, 300, "px/s²"}, "Turns the whole flock back toward the roost.");

@@ -81,7 +81,7 @@ struct PerformanceSettings {
 
 struct Settings {
   FlightSettings flight;
-  EncounterSettings encounters;
+  MeasureSettings measures;
   SoundSettings sound;
   ViewSettings view;
   PerformanceSettings performance;

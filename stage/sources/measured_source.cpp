@@ -31,7 +31,7 @@ const Settings& MeasuredSource::settings_at(double time_s) {
 }
 
 Observation MeasuredSource::observe(const NeighbourIndex& index, double time_s) {
-  return observer_.observe(index, settings().flight.flocking, settings().encounters, time_s);
+  return observer_.observe(index, settings().flight.flocking, settings().measures, time_s);
 }
 
 Observation MeasuredSource::observe_tracked(Space space, std::span<const Bird> birds, double time_s) {

@@ -106,6 +106,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
       groups({{"swarm", ""},
               {"flocking", "Flocking"},
               {"encounters", ""},
+              {"flocks", ""},
               {"braking", "Braking"},
               {"hawk", "Hawk"},
               {"fear", "Fear"},

@@ -109,6 +109,14 @@ TEST_F(Tracks, ASimulatedFlightReadBackHasTheSameFlocksAndEncounters) {
   }
 }
 
+TEST_F(Tracks, ALoneAnimalSingsWhenItCountsAsAFlock) {
+  Request request = example("one-animal.csv", {.speed = 0.2});
+  request.sets = {"wings.level=-60"};
+  EXPECT_LT(play(prepare(request), 4).level_db(), -100);
+  request.sets.emplace_back("flocks.minimum=1");
+  EXPECT_GT(play(prepare(request), 4).level_db(), -45);
+}
+
 TEST_F(Tracks, CanLoop) {
   const PreparedRun run =
       prepare({.tracks = {FLOCKSONG_SOURCE "/tests/data/tracks/two-schools.csv"}, .loop = true});
