@@ -104,6 +104,7 @@ int Live::conduct() {
   if (osc_in_) osc_in_->deliver(controls);
   follow_input();
   follow_source();
+  follow_flocks(now_s);
   follow_show();
   engine_.conduct(real_time());
   if (timeline_) {
@@ -151,6 +152,15 @@ void Live::follow_source() {
   if (failure() || options_.seconds) return;
   const SampleTime end = std::max(*last, now) + samples(run_.has_ending ? 0 : kSourceTailS);
   engine_.end_at(end, run_.has_ending ? std::nullopt : std::optional(end - now));
+}
+
+void Live::follow_flocks(double now_s) {
+  constexpr double kPatienceS = 6;
+  if (flocks_judged_) return;
+  const std::string why = run_.source->why_no_flock();
+  if (why.empty()) flockless_since_s_ = now_s;
+  flocks_judged_ = !why.empty() && (source_ended_ || now_s > flockless_since_s_ + kPatienceS);
+  if (flocks_judged_) engine_.controls.monitor.notify(why);
 }
 
 // With a window it can be played again, and with hours it opens again.

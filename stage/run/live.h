@@ -83,6 +83,7 @@ class Live {
            (!options_.take.empty() || !recorder_->state().recording.empty());
   }
   void follow_source();
+  void follow_flocks(double now_s);
   void follow_show();
   void save_bindings(const std::vector<Binding>& bindings);
   Engine::RealTime real_time() const { return {sound_.latency(), sound_.playhead(), std::time(nullptr)}; }
@@ -107,6 +108,8 @@ class Live {
   std::string notice_;
   SampleTime notice_at_;
   bool source_ended_ = false;
+  double flockless_since_s_ = 0;
+  bool flocks_judged_ = false;
   uint64_t claps_ = 0;
   std::optional<bool> input_stored_;
   bool show_open_ = true;

@@ -1,10 +1,11 @@
 #include "stage/sources/measured_source.h"
 
+#include <fmt/format.h>
+
 #include <unordered_map>
+#include <utility>
 
 #include "core/search/neighbours.h"
-
-#include <utility>
 
 namespace flocksong {
 
@@ -51,7 +52,29 @@ Observation MeasuredSource::observe_tracked(Space space, std::span<const Bird> b
                         turned ? turning_between(velocities[bird.id], bird.velocity, elapsed_s) : 0);
     }
   }
-  return observe(tracked_, time_s);
+  Observation seen = observe(tracked_, time_s);
+  most_tracked_ = std::max<int>(most_tracked_, seen.swarm.count);
+  smallest_flock_ = settings().measures.smallest_flock;
+  if (!seen.flocks.empty()) group_seen_ = true;
+  if (std::ranges::count(seen.flocks, FlockState::established, &Flock::state) > 0) flock_seen_ = true;
+  return seen;
+}
+
+std::string MeasuredSource::why_no_flock() const {
+  const int most = most_tracked_;
+  const int smallest = smallest_flock_;
+  if (flock_seen_ || most == 0) return {};
+  const std::string cause =
+      group_seen_
+          ? fmt::format("no group of flocks.minimum ({}) lasted {} s; try a lower one, or a lower --speed",
+                        smallest, kEstablishS)
+      : most < smallest
+          ? fmt::format("at most {0} seen at once, and flocks.minimum is {1}; try --set flocks.minimum={0}",
+                        most, smallest)
+          : fmt::format(
+                "{} were never near each other; lower flocks.minimum, or raise flocking.cohesion_radius",
+                smallest);
+  return "no flock formed, so there is no drone: " + cause;
 }
 
 }  // namespace flocksong

@@ -1,6 +1,8 @@
 // A source that has birds, and measures them with the swarm's parameters.
 #pragma once
 
+#include <atomic>
+
 #include "stage/params/modulation.h"
 #include "stage/sources/source.h"
 
@@ -11,6 +13,7 @@ class MeasuredSource : public Source {
   void obey(const SwarmOrders& orders) override;
   std::span<const Bird> birds() const override { return tracked_.birds(); }
   FlockId flock_of(BirdId bird) const override { return observer_.flock_of(bird); }
+  std::string why_no_flock() const override;
 
  protected:
   MeasuredSource(const Patch& patch, uint64_t seed);
@@ -34,6 +37,10 @@ class MeasuredSource : public Source {
   double time_s_ = 0;
   Observer observer_;
   NeighbourIndex tracked_;
+  std::atomic<int> most_tracked_ = 0;
+  std::atomic<int> smallest_flock_ = 0;
+  std::atomic<bool> group_seen_ = false;
+  std::atomic<bool> flock_seen_ = false;
 };
 
 }  // namespace flocksong

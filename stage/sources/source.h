@@ -23,6 +23,9 @@ class Source {
   virtual bool has_input() const { return false; }
   virtual void read_input(Block& /*block*/, int /*sample_rate*/) {}
 
+  // For any thread. Empty unless there have been animals, and no flock of them.
+  virtual std::string why_no_flock() const { return {}; }
+
   // The very birds that the last observation describes, if the source has them.
   virtual std::span<const Bird> birds() const = 0;
   virtual FlockId flock_of(BirdId bird) const = 0;

@@ -2,7 +2,7 @@
 
 import shutil
 
-from conftest import ROOT
+from conftest import ROOT, level_db, wait_until
 
 TRACKS = ROOT / "tests/data/tracks"
 
@@ -32,3 +32,14 @@ def test_several_files_follow_the_flag_and_a_preset_among_them_is_the_source(rig
     # As with any option, the last wins.
     assert "1 animal " in rig.flocksong("measure", "--tracks", "a.csv", "--tracks", "b.csv").stderr
     assert "--speed requires --tracks" in refusal(rig, "measure", "--speed=2")
+
+
+def test_too_few_animals_make_a_sound_and_a_notice_that_names_the_key(rig):
+    few = ["--tracks", TRACKS / "four-animals.csv"]
+    assert "try --set flocks.minimum=4" in rig.flocksong("render", *few, "-o", "a.wav").stderr
+    assert level_db(rig.sound("a.wav")) > -60
+    assert "no flock" not in rig.flocksong("render", *few, "--set=flocks.minimum=4", "-o", "b.wav").stderr
+    assert "cohesion_radius" in rig.flocksong("measure", "--tracks", TRACKS / "control-long.csv", "--scale=50").stderr
+    program = rig.play(*few, "--loop", "--headless", "--audio-api=none")
+    wait_until(lambda: "flocks.minimum" in rig.log())
+    rig.stop(program)

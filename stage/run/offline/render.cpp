@@ -43,6 +43,10 @@ void tell_if_long(const RenderJob& job, const SoundSetup& sound, double length_s
                   size > room ? fmt::format(", and only {} are free", in_bytes(room)) : ""));
 }
 
+void tell_if_no_flock(const Source& source) {
+  if (const std::string why = source.why_no_flock(); !why.empty()) log(why);
+}
+
 struct Ending {
   double at_s;
   std::optional<double> fade_s;  // Empty if the source has its own.
@@ -91,6 +95,7 @@ double render(PreparedRun run, RenderJob job, const Progress& progress) {
     for (const std::string& notice : engine.controls.monitor.drain_notices()) log(notice);
   }
   outputs.commit(engine.end());
+  tell_if_no_flock(*run.source);
   return seconds_in(engine.end(), rate) - job.start_s;
 }
 
@@ -112,6 +117,7 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
     });
   }
   writer.flush();
+  tell_if_no_flock(source);
 }
 
 }  // namespace flocksong
