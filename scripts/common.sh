@@ -18,7 +18,7 @@ fi
 # No sound server is among these: scripts/servers unpacks them. Without dbus-x11, Chromium would bring in systemd.
 to_test=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libnanoflann-dev ffmpeg python3-mido
   python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales espeak-ng python3-xlib
-  python3-netcdf4 python3-selenium chromium chromium-driver dbus-x11 python3-opencv zbar-tools)
+  python3-netcdf4 python3-selenium chromium chromium-driver dbus-x11 python3-opencv python3-pandas zbar-tools)
 
 # With --no-remove it stops, and changes nothing, if a package of the user's is in the way.
 apt_install=(apt-get install -y -qq --no-remove --no-install-recommends)

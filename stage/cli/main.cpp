@@ -147,6 +147,9 @@ void add_offline(CLI::App& app, Options& options) {
   Subcommand measure(app, "measure", "Print the measures of every step as a take, with no sound");
   add_source(measure, options);
   measure.app().add_flag("--birds", options.birds, "List every bird too");
+  measure.text("-o,--output", "FILE",
+               "A take (.jsonl), or tables (.csv) of the swarm, its flocks and its encounters",
+               options.job.output);
 
   Subcommand packing(app, "pack", "Gather a show or a preset, with all that it names, into one folder");
   packing.app().add_option("SOURCE", options.request.source, "A show or a preset")->required();

@@ -42,7 +42,15 @@ void run_measure(const Options& options) {
   request.rounded_birds = false;
   const PreparedRun run = prepare(request);
   catch_signals(false);
-  measure(run, options.seconds, options.birds, std::cout, [](double /*share*/) { return !stop_was_asked(); });
+  const auto goes_on = [](double /*share*/) { return !stop_was_asked(); };
+  if (options.job.output.empty()) {
+    measure(run, options.seconds, options.birds, std::cout, goes_on);
+    return;
+  }
+  measure(run, options.seconds, options.birds, options.job.output, goes_on);
+  fmt::print("{}{}{}\n", printable(options.job.output.string()),
+             extension_of(options.job.output) == ".csv" ? ", with the other tables beside it" : "",
+             stop_was_asked() ? ", stopped early" : "");
 }
 
 }  // namespace flocksong

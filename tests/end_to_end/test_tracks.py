@@ -2,6 +2,8 @@
 
 import shutil
 
+import numpy as np
+import pandas
 from conftest import ROOT, level_db, wait_until
 
 TRACKS = ROOT / "tests/data/tracks"
@@ -43,3 +45,36 @@ def test_too_few_animals_make_a_sound_and_a_notice_that_names_the_key(rig):
     program = rig.play(*few, "--loop", "--headless", "--audio-api=none")
     wait_until(lambda: "flocks.minimum" in rig.log())
     rig.stop(program)
+
+
+def tables(rig, *words):
+    rig.flocksong("measure", "--birds", "-o", "x.csv", "--tracks", *words)
+    return [pandas.read_csv(rig.folder / f"x{name}.csv") for name in ("", "-flocks", "-encounters", "-birds")]
+
+
+def test_tables_are_in_the_files_own_units_at_any_speed(rig):
+    given = pandas.read_csv(TRACKS / "two-schools.csv").set_axis(["t", "id", "x", "y"], axis=1)
+    given = given.assign(x=given.x + 5e6, t=1000 * given.t + 500, id='fish "' + given.id.astype(str) + '", left')
+    given.rename(columns={"t": "t (ms)"}).to_csv(rig.folder / "far.csv", index=False)
+    swarm, flocks, encounters, birds = tables(rig, "far.csv", "--speed=2")
+    moved = given.groupby("id")[["t", "x", "y"]].diff()
+    given["speed"] = 1000 * np.hypot(moved.x, moved.y) / moved.t
+    wanted = given.groupby("t")[["x", "y", "speed"]].mean()
+    assert np.allclose(swarm.recorded, wanted.index) and np.allclose(swarm.t, (wanted.index - 500) / 1000)
+    assert np.allclose(swarm[["x", "y", "speed"]][1:], wanted.iloc[1:], rtol=0, atol=1e-3)
+    assert np.allclose(birds.sort_values(["t", "id"]).x, given.sort_values(["t", "id"]).x, rtol=0, atol=1e-3)
+    assert set(flocks["count"]) >= {6, 12} and flocks.merged_into.notna().any()
+    assert len(encounters) == swarm.encounters.sum() > 0 and set(encounters["first"]) <= set(given.id)
+    assert swarm.saturated.dtype == bool and swarm["count"].dtype == int
+
+
+def test_tables_of_gps_tracks_have_dates_and_degrees_and_leave_a_gap_blank(rig):
+    swarm, _, _, birds = tables(rig, TRACKS / "timestamps.csv")
+    given = pandas.read_csv(TRACKS / "timestamps.csv")
+    assert np.allclose(birds[["longitude", "latitude"]], given[["location-long", "location-lat"]], rtol=0, atol=2e-7)
+    assert (pandas.to_datetime(birds.recorded) == pandas.to_datetime(given.timestamp, utc=True)).all()
+    assert np.allclose(swarm.diameter, 55.6, atol=0.05) and np.allclose(swarm.vx, 1.11, atol=0.005)
+    (rig.folder / "gap.csv").write_text("t,x,y\n0,1,1\n1,NA,NA\n2,2,1\n")
+    swarm = tables(rig, "gap.csv")[0]
+    assert list(swarm["count"]) == [1, 0, 1] and list(swarm.x.isna()) == list(swarm.speed.isna()) == [False, True, False]
+    assert "overwritten" in refusal(rig, "measure", "--tracks", "x-birds.csv", "--birds", "-o", "x.csv")

@@ -6,6 +6,7 @@
 #include "stage/base/log.h"
 #include "stage/midi/midi_file.h"
 #include "stage/run/offline/outputs.h"
+#include "stage/run/offline/tables.h"
 #include "stage/takes/take_writer.h"
 
 namespace flocksong {
@@ -45,6 +46,16 @@ void tell_if_long(const RenderJob& job, const SoundSetup& sound, double length_s
 
 void tell_if_no_flock(const Source& source) {
   if (const std::string why = source.why_no_flock(); !why.empty()) log(why);
+}
+
+void each_moment(const PreparedRun& run, std::optional<double> seconds, const Progress& progress,
+                 const std::function<void(SourceTime, const Source::Moment&)>& keep) {
+  const double length_s = seconds.value_or(run.length_s.value_or(kDefaultLengthS));
+  Engine engine = run.engine();
+  for (double time_s = 0;
+       (time_s = run.source->next_time().seconds) < length_s - 1e-9 && progress(time_s / length_s);)
+    engine.measure_next(keep);
+  tell_if_no_flock(*run.source);
 }
 
 struct Ending {
@@ -100,24 +111,38 @@ double render(PreparedRun run, RenderJob job, const Progress& progress) {
 }
 
 void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, std::ostream& out,
-             const Progress& progress) {
-  const double length_s = seconds.value_or(run.length_s.value_or(kDefaultLengthS));
-  Source& source = *run.source;
-  Engine engine = run.engine();
+             const Progress& progress, const std::string& name) {
   RunSetup setup = run.setup;
   setup.input_file.clear();
   setup.has_bird_file = false;
-  TakeWriter writer(out, "standard output", setup, *run.names);
-  for (double time_s = 0;
-       (time_s = source.next_time().seconds) < length_s - 1e-9 && progress(time_s / length_s);) {
-    engine.measure_next([&](SourceTime at, const Source::Moment& moment) {
-      std::visit(Overloaded{[&](const Observation& step) { writer.write(step, birds ? &source : nullptr); },
-                            [&](const SoundEvent& event) { writer.write(at.seconds, event); }},
-                 moment);
-    });
-  }
+  TakeWriter writer(out, name, setup, *run.names);
+  each_moment(run, seconds, progress, [&](SourceTime at, const Source::Moment& moment) {
+    std::visit(
+        Overloaded{[&](const Observation& step) { writer.write(step, birds ? run.source.get() : nullptr); },
+                   [&](const SoundEvent& event) { writer.write(at.seconds, event); }},
+        moment);
+  });
   writer.flush();
-  tell_if_no_flock(source);
+}
+
+void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, const Path& output,
+             const Progress& progress) {
+  if (extension_of(output) == ".csv") {
+    Tables tables(run, output, birds);
+    each_moment(run, seconds, progress, [&](SourceTime /*at*/, const Source::Moment& moment) {
+      if (const auto* step = std::get_if<Observation>(&moment)) tables.write(*step);
+    });
+    tables.commit();
+    return;
+  }
+  if (extension_of(output) != ".jsonl") throw BadInput("{}: measure writes .csv or .jsonl", output.string());
+  check_distinct(run.inputs, {output});
+  PendingFile file(output);
+  std::ofstream stream(file.draft(), std::ios::binary);
+  measure(run, seconds, birds, stream, progress, output.string());
+  // It may be a performance, which nothing can make again.
+  file.keep_old_file();
+  file.commit();
 }
 
 }  // namespace flocksong

@@ -1,0 +1,130 @@
+#include "stage/run/offline/tables.h"
+
+#include "stage/base/text.h"
+#include "stage/takes/take_writer.h"
+#include "stage/tracks/track_file_source.h"
+
+namespace flocksong {
+namespace {
+
+// A float has seven digits, and more would only be noise.
+std::string number_cell(double value) { return fmt::format(",{:.7g}", value + 0.0); }
+
+std::string flock_cell(FlockId id) { return id == kNoFlock ? "," : fmt::format(",{}", id); }
+
+}  // namespace
+
+Tables::Tables(const PreparedRun& run, const Path& output, bool birds)
+    : run_(run),
+      tracks_(run.tracks != nullptr ? &run.tracks->table() : nullptr),
+      scale_(run.setup.scale > 0 ? run.setup.scale : 1),
+      speed_(tracks_ != nullptr ? tracks_->speed : 1),
+      has_height_(tracks_ == nullptr || tracks_->has_height) {
+  std::vector<Path> paths{output};
+  for (const std::string_view name : {"flocks", "encounters", "birds"}) {
+    if (birds || name != "birds")
+      paths.push_back(output.parent_path() /
+                      fmt::format("{}-{}{}", output.stem().string(), name, output.extension().string()));
+  }
+  check_distinct(run.inputs, paths);
+  const std::string velocity = has_height_ ? ",vx,vy,vz" : ",vx,vy";
+  const std::string measures =
+      fmt::format("{},count,polarization,diameter,elongation,speed,turning,density,folding{}", velocity,
+                  tracks_ != nullptr ? "" : ",fear,braking,bank");
+  begin(paths[0], "", measures + ",flocks,encounters,saturated");
+  begin(paths[1], ",flock,state", measures + ",split_from,merged_into");
+  begin(paths[2], ",first,second", ",speed");
+  if (birds) begin(paths[3], ",id,flock", velocity);
+}
+
+void Tables::begin(const Path& path, std::string_view before, std::string_view after) {
+  const bool frames = tracks_ != nullptr && tracks_->clock == TrackTable::Clock::frames;
+  const bool mapped = tracks_ != nullptr && tracks_->projection;
+  tables_.emplace_back(path).stream << fmt::format(
+      "t{}{},x,y{}{}{}\n", tracks_ == nullptr ? "" : (frames ? ",frame" : ",recorded"), before,
+      has_height_ ? ",z" : "", mapped ? ",longitude,latitude" : "", after);
+}
+
+std::string Tables::time_cells(const Observation& step, double played_s) const {
+  if (tracks_ == nullptr) return fmt::format("{:.10g}", played_s);
+  const size_t frame = run_.tracks->frame();
+  const double early_s = (step.time_s - played_s) * speed_;
+  return fmt::format("{:.10g},{}", tracks_->recorded_s(frame) - early_s,
+                     tracks_->time_text(tracks_->frames[frame].time - early_s * tracks_->units_a_second));
+}
+
+std::string Tables::place_cells(Vec3 position) const {
+  glm::dvec3 place = run_.setup.origin;
+  for (int axis = 0; axis < 3; ++axis)
+    place[axis] += parse_number(number_cell(position[axis] / scale_).substr(1)).value_or(0);
+  const bool mapped = tracks_ != nullptr && tracks_->projection;
+  if (mapped) place.y = 0 - place.y;
+  std::string cells = fmt::format(",{:.13g}", fmt::join(&place.x, &place.x + (has_height_ ? 3 : 2), ","));
+  if (!mapped) return cells;
+  const glm::dvec2 degrees = tracks_->projection->degrees(place);
+  return cells + fmt::format(",{:.7f},{:.7f}", degrees.x, degrees.y);
+}
+
+std::string Tables::velocity_cells(Vec3 velocity) const {
+  if (tracks_ != nullptr && tracks_->projection) velocity.y = -velocity.y;
+  std::string cells;
+  for (int axis = 0; axis < (has_height_ ? 3 : 2); ++axis)
+    cells += number_cell(velocity[axis] / scale_ / speed_);
+  return cells;
+}
+
+std::string Tables::measure_cells(const Measures& m) const {
+  std::string cells = fmt::format("{}{},{}", place_cells(m.centroid), velocity_cells(m.velocity), m.count);
+  for (const double value :
+       std::initializer_list<double>{m.polarization, m.diameter / scale_, m.elongation,
+                                     m.speed / scale_ / speed_, m.turning / speed_, m.density, m.folding})
+    cells += number_cell(value);
+  if (tracks_ == nullptr) cells += number_cell(m.fear) + number_cell(m.braking) + number_cell(m.bank);
+  if (m.count > 0) return cells;
+  // No animals have no place and no order, and a 0 would be averaged in.
+  const auto count_at = std::ranges::count(place_cells({}) + velocity_cells({}), ',');
+  return std::string(count_at, ',') + ",0" + std::string(std::ranges::count(cells, ',') - count_at - 1, ',');
+}
+
+std::string Tables::name_cell(BirdId id) const {
+  std::string cell = ",\"";
+  for (const char c : as_utf8(run_.names->name_of(id))) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+void Tables::write(const Observation& step) {
+  const std::string now = time_cells(step, step.time_s);
+  auto table = tables_.begin();
+  table++->stream << fmt::format("{}{},{},{},{}\n", now, measure_cells(step.swarm),
+                                 std::ranges::count(step.flocks, FlockState::established, &Flock::state),
+                                 step.encounter_count, step.saturated ? "TRUE" : "FALSE");
+  for (const Flock& flock : step.flocks) {
+    table->stream << fmt::format("{},{},{}{}{}{}\n", now, flock.id, name_of(flock.state),
+                                 measure_cells(flock.measures), flock_cell(flock.split_from),
+                                 flock_cell(flock.merged_into));
+  }
+  ++table;
+  for (const Encounter& met : step.encounters) {
+    table->stream << fmt::format("{}{}{}{}{}\n", time_cells(step, met.time_s), name_cell(met.first),
+                                 name_cell(met.second), place_cells(met.position),
+                                 number_cell(met.speed / scale_ / speed_));
+  }
+  if (++table == tables_.end()) return;
+  std::vector<Bird> birds(run_.source->birds().begin(), run_.source->birds().end());
+  std::ranges::sort(birds, {}, &Bird::id);
+  for (const Bird& bird : birds) {
+    table->stream << fmt::format(
+        "{}{}{}{}{}\n", now, name_cell(bird.id), flock_cell(run_.source->flock_of(bird.id)),
+        place_cells(bird.position),
+        bird.has_velocity ? velocity_cells(bird.velocity) : std::string(has_height_ ? 3 : 2, ','));
+  }
+}
+
+void Tables::commit() {
+  for (Table& table : tables_) {
+    if (!table.stream.flush()) throw std::runtime_error(table.path.string() + ": cannot write");
+  }
+  for (Table& table : tables_) table.file.commit();
+}
+
+}  // namespace flocksong

@@ -1,0 +1,44 @@
+// The measures as tidy tables, in the tracks' own units: a row for each thing at each time.
+#pragma once
+
+#include <list>
+
+#include "stage/run/prepared_run.h"
+
+namespace flocksong {
+
+// All throw BadInput, or std::runtime_error if the disk fails.
+class Tables {
+ public:
+  // The swarm's is `output`, and the others' are beside it, as in x-flocks.csv.
+  Tables(const PreparedRun& run, const Path& output, bool birds);
+
+  // It is the source's last.
+  void write(const Observation& step);
+  // No file takes its name until all are written.
+  void commit();
+
+ private:
+  struct Table {
+    explicit Table(const Path& name) : path(name), file(name), stream(file.draft(), std::ios::binary) {}
+    Path path;
+    PendingFile file;
+    std::ofstream stream;
+  };
+
+  void begin(const Path& path, std::string_view before, std::string_view after);
+  std::string time_cells(const Observation& step, double played_s) const;
+  std::string place_cells(Vec3 position) const;
+  std::string velocity_cells(Vec3 velocity) const;
+  std::string measure_cells(const Measures& measures) const;
+  std::string name_cell(BirdId id) const;
+
+  const PreparedRun& run_;
+  const TrackTable* tracks_;  // Null for other sources.
+  double scale_;              // px for each unit of the tables.
+  double speed_;
+  bool has_height_;
+  std::list<Table> tables_;
+};
+
+}  // namespace flocksong
