@@ -35,12 +35,13 @@ void LiveTrackerSource::drain_sightings(double time_s) {
   lock.unlock();
   for (const auto& [name, sighting] : sightings) {
     if (animals_.size() >= kMostAnimals && !animals_.contains(name)) continue;
-    if (sighting.has_height && space_ == Space::plane) space_ = Space::sky;
-    const auto [entry, fresh] = animals_.try_emplace(name, Animal{sighting.position, time_s});
+    const auto [entry, fresh] = animals_.try_emplace(name);
     Animal& animal = entry->second;
     if (!fresh)
       animal.interval_s += (static_cast<float>(time_s - animal.sighted_s) - animal.interval_s) * 0.2F;
-    animal.sighted = sighting.position;
+    animal.sighted = {sighting.position, animal.sighted[0], animal.sighted[1]};
+    ++animal.sightings;
+    animal.has_height = sighting.has_height;
     animal.sighted_s = time_s;
   }
   std::erase_if(animals_, [&](const auto& entry) {
@@ -51,13 +52,33 @@ void LiveTrackerSource::drain_sightings(double time_s) {
   });
 }
 
+// It is the sky while half or more of the animals have a height, and one sighting alone cannot change that.
+void LiveTrackerSource::choose_space(double time_s) {
+  constexpr double kPatienceS = 0.5;
+  if (space_ == Space::torus || animals_.empty()) return;
+  int for_the_sky = 0;
+  bool known = false;
+  for (const auto& [name, animal] : animals_) {
+    for_the_sky += animal.has_height ? 1 : -1;
+    known |= animal.sightings > 1;
+  }
+  const Space wanted = for_the_sky >= 0 ? Space::sky : Space::plane;
+  if (time_s - space_agreed_s_ > kPatienceS && (known || std::isinf(space_agreed_s_))) space_ = wanted;
+  if (space_ == wanted) space_agreed_s_ = time_s;
+}
+
+Vec3 LiveTrackerSource::staged(Vec3 sighted) const {
+  if (space_ != Space::sky) sighted.z = 0;
+  return wrapped(space_, capped(glm::dvec3(sighted) * std::min(scale_, 1e9), 1e9F));
+}
+
 void LiveTrackerSource::calibrate(double time_s) {
   constexpr double kListeningS = 0.5;
   if (animals_.size() < 2 || !listening_since_s_) listening_since_s_ = time_s;
   if (time_s - *listening_since_s_ < kListeningS) return;
   std::vector<glm::dvec3> positions;
   positions.reserve(animals_.size());
-  for (const auto& [name, animal] : animals_) positions.emplace_back(animal.sighted);
+  for (const auto& [name, animal] : animals_) positions.emplace_back(animal.sighted[0]);
   std::vector<double> distances;
   add_nearest_distances(positions, distances);
   const double spacing = median(distances).value_or(0);
@@ -74,7 +95,11 @@ BirdId LiveTrackerSource::free_id(double time_s) {
 
 // Two smoothers in a row, so that the velocity is smooth as well as the place.
 void LiveTrackerSource::follow(const std::string& name, Animal& animal, double time_s) {
-  const Vec3 target = wrapped(space_, capped(glm::dvec3(animal.sighted) * std::min(scale_, 1e9), 1e9F));
+  const auto& [newest, before, oldest] = animal.sighted;
+  const Vec3 target = staged(newest);
+  // The middle one of three, which a stray sighting never is.
+  if (animal.sightings >= animal.sighted.size())
+    ranges_.include(staged(glm::clamp(newest, glm::min(before, oldest), glm::max(before, oldest))));
   if (!animal.bird) {
     animal.bird = Bird{.position = animal.halfway = target, .id = free_id(time_s), .has_velocity = false};
     names_.rename(animal.bird->id, name);
@@ -82,6 +107,7 @@ void LiveTrackerSource::follow(const std::string& name, Animal& animal, double t
   }
   const float share = approach(kStepS, 0.7F * animal.interval_s);
   Bird& bird = *animal.bird;
+  if (space_ != Space::sky) bird.position.z = animal.halfway.z = 0;
   animal.halfway = wrapped(space_, animal.halfway + offset(space_, animal.halfway, target) * share);
   const Vec3 moved = offset(space_, bird.position, animal.halfway) * share;
   bird.position = wrapped(space_, bird.position + moved);
@@ -90,25 +116,19 @@ void LiveTrackerSource::follow(const std::string& name, Animal& animal, double t
 }
 
 Source::Moment LiveTrackerSource::next() {
-  if (std::exchange(source_scale_due_, false)) return SoundEvent(source_scale_);
+  if (due_) return SoundEvent(*std::exchange(due_, std::nullopt));
   const double time_s = next_time().seconds;
   drain_sightings(time_s);
+  choose_space(time_s);
   if (scale_ == 0) calibrate(time_s);
   std::vector<Bird> birds;
   for (auto& [name, animal] : animals_) {
     if (scale_ == 0) break;
     follow(name, animal, time_s);
     birds.push_back(*animal.bird);
-    if (!source_scale_.bounds) source_scale_.bounds.emplace();
-    source_scale_.bounds->include(animal.bird->position);
   }
   Observation observation = observe_tracked(space_, birds, time_s);
-  // The ranges of place and speed are learned as the animals show them.
-  if (const float speed = observation.swarm.speed; speed > 0) {
-    source_scale_.typical_speed +=
-        (speed - source_scale_.typical_speed) * std::max(approach(kStepS, 30), 1 / ++speeds_seen_);
-  }
-  source_scale_due_ = ++steps_ % 15 == 0 && source_scale_.bounds;
+  if (++steps_ % LearnedRanges::kStepsBetweenUpdates == 0) due_ = ranges_.update(observation.swarm.speed);
   return observation;
 }
 

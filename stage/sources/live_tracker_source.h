@@ -5,6 +5,7 @@
 
 #include "stage/control/osc.h"
 #include "stage/sources/bird_names.h"
+#include "stage/sources/learned_ranges.h"
 #include "stage/sources/measured_source.h"
 
 namespace flocksong {
@@ -25,14 +26,18 @@ class LiveTrackerSource : public MeasuredSource {
 
  private:
   struct Animal {
-    Vec3 sighted;  // In the tracker's unit.
-    double sighted_s;
+    std::array<Vec3, 3> sighted{};  // In the tracker's unit, newest first.
+    size_t sightings = 0;
+    double sighted_s = 0;
+    bool has_height = false;
     float interval_s = 0.05F;  // Between its sightings.
     std::optional<Bird> bird;
     Vec3 halfway{0};  // Between the two smoothers.
   };
 
   void drain_sightings(double time_s);
+  void choose_space(double time_s);
+  Vec3 staged(Vec3 sighted) const;
   void calibrate(double time_s);
   void follow(const std::string& name, Animal& animal, double time_s);
   BirdId free_id(double time_s);
@@ -48,9 +53,9 @@ class LiveTrackerSource : public MeasuredSource {
   std::map<std::string, Animal> animals_;
   std::multimap<double, BirdId> freed_ids_;  // By the time at which each fell silent.
   BirdId next_id_ = 0;
-  SourceScale source_scale_;
-  float speeds_seen_ = 0;
-  bool source_scale_due_ = false;
+  double space_agreed_s_ = -INFINITY;  // When the sightings last fitted the space.
+  LearnedRanges ranges_;
+  std::optional<SourceScale> due_;
   int64_t steps_ = 0;
 };
 

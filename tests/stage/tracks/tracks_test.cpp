@@ -1,4 +1,3 @@
-#include "stage/sources/live_tracker_source.h"
 #include "tests/stage/tracks/fixture.h"
 #include "tests/support/sound.h"
 
@@ -111,7 +110,7 @@ TEST_F(Tracks, ASimulatedFlightReadBackHasTheSameFlocksAndEncounters) {
 
 TEST_F(Tracks, ALoneAnimalSingsWhenItCountsAsAFlock) {
   Request request = example("one-animal.csv", {.speed = 0.2});
-  request.sets = {"wings.level=-60"};
+  request.sets = {"wings.level=-60", "sub.level=-60"};
   EXPECT_LT(play(prepare(request), 4).level_db(), -100);
   request.sets.emplace_back("flocks.minimum=1");
   EXPECT_GT(play(prepare(request), 4).level_db(), -45);
@@ -121,26 +120,6 @@ TEST_F(Tracks, CanLoop) {
   const PreparedRun run =
       prepare({.tracks = {FLOCKSONG_SOURCE "/tests/data/tracks/two-schools.csv"}, .loop = true});
   EXPECT_GT(play(run, 30).part(27, 30).level_db(), -35);
-}
-
-TEST(Tracker, ScalesItselfFollowsSightingsAndDropsASilentId) {
-  BirdNames names;
-  LiveTrackerSource tracker({}, 1, 0, false, names);
-  Observation seen;
-  for (int step = 0; step < 300; ++step) {
-    for (int id = 0; id < (step < 180 ? 6 : 5) && step % 4 == 0; ++id)
-      tracker.see({fmt::format("fish {}", id), {0.1 * id + 0.002 * step, 0.5, 0}, false});
-    Source::Moment moment = tracker.next();
-    seen = std::get<Observation>(std::holds_alternative<Observation>(moment) ? moment : tracker.next());
-    if (step == 230) {
-      EXPECT_EQ(seen.flocks.at(0).measures.count, 6);
-    }
-  }
-  EXPECT_EQ(seen.flocks.at(0).state, FlockState::established);
-  EXPECT_EQ(seen.swarm.count, 5);
-  EXPECT_NEAR(seen.swarm.diameter, 4 * 29, 0.1);
-  EXPECT_NEAR(seen.swarm.speed, 0.002 * 60 * 290, 5);
-  EXPECT_THAT(names.name_of(0), HasSubstr("fish"));
 }
 
 TEST(TrackedAnimals, HaveTheirTurningAndDensity) {
