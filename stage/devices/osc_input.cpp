@@ -28,8 +28,12 @@ std::string OscInput::act_on(const OscRequest& request, Conductor& conductor) {
   std::visit(Overloaded{[&](const Command& command) { conductor.obey(command); },
                         [&](const Sighting& sighting) {
                           if (tracker_ == nullptr) throw BadInput("positions need --tracker");
-                          if (!tracker_->see(sighting))
-                            throw BadInput("more than {} animals", LiveTrackerSource::kMostAnimals);
+                          if (tracker_->see(sighting)) return;
+                          const auto why = fmt::format("more than the limit of {} tracked animals",
+                                                       LiveTrackerSource::kMostAnimals);
+                          // A window shows refusals only in its monitor.
+                          if (!logs_refusals_) log(why);
+                          throw BadInput("{}", why);
                         },
                         [&](const TuioMessage& message) {
                           obey_all(tuio_.hear(message, conductor.now_s()), conductor);

@@ -24,7 +24,8 @@ void LiveTrackerSource::obey(const SwarmOrders& orders) {
 
 bool LiveTrackerSource::see(const Sighting& sighting) {
   const std::scoped_lock lock(mutex_);
-  if (sightings_.size() >= kMostAnimals && !sightings_.contains(sighting.id)) return false;
+  if (admitted_.size() >= kMostAnimals && !admitted_.contains(sighting.id)) return false;
+  admitted_.insert(sighting.id);
   sightings_.insert_or_assign(sighting.id, sighting);
   return true;
 }
@@ -34,7 +35,6 @@ void LiveTrackerSource::drain_sightings(double time_s) {
   const auto sightings = std::exchange(sightings_, {});
   lock.unlock();
   for (const auto& [name, sighting] : sightings) {
-    if (animals_.size() >= kMostAnimals && !animals_.contains(name)) continue;
     const auto [entry, fresh] = animals_.try_emplace(name);
     Animal& animal = entry->second;
     if (!fresh)
@@ -44,9 +44,11 @@ void LiveTrackerSource::drain_sightings(double time_s) {
     animal.has_height = sighting.has_height;
     animal.sighted_s = time_s;
   }
+  lock.lock();
   std::erase_if(animals_, [&](const auto& entry) {
     const Animal& animal = entry.second;
-    const bool silent = time_s - animal.sighted_s > timeout_s_;
+    const bool silent = time_s - animal.sighted_s > timeout_s_ && !sightings_.contains(entry.first);
+    if (silent) admitted_.erase(entry.first);
     if (silent && animal.bird) freed_ids_.emplace(time_s, animal.bird->id);
     return silent;
   });
@@ -81,7 +83,7 @@ void LiveTrackerSource::calibrate(double time_s) {
   for (const auto& [name, animal] : animals_) positions.emplace_back(animal.sighted[0]);
   std::vector<double> distances;
   add_nearest_distances(positions, distances);
-  const double spacing = median(distances).value_or(0);
+  const double spacing = median(std::move(distances)).value_or(0);
   if (spacing < 1e-9) return;
   scale_ = kUsualSpacingPx / spacing;
   log(fmt::format("tracker: scale {:.6g} px per unit", scale_));

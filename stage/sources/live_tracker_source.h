@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "stage/control/osc.h"
 #include "stage/sources/bird_names.h"
@@ -42,7 +43,8 @@ class LiveTrackerSource : public MeasuredSource {
   void follow(const std::string& name, Animal& animal, double time_s);
   BirdId free_id(double time_s);
 
-  std::mutex mutex_;
+  std::mutex mutex_;  // Guards the next two.
+  std::set<std::string> admitted_;
   std::map<std::string, Sighting> sightings_;
 
   BirdNames& names_;

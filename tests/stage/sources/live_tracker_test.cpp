@@ -62,6 +62,17 @@ TEST(Tracker, ForgetsARangeAndAHeightThatAreNoLongerShown) {
   EXPECT_THAT(tank.spaces, testing::ElementsAre(Space::plane));
 }
 
+TEST(Tracker, RefusesAnIdPastTheLimitHoweverSlowlyTheyCome) {
+  Tank tank;
+  for (size_t id = 0; id < LiveTrackerSource::kMostAnimals; ++id) {
+    ASSERT_TRUE(tank.tracker.see({std::to_string(id), {id, 0, 0}, false}));
+    if (id % 1000 == 999) tank.tracker.next();
+  }
+  EXPECT_FALSE(tank.tracker.see({"one more", {}, false}));
+  tank.swim(2);
+  EXPECT_TRUE(tank.tracker.see({"one more", {}, false}));
+}
+
 TEST(Tracker, ScalesItselfFollowsSightingsAndDropsASilentId) {
   BirdNames names;
   LiveTrackerSource tracker({}, 1, 0, false, names);
