@@ -18,7 +18,7 @@ void run_render(Options options) {
   options.job.seconds = options.seconds;
   PreparedRun run = prepare(options.request);
   const auto painter =
-      options.job.is_video() || options.job.is_frame() ? open_film(run, options.job.size) : nullptr;
+      options.job.is_video() || options.job.is_frame() ? open_film(options.job.size) : nullptr;
   options.job.painter = painter.get();
   catch_signals(false);
   double length_s = 0;

@@ -37,6 +37,7 @@ class Feeder {
   SwarmMailbox mailbox;  // For any thread.
 
   Source& source() { return source_; }
+  const SourceScale& source_scale() const { return staging_.source_scale(); }
   const Framing& framing() const { return staging_.framing(); }
   bool resting() const { return standing_.resting; }
   // Where a time of the source's falls on the sound's clock, with all that has slipped so far.

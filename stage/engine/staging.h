@@ -36,6 +36,7 @@ class Staging {
   // Adds the visitors, and the rider if the step has none. It is the source's last.
   void complete(Observation& step, const Source& source);
 
+  const SourceScale& source_scale() const { return scale_; }
   const Framing& framing() const { return framing_; }
 
  private:

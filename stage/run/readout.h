@@ -57,6 +57,7 @@ struct Readout {
   Meters meters;
   std::string tested_speaker;
   std::deque<SoundingGrain> grains;  // The latest.
+  SourceScale source_scale;
   Measures swarm;
   Slices slices;   // Of the largest flock.
   int flocks = 0;  // Established.

@@ -58,6 +58,7 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
   if (snapshot) snapshots_.push_back(std::move(snapshot));
   if (snapshots_.size() > kSnapshotsKept) snapshots_.pop_front();
   framing_ = feeder_.framing();
+  source_scale_ = feeder_.source_scale();
   swarm_ = observation.swarm;
   const Flock* largest = observation.largest_flock();
   slices_ = largest != nullptr ? largest->slices : Slices();
@@ -73,6 +74,7 @@ void SwarmThread::note_step(const Observation& observation, const Cue& cue, Samp
 
 void SwarmThread::describe(Readout& readout) const {
   const std::scoped_lock lock(mutex_);
+  readout.source_scale = source_scale_;
   readout.swarm = swarm_;
   readout.slices = slices_;
   readout.flocks = flocks_;

@@ -43,6 +43,7 @@ class SwarmThread {
   mutable std::mutex mutex_;
   std::deque<std::shared_ptr<const Snapshot>> snapshots_;
   Framing framing_;
+  SourceScale source_scale_;
   Measures swarm_;
   Slices slices_;
   int flocks_ = 0;

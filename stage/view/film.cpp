@@ -25,11 +25,7 @@ class Offscreen {
 // The view is never told how long drawing takes, so it leaves out no bird.
 class Film : public Painter {
  public:
-  Film(const PreparedRun& run, glm::ivec2 size)
-      : size_(size),
-        surface_(size),
-        view_(run.setup.sound.source_scale, false),
-        pixels_(size_t{4} * size.x * size.y) {}
+  explicit Film(glm::ivec2 size) : size_(size), surface_(size), pixels_(size_t{4} * size.x * size.y) {}
 
   void note(std::shared_ptr<const Snapshot> snapshot) override {
     if (snapshots_.size() == kSnapshotsKept) snapshots_.erase(snapshots_.begin());
@@ -39,7 +35,7 @@ class Film : public Painter {
   void advance(const Readout& readout, float elapsed_s) override {
     SceneState state = scene_of(readout);
     text_size_ = state.settings.view.text_size;
-    view_.advance(snapshots_, std::move(state), elapsed_s);
+    view_.advance(snapshots_, std::move(state), readout.source_scale, elapsed_s);
   }
 
   std::span<const uint8_t> paint() override {
@@ -76,8 +72,6 @@ class Film : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> open_film(const PreparedRun& run, glm::ivec2 size) {
-  return std::make_unique<Film>(run, size);
-}
+std::unique_ptr<Painter> open_film(glm::ivec2 size) { return std::make_unique<Film>(size); }
 
 }  // namespace flocksong

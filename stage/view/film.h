@@ -4,11 +4,10 @@
 #include <glm/ext/vector_int2.hpp>
 
 #include "stage/run/offline/painter.h"
-#include "stage/run/prepared_run.h"
 
 namespace flocksong {
 
 // Throws std::runtime_error.
-std::unique_ptr<Painter> open_film(const PreparedRun& run, glm::ivec2 size);
+std::unique_ptr<Painter> open_film(glm::ivec2 size);
 
 }  // namespace flocksong

@@ -35,8 +35,8 @@ void each_field(Wire& wire, T& value) {
 
 template <class Wire, MaybeConst<Showing> T>
 void each_field(Wire& wire, T& value) {
-  auto& [scene, snapshots, scale, learns_bounds, scenes, open, has_sound, notice] = value;
-  wire(scene, snapshots, scale, learns_bounds, scenes, open, has_sound, notice);
+  auto& [scene, snapshots, scale, scenes, open, has_sound, notice] = value;
+  wire(scene, snapshots, scale, scenes, open, has_sound, notice);
 }
 
 template <class T>

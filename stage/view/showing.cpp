@@ -52,11 +52,9 @@ SceneState scene_of(const Readout& r) {
 
 Showing Showing::of(const Live& live) {
   const Readout readout = live.readout();
-  const PreparedRun& run = live.run();
   return {.scene = scene_of(readout),
           .snapshots = live.snapshots(),
-          .scale = run.setup.sound.source_scale,
-          .learns_bounds = run.tracker != nullptr,
+          .scale = readout.source_scale,
           .scenes = readout.place.manual ? 0 : readout.place.count,
           .open = readout.open,
           .has_sound = readout.sound.connected,

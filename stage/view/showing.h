@@ -19,7 +19,6 @@ struct Showing {
   SceneState scene;
   std::vector<std::shared_ptr<const Snapshot>> snapshots;  // Oldest first.
   SourceScale scale;
-  bool learns_bounds = false;
   size_t scenes = 0;  // That the wheel scrubs through.
   bool open = true;
   bool has_sound = false;

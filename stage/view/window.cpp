@@ -58,7 +58,6 @@ class SdlWindow : public Window {
     const float elapsed_s = std::min(seconds_since(last_frame_), 0.25F);
     last_frame_ = Clock::now();
     const Showing showing = host.showing();
-    if (!scene_) scene_.emplace(showing.scale, showing.learns_bounds);
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       handle(event, host);
       // ImGui 1.86 misses a press that is released within the same frame.
@@ -74,7 +73,7 @@ class SdlWindow : public Window {
       std::this_thread::sleep_for(100ms);
       return;
     }
-    scene_->advance(showing.snapshots, showing.scene, elapsed_s);
+    scene_.advance(showing.snapshots, showing.scene, showing.scale, elapsed_s);
     const float text_size = showing.scene.settings.view.text_size;
     const bool labelled = showing.scene.settings.view.projector_labels;
     const bool over_projector = projecting && SDL_GetWindowID(SDL_GetMouseFocus()) == projector_->id();
@@ -87,7 +86,7 @@ class SdlWindow : public Window {
     if (main_.visible()) draw_main(host, showing, readout);
     const float drawing_s = seconds_since(last_frame_);
     const int rate = (projecting ? *projector_ : main_).refresh_rate();
-    scene_->note_drawing(drawing_s);
+    scene_.note_drawing(drawing_s);
     load_ += (drawing_s * static_cast<float>(rate) - load_) * approach(elapsed_s, 0.5F);
 
     // Only one window may wait for its screen, and not every screen makes it wait.
@@ -113,7 +112,7 @@ class SdlWindow : public Window {
   }
 
   Lens draw_scene(Surface& surface, const Area& area, bool labelled) const {
-    return scene_->draw(surface.renderer(), surface.size(), surface.large_font(), area, labelled);
+    return scene_.draw(surface.renderer(), surface.size(), surface.large_font(), area, labelled);
   }
 
   void draw_main(Host& host, const Showing& showing, const std::optional<Readout>& readout) {
@@ -123,7 +122,7 @@ class SdlWindow : public Window {
     if (showing.open) lens_ = draw_scene(main_, area, true);
     if (!options_.kiosk || (showing.open && !showing.has_sound))
       draw_notice(area, 0.04F, printable(showing.notice), ImGui::GetFont());
-    if (const BirdFrame& frame = scene_->frame(); frame.hidden > 0 && panel_shown_) {
+    if (const BirdFrame& frame = scene_.frame(); frame.hidden > 0 && panel_shown_) {
       draw_notice(area, 0.97F,
                   fmt::format("Drawing {} of {} birds", frame.figures.size(), frame.observation.swarm.count),
                   ImGui::GetFont());
@@ -140,7 +139,7 @@ class SdlWindow : public Window {
 
   std::optional<Vec3> position_under_pointer() const {
     if (!lens_.area.contains(pointer_) && !hawking_) return std::nullopt;
-    return capped(lens_.position_at(pointer_, scene_->frame().observation.swarm.centroid), 1e5F);
+    return capped(lens_.position_at(pointer_, scene_.frame().observation.swarm.centroid), 1e5F);
   }
 
   void toggle_projector() {
@@ -251,7 +250,7 @@ class SdlWindow : public Window {
   Options options_;
   Surface main_;
   std::optional<Surface> projector_;
-  std::optional<SceneView> scene_;
+  SceneView scene_;
   Panel panel_;
   Lens lens_, projector_lens_;
   std::map<std::string, Vec2> fingers_;  // In the picture.

@@ -84,6 +84,7 @@ void Outputs::draw_frames(Engine& engine) {
   for (; time_of(frame_) < std::min(engine.player.now(), engine.end()); ++frame_) {
     Readout readout{.sample_rate = sound_.sample_rate, .sound = {.playhead = time_of(frame_)}};
     readout.note(engine.controls);
+    readout.source_scale = engine.feeder.source_scale();
     meters_.describe(readout);
     painter_->advance(readout, static_cast<float>(1 / frame_rate_));
     if (frame_ >= 0 && video_) video_->write(painter_->paint());

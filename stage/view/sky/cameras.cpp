@@ -1,11 +1,15 @@
 #include "stage/view/sky/cameras.h"
 
+#include "audio/block.h"
+
 namespace flocksong {
 
-void Cameras::follow(const BirdFrame& frame, float elapsed_s) {
-  for (const BirdFrame::Figure& figure : frame.figures) {
-    if (learns_bounds_) (bounds_ ? *bounds_ : bounds_.emplace()).include(figure.position);
-  }
+void Cameras::follow(const BirdFrame& frame, const std::optional<Box>& bounds, float elapsed_s) {
+  // A live tracker's come a few times a second.
+  const float share = approach(elapsed_s, 0.2F);
+  bounds_ = bounds && bounds_ ? Box{bounds_->low + (bounds->low - bounds_->low) * share,
+                                    bounds_->high + (bounds->high - bounds_->high) * share}
+                              : bounds;
   const Observation& seen = frame.observation;
   track_.follow({seen.space, seen.swarm, seen.hawk, seen.rider}, bounds_, elapsed_s);
 }

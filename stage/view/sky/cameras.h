@@ -9,17 +9,14 @@ namespace flocksong {
 
 class Cameras {
  public:
-  // `bounds` are those of tracked animals. With `learns_bounds` they grow to hold what is seen.
-  Cameras(std::optional<Box> bounds, bool learns_bounds) : bounds_(bounds), learns_bounds_(learns_bounds) {}
-
-  void follow(const BirdFrame& frame, float elapsed_s);
+  // `bounds` are those of tracked animals.
+  void follow(const BirdFrame& frame, const std::optional<Box>& bounds, float elapsed_s);
 
   // Two for the split view, and otherwise one.
   std::vector<Lens> lenses(Space space, const ViewSettings& view, const Area& area) const;
 
  private:
   std::optional<Box> bounds_;
-  bool learns_bounds_;
   CameraTrack track_;
 };
 

@@ -5,11 +5,8 @@
 
 namespace flocksong {
 
-SceneView::SceneView(const SourceScale& scale, bool learns_bounds)
-    : step_s_(scale.step_s), cameras_(scale.bounds, learns_bounds) {}
-
 void SceneView::advance(std::span<const std::shared_ptr<const Snapshot>> snapshots, SceneState state,
-                        float elapsed_s) {
+                        const SourceScale& scale, float elapsed_s) {
   if (state.link != state_.link) code_ = qr_code_of(state.link);
   state_ = std::move(state);
   const bool changing = caption_ != state_.caption;
@@ -25,10 +22,10 @@ void SceneView::advance(std::span<const std::shared_ptr<const Snapshot>> snapsho
   if (std::exchange(still_of_, still ? subject : "") == subject && still) return;
   if (!still) time_s_ += elapsed_s;
   // A step late, as encounters sound, so that there is always a step on either side.
-  frame_.update(snapshots, still ? INFINITY : (state_.heard_s - step_s_) * state_.sample_rate,
+  frame_.update(snapshots, still ? INFINITY : (state_.heard_s - scale.step_s) * state_.sample_rate,
                 state_.settings, elapsed_s, still ? kMostBirds : static_cast<size_t>(most_birds_));
   if (still) frame_.presence = 1;
-  cameras_.follow(frame_, still ? 100 : elapsed_s);
+  cameras_.follow(frame_, scale.bounds, still ? 100 : elapsed_s);
 }
 
 Lens SceneView::draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area,

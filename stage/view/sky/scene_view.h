@@ -9,11 +9,9 @@ namespace flocksong {
 
 class SceneView {
  public:
-  // With `learns_bounds` the cameras widen to hold what they see.
-  SceneView(const SourceScale& scale, bool learns_bounds);
-
   // Snapshots are oldest first.
-  void advance(std::span<const std::shared_ptr<const Snapshot>> snapshots, SceneState state, float elapsed_s);
+  void advance(std::span<const std::shared_ptr<const Snapshot>> snapshots, SceneState state,
+               const SourceScale& scale, float elapsed_s);
   // Unless `labelled` it is the sky and a show's caption alone. Returns the first of the lenses.
   Lens draw(SkyRenderer& renderer, Vec2 canvas_size, ImFont* caption_font, const Area& area,
             bool labelled) const;
@@ -23,7 +21,6 @@ class SceneView {
   const BirdFrame& frame() const { return frame_; }
 
  private:
-  double step_s_;
   SceneState state_;
   BirdFrame frame_;
   Cameras cameras_;
