@@ -95,10 +95,11 @@ std::unique_ptr<Window> open_window(const Options& options) {
 struct Ending {
   std::atomic<bool> window_closed = false;
   std::promise<int> code;
+  std::promise<void> succeeded;  // This run is gone, and another will play.
 };
 
 // On a thread of its own, since the window's may hang on its display at any time.
-[[noreturn]] void supervise(Live& live, bool has_window, const std::shared_ptr<Ending>& ending) {
+void supervise(Live& live, bool has_window, const std::shared_ptr<Ending>& ending) {
   {
     StatusLine status;
     std::optional<std::chrono::steady_clock::time_point> give_up_at;
@@ -115,14 +116,14 @@ struct Ending {
   live.close_files();
   if (display_was_lost()) log("the display was lost");
   const int code = live.failure() ? report_failure(live.failure()) : (display_was_lost() ? 1 : 0);
+  const bool goes_on = live.has_successor() && code == 0;
   ending->code.set_value(code);
   // All is saved. Closing a device or a window blocks for ever if its server is frozen.
-  std::this_thread::sleep_for(3s);
-  std::_Exit(code);
+  if (ending->succeeded.get_future().wait_for(goes_on ? 15s : 3s) != std::future_status::ready)
+    std::_Exit(goes_on ? 1 : code);
 }
 
-int play_to_the_end(Live& live, Window* window) {
-  const auto ending = std::make_shared<Ending>();
+int play_to_the_end(Live& live, Window* window, const std::shared_ptr<Ending>& ending) {
   std::future<int> code = ending->code.get_future();
   std::thread(supervise, std::ref(live), window != nullptr, ending).detach();
   LocalHost host(live);
@@ -137,6 +138,33 @@ int play_to_the_end(Live& live, Window* window) {
     throw;
   }
   return code.get();
+}
+
+// Tracks that are dropped on the window end one run, and begin another.
+int play_in_turn(PreparedRun first, LiveOptions options, Window* window, const WebSetup* web) {
+  std::optional<ProgressBar> bar(std::in_place);
+  options.progress = [&](double share) {
+    bar->show(share);
+    return !stop_was_asked();
+  };
+  if (web != nullptr) options.staff = web->staff.wish;
+  for (std::optional<PreparedRun> run = std::move(first);;) {
+    const auto ending = std::make_shared<Ending>();
+    {
+      Live live(std::move(*run), options);
+      bar.reset();
+      log(fmt::format("seed {}", live.run().setup.sound.seed));
+      for (const std::string& problem : live.run().library.problems()) log(problem);
+      std::optional<Website> website;
+      if (web != nullptr) website.emplace(*web, live);
+      const int code = play_to_the_end(live, window, ending);
+      run = live.take_successor();
+      if (!run || code != 0 || stop_was_asked() || ending->window_closed) return code;
+      options = {options.devices,     {}, {}, options.status, {}, true, options.device, {}, 0, {},
+                 live.readout().staff};
+    }
+    ending->succeeded.set_value();
+  }
 }
 
 }  // namespace
@@ -193,20 +221,10 @@ int run_play(Options options) {
   catch_signals(run.show.has_value());
   outlive_the_display();
   log_in_background();
-  std::optional<ProgressBar> bar(std::in_place);
-  const auto progress = [&](double share) {
-    bar->show(share);
-    return !stop_was_asked();
-  };
-  Live live(std::move(run), {options.devices, options.recording, options.job.take, options.status,
-                             options.seconds, window != nullptr, device, std::move(midi), options.job.start_s,
-                             progress, web ? web->staff.wish : StaffWish{}});
-  bar.reset();
-  log(fmt::format("seed {}", seed));
-  for (const std::string& problem : live.run().library.problems()) log(problem);
-  std::optional<Website> website;
-  if (web) website.emplace(*web, live);
-  return play_to_the_end(live, window.get());
+  LiveOptions live_options{options.devices, options.recording, options.job.take,
+                           options.status,  options.seconds,   window != nullptr,
+                           device,          std::move(midi),   options.job.start_s};
+  return play_in_turn(std::move(run), std::move(live_options), window.get(), web ? &*web : nullptr);
 }
 
 }  // namespace flocksong

@@ -173,6 +173,39 @@ void Live::follow_show() {
     engine_.end_at(samples(*end_s), std::nullopt);
 }
 
+void Live::check_idle() const {
+  if (!options_.take.empty())
+    throw BadInput("other birds need a new run, and this one is being saved as a take");
+  if (!recorder_->state().recording.empty())
+    throw BadInput("other birds need a new run, so stop the recording first");
+}
+
+Request Live::request_to_follow() const {
+  check_idle();
+  Request request = run_.request;
+  request.seed = run_.setup.sound.seed;
+  request.sample_rate = engine_.sample_rate();
+  request.tracker = request.silent = false;
+  if (run_.show) return request;
+  const Readout now = readout();
+  request.source = Request().source;
+  request.playing = Preset{.name = now.preset, .patch = now.patch};
+  request.sets.clear();
+  request.sound_preset.clear();
+  return request;
+}
+
+void Live::hand_over(PreparedRun next) {
+  constexpr float kFadeS = 0.4F;
+  check_idle();
+  next.setup.sound.stems = run_.setup.sound.stems;
+  next.setup.sound.layout = run_.setup.sound.layout;
+  next.setup.sound.ceiling_db = run_.setup.sound.ceiling_db;
+  successor_ = std::move(next);
+  has_successor_ = true;
+  finish(kFadeS);
+}
+
 void Live::finish(float fade_s) {
   const std::scoped_lock lock(mutex_);
   const SampleTime fade = samples(engine_.controls.conductor.faded_in() || meters_.fade() > 0 ? fade_s : 0);

@@ -60,6 +60,14 @@ class Live {
   // Keeps the old show, and says why, if the new one is bad.
   void reload_show();
 
+  // What is playing, with no birds chosen. Both throw BadInput while a file is written, which would be cut
+  // short.
+  Request request_to_follow() const;
+  // Fades out and finishes. The next run is for whoever made this one.
+  void hand_over(PreparedRun next);
+  bool has_successor() const { return has_successor_; }
+  std::optional<PreparedRun> take_successor() { return std::move(successor_); }
+
   // Fades out, and ends the recording and the take. `close_files` is for one thread.
   void finish(float fade_s);
   bool finished() const { return finished_; }
@@ -77,6 +85,7 @@ class Live {
   void open_timeline();
   // Returns the milliseconds until it is needed again.
   int conduct();
+  void check_idle() const;
   void follow_input();
   bool stores_input() const {
     return options_.devices.audio_in && engine_.player.plays_input() &&
@@ -95,7 +104,9 @@ class Live {
   MidiQueues midi_queues_{wakeup_};
   std::optional<OscInput> osc_in_;
   std::optional<UdpSocket> osc_out_;
-  BindingSaver binding_saver_;  // The health reporter's own.
+  BindingSaver binding_saver_;            // The health reporter's own.
+  std::optional<PreparedRun> successor_;  // The window's own.
+  std::atomic<bool> has_successor_ = false;
   std::atomic<bool> finished_ = false;
   std::atomic<bool> healthy_ = true;
 

@@ -11,8 +11,6 @@
 namespace flocksong {
 namespace {
 
-using Frame = TrackTable::Frame;
-
 // A gap is long if it is this many of an animal's usual intervals.
 constexpr double kLongGapIntervals = 4.5;
 constexpr size_t kFewestTellingIntervals = 4;
@@ -29,11 +27,11 @@ void keep_only_the_rows_times(TrackTable& table) {
 }
 
 void cut_into_frames(TrackTable& table) {
-  std::vector<Frame>& frames = table.frames;
-  std::ranges::sort(frames, {}, &Frame::time);
-  frames.erase(std::ranges::unique(frames, {}, &Frame::time).begin(), frames.end());
+  std::vector<TrackTable::Frame>& frames = table.frames;
+  std::ranges::sort(frames, {}, &TrackTable::Frame::time);
+  frames.erase(std::ranges::unique(frames, {}, &TrackTable::Frame::time).begin(), frames.end());
   size_t next = 0;
-  for (Frame& frame : frames) {
+  for (TrackTable::Frame& frame : frames) {
     frame.start = next;
     while (next < table.rows.size() && table.rows[next].time == frame.time) ++next;
     if (next - frame.start > kMostBirds)
@@ -193,7 +191,7 @@ void mark_gaps(TrackTable& table, double step) {
 void play_frames(TrackTable& table, const TrackOptions& options) {
   // More would only make a live run fall behind.
   const double shortest_s = options.real_time && table.speed > 1 ? kStepS / 4 : 0;
-  std::vector<Frame> played;
+  std::vector<TrackTable::Frame> played;
   size_t rows = 0;
   double skipped_s = 0;
   double empty_since_s = INFINITY;
@@ -222,7 +220,7 @@ void set_clock(TrackTable& table, const TrackOptions& options) {
   // A collar has rows for its other sensors too.
   if (table.projection) keep_only_the_rows_times(table);
   cut_into_frames(table);
-  const auto half_a_day_apart = [](const Frame& a, const Frame& b) {
+  const auto half_a_day_apart = [](const TrackTable::Frame& a, const TrackTable::Frame& b) {
     return b.time - a.time > 43200 * kMicrosecondsASecond;
   };
   if (table.clock == TrackTable::Clock::times_of_day &&
@@ -237,8 +235,8 @@ void set_clock(TrackTable& table, const TrackOptions& options) {
   }
   const double step = usual_step(table);
   table.fitting_speed = fitting_speed(table, step);
-  table.speed = options.guess && options.speed == 1 && step >= table.units_a_second ? table.fitting_speed
-                                                                                    : options.speed;
+  table.speed =
+      options.speed.value_or(options.guess && step >= table.units_a_second ? table.fitting_speed : 1);
   if (table.interpolated || dated || options.skip_s) mark_gaps(table, step);
   play_frames(table, options);
   if (!(table.frames.back().played_s <= kLongestTakeS)) {

@@ -28,6 +28,7 @@ TrackFileSource::TrackFileSource(TrackTable table, const TrackOptions& options, 
   if (options.wrap) space_ = Space::torus;
   choose_scale(options);
   survey();
+  account_ = table_.account(scale_, source_scale_.step_s);
 }
 
 size_t TrackFileSource::sampling_stride() const { return 1 + table_.rows.size() / kRowsToSample; }

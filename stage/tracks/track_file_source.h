@@ -17,7 +17,7 @@ class TrackFileSource : public MeasuredSource {
   void describe(RunSetup& setup) const;
   double length_s() const { return table_.frames.back().played_s + source_scale_.step_s; }
   const TrackTable& table() const { return table_; }
-  auto account() const { return table_.account(scale_, source_scale_.step_s); }
+  const TrackTable::Account& account() const { return account_; }
   // Of the last step.
   size_t frame() const { return (steps_ - 1) % table_.frames.size(); }
 
@@ -39,6 +39,7 @@ class TrackFileSource : public MeasuredSource {
   double scale_ = 1;
   glm::dvec3 origin_{0};
   SourceScale source_scale_;
+  TrackTable::Account account_;
   size_t steps_ = 0;
 };
 

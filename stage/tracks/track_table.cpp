@@ -42,13 +42,12 @@ std::vector<std::string> TrackTable::remarks() const {
   return words;
 }
 
-std::vector<std::pair<std::string, std::string>> TrackTable::account(double scale, double step_s) const {
+TrackTable::Account TrackTable::account(double scale, double step_s) const {
   size_t most = 0;
   for (size_t index = 0; index < frames.size(); ++index) most = std::max(most, frame(index).size());
   const double recorded_step_s = step_s * speed;
-  std::vector<std::pair<std::string, std::string>> lines{
-      {"layout", shape.layout + (files > 1 ? fmt::format("; {} files", files) : "")},
-      {"columns", shape.columns}};
+  Account lines{{"layout", shape.layout + (files > 1 ? fmt::format("; {} files", files) : "")},
+                {"columns", shape.columns}};
   if (!shape.parts.empty())
     lines.emplace_back(
         "parts",
@@ -59,8 +58,8 @@ std::vector<std::pair<std::string, std::string>> TrackTable::account(double scal
   lines.emplace_back(
       "span", fmt::format("{} in {} steps, from {} to {}", duration_text(recorded_s(frames.size() - 1)),
                           frames.size(), time_text(frames.front().time), time_text(frames.back().time)));
-  lines.emplace_back("rate", recorded_step_s <= 1 ? fmt::format("{:.4g} steps a second", 1 / recorded_step_s)
-                                                  : "a step every " + duration_text(recorded_step_s));
+  lines.emplace_back("rate", recorded_step_s < 1 ? fmt::format("{:.4g} steps a second", 1 / recorded_step_s)
+                                                 : "a step every " + duration_text(recorded_step_s));
   if (speed != 1 || skipped_stretches > 0)
     lines.emplace_back("played", fmt::format("in {}, at {:g} times its speed",
                                              duration_text(frames.back().played_s), speed));

@@ -28,7 +28,7 @@ struct TrackOptions {
 
   std::optional<double> step_s;    // Recorded seconds, like the next. 0 keeps the files' own times.
   std::optional<double> bridge_s;  // The longest gap that common steps are interpolated across.
-  double speed = 1;
+  std::optional<double> speed;
   std::optional<double> skip_s;  // Played seconds that are left of an empty stretch.
 
   bool real_time = false;
@@ -89,7 +89,8 @@ struct TrackTable {
   // What was skipped or assumed.
   std::vector<std::string> remarks() const;
   // All that was understood, as topics and their words. `step_s` is played.
-  std::vector<std::pair<std::string, std::string>> account(double scale, double step_s) const;
+  using Account = std::vector<std::pair<std::string, std::string>>;
+  Account account(double scale, double step_s) const;
   // As the files have it, but with dates in ISO's form.
   std::string time_text(double time) const;
   // From the first frame.

@@ -66,7 +66,7 @@ class SdlWindow : public Window {
     // A finger that rests sends nothing.
     for (const auto& [id, place] : fingers_) host.act(Visit{Visit::Via::screen, Label(id), place});
     const auto readout = host.live() != nullptr ? std::optional(host.live()->readout()) : std::nullopt;
-    if (readout) panel_.note(*readout);
+    if (readout) panel_.note(*host.live(), *readout);
 
     const bool projecting = projector_ && projector_->visible();
     if (!main_.visible() && !projecting) {
@@ -164,8 +164,11 @@ class SdlWindow : public Window {
       closed_ |= !on_projector;
     } else if (event.type == SDL_DROPFILE) {
       const std::unique_ptr<char, void (*)(void*)> file(event.drop.file, SDL_free);
+      dropped_.emplace_back(file.get());
+    } else if (event.type == SDL_DROPCOMPLETE) {
+      const std::vector<Path> files = std::exchange(dropped_, {});
       const auto pointer = panel_shown_ && !on_projector ? std::optional(main_.pointer()) : std::nullopt;
-      if (host.live() != nullptr) panel_.drop(file.get(), pointer, *host.live());
+      if (host.live() != nullptr) panel_.drop(files, pointer, *host.live());
     } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
       const Key* key = find_key(event.key.keysym);
       if (key != nullptr && (key->for_visitors || !options_.kiosk) && (!gui_has_keys_ || key->quits()))
@@ -253,6 +256,7 @@ class SdlWindow : public Window {
   SceneView scene_;
   Panel panel_;
   Lens lens_, projector_lens_;
+  std::vector<Path> dropped_;
   std::map<std::string, Vec2> fingers_;  // In the picture.
   Clock::time_point last_frame_ = Clock::now();
   float load_ = 0;

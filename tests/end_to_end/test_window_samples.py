@@ -3,9 +3,7 @@
 import numpy as np
 import soundfile
 from conftest import level_db, wait_until
-from Xlib import X, Xatom
-from Xlib.display import Display
-from Xlib.protocol import event
+from dropping import drop
 
 SOUND_TAB = (130, 290)
 DRONES_ROW = (100, 348)
@@ -14,29 +12,6 @@ DRONES_ROW = (100, 348)
 def write_tone(path, hz):
     path.parent.mkdir(exist_ok=True)
     soundfile.write(path, 0.3 * np.sin(2 * np.pi * hz * np.arange(88200) / 44100), 44100)
-
-
-def drop(desk, path, x, y):
-    """As a file manager does it, by the XDND protocol."""
-    desk.xdo("mousemove", x - 1, y, "mousemove_relative", 1, 0)
-    display = Display(desk.env["DISPLAY"])
-    atom = display.intern_atom
-    target = display.create_resource_object("window", int(desk.run("xdotool", "search", "--name", "Flocksong").stdout))
-    source = display.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
-    source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
-    for name, words in (("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]),
-                        ("XdndPosition", [0, x << 16 | y, 0, atom("XdndActionCopy")]), ("XdndDrop", [0, 0, 0, 0])):
-        target.send_event(event.ClientMessage(window=target, client_type=atom(name), data=(32, [source.id, *words])))
-
-    def next_of(kind):
-        return wait_until(lambda: display.pending_events() and (each := display.next_event()).type == kind and each)
-
-    asked = next_of(X.SelectionRequest)
-    target.change_property(asked.property, Xatom.STRING, 8, f"{path.as_uri()}\r\n".encode())
-    target.send_event(event.SelectionNotify(time=asked.time, requestor=target, selection=asked.selection,
-                                            target=asked.target, property=asked.property))
-    next_of(X.ClientMessage)
-    display.close()
 
 
 def test_a_dropped_file_is_played_and_a_bad_one_leaves_the_old_sound(desk):

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stage/base/bad_input.h"
+#include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/config/picture_file.h"
 #include "stage/config/sample_names.h"
@@ -98,6 +99,7 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
       }
       break;
     case kFlight:
+      tracks_.draw(widgets);
       if (!widgets.live.run().simulated)
         text(
             "These birds are not simulated. With tracks, the radii and the margin still set what is "
@@ -140,17 +142,25 @@ void Panel::draw_tab(const CommandWidgets& widgets) {
   }
 }
 
-void Panel::drop(const Path& path, std::optional<Vec2> pointer, Live& live) {
+void Panel::drop(const std::vector<Path>& paths, std::optional<Vec2> pointer, Live& live) {
   complaint_.clear();
-  std::error_code missing;
-  if (is_sound_file(path) || std::filesystem::is_directory(path, missing)) {
-    samples_.drop(path, std::exchange(tab_, kSound) == kSound ? pointer : std::nullopt, live);
-    return;
-  }
   try {
-    live.send(ShowPicture{checked_picture(path)});
+    std::vector<Path> tracks;
+    for (const Path& path : paths) {
+      std::error_code missing;
+      if (holds_tracks(path)) {
+        tracks.push_back(path);
+      } else if (is_sound_file(path) || std::filesystem::is_directory(path, missing)) {
+        samples_.drop(path, std::exchange(tab_, kSound) == kSound ? pointer : std::nullopt, live);
+      } else {
+        live.send(ShowPicture{checked_picture(path)});
+      }
+    }
+    if (tracks.empty()) return;
+    tab_ = kFlight;
+    tracks_.open(live, tracks);
   } catch (const BadInput& error) {
-    complaint_ = error.what();
+    log(complaint_ = error.what());
   }
 }
 

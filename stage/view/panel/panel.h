@@ -7,6 +7,7 @@
 #include "stage/view/panel/preset_section.h"
 #include "stage/view/panel/sample_section.h"
 #include "stage/view/panel/timeline_bar.h"
+#include "stage/view/panel/track_section.h"
 #include "stage/view/panel/visitor_section.h"
 
 namespace flocksong {
@@ -18,10 +19,14 @@ class Panel {
   // What it leaves for the sky.
   static Area sky_of(const Readout& readout, Vec2 window);
 
-  void note(const Readout& readout) { plots_.note(readout); }
+  // In every frame, whether it is shown or not.
+  void note(Live& live, const Readout& readout) {
+    plots_.note(readout);
+    tracks_.follow(live, complaint_);
+  }
   void draw(Live& live, const Readout& readout, ImFont* title_font, float drawing_load);
-  // A picture, a sound file or a folder of them. `pointer` is empty if the panel is not under it.
-  void drop(const Path& path, std::optional<Vec2> pointer, Live& live);
+  // Pictures, sound files, tracking files or folders. `pointer` is empty if the panel is not under them.
+  void drop(const std::vector<Path>& paths, std::optional<Vec2> pointer, Live& live);
 
  private:
   enum Tab : uint8_t { kPlay, kFlight, kSound, kLinks, kView, kMidi, kPlots, kSet };
@@ -34,6 +39,7 @@ class Panel {
   MidiTab midi_;
   Plots plots_;
   TimelineBar timeline_;
+  TrackSection tracks_;
   VisitorSection visitors_;
   SampleSection samples_;
   PresetSection presets_;

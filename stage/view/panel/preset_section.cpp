@@ -5,16 +5,6 @@
 namespace flocksong {
 namespace {
 
-// A chip that asks for a line of text.
-std::optional<std::string> asked(const char* id, std::string_view label, const std::string& hint,
-                                 float width) {
-  if (chip(label, false, width)) ImGui::OpenPopup(id);
-  if (!begin_menu(id)) return std::nullopt;
-  auto typed = menu_field(hint, 64);
-  ImGui::EndPopup();
-  return typed;
-}
-
 void draw_own_preset(const CommandWidgets& widgets) {
   const Readout& readout = widgets.readout;
   const auto preset = std::ranges::find(readout.presets, readout.preset, &Readout::Entry::name);

@@ -183,6 +183,15 @@ std::optional<std::string> menu_field(const std::string& hint, size_t most_bytes
   return typed.empty() ? std::nullopt : std::optional(typed);
 }
 
+std::optional<std::string> asked(const char* id, std::string_view label, const std::string& hint,
+                                 float width) {
+  if (chip(label, false, width)) ImGui::OpenPopup(id);
+  if (!begin_menu(id)) return std::nullopt;
+  auto typed = menu_field(hint, 64);
+  ImGui::EndPopup();
+  return typed;
+}
+
 bool text_field(const char* id, const char* hint, std::string& value, size_t most_bytes, float width) {
   std::vector<char> buffer(most_bytes + 1);
   value.copy(buffer.data(), most_bytes);

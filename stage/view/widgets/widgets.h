@@ -48,6 +48,10 @@ bool menu_was_drawn();
 // closes the menu.
 std::optional<std::string> menu_field(const std::string& hint, size_t most_bytes);
 
+// A chip that asks for a line of text.
+std::optional<std::string> asked(const char* id, std::string_view label, const std::string& hint,
+                                 float width);
+
 // Edits a string of at most `most_bytes`. True on Enter.
 bool text_field(const char* id, const char* hint, std::string& value, size_t most_bytes, float width);
 

@@ -1,0 +1,41 @@
+"""Tracking files, dropped on the real window."""
+
+import shutil
+
+from conftest import ROOT, level_db, wait_until
+from dropping import drop
+
+TRACKS = ROOT / "tests/data/tracks"
+SPEED = (90, 352)
+BACK_TO_THE_BIRDS = (90, 378)
+
+
+def test_a_dropped_export_is_heard_and_a_bad_one_changes_nothing(desk):
+    program = desk.play("glass", "--audio-api=none")
+    (desk.folder / "bad.csv").write_text("a,b\n1,2\n")
+    drop(desk, desk.folder / "bad.csv", 800, 300)
+    wait_until(lambda: "bad.csv:1: found no header" in desk.log())
+    drop(desk, TRACKS / "wide-deeplabcut.csv", 800, 300)
+    wait_until(lambda: desk.status()["birds"] == 6)
+    assert "taken to have 30 frames a second" in desk.log()
+    desk.click(*SPEED)
+    desk.xdo("type", "--delay", 120, "0.1")
+    desk.xdo("key", "Return")
+    wait_until(lambda: desk.status()["flocks"] == 1)
+    assert desk.status()["scene"] == "glass"
+
+    desk.xdo("key", "r")
+    for name in ("a.csv", "b.csv"):
+        shutil.copy(TRACKS / "one-animal.csv", desk.folder / name)
+    drop(desk, desk.folder / "a.csv", 800, 300, desk.folder / "b.csv")
+    wait_until(lambda: "stop the recording first" in desk.log())
+    began_s = desk.status()["seconds"]
+    wait_until(lambda: desk.status()["seconds"] > began_s + 2)
+    desk.xdo("key", "r")
+    wait_until(lambda: "recorded" in desk.log())
+    drop(desk, desk.folder / "a.csv", 800, 300, desk.folder / "b.csv")
+    wait_until(lambda: desk.status()["birds"] == 2)
+    desk.click(*BACK_TO_THE_BIRDS)
+    wait_until(lambda: desk.status()["birds"] > 50)
+    desk.stop(program)
+    assert level_db(desk.sound(next(desk.folder.glob("flocksong-*.wav")))) > -50
