@@ -65,6 +65,7 @@ void resize(Tier& tier, size_t count) {
   tier.count = static_cast<uint32_t>(count);
   tier.centre.resize(count);
   tier.half.resize(count);
+  tier.fear.assign(count, 0);
 }
 
 // A little larger than the box, so that rounding never loses a bird at its edge.
@@ -81,9 +82,17 @@ void enclose(Tier& tier, const Tier& children) {
     for (uint32_t child = tier.first_child[i]; child < tier.first_child[i + 1]; ++child) {
       box.include(
           {children.centre[child] - children.half[child], children.centre[child] + children.half[child]});
+      tier.fear[i] = std::max(tier.fear[i], children.fear[child]);
     }
     set_box(tier, i, box);
   }
+}
+
+constexpr uint32_t kMostChildren = 160;
+
+bool is_bushy(const Tier& tier) {
+  const auto too_many = [](uint32_t first, uint32_t end) { return end - first > kMostChildren; };
+  return std::ranges::adjacent_find(tier.first_child, too_many) != tier.first_child.end();
 }
 
 }  // namespace
@@ -93,16 +102,19 @@ std::span<uint64_t> NeighbourIndex::keys_of(uint32_t first_pack, uint32_t end_pa
           keys_.begin() + std::min(end_pack * kPackSize, size())};
 }
 
-Box NeighbourIndex::fill_pack(std::span<const Bird> birds, uint32_t pack) {
+void NeighbourIndex::fill_pack(std::span<const Bird> birds, uint32_t pack) {
   Box box;
+  float fear = 0;
   for (Slot slot = pack * kPackSize; slot < (pack + 1) * kPackSize; ++slot) {
     // The last pack's spare lanes repeat its last bird, so that they ask nothing new.
     const Bird& bird = birds[source_of(keys_[std::min(slot, size() - 1)])];
     if (slot < size()) birds_[slot] = bird;
     positions_.set(slot, bird.position);
     box.include(bird.position);
+    fear = std::max(fear, bird.fear);
   }
-  return box;
+  set_box(tiers_.back(), pack, box);
+  tiers_.back().fear[pack] = fear;
 }
 
 std::vector<uint32_t> NeighbourIndex::cut_into_columns(std::span<const Bird> birds, uint32_t first_pack,
@@ -114,40 +126,55 @@ std::vector<uint32_t> NeighbourIndex::cut_into_columns(std::span<const Bird> bir
     const uint32_t end = column + 1 < starts.size() ? starts[column + 1] : end_pack;
     if (end - starts[column] > 1) sort_along(2, birds, keys_of(starts[column], end));
   }
-  for (uint32_t pack = first_pack; pack < end_pack; ++pack) set_box(packs_, pack, fill_pack(birds, pack));
+  for (uint32_t pack = first_pack; pack < end_pack; ++pack) fill_pack(birds, pack);
   return starts;
+}
+
+void NeighbourIndex::stack_evenly() {
+  tiers_.erase(tiers_.begin(), tiers_.end() - 1);
+  while (tiers_[0].count > kPackSize) {
+    Tier tier;
+    for (uint32_t child = 0; child < tiers_[0].count; child += kPackSize) tier.first_child.push_back(child);
+    tier.first_child.push_back(tiers_[0].count);
+    enclose(tier, tiers_[0]);
+    tiers_.insert(tiers_.begin(), std::move(tier));
+  }
 }
 
 void NeighbourIndex::rebuild(Space space, std::span<const Bird> birds) {
   space_ = space;
   birds_.resize(birds.size());
   keys_.resize(birds.size());
-  resize(packs_, (birds.size() + kPackSize - 1) / kPackSize);
-  positions_.resize(size_t{packs_.count} * kPackSize);
+  tiers_.resize(3);
+  resize(tiers_.back(), (birds.size() + kPackSize - 1) / kPackSize);
+  positions_.resize(size_t{packs().count} * kPackSize);
   for (uint32_t i = 0; i < size(); ++i) keys_[i] = i;
 
   std::vector<uint32_t> slab_starts;
   if (!birds.empty()) {
-    slab_starts = cuts_along_x(spread_of(birds, keys_), 0, packs_.count);
+    slab_starts = cuts_along_x(spread_of(birds, keys_), 0, packs().count);
     sort_along(0, birds, keys_);
   }
   std::vector<std::vector<uint32_t>> column_starts(slab_starts.size());
-  slab_starts.push_back(packs_.count);
+  slab_starts.push_back(packs().count);
   share_out(size(), column_starts.size(), [&](size_t begin, size_t end) {
     for (size_t slab = begin; slab < end; ++slab) {
       column_starts[slab] = cut_into_columns(birds, slab_starts[slab], slab_starts[slab + 1]);
     }
   });
 
-  slabs_.first_child.assign(1, 0);
-  columns_.first_child.clear();
+  Tier& slabs = tiers_[0];
+  Tier& columns = tiers_[1];
+  slabs.first_child.assign(1, 0);
+  columns.first_child.clear();
   for (const auto& starts : column_starts) {
-    columns_.first_child.insert(columns_.first_child.end(), starts.begin(), starts.end());
-    slabs_.first_child.push_back(static_cast<uint32_t>(columns_.first_child.size()));
+    columns.first_child.insert(columns.first_child.end(), starts.begin(), starts.end());
+    slabs.first_child.push_back(static_cast<uint32_t>(columns.first_child.size()));
   }
-  columns_.first_child.push_back(packs_.count);
-  enclose(columns_, packs_);
-  enclose(slabs_, columns_);
+  columns.first_child.push_back(packs().count);
+  enclose(columns, packs());
+  enclose(slabs, columns);
+  if (slabs.count > kMostChildren || is_bushy(slabs) || is_bushy(columns)) stack_evenly();
 }
 
 }  // namespace flocksong

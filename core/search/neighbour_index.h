@@ -2,6 +2,7 @@
 //
 // Birds are cut by x into slabs, each slab by y into columns, and each column by z into packs. The cuts
 // are at equal counts, not equal lengths, so clumps, lines and far stragglers all give full packs.
+// Where that would give one box very many children, as a line does, the packs are boxed by sixteens instead.
 // Once built it may be read from any number of threads.
 #pragma once
 
@@ -41,6 +42,7 @@ struct Tier {
   uint32_t count = 0;
   Axes centre;
   Axes half;
+  std::vector<float> fear;            // The highest.
   std::vector<uint32_t> first_child;  // In the next tier; count + 1 entries. Packs have none.
 };
 
@@ -60,20 +62,21 @@ class NeighbourIndex {
   uint32_t birds_in(uint32_t pack) const { return std::min(kPackSize, size() - pack * kPackSize); }
 
   const Axes& positions() const { return positions_; }
-  const Tier& slabs() const { return slabs_; }
-  const Tier& columns() const { return columns_; }
-  const Tier& packs() const { return packs_; }
+  // From the top. The last is the packs.
+  std::span<const Tier> tiers() const { return tiers_; }
+  const Tier& packs() const { return tiers_.back(); }
 
  private:
   std::span<uint64_t> keys_of(uint32_t first_pack, uint32_t end_pack);
   std::vector<uint32_t> cut_into_columns(std::span<const Bird> birds, uint32_t first_pack, uint32_t end_pack);
-  Box fill_pack(std::span<const Bird> birds, uint32_t pack);
+  void fill_pack(std::span<const Bird> birds, uint32_t pack);
+  void stack_evenly();
 
   Space space_ = Space::torus;
   std::vector<Bird> birds_;
   std::vector<uint64_t> keys_;  // A coordinate in the high half and the bird's place in the input below.
   Axes positions_;
-  Tier slabs_, columns_, packs_;
+  std::vector<Tier> tiers_{3};
 };
 
 }  // namespace flocksong

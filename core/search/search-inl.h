@@ -94,11 +94,16 @@ HWY_INLINE std::span<const uint32_t> children_in(const Region& region, const Tie
 
 HWY_INLINE std::span<const uint32_t> packs_in(const NeighbourIndex& index, const Region& region,
                                               SearchRoom& room) {
-  uint32_t* const first = room.packs.data();
-  const std::span<const uint32_t> slabs{first,
-                                        keep_reached(region, index.slabs(), 0, index.slabs().count, first)};
-  const auto columns = children_in(region, index.slabs(), slabs, index.columns(), room.birds.data());
-  return children_in(region, index.columns(), columns, index.packs(), first);
+  const auto tiers = index.tiers();
+  // Each tier reads one list and writes the other, and the last must write the packs'.
+  const auto list_of = [&](size_t depth) {
+    return (tiers.size() - depth) % 2 == 1 ? room.packs.data() : room.birds.data();
+  };
+  std::span<const uint32_t> reached{list_of(0),
+                                    keep_reached(region, tiers[0], 0, tiers[0].count, list_of(0))};
+  for (size_t depth = 1; depth < tiers.size(); ++depth)
+    reached = children_in(region, tiers[depth - 1], reached, tiers[depth], list_of(depth));
+  return reached;
 }
 
 HWY_INLINE std::span<const Slot> birds_in(const NeighbourIndex& index, const Region& region,
