@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/search/crowd.h"
 #include "core/search/neighbours.h"
 
 namespace flocksong {
@@ -48,8 +49,8 @@ bool GroupFinder::link_within(const NeighbourIndex& index, uint32_t pack, float 
 
 void GroupFinder::link_between(const NeighbourIndex& index, uint32_t pack, uint32_t other, float radius) {
   // Inside a flock nearly every pair of packs ends here, so a crowd costs little more than a sparse swarm.
+  if (are_one(pack, other)) return;
   const bool both_whole = whole_[pack] != 0 && whole_[other] != 0;
-  if (both_whole && root(pack * kPackSize) == root(other * kPackSize)) return;
   const auto bits = contacts_between(index, pack, other, radius);
   for (uint32_t lane = 0; lane < kPackSize; ++lane) {
     for (uint32_t left = bits[lane]; left != 0; left &= left - 1) {
@@ -64,6 +65,26 @@ void GroupFinder::link_between(const NeighbourIndex& index, uint32_t pack, uint3
     uint32_t lane = 1;
     while (lane < index.birds_in(each) && root(each * kPackSize + lane) == first) ++lane;
     whole_[each] = lane == index.birds_in(each) ? 1 : 0;
+  }
+}
+
+bool GroupFinder::are_one(uint32_t pack, uint32_t other) {
+  return whole_[pack] != 0 && whole_[other] != 0 && root(pack * kPackSize) == root(other * kPackSize);
+}
+
+void GroupFinder::link_to_earlier(const NeighbourIndex& index, uint32_t pack, float radius) {
+  if (!is_crowded(index, pack, radius)) {
+    for (const uint32_t other : packs_near(index, pack, radius)) {
+      if (other >= pack) break;
+      link_between(index, pack, other, radius);
+    }
+    return;
+  }
+  for (const PackRun& run : runs_near(index, pack, radius)) {
+    for (uint32_t other = std::min(run.end, pack); other > run.begin;) {
+      link_between(index, pack, --other, radius);
+      if (are_one(pack, other)) other = one_since_[other];
+    }
   }
 }
 
@@ -91,12 +112,11 @@ std::span<const std::span<const Slot>> GroupFinder::find(const NeighbourIndex& i
                                                          int smallest) {
   parent_.resize(index.size());
   whole_.resize(index.packs().count);
+  one_since_.resize(index.packs().count);
   for (uint32_t pack = 0; pack < index.packs().count; ++pack) {
     whole_[pack] = link_within(index, pack, link_radius_px) ? 1 : 0;
-    for (const uint32_t other : packs_near(index, pack, link_radius_px)) {
-      if (other >= pack) break;
-      link_between(index, pack, other, link_radius_px);
-    }
+    link_to_earlier(index, pack, link_radius_px);
+    one_since_[pack] = pack > 0 && are_one(pack, pack - 1) ? one_since_[pack - 1] : pack;
   }
   collect(static_cast<uint32_t>(smallest));
   return groups_;

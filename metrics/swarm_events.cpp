@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/search/crowd.h"
 #include "core/search/neighbours.h"
 #include "core/workers.h"
 
@@ -77,10 +78,15 @@ void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& f
 void SwarmEvents::search_pack(const NeighbourIndex& index, uint32_t pack, Findings& findings) const {
   constexpr size_t kBatch = 64;  // So that birds piled on one spot give up early.
   const Slot first = pack * kPackSize;
-  const auto near = birds_near(index, pack, apart_px_);
+  constexpr size_t kEnough = 2 * kBatch;
   // Each pair is seen once, from its earlier slot.
-  std::span<const Slot> others{std::upper_bound(near.begin(), near.end(), first), near.end()};
+  std::span<const Slot> others = birds_near(index, pack, apart_px_, first, kEnough);
+  bool more = others.size() >= kEnough && is_crowded(index, pack, apart_px_);
   for (size_t close = 0, was_close = 0; !others.empty();) {
+    if (more && others.size() <= kBatch) {
+      others = birds_near(index, pack, apart_px_, others.front() - 1, kEnough);
+      more = others.size() >= kEnough;
+    }
     const auto batch = others.first(std::min(kBatch, others.size()));
     others = others.subspan(batch.size());
     std::array<uint16_t, kBatch> inside{};

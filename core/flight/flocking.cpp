@@ -70,8 +70,9 @@ Flocking flock_pack(const NeighbourIndex& index, uint32_t pack, const FlightSett
   uint32_t ranks = 0;
   if (by_radius) {
     const float personal_space = settings.braking.strength > 0 ? settings.braking.personal_space_px : 0;
-    around = birds_round(index, pack,
-                         std::max({rules.separation_radius_px, rules.link_radius_px(), personal_space}));
+    around = sample_round(index, pack,
+                          std::max({rules.separation_radius_px, rules.link_radius_px(), personal_space}),
+                          kMostHeeded);
   } else {
     const Nearest seven = nearest(index, pack);
     for (; ranks < seven.count; ++ranks) {

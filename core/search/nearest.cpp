@@ -121,7 +121,8 @@ Nearest find_nearest(const NeighbourIndex& index, uint32_t pack) {
   const float reach = shared_reach(index, pack);
   const Region region = region_round(index, pack, reach);
   SearchRoom& room = search_room(index);
-  const auto packs = packs_in(index, region, room);
+  const auto packs =
+      is_crowded(index, pack, reach) ? std::span<const uint32_t>() : packs_in(index, region, room);
   const auto candidates =
       packs.size() <= kMostPacks ? birds_in(index, region, packs, room) : std::span<Slot>{};
 

@@ -1,5 +1,7 @@
 #include "core/search/neighbours.h"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/search/neighbours.cpp"
 #include <hwy/foreach_target.h>
@@ -14,8 +16,29 @@ std::span<const uint32_t> find_packs(const NeighbourIndex& index, uint32_t pack,
   return packs_in(index, region_round(index, pack, radius), search_room(index));
 }
 
-std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, float radius) {
-  return birds_round(index, pack, radius);
+std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, float radius, Slot after,
+                                 size_t enough) {
+  SearchRoom& room = search_room(index);
+  const Region region = region_round(index, pack, radius);
+  const uint32_t first_pack = after / kPackSize;
+  std::span<const uint32_t> packs;
+  if (is_crowded(index, pack, radius)) {
+    size_t kept = 0;
+    size_t sure = 0;
+    for (const PackRun& run : runs_near(index, pack, radius)) {
+      for (uint32_t other = std::max(run.begin, first_pack); other < run.end && sure < enough + kPackSize;
+           ++other) {
+        room.packs[kept++] = other;
+        sure += run.inside ? index.birds_in(other) : 0;
+      }
+    }
+    packs = {room.packs.data(), kept};
+  } else {
+    packs = packs_in(index, region, room);
+    packs = {std::ranges::lower_bound(packs, first_pack), packs.end()};
+  }
+  const auto birds = birds_in(index, region, packs, room);
+  return {std::ranges::upper_bound(birds, after), birds.end()};
 }
 
 size_t find_contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
@@ -40,11 +63,13 @@ size_t find_contacts(const NeighbourIndex& index, const Axes& positions, uint32_
 
 PerBird<float> count_neighbours(const NeighbourIndex& index, uint32_t pack, float radius) {
   const bool wraps = index.space() == Space::torus;
-  const auto others = birds_round(index, pack, radius);
+  uint32_t inside = 0;
+  const auto others =
+      birds_round(index, pack, radius, [&](const PackRun& run) { inside += birds_of(index, run); });
   PerBird<float> counts{};
   for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
     const Vectors own = load(index.positions(), pack * kPackSize + lane);
-    Floats count = all(-1);
+    Floats count = all(static_cast<float>(inside) - 1);
     for (const Slot other : others) {
       const Flags near = distance_squared(wraps, own, all(index.positions()[other])) <= all(radius * radius);
       count = count + hn::IfThenElseZero(near, all(1));
@@ -56,13 +81,15 @@ PerBird<float> count_neighbours(const NeighbourIndex& index, uint32_t pack, floa
 
 PerBird<float> find_highest_fear(const NeighbourIndex& index, uint32_t pack, float radius) {
   const bool wraps = index.space() == Space::torus;
-  const auto others = birds_round(index, pack, radius);
+  float inside = 0;
+  const auto others =
+      birds_round(index, pack, radius, [&](const PackRun& run) { inside = std::max(inside, run.fear); });
   PerBird<float> fears{};
   for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
     const Slot first = pack * kPackSize + lane;
     const Vectors own = load(index.positions(), first);
     const Floats slots = count_from(static_cast<float>(first));
-    Floats highest = all(0);
+    Floats highest = all(inside);
     for (const Slot other : others) {
       const Bird& bird = index.birds()[other];
       const Flags near = distance_squared(wraps, own, all(bird.position)) <= all(radius * radius);
@@ -100,8 +127,9 @@ std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack,
   return HWY_DYNAMIC_DISPATCH(find_packs)(index, pack, radius);
 }
 
-std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius) {
-  return HWY_DYNAMIC_DISPATCH(find_birds)(index, pack, radius);
+std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius, Slot after,
+                                 size_t enough) {
+  return HWY_DYNAMIC_DISPATCH(find_birds)(index, pack, radius, after, enough);
 }
 
 size_t contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,

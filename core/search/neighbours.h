@@ -18,7 +18,9 @@ SearchRoom& search_room(const NeighbourIndex& index);
 
 // Supersets, in rising order, of the packs or birds within `radius` of any bird in the pack.
 std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack, float radius);
-std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius);
+// Only those after the slot `after`. In a crowd it may stop once it has `enough`.
+std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius, Slot after,
+                                 size_t enough);
 
 // For each of `others`, a bit for every bird of the pack within `radius` of it, itself included.
 // `positions` are by slot, and need not be the present ones. Returns the number of bits set.

@@ -9,6 +9,7 @@
 #endif
 
 #include "core/lanes-inl.h"
+#include "core/search/crowd.h"
 #include "core/search/neighbours.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -118,10 +119,41 @@ HWY_INLINE std::span<const Slot> birds_in(const NeighbourIndex& index, const Reg
   return {room.birds.data(), end};
 }
 
-HWY_INLINE std::span<const Slot> birds_round(const NeighbourIndex& index, uint32_t pack, float radius) {
+// In a crowd, the runs that are wholly within the radius go to `inside`, and their birds are left out.
+template <class Inside>
+HWY_INLINE std::span<const Slot> birds_round(const NeighbourIndex& index, uint32_t pack, float radius,
+                                             Inside inside) {
   SearchRoom& room = search_room(index);
   const Region region = region_round(index, pack, radius);
-  return birds_in(index, region, packs_in(index, region, room), room);
+  if (!is_crowded(index, pack, radius)) return birds_in(index, region, packs_in(index, region, room), room);
+  size_t edges = 0;
+  for (const PackRun& run : runs_near(index, pack, radius)) {
+    if (run.inside) inside(run);
+    if (!run.inside) room.packs[edges++] = run.begin;
+  }
+  return birds_in(index, region, {room.packs.data(), edges}, room);
+}
+
+// Of more than four times `most` in a crowd, it is an even sample of about `most`.
+HWY_INLINE std::span<const Slot> sample_round(const NeighbourIndex& index, uint32_t pack, float radius,
+                                              size_t most) {
+  SearchRoom& room = search_room(index);
+  const auto runs =
+      is_crowded(index, pack, radius) ? runs_near(index, pack, radius) : std::span<const PackRun>();
+  size_t birds = 0;
+  for (const PackRun& run : runs) birds += birds_of(index, run);
+  if (birds <= 4 * most) {
+    const Region region = region_round(index, pack, radius);
+    return birds_in(index, region, packs_in(index, region, room), room);
+  }
+  size_t kept = 0;
+  size_t next = 0;
+  for (const PackRun& run : runs) {
+    for (; next < birds_of(index, run); next += 1 + birds / most)
+      room.birds[kept++] = run.begin * kPackSize + static_cast<Slot>(next);
+    next -= birds_of(index, run);
+  }
+  return {room.birds.data(), kept};
 }
 
 }  // namespace flocksong::HWY_NAMESPACE

@@ -11,6 +11,7 @@
 #include "core/workers.h"
 #include "stage/run/offline/render.h"
 #include "stage/run/prepared_run.h"
+#include "stage/sources/fed_source.h"
 #include "stage/takes/take_scout.h"
 #include "stage/tracks/track_file_source.h"
 #include "tests/support/scratch.h"
@@ -179,7 +180,8 @@ BENCHMARK(step_banked)->Args({20000, 1})->Iterations(150)->UseRealTime();
 BENCHMARK(step)->Args({10000, 1})->Args({20000, 1})->Args({20000, 2})->Iterations(150)->UseRealTime();
 BENCHMARK(step)->Args({100000, 1})->Iterations(60)->UseRealTime();
 
-// 100,000 birds at one point, on a line, and in a ball with far stragglers, at the largest radii.
+// 100,000 birds at one point, on a line, in a ball with far stragglers and filling the torus, at the largest
+// radii.
 void bad_case(benchmark::State& state) {
   const WorkerLimit limit(1);
   FlightSettings settings{.space = state.range(0) == 3 ? Space::torus : Space::sky,
@@ -306,24 +308,56 @@ void callback_sampled(benchmark::State& state) {
 }
 BENCHMARK(callback_sampled)->Iterations(30000);
 
+// Animals, frames, and the form: long, wide, or a file an animal.
 void load_tracks(benchmark::State& state) {
   const Scratch scratch;
-  const Path path = scratch.path() / "tracks.csv";
-  std::ofstream file(path);
-  file << "frame,id,x,y\n";
+  const int64_t animals = state.range(0);
+  const int64_t form = state.range(2);
   Random random(1);
-  for (int64_t row = 0; row < state.range(0); ++row)
-    file << fmt::format("{},{},{:.3f},{:.3f}\n", row / 100, row % 100, random.between(0, 900),
-                        random.between(0, 900));
-  file.close();
+  const auto place = [&] {
+    return fmt::format(",{:.3f},{:.3f}", random.between(0, 900), random.between(0, 900));
+  };
+  for (int64_t number = 0; number < (form == 2 ? animals : 1); ++number) {
+    std::ofstream file(scratch.path() / fmt::format("{}.csv", number));
+    file << (form == 0 ? "frame,id" : "frame");
+    for (int64_t id = 0; id < (form == 1 ? animals : 1); ++id)
+      file << (form == 1 ? fmt::format(",x{0},y{0}", id) : ",x,y");
+    for (int64_t frame = 0; frame < state.range(1); ++frame) {
+      if (form > 0) file << "\n" << frame;
+      for (int64_t id = 0; id < (form == 2 ? 1 : animals); ++id)
+        file << (form == 0 ? fmt::format("\n{},{}", frame, id) : "") << place();
+    }
+  }
   while (state.KeepRunning()) {
     const double before = heap_bytes();
-    const TrackFileSource source(read_tracks({&path, 1}, {.fps = 25}), {}, false, {}, 1);
+    const TrackFileSource source(read_tracks({&scratch.path(), 1}, {.fps = 25}), {}, false, {}, 1);
     state.counters["bytes"] = heap_bytes() - before;
   }
   state.counters["ns"] = each(1);
 }
-BENCHMARK(load_tracks)->Arg(1000000)->Arg(10000000)->Iterations(1);
+BENCHMARK(load_tracks)
+    ->ArgsProduct({{100}, {10000, 100000}, {0}})
+    ->ArgsProduct({{1000, 10000}, {300}, {1, 2}})
+    ->Iterations(1);
+
+// 100,000 tracked animals in a flock, at one point, on a line at their usual spacing, and on one of 1,000 px.
+void tracked_step(benchmark::State& state) {
+  const WorkerLimit limit(1);
+  Random random(1);
+  std::vector<Bird> birds;
+  for (BirdId id = 0; id < kMostBirds; ++id) {
+    const std::array<Vec3, 4> positions{Vec3{random.uniform(), random.uniform(), 0} * 9000.0F, Vec3{0},
+                                        Vec3{29 * id, 0, 0}, Vec3{0, 0.01 * id, 0}};
+    birds.push_back({.position = positions[state.range(0)], .id = id});
+  }
+  FedSource source({}, 1);
+  for (double time_s = 0; state.KeepRunning(); time_s += kStepS) {
+    source.hold(time_s, birds);
+    while (source.next_time().comes()) source.next();
+  }
+  state.counters["ns"] = each(1);
+}
+BENCHMARK(tracked_step)->DenseRange(0, 3)->Iterations(4);
 
 }  // namespace
 }  // namespace flocksong

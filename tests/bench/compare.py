@@ -70,7 +70,7 @@ MARKS = [
 rounds = [one_round() for _ in range(int(sys.argv[2]))]
 for name in rounds[0]:
     print(f"{name:28}{median(figures[name] for figures in rounds):14.3f}")
-for name, value in ours("^(bad_case|load_tracks|seek)").items():
+for name, value in ours("^(bad_case|load_tracks|tracked_step|seek)").items():
     print(f"{name:28}{value:14.3g}")
 print()
 for what, above, below, least, most in MARKS:

@@ -51,6 +51,24 @@ RC_GTEST_PROP(Groups, EqualBruteForceAndSoDoTheirMeasures, (uint64_t seed, bool 
   RC_ASSERT(groups == plain_groups(space, birds, std::max(radii.alignment_radius_px, 30.0F)));
 }
 
+TEST(Groups, EqualBruteForceInPilesAndOnLines) {
+  for (uint64_t seed = 0; seed < 5; ++seed) {
+    const auto birds = crowded_birds(Space::sky, seed);
+    NeighbourIndex index;
+    index.rebuild(Space::sky, birds);
+    for (const float radius : {12.0F, 59.1F}) {
+      GroupFinder finder;
+      std::set<std::set<BirdId>> groups;
+      for (const auto slots : finder.find(index, radius)) {
+        std::set<BirdId> ids;
+        for (const Slot slot : slots) ids.insert(index.birds()[slot].id);
+        groups.insert(ids);
+      }
+      EXPECT_TRUE(groups == plain_groups(Space::sky, birds, radius)) << seed << " " << radius;
+    }
+  }
+}
+
 RC_GTEST_PROP(Measures, AShiftAcrossTheSeamMovesOnlyTheCentroid, (uint64_t seed)) {
   auto birds = random_birds(Space::torus, *rc::gen::inRange(1, 200), seed);
   // On a grid of eighths, so that the shift itself rounds nothing.

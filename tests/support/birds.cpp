@@ -137,4 +137,18 @@ void on_every_instruction_set(const std::function<void()>& test) {
   hwy::SetSupportedTargetsForTest(supported);
 }
 
+std::vector<Bird> crowded_birds(Space space, uint64_t seed) {
+  Random random(seed);
+  std::vector<Bird> birds;
+  for (BirdId id = 0; id < 3200; ++id) {
+    const float along = random.uniform();
+    const std::array<Vec3, 4> places{Vec3{0}, Vec3{0, 200 + 150 * along, 0},
+                                     Vec3{-60 + along, random.uniform(), 0}, Vec3{9000 * along, 600, 0}};
+    birds.push_back({.position = wrapped(space, places[seed % 5 == 4 ? id % 4 : seed % 5]),
+                     .id = id,
+                     .fear = random.uniform()});
+  }
+  return birds;
+}
+
 }  // namespace flocksong

@@ -27,4 +27,7 @@ std::set<std::set<BirdId>> plain_groups(Space space, std::span<const Bird> birds
 // Runs `test` once on each instruction set that this machine has.
 void on_every_instruction_set(const std::function<void()>& test);
 
+// A pile at one point, a dense line, a blurred pile that nearly touches the first, and a long sparse line.
+std::vector<Bird> crowded_birds(Space space, uint64_t seed);
+
 }  // namespace flocksong

@@ -22,8 +22,8 @@ std::vector<std::pair<float, Slot>> others_of(const NeighbourIndex& index, Slot 
 }
 
 // Birds at equal distances may stand in for each other, so distances are compared, and slots must differ.
-bool answers_are_exact(const NeighbourIndex& index, float radius) {
-  for (Slot self = 0; self < index.size(); ++self) {
+bool answers_are_exact(const NeighbourIndex& index, float radius, Slot stride = 1) {
+  for (Slot self = 0; self < index.size(); self += stride) {
     const uint32_t pack = self / kPackSize;
     const uint32_t lane = self % kPackSize;
     const auto others = others_of(index, self);
@@ -73,6 +73,15 @@ TEST(Neighbours, AreExactInAFlownFlockOnEveryInstructionSet) {
     EXPECT_TRUE(answers_are_exact(swarm.index(), 60));
     EXPECT_TRUE(answers_are_exact(torus, 120));
   });
+}
+
+TEST(Neighbours, AreExactInPilesAndOnLines) {
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    const Space space = seed < 5 ? Space::sky : Space::torus;
+    NeighbourIndex index;
+    index.rebuild(space, crowded_birds(space, seed));
+    EXPECT_TRUE(answers_are_exact(index, 59.5F, 13)) << seed;
+  }
 }
 
 Vec3 plain_flocking(const NeighbourIndex& index, Slot self, const FlockingSettings& rules) {
