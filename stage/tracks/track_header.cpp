@@ -57,11 +57,12 @@ struct Landmarks {
   bool is_heading(const Cells& row) const {
     return !has_time(row) && !is_number(cell_at(row, x)) && !is_number(cell_at(row, y));
   }
-  bool is_data(const Cells& row) const {
+  bool is_data(const Cells& row) const { return has_time(row) && has_place(row); }
+  bool has_place(const Cells& row) const {
     const auto is_place = [&](size_t at) {
       return at < row.size() && (is_number(row[at]) || is_gap(row[at]));
     };
-    return has_time(row) && is_place(x) && is_place(y);
+    return is_place(x) && is_place(y);
   }
 
   size_t clock, x, y;
@@ -150,22 +151,23 @@ class HeaderFinder {
     std::vector<Heading>& headings = header_.headings;
     headings[labels] = Heading("frame");
     header_.parts.resize(headings.size());
-    for (const Cells& row : rows_above()) {
-      const std::string label = squeezed(cell_at(row, labels));
-      for (size_t i = 0; i < headings.size(); ++i) {
-        if (headings[i].column < Column::x) continue;
-        if (label == "individuals") headings[i].owner = {std::string(cell_at(row, i))};
-        if (label == "bodyparts") header_.parts[i] = cell_at(row, i);
-      }
+    const std::vector<Cells> rows = rows_above();
+    const bool of_many = rows.size() > 1 && squeezed(cell_at(rows[1], labels)) != "scorer";
+    for (size_t i = 0; i < headings.size() && !rows.empty(); ++i) {
+      if (headings[i].column < Column::x) continue;
+      header_.parts[i] = cell_at(rows[0], i);
+      if (of_many) headings[i].owner = {std::string(cell_at(rows[1], i))};
     }
   }
 
   // "Player1,,Player2,": each name stands over an x and a y.
-  bool read_pairs(const Cells& row) {
+  bool read_pairs(const Cells& row, size_t width) {
     std::vector<Heading> headings = header_.headings;
     size_t pairs = 0;
     for (size_t i = 0; i < row.size(); ++i) {
-      if (row[i].empty() || headings[i].column || !cell_at(row, i + 1).empty()) continue;
+      if (row[i].empty() || headings[i].column || !cell_at(row, i + 1).empty() || i + 1 >= width) continue;
+      // Then the names may as well stand over the y.
+      if (i > 0 && row[i - 1].empty() && !headings[i - 1].column) return false;
       headings.resize(std::max(headings.size(), i + 2), Heading(""));
       for (const size_t axis : {0, 1}) {
         headings[i + axis].column = axis == 0 ? Column::x : Column::y;
@@ -189,14 +191,18 @@ class HeaderFinder {
     if (place < row.size() && labels != row.end()) read_stacked(static_cast<size_t>(labels - row.begin()));
     const bool has_places = place < row.size() &&
                             (Landmarks(headings).complete || std::ranges::count_if(headings, is_plain) >= 2);
-    if (!has_places && !read_pairs(row)) return false;
+    if (!has_places && (row.size() < 4 || place_of(headings, {Column::time, Column::frame}) == row.size()))
+      return false;
 
     const LineReader::Place under_header = lines_.place();
+    const size_t width = cells_of(lines_.next().value_or(""), header_.delimiter).size();
+    lines_.go_to(under_header);
+    if (!has_places && !read_pairs(row, std::max(width, row.size()))) return false;
     const Cells data = read_to_data();
     lines_.go_to(under_header);
     // Prose has spaces too, and a title may have empty cells.
     const bool doubtful = header_.delimiter == ' ' || !has_places;
-    const bool fits = Landmarks(headings).is_data(data) && (!has_places || data.size() == row.size());
+    const bool fits = Landmarks(headings).has_place(data) && (!has_places || data.size() == row.size());
     if (doubtful && !fits) return false;
     rows_above();
     return true;

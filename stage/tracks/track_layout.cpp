@@ -111,6 +111,8 @@ class LayoutReader {
           mark.owner.size() == 1 && mark.has_word(WordKind::bystander) && marks_.size() > 1;
       if (whole && stands_by && std::ranges::count(layout_.shape.left_out, mark.owner[0]) == 0)
         layout_.shape.left_out.push_back(mark.owner[0]);
+      if (!whole && !has_own_place_ && (mark.at.has(Column::x) || mark.at.has(Column::y)))
+        layout_.shape.left_out.push_back(headings_[std::min(mark.at[Column::x], mark.at[Column::y])].text);
       // "v" may be an animal's name, where "vel" is not.
       const bool measures = header_.parts.empty() && mark.has_word(WordKind::quantity) &&
                             (mark.whole_name().size() > 1 || has_own_place_);
@@ -239,19 +241,18 @@ class LayoutReader {
                    : layout_.animals.size() > 1 ? "wide, with a row for each time and columns for each animal"
                                                 : "one animal a file, since no column is an id";
     std::vector<std::string> columns;
-    const auto list = [&](const Places& places, Column column, Column shown) {
+    const auto list = [&](const Places& places, Column column) {
       if (!places.has(column)) return;
       const std::string& text = headings_[places[column]].text;
       columns.push_back(
-          fmt::format("{} {}", name_of(shown),
+          fmt::format("{} {}", name_of(layout_.shown(column)),
                       text.empty() ? fmt::format("in column {}", places[column] + 1) : quote(text)));
     };
     for (const Column column : {Column::date, layout_.clock, Column::arena, Column::id, Column::visible})
-      list(shared, column, column);
-    list(first, Column::x, layout_.geographic ? Column::longitude : Column::x);
-    list(first, Column::y, layout_.geographic ? Column::latitude : Column::y);
-    for (const Column column : {Column::z, Column::vx, Column::vy, Column::vz, Column::likelihood})
-      list(first, column, column);
+      list(shared, column);
+    for (const Column column :
+         {Column::x, Column::y, Column::z, Column::vx, Column::vy, Column::vz, Column::likelihood})
+      list(first, column);
     const bool more = layout_.animals.size() > 1 || layout_.animals[0].points.size() > 1;
     shape.columns = fmt::format("{}{}", fmt::join(columns, ", "), more ? ", and so on" : "");
   }

@@ -47,6 +47,11 @@ struct TrackLayout {
   char delimiter = ',';
   size_t first_line = 1;
   TrackShape shape;
+
+  Column shown(Column column) const {
+    if (geographic && column == Column::x) return Column::longitude;
+    return geographic && column == Column::y ? Column::latitude : column;
+  }
 };
 
 // Throws BadInput, which names the flag that settles what is ambiguous.

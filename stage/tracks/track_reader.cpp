@@ -46,10 +46,10 @@ class RowReader {
     }
     if (open_bytes > 0) throw BadInput("{}: a quote is never closed", opened_at);
     numbers_.check(lines_.name());
+    drop_a_total();
     if (layout_.unit_is_doubtful && clock_ == Clock::numbers && !looks_like_seconds_) {
-      throw BadInput(
-          "{}: the times are whole numbers in no stated unit; give --time-unit, as in --time-unit ms",
-          lines_.name());
+      throw BadInput("{}: the times are numbers in no stated unit; give --time-unit, as in --time-unit ms",
+                     lines_.name());
     }
   }
 
@@ -65,11 +65,11 @@ class RowReader {
     const auto value = numbers_.read(cell, column >= Column::x, lines_.line());
     if (value && std::abs(*value) <= (column == Column::time ? kLargestTime : kLargestValue)) return *value;
     if (is_gap(cell)) {
-      if (column <= Column::y) last_missing_ = column;
+      if (column <= Column::y) last_missing_ = layout_.shown(column);
       return NAN;
     }
-    throw BadInput("{}: {} is {}, which is {}", lines_.location(), name_of(column), quote(cell),
-                   value ? "too large" : "not a number");
+    throw BadInput("{}: {} is {}, which is {}", lines_.location(), name_of(layout_.shown(column)),
+                   quote(cell), value ? "too large" : "not a number");
   }
 
   double units_a_second(Clock clock) {
@@ -108,8 +108,8 @@ class RowReader {
       const double value = number(layout_.shared, layout_.clock);
       const Clock clock = layout_.counts_frames ? Clock::frames : Clock::numbers;
       if (!std::isnan(value) && clock_ != clock) settle_clock(clock);
-      // With decimals, or counted from 1970.
-      looks_like_seconds_ |= std::abs(value) < 5e9 && (value > 3e8 || value > std::floor(value));
+      // Counted from 1970, or with decimals and below a spreadsheet's count of days.
+      looks_like_seconds_ |= (value > 3e8 && value < 5e9) || (value < 2e4 && value > std::floor(value));
       return value * to_table_units_;
     }
     const bool apart =
@@ -188,6 +188,20 @@ class RowReader {
     const auto [entry, fresh] = ids_.try_emplace(key_, kNoTrail);
     if (fresh) entry->second = new_trail(key_);
     return entry->second;
+  }
+
+  // A spreadsheet's last row of sums would be an animal far from all the others.
+  void drop_a_total() {
+    std::vector<Trail>& trails = harvest_.trails;
+    if (ids_.size() < 2 || lower_case(trails.back().name) != "total" ||
+        table_.rows.end()[-2].id == trails.size() - 1 || trails.back().first != trails.back().last ||
+        table_.rows.back().id != trails.size() - 1) {
+      return;
+    }
+    trails.pop_back();
+    table_.rows.pop_back();
+    if (table_.frames.back().time != table_.rows.back().time) table_.frames.pop_back();
+    ++table_.skipped_rows;
   }
 
   void check_cells() const {

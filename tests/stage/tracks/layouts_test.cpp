@@ -125,6 +125,17 @@ TEST_F(Tracks, ARepeatedRowIsSkippedAndCounted) {
   EXPECT_THAT(run.tracks->table().remarks(), ElementsAre("1 repeated row skipped"));
 }
 
+TEST_F(Tracks, WhatASpreadsheetDoesToAnExportIsNotMisread) {
+  expect_the_control(open("t,id,x,y\n" + rows_of("{t},{id},{x},{y}") + "33,Total,7260,4950\n"));
+  std::string pairs = across("Frame,Time", ",Player{id},");
+  pairs.insert(pairs.size() - 1, ",Remarks");
+  expect_the_control(open(pairs + wide_rows_of("{frame},{t}", ",{x},{y}")));
+  EXPECT_THAT(complaint(",a,,b,,c,t\n1,2,3,4,5,6,0\n"), HasSubstr("--columns"));
+  EXPECT_THAT(complaint("timestamp,lon,lat\n42248.52,15,22\n42249.52,15,23\n"), HasSubstr("--time-unit"));
+  EXPECT_THAT(open("t,x1,y1,x2\n0,1,1,2\n").tracks->table().remarks(),
+              ElementsAre("x2 left out as no animal"));
+}
+
 TEST_F(Tracks, OneAnimalNeedsNoId) {
   const auto steps = steps_of(prepare(example("one-animal.csv")));
   EXPECT_THAT(steps, testing::SizeIs(11));
