@@ -186,6 +186,7 @@ class RowReader {
     if (layout_.shared.has(Column::arena))
       key_ = fmt::format("{}_{}", cells_[layout_.shared[Column::arena]], key_);
     const auto [entry, fresh] = ids_.try_emplace(key_, kNoTrail);
+    last_id_was_new_ = fresh;
     if (fresh) entry->second = new_trail(key_);
     return entry->second;
   }
@@ -193,11 +194,7 @@ class RowReader {
   // A spreadsheet's last row of sums would be an animal far from all the others.
   void drop_a_total() {
     std::vector<Trail>& trails = harvest_.trails;
-    if (ids_.size() < 2 || lower_case(trails.back().name) != "total" ||
-        table_.rows.end()[-2].id == trails.size() - 1 || trails.back().first != trails.back().last ||
-        table_.rows.back().id != trails.size() - 1) {
-      return;
-    }
+    if (ids_.size() < 2 || !last_id_was_new_ || lower_case(trails.back().name) != "total") return;
     trails.pop_back();
     table_.rows.pop_back();
     if (table_.frames.back().time != table_.rows.back().time) table_.frames.pop_back();
@@ -265,6 +262,7 @@ class RowReader {
   std::unordered_map<std::string, BirdId> ids_;
   std::string key_;
   bool saw_an_id_ = false;
+  bool last_id_was_new_ = false;
   std::optional<Column> last_missing_;
 };
 

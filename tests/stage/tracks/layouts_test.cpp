@@ -127,6 +127,7 @@ TEST_F(Tracks, ARepeatedRowIsSkippedAndCounted) {
 
 TEST_F(Tracks, WhatASpreadsheetDoesToAnExportIsNotMisread) {
   expect_the_control(open("t,id,x,y\n" + rows_of("{t},{id},{x},{y}") + "33,Total,7260,4950\n"));
+  EXPECT_EQ(open("t,id,x,y\n0,a,0,0\n0,total,1,1\n1,a,1,0\n0,total,1,1\n").tracks->table().names.size(), 2U);
   std::string pairs = across("Frame,Time", ",Player{id},");
   pairs.insert(pairs.size() - 1, ",Remarks");
   expect_the_control(open(pairs + wide_rows_of("{frame},{t}", ",{x},{y}")));
