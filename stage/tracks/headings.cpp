@@ -174,7 +174,8 @@ WordKind kind_of_word(std::string_view word) {
 }
 
 std::optional<double> units_a_second(std::string_view unit) {
-  return look_up(kUnitsASecond, lower_case(unit));
+  if (unit.starts_with("in ")) unit.remove_prefix(3);
+  return look_up(kUnitsASecond, squeezed(unit));
 }
 
 std::string_view length_unit(std::string_view unit) {

@@ -141,7 +141,8 @@ class HeaderFinder {
     header_.location = "--columns";
     header_.first_line = lines_.line();
     for (const Cells& above : rows_above()) {
-      if (header_.delimiter != ' ' || above.size() == row.size()) adopt_units(header_.headings, above);
+      const bool aligned = header_.delimiter != ' ' || above.size() == row.size();
+      if (aligned && std::ranges::none_of(above, is_number)) adopt_units(header_.headings, above);
     }
     return true;
   }
@@ -188,9 +189,16 @@ class HeaderFinder {
     const auto is_plain = [](const Heading& heading) { return heading.column && heading.rank == 0; };
     const size_t place = place_of(headings, {Column::x, Column::y, Column::longitude, Column::latitude});
     const auto labels = std::ranges::find(row, "coords", squeezed);
-    if (place < row.size() && labels != row.end()) read_stacked(static_cast<size_t>(labels - row.begin()));
-    const bool has_places = place < row.size() &&
-                            (Landmarks(headings).complete || std::ranges::count_if(headings, is_plain) >= 2);
+    if (place < row.size() && labels != row.end() && !Landmarks(headings).complete)
+      read_stacked(static_cast<size_t>(labels - row.begin()));
+    // A title such as "Date, Monday, Latitude, 52.1, Longitude, 0.1" has numbers.
+    const bool plain =
+        std::ranges::count_if(headings, is_plain) >= 2 &&
+        std::ranges::any_of(headings, [&](const Heading& heading) {
+          return is_plain(heading) && (heading.column == Column::x || heading.column == Column::y);
+        });
+    if (!plain && std::ranges::any_of(row, is_number)) return false;
+    const bool has_places = plain || Landmarks(headings).complete;
     if (!has_places && (row.size() < 4 || place_of(headings, {Column::time, Column::frame}) == row.size()))
       return false;
 

@@ -211,5 +211,14 @@ TEST_F(Tracks, ExactlyAHundredTitleLinesLoad) {
   }
 }
 
+TEST_F(Tracks, ATitleIsNeitherAHeaderNorAUnit) {
+  const std::string rows = rows_of("{t},{id},{x},{y},1,2");
+  for (const std::string title :
+       {"Date,2020-01-31,Latitude,52.1,Longitude,0.1\n", "Frames,60,Size X,640,Size Y,480\n"})
+    expect_the_control(open(title + "t (sec.),id,x,y,coords,b\n" += rows));
+  expect_the_control(open("Duration (min),0.1,Arena,2\n" + rows, {.columns = {"t", "id", "x", "y"}}));
+  expect_the_control(open("time (in seconds),id,x,y,a,b\n" + rows));
+}
+
 }  // namespace
 }  // namespace flocksong
