@@ -42,6 +42,7 @@ void cut_into_frames(TrackTable& table) {
 // On a shared clock an animal that is seen twice is mostly seen in frames that follow each other, and a frame
 // that comes hard on another has some of its animals.
 bool keep_their_own_clocks(const TrackTable& table) {
+  if (table.clock == TrackTable::Clock::frames) return false;
   struct Habit {
     size_t last_frame = 0;  // From 1.
     double last_time = 0;
@@ -52,6 +53,7 @@ bool keep_their_own_clocks(const TrackTable& table) {
   std::vector<double> intervals;
   std::vector<double> leads;  // Of the frames that have none of the last one's animals.
   const size_t stride = 1 + table.rows.size() / 100000;
+  std::vector<double> steps;
   size_t seen = 0;
   double last_time = -INFINITY;
   for (size_t frame = 0, counted = 0; frame < table.frames.size(); ++frame) {
@@ -66,13 +68,15 @@ bool keep_their_own_clocks(const TrackTable& table) {
       shares |= in_step;
     }
     if (!shares) leads.push_back(table.frames[frame].time - last_time);
+    if (seen > 0) steps.push_back(table.frames[frame].time - last_time);
     last_time = table.frames[frame].time;
     ++seen;
   }
   const auto tells = [](const Habit& habit) { return habit.intervals >= kFewestTellingIntervals; };
   const auto apart = std::ranges::count_if(
-      habits, [&](const Habit& habit) { return tells(habit) && 5 * habit.in_step <= habit.intervals; });
-  const double usual = median(std::move(intervals)).value_or(0);
+      habits, [&](const Habit& habit) { return tells(habit) && 20 * habit.in_step <= habit.intervals; });
+  const bool ever_in_step = std::ranges::any_of(habits, [](const Habit& habit) { return habit.in_step > 0; });
+  const double usual = median(std::move(ever_in_step ? steps : intervals)).value_or(0);
   const auto strays =
       static_cast<size_t>(std::ranges::count_if(leads, [&](double lead) { return lead < 0.45 * usual; }));
   return 3 * apart > std::ranges::count_if(habits, tells) || (strays > 1 && 50 * strays > seen);

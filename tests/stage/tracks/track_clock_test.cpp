@@ -29,9 +29,9 @@ TEST_F(Tracks, CollarsOfAnyPaceAreInterpolatedButNeverAcrossALongGap) {
 }
 
 TEST_F(Tracks, ASharedClockKeepsItsFramesHoweverManyAnimalsAreMissed) {
-  for (const float seen : {0.9F, 0.5F, 0.35F}) {
+  for (const float seen : {0.9F, 0.5F, 0.35F, 0.15F}) {
     Random random(1);
-    std::string text = "frame,id,x,y\n";
+    std::string text = "t,id,x,y\n";
     for (int row = 0; row < 2000; ++row) {
       if (random.uniform() < seen) text += fmt::format("{},{},{},0\n", row / 8, row % 8, row);
     }
