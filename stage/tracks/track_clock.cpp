@@ -100,6 +100,8 @@ class Interpolator {
     }
     usual_pace_ = median(std::move(paces)).value_or(table.units_a_second);
     step_ = options.step_s ? *options.step_s * table.units_a_second : rounded_to_digits(usual_pace_, 9);
+    if (options.wrap)
+      period_ = glm::dvec3{kStageWidthPx, kStageHeightPx, 1} / (options.scale > 0 ? options.scale : 1);
     if (options.bridge_s) bridge_ = *options.bridge_s * table.units_a_second;
   }
 
@@ -151,9 +153,11 @@ class Interpolator {
     }
   }
 
-  static Row between(const Row& a, const Row& b, double time) {
+  Row between(const Row& a, const Row& b, double time) const {
+    glm::dvec3 moved = b.position - a.position;
+    if (period_) moved -= *period_ * glm::round(moved / *period_);
     const double share = b.time > a.time ? std::clamp((time - a.time) / (b.time - a.time), -1.0, 2.0) : 0;
-    return {time, a.position + (b.position - a.position) * share,
+    return {time, a.position + moved * share,
             glm::mix(a.velocity, b.velocity, static_cast<float>(std::clamp(share, 0.0, 1.0))), a.id};
   }
 
@@ -163,6 +167,7 @@ class Interpolator {
   double usual_pace_;
   double step_;
   std::optional<double> bridge_;
+  std::optional<glm::dvec3> period_;  // On the torus.
 };
 
 double usual_step(const TrackTable& table) {

@@ -71,5 +71,11 @@ TEST_F(Tracks, ALiveRunAtGreatSpeedLeavesOutStepsThatItCouldNotPlay) {
   EXPECT_EQ(steps_of(prepare(example("control-long.csv", {.speed = 100, .real_time = true}))).size(), 3U);
 }
 
+TEST_F(Tracks, AreInterpolatedTheShortWayRoundTheTorus) {
+  EXPECT_NEAR(
+      steps_of(open("t,id,x,y\n0,a,1910,5\n2,a,20,5\n", {.wrap = true, .step_s = 1}))[1].swarm.centroid.x, 5,
+      0.01);
+}
+
 }  // namespace
 }  // namespace flocksong
