@@ -37,6 +37,14 @@ std::vector<Path> tables_in(const Path& folder) {
   return files;
 }
 
+// The tables of `measure -o`, which may well be saved beside the tracks.
+bool is_our_own(LineReader& lines) {
+  const std::string_view header = lines.next().value_or("");
+  const auto has = [&](const char* columns) { return header.find(columns) != std::string_view::npos; };
+  return header.starts_with("t,") &&
+         (has(",count,polarization,") || has(",first,second,x,") || has(",id,flock,x,"));
+}
+
 // A quick first pass, so that too many rows are refused at once and the table is never copied as it grows.
 size_t survey_inputs(std::vector<TrackInput>& inputs, const TrackOptions& options, TrackTable& table) {
   size_t rows = 0;
@@ -44,6 +52,8 @@ size_t survey_inputs(std::vector<TrackInput>& inputs, const TrackOptions& option
   for (TrackInput& input : inputs) {
     LineReader lines = input.open();
     try {
+      if (input.may_be_other && is_our_own(lines))
+        throw NoTable("{}: these are measures, and not tracks", lines.name());
       input.layout = layout_of(find_header(lines, options.columns), options);
     } catch (const NoTable&) {
       if (!input.may_be_other) throw;
@@ -81,6 +91,12 @@ TrackHarvest harvest_of(std::vector<TrackInput> inputs, const TrackOptions& opti
     if (table.length_unit.empty()) table.length_unit = unit;
     if (input.layout->geographic != first.geographic || (!unit.empty() && unit != table.length_unit))
       throw BadInput("{}: its places are not in the unit that {} has", lines.name(), inputs[0].open().name());
+    const auto has_z = [](const TrackLayout& layout) {
+      return layout.animals[0].points[0].at.has(Column::z);
+    };
+    if (has_z(*input.layout) != has_z(first))
+      throw BadInput("{}: either it or {} has a z, and the other has none", lines.name(),
+                     inputs[0].open().name());
     missing = read_track_rows(lines, *input.layout, options, harvest);
     location = lines.location();
   }
@@ -199,9 +215,14 @@ TrackTable table_of(const std::vector<TrackInput>& inputs, TrackOptions options)
 bool holds_tracks(const Path& path) {
   std::error_code missing;
   if (!std::filesystem::is_directory(path, missing)) return has_table_extension(path);
-  const std::filesystem::recursive_directory_iterator entries(
-      path, std::filesystem::directory_options::skip_permission_denied, missing);
-  return !tables_in(path).empty() && std::none_of(begin(entries), end(entries), is_sound_file);
+  if (tables_in(path).empty()) return false;
+  // No farther, since the window waits.
+  std::filesystem::recursive_directory_iterator entry(path, missing);
+  for (size_t seen = 0; !missing && entry != end(entry) && seen < kMostKitFiles;
+       entry.increment(missing), ++seen) {
+    if (is_sound_file(entry->path())) return false;
+  }
+  return true;
 }
 
 TrackTable read_tracks(std::span<const Path> paths, const TrackOptions& options) {

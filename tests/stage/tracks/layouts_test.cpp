@@ -102,6 +102,12 @@ TEST_F(Tracks, AFolderOrSeveralFilesHoldOneAnimalEach) {
                          "nose\";\n\"s\";\"s\";\"cm\";\"cm\";\"cm\";\"cm\";\n",
                          "{t};0;{x};{y};\"-\";\"-\";");
   expect_the_control(prepare({.tracks = files}));
+  measure(prepare({.tracks = files}), std::nullopt, true, scratch.path() / "etho/out.csv",
+          [](double) { return true; });
+  expect_the_control(prepare({.tracks = {scratch.path() / "etho"}}));
+  EXPECT_THAT(
+      complaint_of([&] { prepare({.tracks = {files[0], scratch.write("z.csv", "t,x,y,z\n0,1,1,1\n")}}); }),
+      HasSubstr("has a z"));
   files.emplace_back(scratch.write("far.csv", "t,x (m),y (m)\n0,1,1\n"));
   EXPECT_THAT(complaint_of([&] { prepare({.tracks = files}); }),
               HasSubstr("far.csv: its places are not in the unit"));
