@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "stage/base/median.h"
 #include "stage/base/text.h"
 #include "stage/config/sample_names.h"
 #include "stage/tracks/track_clock.h"
@@ -189,6 +190,20 @@ void sort_rows(TrackTable& table) {
   rows.erase(end, rows.end());
 }
 
+// Several animals whose id was not found are one that leaps about, and soon leaps back.
+bool zigzags(std::span<const Row> rows) {
+  constexpr size_t kAhead = 12;
+  std::vector<double> leaps;
+  std::vector<double> returns;
+  for (size_t at = 0; at + kAhead < std::min<size_t>(rows.size(), 2000); ++at) {
+    const auto away = [&](const Row& row) { return glm::distance(row.position, rows[at].position); };
+    leaps.push_back(away(rows[at + 1]));
+    returns.push_back(away(std::ranges::min(rows.subspan(at + 1, kAhead), {}, away)));
+  }
+  const double back = median(std::move(returns)).value_or(0);
+  return back > 0 && median(std::move(leaps)) > 6 * back;
+}
+
 TrackTable table_of(const std::vector<TrackInput>& inputs, TrackOptions options) {
   TrackHarvest harvest = harvest_of(inputs, options);
   const std::string name = harvest.first_file;
@@ -205,6 +220,7 @@ TrackTable table_of(const std::vector<TrackInput>& inputs, TrackOptions options)
     settle_height(harvest);
     if (harvest.geographic) project(table);
     sort_rows(table);
+    table.may_be_several = table.names.size() == 1 && zigzags(table.rows);
     set_clock(table, options);
   });
   return std::move(table);

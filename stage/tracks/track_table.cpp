@@ -37,6 +37,9 @@ std::vector<std::string> TrackTable::remarks() const {
   count(skipped_stretches, "empty stretch skipped", "empty stretches skipped");
   if (!shape.left_out.empty()) words.push_back(first_few(shape.left_out) + " left out as no animal");
   if (!ignored_files.empty()) words.push_back("no tracks in " + first_few(ignored_files));
+  if (may_be_several)
+    words.emplace_back(
+        "leaping to and fro as several would (if a column is their id, name it with --columns)");
   if (interpolated) words.emplace_back("interpolated to common steps");
   if (guessed_fps) words.push_back(fmt::format("taken to have {} frames a second", units_a_second));
   return words;

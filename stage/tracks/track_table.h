@@ -79,6 +79,7 @@ struct TrackTable {
   size_t repeated_rows = 0;
   size_t unlikely_points = 0;
   bool interpolated = false;
+  bool may_be_several = false;  // Its one animal.
   bool guessed_fps = false;
   size_t skipped_stretches = 0;
 

@@ -226,5 +226,10 @@ TEST_F(Tracks, ATitleIsNeitherAHeaderNorAUnit) {
   expect_the_control(open("time (in seconds),id,x,y,a,b\n" + rows));
 }
 
+TEST_F(Tracks, SeveralAnimalsThatWereTakenForOneAreRemarkedOn) {
+  EXPECT_THAT(open("t,who,x,y\n" + rows_of("{t:.1f}{id},{id},{x},{y}0")).tracks->table().remarks(),
+              ElementsAre(HasSubstr("if a column is their id")));
+}
+
 }  // namespace
 }  // namespace flocksong
