@@ -160,8 +160,11 @@ int play_in_turn(PreparedRun first, LiveOptions options, Window* window, const W
       const int code = play_to_the_end(live, window, ending);
       run = live.take_successor();
       if (!run || code != 0 || stop_was_asked() || ending->window_closed) return code;
-      options = {options.devices,     {}, {}, options.status, {}, true, options.device, {}, 0, {},
-                 live.readout().staff};
+      options = {.devices = options.devices,
+                 .status = options.status,
+                 .window = true,
+                 .device = options.device,
+                 .staff = live.readout().staff};
     }
     ending->succeeded.set_value();
   }

@@ -174,6 +174,8 @@ void Live::follow_show() {
 }
 
 void Live::check_idle() const {
+  if (run_.show || std::getenv("NOTIFY_SOCKET") != nullptr)
+    throw BadInput("other birds need a new run, which would end this piece; start it with --tracks");
   if (!options_.take.empty())
     throw BadInput("other birds need a new run, and this one is being saved as a take");
   if (!recorder_->state().recording.empty())
@@ -186,7 +188,6 @@ Request Live::request_to_follow() const {
   request.seed = run_.setup.sound.seed;
   request.sample_rate = engine_.sample_rate();
   request.tracker = request.silent = false;
-  if (run_.show) return request;
   const Readout now = readout();
   request.source = Request().source;
   request.playing = Preset{.name = now.preset, .patch = now.patch};
@@ -201,6 +202,12 @@ void Live::hand_over(PreparedRun next) {
   next.setup.sound.stems = run_.setup.sound.stems;
   next.setup.sound.layout = run_.setup.sound.layout;
   next.setup.sound.ceiling_db = run_.setup.sound.ceiling_db;
+  // It may have changed while the tracks were read. The swarm's keys are in the next source already.
+  const Patch now = readout().patch;
+  for (size_t id = 0; id < now.values.size(); ++id) {
+    if (parameters()[id].layer != Layer::swarm)
+      Override::of(static_cast<ParamId>(id), now).apply(next.setup.patch);
+  }
   successor_ = std::move(next);
   has_successor_ = true;
   finish(kFadeS);

@@ -60,7 +60,7 @@ class Live {
   // Keeps the old show, and says why, if the new one is bad.
   void reload_show();
 
-  // What is playing, with no birds chosen. Both throw BadInput while a file is written, which would be cut
+  // What is playing, with no birds chosen. Both throw BadInput if a show or a file would be cut
   // short.
   Request request_to_follow() const;
   // Fades out and finishes. The next run is for whoever made this one.

@@ -22,7 +22,7 @@ struct Request {
   std::optional<uint64_t> seed;
   uint64_t fallback_seed = 1;  // If neither `seed` nor a take gives one.
   std::vector<std::string> sets;
-  std::optional<Preset> playing;  // In the source's place, unless that is a show.
+  std::optional<Preset> playing;  // In the source's place.
   std::string sound_preset;
   std::string speakers;
   Path head;

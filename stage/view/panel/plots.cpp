@@ -23,7 +23,9 @@ void Plots::note(const Readout& readout) {
   slices_ = readout.slices;
   constexpr int kPointsASecond = 5;
   const int64_t due = readout.now.samples * kPointsASecond / readout.sample_rate;
-  for (noted_ = std::max<int64_t>(noted_, due - kPoints); noted_ < due; ++noted_) {
+  // The clock starts again with other birds.
+  for (noted_ = std::clamp<int64_t>(noted_, due - static_cast<int64_t>(kPoints), due); noted_ < due;
+       ++noted_) {
     for (Series& series : series_) series.values[noted_ % kPoints] = series.read(readout);
   }
 }
