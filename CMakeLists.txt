@@ -22,7 +22,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffp-contract=off -fno-math-errno -fno-trapping-math)
 # Kernels keep vectors in structs, which Arm's and RISC-V's scalable vectors do not allow.
-add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# A processor with SSSE3 and no SSE4 is too old to be worth a build of each kernel.
+add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
 # Every arm64 has NEON. Highway 1.0 would choose it at run time only where there is AES too, which a Pi 4 lacks.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   add_compile_definitions(HWY_COMPILE_ONLY_STATIC)
@@ -41,10 +42,15 @@ function(flocksong_layer name folders)
   add_library(flocksong_${name} STATIC ${sources})
   target_include_directories(flocksong_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(flocksong_${name} PUBLIC ${ARGN})
-  # The stage's files spend their time in the same library headers, so a layer is compiled as one file.
-  if(folders MATCHES "^stage")
-    set_target_properties(flocksong_${name} PROPERTIES UNITY_BUILD ON)
-  endif()
+  # Files spend their time in the same library headers, so a layer is compiled as one. A kernel includes itself
+  # for each instruction set, and so stands alone, except for the lint, which reads one set.
+  set_target_properties(flocksong_${name} PROPERTIES UNITY_BUILD ON)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} is_kernel REGEX "foreach_target" LIMIT_COUNT 1)
+    if(is_kernel AND NOT CMAKE_UNITY_BUILD)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
 endfunction()
 
 flocksong_layer(core "core;core/search;core/flight" glm::glm PkgConfig::highway TBB::tbb)
@@ -90,6 +96,14 @@ set_target_properties(flocksong PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 
 target_link_libraries(flocksong PRIVATE flocksong_engine)
 target_link_options(flocksong PRIVATE LINKER:--as-needed)
 target_compile_features(flocksong PUBLIC cxx_std_20)
+
+# Half of the compiler's time went to optimizing code that runs once, or once a frame.
+foreach(layer IN ITEMS audio_io base config control devices midi program run show tempo web)
+  target_compile_options(flocksong_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+foreach(layer IN ITEMS engine params sources takes tracks view)
+  target_compile_options(flocksong_${layer} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
 
 # All that is installed.
 add_custom_target(flocksong_products DEPENDS flocksong_program flocksong)

@@ -9,16 +9,18 @@ to_build=(g++ cmake ninja-build pkg-config librtaudio-dev librtmidi-dev libasoun
   libstb-dev libopengl-dev libgl-dev libgl1-mesa-dri libsndfile1-dev libsamplerate0-dev libtomlplusplus-dev
   nlohmann-json3-dev libcsv-dev libcli11-dev libfmt-dev liboscpack-dev libglm-dev libhwy-dev libtbb-dev
   libreaderwriterqueue-dev libsystemd-dev libpulse-dev libx11-dev libflac++-dev libebur128-dev libmysofa-dev
-  libzstd-dev libmicrohttpd-dev libqrencode-dev libsimdjson-dev fonts-inter dpkg-dev file)
+  libzstd-dev libmicrohttpd-dev libqrencode-dev libsimdjson-dev fonts-inter)
 # Either JACK's headers will do, and asking for one would remove the other.
 if [ ! -e /usr/include/jack/jack.h ]; then
   if is_installed libjack0; then to_build+=(libjack-dev); else to_build+=(libjack-jackd2-dev); fi
 fi
 
+to_package=(dpkg-dev file)
+
 # No sound server is among these: scripts/servers unpacks them. Without dbus-x11, Chromium would bring in systemd.
 to_test=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libnanoflann-dev ffmpeg python3-mido
   python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales espeak-ng python3-xlib
-  python3-netcdf4 python3-selenium chromium chromium-driver dbus-x11 python3-opencv python3-pandas zbar-tools)
+  python3-netcdf4 python3-selenium chromium chromium-driver dbus-x11 python3-opencv python3-pandas zbar-tools "${to_package[@]}")
 
 # With --no-remove it stops, and changes nothing, if a package of the user's is in the way.
 apt_install=(apt-get install -y -qq --no-remove --no-install-recommends)
