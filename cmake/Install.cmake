@@ -11,6 +11,7 @@ write_basic_package_version_file(flocksong-config-version.cmake COMPATIBILITY An
 install(FILES ${PROJECT_BINARY_DIR}/flocksong-config-version.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/flocksong)
 
 install(DIRECTORY presets DESTINATION ${CMAKE_INSTALL_DATADIR}/flocksong PATTERN index.txt EXCLUDE)
+install(FILES tests/data/tracks/two-schools.csv tests/data/tracks/wide-deeplabcut.csv DESTINATION ${CMAKE_INSTALL_DATADIR}/flocksong/tracks)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES packaging/flocksong.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

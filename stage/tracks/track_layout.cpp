@@ -206,7 +206,7 @@ class LayoutReader {
       if (followed.empty()) continue;
       TrackLayout::Animal& animal = layout_.animals.emplace_back(TrackLayout::Animal{name});
       for (const Mark& mark : followed) animal.points.push_back(point_of(mark.at));
-      layout_.shape.parts_used = followed.size() > 1 ? "the mean" : followed[0].part;
+      layout_.shape.parts_used = followed.size() > 1 ? kMeanOfParts : followed[0].part;
     }
     if (!layout_.animals.empty()) return;
     if (parts.empty()) throw BadInput("--part: the file has no body parts");
@@ -220,7 +220,8 @@ class LayoutReader {
       shared[Column::time] = std::exchange(shared[Column::date], Places::kAbsent);
     need(shared.has(Column::frame) || shared.has(Column::time), "a frame or a time");
     if (!layout_.geographic) shared[Column::visible] = Places::kAbsent;
-    layout_.clock = shared.has(Column::time) ? Column::time : Column::frame;
+    const bool by_frames = shared.has(Column::frame) && units_a_second(options_.time_unit) == 0;
+    layout_.clock = shared.has(Column::time) && !by_frames ? Column::time : Column::frame;
     const Heading& clock = headings_[shared[layout_.clock]];
     layout_.time_unit = options_.time_unit.empty() ? clock.unit : options_.time_unit;
     layout_.unit_is_doubtful = layout_.time_unit.empty() && layout_.clock == Column::time &&
@@ -228,6 +229,7 @@ class LayoutReader {
                                 (shared.has(Column::date) && !layout_.plain));
     layout_.units_a_second = layout_.time_unit.empty() ? 1 : units_a_second(layout_.time_unit).value_or(NAN);
     layout_.counts_frames = layout_.clock == Column::frame || layout_.units_a_second == 0;
+    layout_.shape.ignores_fps = options_.fps > 0 && !layout_.counts_frames && shared.has(Column::frame);
     if (layout_.counts_frames) layout_.units_a_second = options_.fps > 0 ? options_.fps : header_.fps;
   }
 

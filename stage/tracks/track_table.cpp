@@ -34,6 +34,9 @@ std::vector<std::string> TrackTable::remarks() const {
   count(skipped_rows, "incomplete row skipped", "incomplete rows skipped");
   count(repeated_rows, "repeated row skipped", "repeated rows skipped");
   count(unlikely_points, "point of low likelihood skipped", "points of low likelihood skipped");
+  if (unlikely_points > 0 && shape.parts_used == kMeanOfParts)
+    words.back() += " (the mean jumps at each; --part follows one part)";
+  if (shape.ignores_fps) words.emplace_back("timed by its own times (--time-unit frames would use --fps)");
   count(skipped_stretches, "empty stretch skipped", "empty stretches skipped");
   if (!shape.left_out.empty()) words.push_back(first_few(shape.left_out) + " left out as no animal");
   if (!ignored_files.empty()) words.push_back("no tracks in " + first_few(ignored_files));

@@ -35,6 +35,8 @@ struct TrackOptions {
   bool guess = false;  // The frame rate and the speed, where there is nobody to ask.
 };
 
+constexpr std::string_view kMeanOfParts = "the mean";
+
 // What was made of a file's columns, in words.
 struct TrackShape {
   std::string layout;
@@ -42,6 +44,7 @@ struct TrackShape {
   std::vector<std::string> parts;  // That --part can choose.
   std::string parts_used;
   std::vector<std::string> left_out;
+  bool ignores_fps = false;
 };
 
 struct TrackTable {

@@ -81,6 +81,7 @@ TEST_F(Tracks, AFolderOrSeveralFilesHoldOneAnimalEach) {
   const auto write_all = [&](const std::string& folder, const std::string& header, const std::string& cells) {
     std::filesystem::create_directory(scratch.path() / folder);
     std::vector<Path> files;
+    files.reserve(6);
     for (int id = 0; id < 6; ++id)
       files.emplace_back(
           scratch.write(fmt::format("{}/fish{}.csv", folder, id), header + rows_of(cells, id, id + 1)));
@@ -229,6 +230,13 @@ TEST_F(Tracks, ATitleIsNeitherAHeaderNorAUnit) {
 TEST_F(Tracks, SeveralAnimalsThatWereTakenForOneAreRemarkedOn) {
   EXPECT_THAT(open("t,who,x,y\n" + rows_of("{t:.1f}{id},{id},{x},{y}0")).tracks->table().remarks(),
               ElementsAre(HasSubstr("if a column is their id")));
+}
+
+TEST_F(Tracks, RoundedTimesCanGiveWayToFrames) {
+  const std::string text = "frame,time,id,x,y\n" + rows_of("{frame},{frame},{id},{x},{y}");
+  EXPECT_THAT(open(text, {.fps = 10}).tracks->table().remarks(),
+              ElementsAre(HasSubstr("--time-unit frames")));
+  expect_the_control(open(text, {.fps = 10, .time_unit = "frames"}));
 }
 
 }  // namespace
