@@ -76,5 +76,6 @@ def test_tables_of_gps_tracks_have_dates_and_degrees_and_leave_a_gap_blank(rig):
     assert np.allclose(swarm.diameter, 55.6, atol=0.05) and np.allclose(swarm.vx, 1.11, atol=0.005)
     (rig.folder / "gap.csv").write_text("t,x,y\n0,1,1\n1,NA,NA\n2,2,1\n")
     swarm = tables(rig, "gap.csv")[0]
-    assert list(swarm["count"]) == [1, 0, 1] and list(swarm.x.isna()) == list(swarm.speed.isna()) == [False, True, False]
+    assert list(swarm["count"]) == [1, 0, 1] and list(swarm.x.isna()) == [False, True, False]
+    assert swarm.speed.isna().all()
     assert "overwritten" in refusal(rig, "measure", "--tracks", "x-birds.csv", "--birds", "-o", "x.csv")

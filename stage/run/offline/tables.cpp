@@ -73,17 +73,20 @@ std::string Tables::velocity_cells(Vec3 velocity) const {
   return cells;
 }
 
-std::string Tables::measure_cells(const Measures& m) const {
-  std::string cells = fmt::format("{}{},{}", place_cells(m.centroid), velocity_cells(m.velocity), m.count);
-  for (const double value :
-       std::initializer_list<double>{m.polarization, m.diameter / scale_, m.elongation,
-                                     m.speed / scale_ / speed_, m.turning / speed_, m.density, m.folding})
-    cells += number_cell(value);
-  if (tracks_ == nullptr) cells += number_cell(m.fear) + number_cell(m.braking) + number_cell(m.bank);
-  if (m.count > 0) return cells;
-  // No animals have no place and no order, and a 0 would be averaged in.
-  const auto count_at = std::ranges::count(place_cells({}) + velocity_cells({}), ',');
-  return std::string(count_at, ',') + ",0" + std::string(std::ranges::count(cells, ',') - count_at - 1, ',');
+// No animals have no place, and those with no velocity have no order. A 0 would be averaged in.
+std::string Tables::measure_cells(const Measures& m, bool moves) const {
+  const auto known = [](bool is_known, const std::string& cells) {
+    return is_known ? cells : std::string(std::ranges::count(cells, ','), ',');
+  };
+  const bool any = m.count > 0;
+  moves &= any;
+  return known(any, place_cells(m.centroid)) + known(moves, velocity_cells(m.velocity)) +
+         fmt::format(",{}", m.count) + known(moves, number_cell(m.polarization)) +
+         known(any, number_cell(m.diameter / scale_) + number_cell(m.elongation)) +
+         known(moves, number_cell(m.speed / scale_ / speed_) + number_cell(m.turning / speed_)) +
+         known(any, number_cell(m.density) + number_cell(m.folding)) +
+         (tracks_ == nullptr ? known(any, number_cell(m.fear) + number_cell(m.braking) + number_cell(m.bank))
+                             : "");
 }
 
 std::string Tables::name_cell(BirdId id) const {
@@ -94,13 +97,14 @@ std::string Tables::name_cell(BirdId id) const {
 
 void Tables::write(const Observation& step) {
   const std::string now = time_cells(step, step.time_s);
+  const bool moves = tracks_ == nullptr || std::ranges::any_of(run_.source->birds(), &Bird::has_velocity);
   auto table = tables_.begin();
-  table++->stream << fmt::format("{}{},{},{},{}\n", now, measure_cells(step.swarm),
+  table++->stream << fmt::format("{}{},{},{},{}\n", now, measure_cells(step.swarm, moves),
                                  std::ranges::count(step.flocks, FlockState::established, &Flock::state),
                                  step.encounter_count, step.saturated ? "TRUE" : "FALSE");
   for (const Flock& flock : step.flocks) {
     table->stream << fmt::format("{},{},{}{}{}{}\n", now, flock.id, name_of(flock.state),
-                                 measure_cells(flock.measures), flock_cell(flock.split_from),
+                                 measure_cells(flock.measures, moves), flock_cell(flock.split_from),
                                  flock_cell(flock.merged_into));
   }
   ++table;

@@ -30,7 +30,7 @@ class Tables {
   std::string time_cells(const Observation& step, double played_s) const;
   std::string place_cells(Vec3 position) const;
   std::string velocity_cells(Vec3 velocity) const;
-  std::string measure_cells(const Measures& measures) const;
+  std::string measure_cells(const Measures& measures, bool moves) const;
   std::string name_cell(BirdId id) const;
 
   const PreparedRun& run_;
