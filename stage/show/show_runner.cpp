@@ -49,6 +49,13 @@ void ShowRunner::morph_to_scene(float seconds) {
 }
 
 void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
+  // A tempo that was tapped or typed is the band's, and no longer the scene's to give back.
+  const ParamId tempo = parameter_id("tempo.bpm");
+  if (!scrub_ && owed_.contains(tempo) && !score_.changes().contains(tempo) &&
+      !conductor_.morphing_from(tempo) &&
+      conductor_.patch().values[tempo] != as_played(this->scene()).patch.values[tempo]) {
+    owed_[tempo] = conductor_.patch().values[tempo];
+  }
   // The scene that ends has given back what it did not set itself, unless it was left in mid-morph.
   if (!scrub_ && scene != current_)
     std::erase_if(owed_, [&](const auto& owed) {

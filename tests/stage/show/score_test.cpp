@@ -122,5 +122,15 @@ TEST_F(Scores, ArePackedWithTheFilesThatTheyName) {
   }
 }
 
+TEST_F(Shows, ATappedTempoOutlastsTheSceneThatSetOne) {
+  start(
+      "[[scene]]\npreset = 'dusk'\nlength = 5\ntempo.bpm = 88\n[[scene]]\npreset = 'glass'\nlength "
+      "= 60\nmorph = 1\n");
+  run(2);
+  controls->conductor.obey(SetParameter{parameter_id("tempo.bpm"), 99});
+  run(8);
+  EXPECT_EQ(value("tempo.bpm"), 99);
+}
+
 }  // namespace
 }  // namespace flocksong
