@@ -29,7 +29,8 @@ Verdict verdict_on(const Readout& r, bool wants_device, bool unsaved) {
   if (r.patch["staff.mute"] != 0) return {quiet, "Muted", "It stays silent until you press Mute again."};
   if (r.patch["master.speaker_test"] != 0)
     return {quiet, "Testing the speakers",
-            fmt::format("Now: {}. Press Speaker test again to end it.", r.tested_speaker)};
+            (r.tested_speaker.empty() ? "" : fmt::format("Now: {}. ", r.tested_speaker)) +
+                "Press Speaker test again to end it."};
   if (r.patch["master.level"] <= kHardlyHeardDb)
     return {quiet, "Turned down at the computer",
             "Unless this part of the piece is meant to be silent, turn the computer off and on again."};
