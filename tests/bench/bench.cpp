@@ -1,5 +1,6 @@
 // The product's own code, at the sizes that docs/performance.md names. compare.py sets it beside the peers.
 #include <benchmark/benchmark.h>
+#include <hwy/targets.h>
 #include <malloc.h>
 
 #include <nanoflann.hpp>
@@ -11,6 +12,7 @@
 #include "core/workers.h"
 #include "stage/run/offline/render.h"
 #include "stage/run/prepared_run.h"
+#include "stage/samples/sample_file.h"
 #include "stage/sources/fed_source.h"
 #include "stage/takes/take_scout.h"
 #include "stage/tracks/track_file_source.h"
@@ -42,6 +44,17 @@ Cue full_cue(FlockId first, int flocks) {
   return cue;
 }
 
+template <class Next>
+void write_sound(const Path& path, int seconds, Next next) {
+  SoundFile file(path, path, SoundFile::Format::float_wav, kRate, 1);
+  Block block;
+  for (int64_t at = 0; at < int64_t{seconds} * kRate; at += kBlockSize) {
+    for (float& sample : block) sample = next();
+    file.write({&block, 1});
+  }
+  file.close();
+}
+
 // As the peers' grains do, each lasts 50 ms, so the cost of starting them is counted.
 void grains(benchmark::State& state) {
   const FlushDenormals flush;
@@ -71,6 +84,37 @@ void grains(benchmark::State& state) {
   state.counters["ns"] = each(modes / static_cast<double>(state.iterations()) * kBlockSize);
 }
 BENCHMARK(grains);
+
+// As GrainBuf's are: 50 ms each, from anywhere in a second of noise, between an octave down and an octave up.
+void sampled_grains(benchmark::State& state) {
+  const FlushDenormals flush;
+  const Scratch scratch;
+  Random random(1);
+  write_sound(scratch.path() / "noise.wav", 1, [&] { return random.between(-0.5F, 0.5F); });
+  const SharedSample sample = read_sample((scratch.path() / "noise.wav").string());
+  const Panner panner(Layout::of(2));
+  SampledGrains pool;
+  Bus speakers(2);
+  for (SampleTime now; state.KeepRunning(); now += kBlockTime) {
+    while (pool.sounding() < 250) {
+      pool.schedule({.at = now + SampleTime{static_cast<int64_t>(random.below(kBlockSize))},
+                     .sample = sample,
+                     .recording = &*sample->recording,
+                     .excerpt = {.position = random.between(1000, 40000),
+                                 .step = std::exp2(random.between(-1, 1)),
+                                 .length = kRate / 20,
+                                 .attack = kRate / 40,
+                                 .release = kRate / 40},
+                     .placement = panner.placement(random.uniform(), 0)});
+    }
+    Block send{};
+    clear(speakers);
+    pool.render(now, speakers, send);
+  }
+  // A grain's first and last blocks are only partly its own.
+  state.counters["ns"] = each(250.0 * kBlockSize * (kRate / 20.0) / (kRate / 20.0 + kBlockSize));
+}
+BENCHMARK(sampled_grains);
 
 // The whole ensemble: voices, shaping, panning, reverb and limiter.
 void drones(benchmark::State& state) {
@@ -178,6 +222,7 @@ void step(benchmark::State& state) { step_of(state, "sky.flight=steered"); }
 void step_banked(benchmark::State& state) { step_of(state, "sky.flight=banked"); }
 BENCHMARK(step_banked)->Args({20000, 1})->Iterations(150)->UseRealTime();
 BENCHMARK(step)->Args({10000, 1})->Args({20000, 1})->Args({20000, 2})->Iterations(150)->UseRealTime();
+BENCHMARK(step_banked)->Args({100000, 2})->Iterations(60)->UseRealTime();
 BENCHMARK(step)->Args({100000, 1})->Iterations(60)->UseRealTime();
 
 // 100,000 birds at one point, on a line, in a ball with far stragglers and filling the torus, at the largest
@@ -221,10 +266,11 @@ double thread_seconds() {
 }
 
 // New flocks every second keep all 24 voices sounding, and long grains keep their pool full.
-void time_callbacks(benchmark::State& state, const std::string& sample, const std::string& speakers = "8") {
-  const PreparedRun run = prepare({.sets = {"drone.voices=16", "drone.release=20", "drone.timbre=strings",
-                                            "grain.density=300", "grain.decay=4"},
-                                   .speakers = speakers});
+void time_callbacks(benchmark::State& state, const std::string& sample, const std::string& speakers = "8",
+                    std::vector<std::string> sets = {}) {
+  sets.insert(sets.end(), {"drone.voices=16", "drone.release=20", "drone.timbre=strings", "grain.density=300",
+                           "grain.decay=4"});
+  const PreparedRun run = prepare({.sets = sets, .speakers = speakers});
   Player player(run.setup, {.journal = true, .tape = true});
   for (const SampleRole role : kEachRole)
     player.controls.push(SampleMix{role, nullptr, run.samples->load(sample)});
@@ -294,18 +340,21 @@ BENCHMARK(seek)->Iterations(1);
 
 // A sustained tone, so that every slice is long, and at a higher rate than the built-in ones, which costs
 // more.
-void callback_sampled(benchmark::State& state) {
+void time_sampled(benchmark::State& state, const std::string& speakers,
+                  const std::vector<std::string>& sets) {
   const Scratch scratch;
   const Path path = scratch.path() / "tone.wav";
-  SoundFile file(path, path, SoundFile::Format::float_wav, kRate, 1);
-  Block block;
-  for (int64_t at = 0; at < int64_t{60} * kRate;) {
-    for (float& sample : block) sample = static_cast<float>(at++ % 232) / 232 - 0.5F;
-    file.write({&block, 1});
-  }
-  file.close();
-  time_callbacks(state, path);
+  write_sound(path, 60, [at = 0]() mutable { return static_cast<float>(at++ % 232) / 232 - 0.5F; });
+  time_callbacks(state, path, speakers, sets);
 }
+void callback_sampled(benchmark::State& state) { time_sampled(state, "8", {}); }
+// Each voice and grain is synthesized as well as sampled, through every effect, and on headphones.
+void callback_everything(benchmark::State& state) {
+  time_sampled(state, "binaural",
+               {"drone.sample_blend=0.5", "grain.sample_blend=0.5", "drone.slices=1", "wings.tone=0.5",
+                "echo.level=-6", "drive.amount=0.5", "filter.high_cut=8000", "filter.low_cut=60"});
+}
+BENCHMARK(callback_everything)->Iterations(30000);
 BENCHMARK(callback_sampled)->Iterations(30000);
 
 // Animals, frames, and the form: long, wide, or a file an animal.
@@ -362,4 +411,11 @@ BENCHMARK(tracked_step)->DenseRange(0, 3)->Iterations(4);
 }  // namespace
 }  // namespace flocksong
 
-BENCHMARK_MAIN();
+// With --no-avx512 it runs as on most laptops. Highway 1.0 forgets DisableTargets when it is next asked what
+// there is.
+int main(int count, char** words) {
+  benchmark::Initialize(&count, words);
+  if (count > 1 && words[1] == std::string_view("--no-avx512"))
+    hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~int64_t{HWY_AVX2 - 1});
+  benchmark::RunSpecifiedBenchmarks();
+}

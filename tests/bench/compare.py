@@ -30,34 +30,43 @@ def cpu_ns(command: list[str], output: Path, sounds: bool) -> float:
     return 1e9 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
-def ours(pattern: str) -> dict[str, float]:
+def ours(pattern: str, flags: list[str]) -> dict[str, float]:
     """Each case's counters, as "case counter"."""
-    command = [sys.argv[1], f"--benchmark_filter={pattern}", "--benchmark_format=json"]
+    command = [sys.argv[1], *flags, f"--benchmark_filter={pattern}", "--benchmark_format=json"]
     cases = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["benchmarks"]
     return {case["name"].split("/iterations")[0] + " " + counter: case[counter]
             for case in cases for counter in COUNTERS if counter in case}
 
 
-def one_round() -> dict[str, float]:
-    figures = ours("^(grains|drones)")
+def peers() -> dict[str, float]:
+    figures = {"sample ns": 1e9 / 48000, "frame ns": 1e9 / 60 / 100000, "one": 1}
     with tempfile.TemporaryDirectory() as name:
-        for peer, command in (("scsynth", supercollider.command), ("Csound", csound)):
-            idle, grains, drones = (cpu_ns(command(work, SECONDS, Path(name)), Path(name, "out.wav"), work > 0)
-                                    for work in range(3))
-            figures[f"{peer} grains ns"] = (grains - idle) / SAMPLES / 1000
-            figures[f"{peer} drones ns"] = (drones - idle) / SAMPLES
-    return figures | ours("^(nearest|step|render|callback)") | {"sample ns": 1e9 / 48000, "one": 1}
+        for peer, command, works in (("scsynth", supercollider.command, 4), ("Csound", csound, 3)):
+            idle, *busy = (cpu_ns(command(work, SECONDS, Path(name)), Path(name, "out.wav"), work > 0)
+                           for work in range(works))
+            for (work, count), spent in zip((("grains", 1000), ("drones", 1), ("sampled", 1000)), busy):
+                figures[f"{peer} {work} ns"] = (spent - idle) / SAMPLES / count
+    return figures
+
+
+def one_round() -> list[dict[str, float]]:
+    """With AVX-512 turned off, and with all that the processor has."""
+    theirs = peers()
+    return [theirs | ours("^(grains|sampled|drones|nearest|step|render|callback)", flags)
+            for flags in (["--no-avx512"], list[str]())]
 
 
 # What is measured, the figure above the line and the one below it, and the least and most that meet the mark.
 MARKS = [
-    ("Grains against scsynth's GrainSin", "scsynth grains ns", "grains ns", 15, None),
+    ("Grains against scsynth's GrainSin", "scsynth grains ns", "grains ns", 18, None),
     ("Grains against Csound's grain3", "Csound grains ns", "grains ns", 5, None),
-    ("Drones against scsynth's SinOsc and FreeVerb2", "scsynth drones ns", "drones ns", 4, None),
-    ("Drones against Csound's adsynt2 and reverbsc", "Csound drones ns", "drones ns", 2.5, None),
+    ("Drones against scsynth's SinOsc and FreeVerb2", "scsynth drones ns", "drones ns", 5, None),
+    ("Drones against Csound's adsynt2 and reverbsc", "Csound drones ns", "drones ns", 3, None),
     ("Seven nearest against nanoflann", "nearest_nanoflann ns", "nearest_ours ns", 5, None),
     ("A whole step against nanoflann's search", "nearest_nanoflann ns", "step/20000/1 ns", 2, None),
-    ("A banked step over a steered one", "step_banked/20000/1 ns", "step/20000/1 ns", None, 1),
+    ("A banked step against the same", "nearest_nanoflann ns", "step_banked/20000/1 ns", 3, None),
+    ("Sampled grains against scsynth's GrainBuf", "scsynth sampled ns", "sampled_grains ns", 4, None),
+    ("100,000 banked birds on two threads, against 60 Hz", "frame ns", "step_banked/100000/2 ns", 1, None),
     ("Two threads against one", "step/20000/1 ns", "step/20000/2 ns", 1.6, None),
     ("Cost a bird, 100,000 over 10,000", "step/100000/1 ns", "step/10000/1 ns", None, 1.5),
     ("Bytes a bird", "step/100000/1 bytes", "one", None, 1000),
@@ -65,16 +74,20 @@ MARKS = [
     ("Callback's share of its deadline, 99.9th percentile", "callback share", "one", None, 0.25),
     ("The same, with samples", "callback_sampled share", "one", None, 0.25),
     ("The same, synthesized, on headphones", "callback_binaural share", "one", None, 0.25),
+    ("The same, with everything on", "callback_everything share", "one", None, 0.25),
 ]
 
 rounds = [one_round() for _ in range(int(sys.argv[2]))]
-for name in rounds[0]:
-    print(f"{name:28}{median(figures[name] for figures in rounds):14.3f}")
-for name, value in ours("^(bad_case|load_tracks|tracked_step|seek)").items():
-    print(f"{name:28}{value:14.3g}")
-print()
+columns = list(zip(*rounds))
+for name in rounds[0][0]:
+    print(f"{name:32}", *(f"{median(figures[name] for figures in column):14.3f}" for column in columns))
+for name, value in ours("^(bad_case|load_tracks|tracked_step|seek)", ["--no-avx512"]).items():
+    print(f"{name:32}{value:15.3g}")
+print(f"\n{'':54}{'Mark':>6}{'Without AVX-512':>32}{'With all there is':>32}")
 for what, above, below, least, most in MARKS:
-    ratios = sorted(figures[above] / figures[below] for figures in rounds)
-    met = median(ratios) >= least if least else median(ratios) <= (most or 0)
-    print(f"{what:54}{median(ratios):8.2f}  ({ratios[0]:.2f} to {ratios[-1]:.2f})  mark {least or most}",
-          "" if met else "MISSED")
+    cells = []
+    for column in columns:
+        ratios = sorted(figures[above] / figures[below] for figures in column)
+        met = median(ratios) >= least if least else median(ratios) <= (most or 0)
+        cells.append(f"{'' if met else 'MISSED '}{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})".rjust(32))
+    print(f"{what:54}{least or most:6}", *cells, sep="")

@@ -3,6 +3,9 @@
 import struct
 from pathlib import Path
 
+import numpy
+import soundfile
+
 CONTROL, AUDIO = 1, 2
 Wire = tuple[int, int]
 
@@ -44,6 +47,15 @@ def grains(graph: Graph) -> list[Wire]:
     return [graph.add("MulAdd", side, 0.005, 0) for side in stereo(cloud)]
 
 
+def sampled(graph: Graph) -> list[Wire]:
+    """As many grains, read with cubic interpolation from buffer 0, between an octave down and an octave up."""
+    rate = graph.add("LinExp", graph.add("WhiteNoise"), -1, 1, 0.5, 2)
+    place = graph.add("MulAdd", graph.add("WhiteNoise"), 0.4, 0.42)
+    trigger = graph.add("Impulse", 20000, 0)
+    cloud = graph.add("GrainBuf", trigger, 0.05, 0, rate, place, 4, graph.add("WhiteNoise"), -1, 2048, outputs=2)
+    return [graph.add("MulAdd", side, 0.005, 0) for side in stereo(cloud)]
+
+
 def drones(graph: Graph) -> list[Wire]:
     """16 voices of 32 partials, whose pitches and levels move at the control rate."""
     mix = silence(graph)
@@ -70,12 +82,14 @@ def osc_string(text: str) -> bytes:
 
 
 def command(work: int, seconds: int, folder: Path) -> list[str]:
-    """Writes the score for silence (0), grains (1) or drones (2), and gives the command that renders it."""
+    """Writes the score for silence (0), grains (1), drones (2) or sampled grains (3), and gives its command."""
     graph = Graph()
-    graph.add("Out", 0, *[silence, grains, drones][work](graph), outputs=0)
+    graph.add("Out", 0, *[silence, grains, drones, sampled][work](graph), outputs=0)
     (folder / "work.scsyndef").write_bytes(graph.file())
+    soundfile.write(folder / "noise.wav", numpy.random.default_rng(1).uniform(-0.5, 0.5, 48000), 48000)
     (folder / "score.osc").write_bytes(
-        timed(0, "/d_load", "s", osc_string(str(folder / "work.scsyndef")))
+        timed(0, "/b_allocRead", "is", bytes(4) + osc_string(str(folder / "noise.wav")))
+        + timed(0, "/d_load", "s", osc_string(str(folder / "work.scsyndef")))
         + timed(0, "/s_new", "si", osc_string("work") + struct.pack(">i", 1))
         + timed(seconds, "/n_free", "i", struct.pack(">i", 1)))
     return ["scsynth", "-N", str(folder / "score.osc"), "_", str(folder / "out.wav"), "48000", "WAV", "float",
