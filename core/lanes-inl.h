@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+
 HWY_BEFORE_NAMESPACE();
 namespace flocksong::HWY_NAMESPACE {
 
@@ -29,6 +31,12 @@ HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, kFloats, to);
 HWY_INLINE Floats count_from(float first) { return hn::Iota(kFloats, 0) + all(first); }
 HWY_INLINE Floats clamp(Floats value, float low, float high) {
   return hn::Min(hn::Max(value, all(low)), all(high));
+}
+
+HWY_INLINE uint32_t bits_of(Flags flags) {
+  std::array<uint8_t, 8> bytes{};
+  hn::StoreMaskBits(kFloats, flags, bytes.data());
+  return bytes[0] | uint32_t{bytes[1]} << 8U;
 }
 
 // Lane k is the sum of all the lanes of the k-th vector from `rows.next()`. It takes far fewer shuffles than

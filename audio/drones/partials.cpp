@@ -1,5 +1,7 @@
 #include "audio/drones/partials.h"
 
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "audio/drones/partials.cpp"
 #include <hwy/foreach_target.h>
@@ -12,21 +14,30 @@ namespace {
 
 constexpr hn::RebindToSigned<FloatTag> kSigned;
 
-// The sine of a phase, to about -104 dB.
+// The sine of a phase, to about -130 dB.
 HWY_INLINE Floats sine(Indices phase) {
   const Floats x = hn::ConvertTo(kFloats, hn::BitCast(kSigned, phase)) * all(0x1p-31F);
   const Floats xx = x * x;
-  Floats sum = hn::MulAdd(xx, all(0.064026142F), all(-0.58185935F));
-  sum = hn::MulAdd(xx, sum, all(2.5427129F));
-  sum = hn::MulAdd(xx, sum, all(-5.1664018F));
-  return hn::MulAdd(xx, sum, all(3.1415279F)) * x;
+  Floats sum = hn::MulAdd(xx, all(-0.00599063002F), all(0.0804760009F));
+  sum = hn::MulAdd(xx, sum, all(-0.598278761F));
+  sum = hn::MulAdd(xx, sum, all(2.54987931F));
+  sum = hn::MulAdd(xx, sum, all(-5.1676774F));
+  return hn::MulAdd(xx, sum, all(3.14159131F)) * x;
 }
 
+struct Pace {
+  PerPartial<uint32_t> increment;  // For a sample.
+  PerPartial<float> twice_cosine;  // Of the turn from one vector of samples to the next.
+};
+
 // Here the lanes are partials.
-HWY_INLINE void update(Partials& p, const PartialsStep& step, PerPartial<uint32_t>& increment) {
+HWY_INLINE void update(Partials& p, const PartialsStep& step, Pace& pace) {
   for (uint32_t k = 0; k < kPartials; k += kLanes) {
     const Floats turns = hn::Min(load(&p.ratio[k]) * all(step.turns_per_sample), all(0.49F));
-    hn::StoreU(hn::BitCast(kIndices, hn::ConvertTo(kSigned, turns * all(0x1p32F))), kIndices, &increment[k]);
+    const Indices increment = hn::BitCast(kIndices, hn::ConvertTo(kSigned, turns * all(0x1p32F)));
+    hn::StoreU(increment, kIndices, &pace.increment[k]);
+    const Indices turn = hn::ShiftLeft<std::countr_zero(kLanes)>(increment);
+    store(all(2) * sine(turn + hn::Set(kIndices, 1U << 30U)), &pace.twice_cosine[k]);
 
     const Indices bits = next_noise(hn::LoadU(kIndices, &p.noise_state[k]));
     hn::StoreU(bits, kIndices, &p.noise_state[k]);
@@ -42,42 +53,68 @@ HWY_INLINE void update(Partials& p, const PartialsStep& step, PerPartial<uint32_
   }
 }
 
-// Here the lanes are time, so nothing is summed across them.
-void render_partials(Partials& p, const PartialsStep& step, std::span<Block> groups) {
-  constexpr uint32_t kVectors = std::min<uint32_t>(4, kBlockSize / kLanes);
-  const PerPartial<float> before = p.amplitude;
-  PerPartial<uint32_t> increment;
-  update(p, step, increment);
+constexpr uint32_t kVectors = std::min<uint32_t>(8, kBlockSize / kLanes);
 
-  for (int group = 0; group < std::ssize(groups); ++group) {
-    std::array<int, kPartials> members;
-    size_t count = 0;
-    for (int k = 0; k < kPartials; ++k) {
-      members[count] = k;
-      count += (groups.size() == kSides ? side_of(k) : group_of(k)) == group &&
-                       (before[k] != 0 || p.amplitude[k] != 0)
-                   ? 1
-                   : 0;
+// Here the lanes are time, so nothing is summed across them. Only the middle two vectors are worked out as
+// sines. Each other follows from the two before it, outward, in too few steps for an error to grow.
+HWY_INLINE void add_partial(const Partials& p, const Pace& pace, int k, float before, uint32_t start,
+                            Floats (&sums)[kVectors]) {
+  constexpr uint32_t kMiddle = kVectors / 2;
+  const uint32_t first = start + kMiddle * kLanes;
+  const Indices increment = hn::Set(kIndices, pace.increment[k]);
+  const Indices phase =
+      hn::Set(kIndices, p.phase[k]) + (hn::Iota(kIndices, 0) + hn::Set(kIndices, first)) * increment;
+  const Floats late = sine(phase);
+  const Floats early = sine(phase - hn::ShiftLeft<std::countr_zero(kLanes)>(increment));
+  const Floats twice_cosine = all(pace.twice_cosine[k]);
+  const Floats rise = all(p.amplitude[k]) - all(before);
+  const Floats gain =
+      hn::MulAdd(count_from(static_cast<float>(first + 1)) * all(1.0F / kBlockSize), rise, all(before));
+  const Floats gain_step = rise * all(static_cast<float>(kLanes) / kBlockSize);
+  const auto run = [&](Floats last, Floats now, Floats level, int at, int way) HWY_ATTR {
+    for (uint32_t v = 0; v < kMiddle; ++v, at += way) {
+      sums[at] = hn::MulAdd(now, level, sums[at]);
+      const Floats next = hn::MulSub(twice_cosine, now, last);
+      last = now;
+      now = next;
+      level = way > 0 ? level + gain_step : level - gain_step;
     }
+  };
+  run(early, late, gain, kMiddle, 1);
+  run(late, early, gain - gain_step, kMiddle - 1, -1);
+}
+
+// A bit for each partial of each group.
+template <class GroupOf>
+constexpr std::array<uint32_t, kGroups> members_by(GroupOf group) {
+  std::array<uint32_t, kGroups> members{};
+  for (int k = 0; k < kPartials; ++k) members[group(k)] |= 1U << k;
+  return members;
+}
+
+void render_partials(Partials& p, const PartialsStep& step, std::span<Block> groups) {
+  static constexpr auto kOfSides = members_by(side_of);
+  static constexpr auto kOfGroups = members_by(group_of);
+  const PerPartial<float> before = p.amplitude;
+  Pace pace;
+  update(p, step, pace);
+  uint32_t sounding = 0;
+  for (uint32_t k = 0; k < kPartials; k += kLanes)
+    sounding |= bits_of(hn::Or(load(&before[k]) != all(0), load(&p.amplitude[k]) != all(0))) << k;
+
+  for (size_t group = 0; group < groups.size(); ++group) {
     for (uint32_t start = 0; start < kBlockSize; start += kVectors * kLanes) {
       Floats sums[kVectors];
       for (Floats& sum : sums) sum = all(0);
-      const Indices samples = hn::Iota(kIndices, 0) + hn::Set(kIndices, start);
-      const Floats progress = count_from(static_cast<float>(start + 1)) * all(1.0F / kBlockSize);
-      for (const int k : std::span(members).first(count)) {
-        const float rise = p.amplitude[k] - before[k];
-        Indices phase = hn::Set(kIndices, p.phase[k]) + samples * hn::Set(kIndices, increment[k]);
-        Floats gain = hn::MulAdd(progress, all(rise), all(before[k]));
-        for (Floats& sum : sums) {
-          sum = hn::MulAdd(sine(phase), gain, sum);
-          phase = phase + hn::Set(kIndices, increment[k] * kLanes);
-          gain = gain + all(rise * kLanes / kBlockSize);
-        }
+      for (uint32_t left = sounding & (groups.size() == kSides ? kOfSides : kOfGroups)[group]; left != 0;
+           left &= left - 1) {
+        const int k = std::countr_zero(left);
+        add_partial(p, pace, k, before[k], start, sums);
       }
       for (uint32_t v = 0; v < kVectors; ++v) store(sums[v], &groups[group][start + v * kLanes]);
     }
   }
-  for (int k = 0; k < kPartials; ++k) p.phase[k] += increment[k] * kBlockSize;
+  for (int k = 0; k < kPartials; ++k) p.phase[k] += pace.increment[k] * kBlockSize;
 }
 
 }  // namespace
