@@ -17,7 +17,7 @@ namespace flocksong::HWY_NAMESPACE {
 namespace {
 
 constexpr uint32_t kStride = Resonator::kStride;
-constexpr uint32_t kStrides = kBlockSize / kStride;
+constexpr uint32_t kStrides = Resonator::kStrides;
 
 struct Phasor {
   Floats re, im;
@@ -40,47 +40,79 @@ HWY_INLINE void add(Floats sound, float gain, float* to) {
   store(hn::MulAdd(sound, all(gain), load(to)), to);
 }
 
+// So many of a stride's vectors are worked on together.
+constexpr uint32_t kWide = std::min(2U, kStride / kLanes);
+using Sounds = Floats[kStrides][kWide];
+
+HWY_INLINE void add_mode(Resonator& r, int m, uint32_t lane, Sounds& sounds) {
+  for (uint32_t v = 0; v < kWide; ++v) {
+    const Phasor mode = fetch(r.modes[m], lane + v * kLanes);
+    sounds[0][v] = sounds[0][v] + mode.im;
+    for (uint32_t stride = 1; stride < kStrides; ++stride) {
+      sounds[stride][v] = hn::MulAdd(mode.re, all(r.turn_im[stride - 1][m]),
+                                     hn::MulAdd(mode.im, all(r.turn_re[stride - 1][m]), sounds[stride][v]));
+    }
+    put(mode * Phasor{all(r.turn_re.back()[m]), all(r.turn_im.back()[m])}, r.modes[m], lane + v * kLanes);
+  }
+}
+
+HWY_INLINE void add_bending_mode(Resonator& r, uint32_t lane, Sounds& sounds) {
+  for (uint32_t v = 0; v < kWide; ++v) {
+    Phasor mode = fetch(r.modes[0], lane + v * kLanes);
+    Phasor turn = fetch(r.bending_turn, lane + v * kLanes);
+    for (auto& sound : sounds) {
+      sound[v] = sound[v] + mode.im;
+      mode = mode * turn;
+      turn = turn * Phasor{all(r.bend_re), all(r.bend_im)};
+    }
+    put(mode, r.modes[0], lane + v * kLanes);
+    put(turn, r.bending_turn, lane + v * kLanes);
+  }
+}
+
 HWY_INLINE void ring(Resonator& r, uint32_t lane, std::span<Block> speakers, Block& send) {
   const Blow& blow = r.blow;
-  Phasor modes[kModes];
-  for (int m = 0; m < kModes; ++m) modes[m] = fetch(r.modes[m], lane);
-  Phasor bending_turn{all(r.turn_re[0]), all(r.turn_im[0])};
-  if (blow.bend != 0) bending_turn = fetch(r.bending_turn, lane);
-  const bool young = static_cast<float>(r.age) < std::max(blow.attack_samples, blow.noise_samples);
-
-  Floats sounds[kStrides];
-  for (uint32_t stride = 0; stride < kStrides; ++stride) {
-    const uint32_t at = stride * kStride + lane;
-    Floats sound = (modes[0].im + modes[1].im) + (modes[2].im + modes[3].im);
-    modes[0] = modes[0] * bending_turn;
-    if (blow.bend != 0) bending_turn = bending_turn * Phasor{all(r.bend_re), all(r.bend_im)};
-    for (int m = 1; m < kModes; ++m) modes[m] = modes[m] * Phasor{all(r.turn_re[m]), all(r.turn_im[m])};
-    if (young) {
-      const Floats age = count_from(static_cast<float>(r.age + static_cast<int>(at)));
-      const Floats burst = clamp(all(1) - age * all(1 / blow.noise_samples), 0, 1);
-      const Floats noise = load(&kStrikeNoise[(blow.noise_start + r.age) % kStrikeNoiseLength + at]);
-      const Floats rise = clamp(age * all(1 / blow.attack_samples), 0, 1);
-      sound =
-          hn::MulAdd(noise * all(blow.noise), burst * burst, sound) * rise * rise * (all(3) - rise - rise);
+  Sounds sounds;
+  const auto each_vector = [&](auto change) HWY_ATTR {
+    for (uint32_t stride = 0; stride < kStrides; ++stride) {
+      for (uint32_t v = 0; v < kWide; ++v) change(sounds[stride][v], stride * kStride + lane + v * kLanes);
     }
-    sounds[stride] = sound;
+  };
+  each_vector([](Floats& sound, uint32_t /*at*/) HWY_ATTR { sound = all(0); });
+  blow.bend != 0 ? add_bending_mode(r, lane, sounds) : add_mode(r, 0, lane, sounds);
+  for (int m = 1; m < kModes; ++m) add_mode(r, m, lane, sounds);
+
+  const auto age = static_cast<float>(r.age);
+  if (age < blow.noise_samples) {
+    const float* noise = &kStrikeNoise[(blow.noise_start + r.age) % kStrikeNoiseLength];
+    const Floats fall = all(1 / blow.noise_samples);
+    const Floats left = all(1) - count_from(age) * fall;
+    const Floats level = all(blow.noise);
+    each_vector([&](Floats& sound, uint32_t at) HWY_ATTR {
+      const Floats burst = hn::Max(hn::NegMulAdd(all(static_cast<float>(at)), fall, left), all(0));
+      sound = hn::MulAdd(load(noise + at) * level, burst * burst, sound);
+    });
+  }
+  if (age < blow.attack_samples) {
+    const Floats pace = all(1 / blow.attack_samples);
+    each_vector([&](Floats& sound, uint32_t at) HWY_ATTR {
+      const Floats rise = clamp(count_from(age + static_cast<float>(at)) * pace, 0, 1);
+      sound = sound * rise * rise * (all(3) - rise - rise);
+    });
   }
   const auto add_to = [&](Block& to, float gain) HWY_ATTR {
-    for (uint32_t stride = 0; stride < kStrides; ++stride)
-      add(sounds[stride], gain, &to[stride * kStride + lane]);
+    each_vector([&](Floats& sound, uint32_t at) HWY_ATTR { add(sound, gain, &to[at]); });
   };
   for (uint32_t left = r.speakers_reached; left != 0; left &= left - 1) {
     const int speaker = std::countr_zero(left);
     add_to(speakers[speaker], blow.placement[speaker]);
   }
   add_to(send, blow.send);
-  for (int m = 0; m < kModes; ++m) put(modes[m], r.modes[m], lane);
-  if (blow.bend != 0) put(bending_turn, r.bending_turn, lane);
 }
 
 void render_resonators(std::span<Resonator> resonators, std::span<Block> speakers, Block& send) {
   for (Resonator& resonator : resonators) {
-    for (uint32_t lane = 0; lane < kStride; lane += kLanes) ring(resonator, lane, speakers, send);
+    for (uint32_t lane = 0; lane < kStride; lane += kWide * kLanes) ring(resonator, lane, speakers, send);
     resonator.age += kBlockSize;
   }
 }
@@ -111,6 +143,50 @@ void fill(Resonator::Phasors& phasors, Complex first, Complex step, Complex bend
   }
 }
 
+// One sine and one exponential are enough, since every other turn is a product of that one's squares.
+void start_steady(Resonator& r, int m) {
+  const Mode& mode = r.blow.modes[m];
+  std::array<Complex, std::bit_width(unsigned{kBlockSize})> turns{
+      std::polar(std::exp(double{-mode.decay_per_sample}), kTurn * mode.turns_per_sample)};
+  for (size_t i = 1; i < turns.size(); ++i) turns[i] = times(turns[i - 1], turns[i - 1]);
+  Complex to_onset = 1;
+  for (auto left = static_cast<unsigned>(-r.age); left != 0; left &= left - 1)
+    to_onset = times(to_onset, turns[std::countr_zero(left)]);
+  const Complex first = std::conj(to_onset) * (mode.amplitude / std::norm(to_onset));
+
+  auto& [re, im] = r.modes[m];
+  re[0] = static_cast<float>(first.real());
+  im[0] = static_cast<float>(first.imag());
+  size_t power = 0;
+  for (int known = 1; known < Resonator::kStride; known *= 2, ++power) {
+    const std::complex<float> turn(turns[power]);
+    for (int i = 0; i < known; ++i) {
+      re[known + i] = re[i] * turn.real() - im[i] * turn.imag();
+      im[known + i] = re[i] * turn.imag() + im[i] * turn.real();
+    }
+  }
+  Complex turn = turns[power];
+  for (int stride = 0; stride < Resonator::kStrides; ++stride, turn = times(turn, turns[power])) {
+    r.turn_re[stride][m] = static_cast<float>(turn.real());
+    r.turn_im[stride][m] = static_cast<float>(turn.imag());
+  }
+}
+
+void start_bending(Resonator& r) {
+  constexpr double kStride = Resonator::kStride;
+  const Mode& mode = r.blow.modes[0];
+  const Complex rate{-mode.decay_per_sample, kTurn * mode.turns_per_sample};
+  const Complex bend{0, kTurn * r.blow.bend};
+  const auto change = [&](double from, double to) {
+    return std::exp(rate * (to - from) + bend * (to * to - from * from) / 2.0);
+  };
+  fill(r.modes[0], double{mode.amplitude} * change(0, r.age), change(r.age, r.age + 1), std::exp(bend));
+  fill(r.bending_turn, change(r.age, r.age + kStride), std::exp(bend * kStride), 1);
+  const Complex turn_of_turn = std::exp(bend * (kStride * kStride));
+  r.bend_re = static_cast<float>(turn_of_turn.real());
+  r.bend_im = static_cast<float>(turn_of_turn.imag());
+}
+
 }  // namespace
 
 // White noise less its lows and its very top: a tick, not a thump or a hiss.
@@ -134,24 +210,7 @@ void Resonator::strike(const Blow& new_blow, int onset) {
   speakers_reached = 0;
   for (size_t speaker = 0; speaker < kMostSpeakers; ++speaker)
     speakers_reached |= (blow.placement[speaker] != 0 ? 1U : 0U) << speaker;
-  for (int m = 0; m < kModes; ++m) {
-    const Mode& mode = blow.modes[m];
-    const Complex rate{-mode.decay_per_sample, kTurn * mode.turns_per_sample};
-    const Complex bend{0, m == 0 ? kTurn * blow.bend : 0};
-    const auto change = [&](double from, double to) {
-      return std::exp(rate * (to - from) + bend * (to * to - from * from) / 2.0);
-    };
-    const Complex turn = change(age, age + kStride);
-    turn_re[m] = static_cast<float>(turn.real());
-    turn_im[m] = static_cast<float>(turn.imag());
-    fill(modes[m], double{mode.amplitude} * change(0, age), change(age, age + 1),
-         bend == 0.0 ? 1 : std::exp(bend));
-    if (bend == 0.0) continue;
-    fill(bending_turn, turn, std::exp(bend * double{kStride}), 1);
-    const Complex turn_of_turn = std::exp(bend * double{kStride * kStride});
-    bend_re = static_cast<float>(turn_of_turn.real());
-    bend_im = static_cast<float>(turn_of_turn.imag());
-  }
+  for (int m = 0; m < kModes; ++m) m == 0 && blow.bend != 0 ? start_bending(*this) : start_steady(*this, m);
 }
 
 HWY_EXPORT(render_resonators);

@@ -26,9 +26,11 @@ struct Blow {
 };
 
 // Each mode is a complex number that is turned and shrunk. It is kept for 16 samples in a row, which
-// advance together, so the lanes are time and nothing is summed across them.
+// advance together, so the lanes are time and nothing is summed across them. Of the rest of the block only
+// the imaginary part is worked out.
 struct Resonator {
   static constexpr int kStride = 16;
+  static constexpr int kStrides = kBlockSize / kStride;
   struct alignas(64) Phasors {
     std::array<float, kStride> re, im;
   };
@@ -38,7 +40,7 @@ struct Resonator {
 
   std::array<Phasors, kModes> modes;
   Phasors bending_turn;  // The first mode's, which itself turns by `bend`.
-  std::array<float, kModes> turn_re, turn_im;
+  std::array<std::array<float, kModes>, kStrides> turn_re, turn_im;  // Over one stride, two, and so on.
   float bend_re, bend_im;
   int age;                    // At the start of the next block.
   uint32_t speakers_reached;  // A bit for each, so that a large ring costs no more than a pair.
