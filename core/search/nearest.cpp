@@ -86,19 +86,27 @@ HWY_INLINE void sift(Indices& kept, Indices& key) {
   kept = smaller;
 }
 
-template <size_t... kRank>
-HWY_INLINE void rank_candidates(const NeighbourIndex& index, uint32_t pack, std::span<const Slot> candidates,
-                                Ranking& ranking, std::index_sequence<kRank...> /*unrolled*/) {
-  const bool wraps = index.space() == Space::torus;
+// The chain is the dear part, so a candidate that is beyond the reach of every lane never enters it.
+template <bool kWraps, size_t... kRank>
+HWY_INLINE void rank_candidates(const AxesView positions, uint32_t pack, std::span<const Slot> candidates,
+                                float reach, Ranking& ranking, std::index_sequence<kRank...> /*unrolled*/) {
+  const Floats reach_squared = all(reach * reach);
   for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
-    const Vectors own = load(index.positions(), pack * kPackSize + lane);
-    Indices best[kKept] = {hn::Set(kIndices, UINT32_MAX - 0 * kRank)...};
+    const Vectors own = positions.from(pack * kPackSize + lane);
+    Indices keys[kNumberBits + 1];
+    size_t count = 0;
     Indices number = hn::Zero(kIndices);
     for (const Slot candidate : candidates) {
-      const Floats distance = distance_squared(wraps, own, all(index.positions()[candidate]));
-      Indices key = hn::OrAnd(number, hn::BitCast(kIndices, distance), hn::Set(kIndices, ~kNumberBits));
-      (sift(best[kRank], key), ...);
+      const Floats distance = distance_squared(kWraps, own, positions.only(candidate));
+      keys[count] = hn::OrAnd(number, hn::BitCast(kIndices, distance), hn::Set(kIndices, ~kNumberBits));
+      count += hn::AllFalse(kFloats, distance < reach_squared) ? 0 : 1;
       number = number + hn::Set(kIndices, 1);
+    }
+    // An empty place is far away, and has the first candidate's number.
+    Indices best[kKept] = {hn::Set(kIndices, ~kNumberBits - 0 * kRank)...};
+    for (size_t i = 0; i < count; ++i) {
+      Indices key = keys[i];
+      (sift(best[kRank], key), ...);
     }
     (hn::StoreU(best[kRank], kIndices, &ranking[kRank][lane]), ...);
   }
@@ -129,7 +137,10 @@ Nearest find_nearest(const NeighbourIndex& index, uint32_t pack) {
   uint32_t unsure = (1U << index.birds_in(pack)) - 1;
   if (candidates.size() >= kKept && candidates.size() <= kNumberBits) {
     Ranking ranking;
-    rank_candidates(index, pack, candidates, ranking, std::make_index_sequence<kKept>());
+    const AxesView positions(index.positions());
+    constexpr auto kRanks = std::make_index_sequence<kKept>();
+    region.wraps ? rank_candidates<true>(positions, pack, candidates, reach, ranking, kRanks)
+                 : rank_candidates<false>(positions, pack, candidates, reach, ranking, kRanks);
     const auto limit = std::bit_cast<uint32_t>(reach * reach);
     for (uint32_t lane = 0; lane < kPackSize; ++lane) {
       const uint32_t seventh = ranking[kNearestCount][lane] | kNumberBits;

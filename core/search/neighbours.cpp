@@ -41,42 +41,66 @@ std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, flo
   return {std::ranges::upper_bound(birds, after), birds.end()};
 }
 
-size_t find_contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
-                     std::span<const Slot> others, uint16_t* bits) {
-  const bool wraps = index.space() == Space::torus;
-  const uint32_t present = (1U << index.birds_in(pack)) - 1;
+// Which lanes of each of a pack's vectors are within a radius of another bird.
+struct Within {
+  HWY_INLINE Within(const Axes& axes, uint32_t pack, float radius)
+      : positions(axes), radius_squared(all(radius * radius)) {
+    for (uint32_t v = 0; v < kVectorsAPack; ++v) own[v] = positions.from(pack * kPackSize + v * kLanes);
+  }
+
+  template <bool kWraps>
+  HWY_INLINE Flags of(Slot other, uint32_t v) const {
+    return distance_squared(kWraps, own[v], positions.only(other)) <= radius_squared;
+  }
+
+  AxesView positions;
+  Floats radius_squared;
+  Vectors own[kVectorsAPack];
+};
+
+template <bool kWraps>
+HWY_INLINE size_t contacts_of(const Within within, uint32_t present, std::span<const Slot> others,
+                              uint16_t* bits) {
   size_t total = 0;
-  for (size_t i = 0; i < others.size(); ++i) {
-    const Vectors other = all(positions[others[i]]);
+  for (const Slot other : others) {
     uint32_t found = 0;
-    for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
-      const Vectors own = load(positions, pack * kPackSize + lane);
-      std::array<uint8_t, 8> bytes{};
-      hn::StoreMaskBits(kFloats, distance_squared(wraps, own, other) <= all(radius * radius), bytes.data());
-      found |= (bytes[0] | uint32_t{bytes[1]} << 8U) << lane;
-    }
-    bits[i] = static_cast<uint16_t>(found & present);
-    total += hwy::PopCount(bits[i]);
+    for (uint32_t v = 0; v < kVectorsAPack; ++v) found |= bits_of(within.of<kWraps>(other, v)) << v * kLanes;
+    *bits++ = static_cast<uint16_t>(found & present);
+    total += hwy::PopCount(found & present);
   }
   return total;
 }
 
-PerBird<float> count_neighbours(const NeighbourIndex& index, uint32_t pack, float radius) {
-  const bool wraps = index.space() == Space::torus;
-  uint32_t inside = 0;
-  const auto others =
-      birds_round(index, pack, radius, [&](const PackRun& run) { inside += birds_of(index, run); });
-  PerBird<float> counts{};
-  for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
-    const Vectors own = load(index.positions(), pack * kPackSize + lane);
-    Floats count = all(static_cast<float>(inside) - 1);
-    for (const Slot other : others) {
-      const Flags near = distance_squared(wraps, own, all(index.positions()[other])) <= all(radius * radius);
-      count = count + hn::IfThenElseZero(near, all(1));
-    }
-    store(count, &counts[lane]);
+template <bool kWraps>
+HWY_INLINE PerBird<float> count_of(const Within within, std::span<const Slot> others, int32_t already) {
+  constexpr hn::RebindToSigned<FloatTag> kCounts;
+  hn::Vec<decltype(kCounts)> counts[kVectorsAPack];
+  for (auto& count : counts) count = hn::Set(kCounts, already);
+  for (const Slot other : others) {
+    // A true lane is -1.
+    for (uint32_t v = 0; v < kVectorsAPack; ++v)
+      counts[v] = counts[v] - hn::BitCast(kCounts, hn::VecFromMask(kFloats, within.of<kWraps>(other, v)));
   }
-  return counts;
+  PerBird<float> result;
+  for (uint32_t v = 0; v < kVectorsAPack; ++v) store(hn::ConvertTo(kFloats, counts[v]), &result[v * kLanes]);
+  return result;
+}
+
+size_t find_contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
+                     std::span<const Slot> others, uint16_t* bits) {
+  const uint32_t present = (1U << index.birds_in(pack)) - 1;
+  const Within within(positions, pack, radius);
+  return index.space() == Space::torus ? contacts_of<true>(within, present, others, bits)
+                                       : contacts_of<false>(within, present, others, bits);
+}
+
+PerBird<float> count_neighbours(const NeighbourIndex& index, uint32_t pack, float radius) {
+  int32_t inside = -1;  // The bird itself.
+  const auto others = birds_round(
+      index, pack, radius, [&](const PackRun& run) { inside += static_cast<int32_t>(birds_of(index, run)); });
+  const Within within(index.positions(), pack, radius);
+  return index.space() == Space::torus ? count_of<true>(within, others, inside)
+                                       : count_of<false>(within, others, inside);
 }
 
 PerBird<float> find_highest_fear(const NeighbourIndex& index, uint32_t pack, float radius) {

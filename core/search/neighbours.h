@@ -9,6 +9,17 @@ namespace flocksong {
 
 constexpr uint32_t kNearestCount = 7;
 
+// For each byte, where its set bits are. Looking them up is quicker than AVX2's way to compress lanes.
+alignas(32) inline constexpr auto kPlacesOfBits = [] {
+  std::array<std::array<uint32_t, 8>, 256> places{};
+  for (uint32_t byte = 0; byte < places.size(); ++byte) {
+    for (uint32_t bit = 0, count = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1U) != 0) places[byte][count++] = bit;
+    }
+  }
+  return places;
+}();
+
 // Each thread's room for candidates, so that a search does not allocate.
 struct SearchRoom {
   std::vector<uint32_t> packs;

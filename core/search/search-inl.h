@@ -25,6 +25,18 @@ HWY_INLINE Vectors load(const Axes& axes, size_t first) {
   return {load(&axes.x[first]), load(&axes.y[first]), load(&axes.z[first])};
 }
 
+// A store of lanes may alias anything, so a loop that stores would read a vector's pointer again and again.
+struct AxesView {
+  explicit AxesView(const Axes& axes) : x(axes.x.data()), y(axes.y.data()), z(axes.z.data()) {}
+
+  HWY_INLINE Vectors from(size_t first) const { return {load(x + first), load(y + first), load(z + first)}; }
+  HWY_INLINE Vectors only(size_t index) const { return {all(x[index]), all(y[index]), all(z[index])}; }
+
+  const float *x, *y, *z;
+};
+
+constexpr uint32_t kVectorsAPack = kPackSize / kLanes;
+
 HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
 HWY_INLINE Floats shortest(Floats difference, float period) {
@@ -50,12 +62,14 @@ struct Region {
   Vectors half;
   Floats radius_squared;
 
-  HWY_INLINE Flags reaches(const Vectors& other_centre, const Vectors& other_half) const {
-    const Vectors between = offset(wraps, centre, other_centre);
-    const Vectors gap{hn::Max(hn::Abs(between.x) - half.x - other_half.x, all(0)),
-                      hn::Max(hn::Abs(between.y) - half.y - other_half.y, all(0)),
-                      hn::Max(hn::Abs(between.z) - half.z - other_half.z, all(0))};
-    return dot(gap, gap) <= radius_squared;
+  template <bool kWraps>
+  HWY_INLINE Vectors gap_to(const Vectors& position) const {
+    const Vectors between = offset(kWraps, centre, position);
+    return {hn::Abs(between.x) - half.x, hn::Abs(between.y) - half.y, hn::Abs(between.z) - half.z};
+  }
+  HWY_INLINE Flags spans(const Vectors& gap) const {
+    const Vectors out{hn::Max(gap.x, all(0)), hn::Max(gap.y, all(0)), hn::Max(gap.z, all(0))};
+    return dot(out, out) <= radius_squared;
   }
 };
 
@@ -67,56 +81,73 @@ HWY_INLINE Region region_round(const NeighbourIndex& index, uint32_t pack, float
   return region_round(index, index.packs().centre[pack], index.packs().half[pack], radius);
 }
 
-// Writes the indices from `first` that are flagged and below `end`. May write a whole vector.
-HWY_INLINE uint32_t* keep(Flags flags, uint32_t first, uint32_t end, uint32_t* out) {
-  const Indices indices = hn::Iota(kIndices, 0) + hn::Set(kIndices, first);
-  const auto kept = hn::And(hn::RebindMask(kIndices, flags), indices < hn::Set(kIndices, end));
-  hn::StoreU(hn::Compress(indices, kept), kIndices, out);
-  return out + hn::CountTrue(kIndices, kept);
-}
-
-HWY_INLINE uint32_t* keep_reached(const Region& region, const Tier& tier, uint32_t begin, uint32_t end,
-                                  uint32_t* out) {
-  for (uint32_t i = begin; i < end; i += kLanes) {
-    out = keep(region.reaches(load(tier.centre, i), load(tier.half, i)), i, end, out);
+// Writes `first` plus the place of each bit that is set. May write a whole vector.
+HWY_INLINE uint32_t* keep_bits(uint32_t bits, uint32_t first, uint32_t* out) {
+  constexpr hn::CappedTag<uint32_t, 8> kEight;
+  constexpr uint32_t kAtOnce = hn::MaxLanes(kEight);
+  for (uint32_t lane = 0; lane < kLanes; lane += kAtOnce) {
+    const uint32_t some = bits >> lane & ((1U << kAtOnce) - 1);
+    hn::StoreU(hn::LoadU(kEight, kPlacesOfBits[some].data()) + hn::Set(kEight, first + lane), kEight, out);
+    out += hwy::PopCount(some);
   }
   return out;
 }
 
-HWY_INLINE std::span<const uint32_t> children_in(const Region& region, const Tier& tier,
-                                                 std::span<const uint32_t> parents, const Tier& children,
-                                                 uint32_t* out) {
-  uint32_t* end = out;
-  for (const uint32_t parent : parents) {
-    end = keep_reached(region, children, tier.first_child[parent], tier.first_child[parent + 1], end);
+// The same for the flags' lanes that are below `end`.
+HWY_INLINE uint32_t* keep(Flags flags, uint32_t first, uint32_t end, uint32_t* out) {
+  return keep_bits(bits_of(flags) & ((1U << std::min(end - first, kLanes)) - 1), first, out);
+}
+
+template <bool kWraps>
+HWY_INLINE std::span<const uint32_t> walk_to_packs(const NeighbourIndex& index, const Region region,
+                                                   SearchRoom& room) {
+  const auto tiers = index.tiers();
+  const std::array<uint32_t, 2> whole{0, tiers[0].count};
+  const uint32_t* first_child = whole.data();
+  std::span<const uint32_t> parents{whole.data(), 1};
+  for (size_t depth = 0; depth < tiers.size(); ++depth) {
+    // Each tier reads one list and writes the other, and the last must write the packs'.
+    uint32_t* const list = (tiers.size() - depth) % 2 == 1 ? room.packs.data() : room.birds.data();
+    uint32_t* out = list;
+    const AxesView centres(tiers[depth].centre);
+    const AxesView halves(tiers[depth].half);
+    for (const uint32_t parent : parents) {
+      for (uint32_t i = first_child[parent], end = first_child[parent + 1]; i < end; i += kLanes) {
+        const Vectors gap = region.gap_to<kWraps>(centres.from(i));
+        const Vectors half = halves.from(i);
+        out = keep(region.spans({gap.x - half.x, gap.y - half.y, gap.z - half.z}), i, end, out);
+      }
+    }
+    parents = {list, out};
+    first_child = tiers[depth].first_child.data();
   }
-  return {out, end};
+  return parents;
 }
 
 HWY_INLINE std::span<const uint32_t> packs_in(const NeighbourIndex& index, const Region& region,
                                               SearchRoom& room) {
-  const auto tiers = index.tiers();
-  // Each tier reads one list and writes the other, and the last must write the packs'.
-  const auto list_of = [&](size_t depth) {
-    return (tiers.size() - depth) % 2 == 1 ? room.packs.data() : room.birds.data();
-  };
-  std::span<const uint32_t> reached{list_of(0),
-                                    keep_reached(region, tiers[0], 0, tiers[0].count, list_of(0))};
-  for (size_t depth = 1; depth < tiers.size(); ++depth)
-    reached = children_in(region, tiers[depth - 1], reached, tiers[depth], list_of(depth));
-  return reached;
+  return region.wraps ? walk_to_packs<true>(index, region, room) : walk_to_packs<false>(index, region, room);
+}
+
+template <bool kWraps>
+HWY_INLINE Slot* sift_packs(const AxesView positions, const Region region, std::span<const uint32_t> packs,
+                            Slot* out) {
+  for (const uint32_t pack : packs) {
+    for (Slot slot = pack * kPackSize, end = slot + kPackSize; slot != end; slot += kLanes)
+      out = keep_bits(bits_of(region.spans(region.gap_to<kWraps>(positions.from(slot)))), slot, out);
+  }
+  return out;
 }
 
 HWY_INLINE std::span<const Slot> birds_in(const NeighbourIndex& index, const Region& region,
                                           std::span<const uint32_t> packs, SearchRoom& room) {
-  Slot* end = room.birds.data();
-  const uint32_t size = index.size();
-  for (const uint32_t pack : packs) {
-    for (Slot slot = pack * kPackSize; slot < (pack + 1) * kPackSize; slot += kLanes) {
-      end = keep(region.reaches(load(index.positions(), slot), all(Vec3{0})), slot, size, end);
-    }
-  }
-  return {room.birds.data(), end};
+  const AxesView positions(index.positions());
+  Slot* const first = room.birds.data();
+  Slot* end = region.wraps ? sift_packs<true>(positions, region, packs, first)
+                           : sift_packs<false>(positions, region, packs, first);
+  // The last pack's spare lanes.
+  while (end != first && end[-1] >= index.size()) --end;
+  return {first, end};
 }
 
 // In a crowd, the runs that are wholly within the radius go to `inside`, and their birds are left out.
