@@ -17,42 +17,51 @@ HWY_INLINE Floats eased(Floats share) {
   return x * x * hn::NegMulAdd(all(2), x, all(3));
 }
 
-// The products that add up to each sample in turn. A place is counted in 2^-32 of a sample. With `kTaps` of 0
-// their number is the table's. The last vector may run on into a row's padding.
+// The products that add up to each sample in turn. With `kTaps` of 0 their number is the table's. The last
+// vector may run on into a row's padding.
 template <uint32_t kTaps>
 struct Products {
-  const float* from;
-  const float* weights;
-  uint64_t taps, row_size, phases, place, step;
+  // A place is counted in 2^-32 of a sample. All are worked out first, in a loop that the compiler widens.
+  HWY_INLINE Products(const Excerpt& excerpt, const float* first, const SincTable& table)
+      : from(first), weights(table.weights.get()), taps(table.taps), row_size(table.row_size) {
+    constexpr double kWhole = 0x1p32;
+    auto place = static_cast<uint64_t>((excerpt.position - std::floor(excerpt.position)) * kWhole);
+    const auto step = static_cast<uint64_t>(excerpt.step * kWhole);
+    const auto phases = static_cast<uint32_t>(table.phases);
+    for (int i = 0; i < kBlockSize; ++i, place += step) {
+      const uint32_t phase = (static_cast<uint32_t>(place) >> 8U) * phases;
+      offsets[i] = static_cast<uint32_t>(place >> 32U);
+      rows[i] = (phase >> 24U) * row_size;
+      betweens[i] = static_cast<float>(static_cast<int32_t>(phase & 0xFFFFFFU)) * 0x1p-24F;
+    }
+  }
 
   HWY_INLINE Floats next() {
-    const uint64_t count = kTaps > 0 ? kTaps : taps;
-    const uint64_t phase = (place & UINT32_MAX) * phases;
-    const float* sound = from + (place >> 32U);
-    const float* row = weights + (phase >> 32U) * row_size;
-    place += step;
+    const uint32_t count = kTaps > 0 ? kTaps : taps;
+    const float* sound = from + offsets[at];
+    const float* row = weights + rows[at];
+    const float* next_row = row + (kTaps > 0 ? SincTable::padded(kTaps) : row_size);
     Floats early = load(sound) * load(row);
-    Floats late = load(sound) * load(row + row_size);
-    for (uint64_t tap = kLanes; tap < count; tap += kLanes) {
-      early = hn::MulAdd(load(sound + tap), load(row + tap), early);
-      late = hn::MulAdd(load(sound + tap), load(row + row_size + tap), late);
+    Floats late = load(sound) * load(next_row);
+    for (size_t tap = kLanes; tap < count; tap += kLanes) {
+      const Floats heard = load(sound + tap);
+      early = hn::MulAdd(heard, load(row + tap), early);
+      late = hn::MulAdd(heard, load(next_row + tap), late);
     }
-    const Floats between = hn::ConvertTo(
-        kFloats, hn::Set(hn::RebindToSigned<FloatTag>(), static_cast<int32_t>((phase & UINT32_MAX) >> 1U)));
-    return hn::MulAdd(late - early, between * all(0x1p-31F), early);
+    return hn::MulAdd(late - early, all(betweens[at++]), early);
   }
+
+  const float* from;
+  const float* weights;
+  uint32_t taps, row_size;
+  std::array<uint32_t, kBlockSize> offsets, rows;
+  Block betweens;
+  size_t at = 0;
 };
 
 template <uint32_t kTaps>
 void add_with(const Excerpt& excerpt, const float* from, const SincTable& table, Block& out) {
-  constexpr double kWhole = 0x1p32;
-  Products<kTaps> products{from,
-                           table.weights.get(),
-                           static_cast<uint64_t>(table.taps),
-                           static_cast<uint64_t>(table.row_size),
-                           static_cast<uint64_t>(table.phases),
-                           static_cast<uint64_t>((excerpt.position - std::floor(excerpt.position)) * kWhole),
-                           static_cast<uint64_t>(excerpt.step * kWhole)};
+  Products<kTaps> products(excerpt, from, table);
   const Floats rise = all(1 / static_cast<float>(excerpt.attack));
   const Floats fall = all(1 / static_cast<float>(excerpt.release));
   for (int i = 0; i < kBlockSize; i += kLanes) {
@@ -69,6 +78,8 @@ void add_excerpt(const Excerpt& excerpt, const float* from, const SincTable& tab
     case 32: add_with<32>(excerpt, from, table, out); break;
     case 40: add_with<40>(excerpt, from, table, out); break;
     case 48: add_with<48>(excerpt, from, table, out); break;
+    case 56: add_with<56>(excerpt, from, table, out); break;
+    case 64: add_with<64>(excerpt, from, table, out); break;
     default: add_with<0>(excerpt, from, table, out);
   }
 }

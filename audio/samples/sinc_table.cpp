@@ -8,7 +8,6 @@ namespace flocksong {
 namespace {
 
 constexpr int kTaps = 32;
-constexpr int kWidestVector = 16;
 constexpr double kPhases = 32;  // With a straight line between two, the error is 75 dB down.
 constexpr double kCutoff = 0.43;
 constexpr double kKaiserBeta = 7;
@@ -18,7 +17,7 @@ constexpr double kKaiserBeta = 7;
 SincTable::SincTable(int tap_count)
     : stretch(static_cast<double>(tap_count) / kTaps),
       taps(tap_count),
-      row_size((taps + kWidestVector - 1) / kWidestVector * kWidestVector),
+      row_size(padded(taps)),
       phases(static_cast<int>(std::ceil(kPhases / stretch))),
       weights(hwy::AllocateAligned<float>(static_cast<size_t>(phases + 1) * row_size)) {
   std::fill_n(weights.get(), (phases + 1) * row_size, 0.0F);

@@ -13,6 +13,9 @@ struct SincTable {
   // The narrowest that stops all that would alias at this step. After the first call it is real-time safe.
   static const SincTable& for_step(double step);
 
+  // To whole vectors, of any width.
+  static constexpr int padded(int tap_count) { return (tap_count + 15) / 16 * 16; }
+
   double stretch;
   int taps;
   int row_size;  // Padded with zeros to whole vectors.
