@@ -10,6 +10,14 @@ using BirdId = uint32_t;
 
 constexpr int kMostBirds = 100000;
 
+// Visitors who fly have the next so many ids.
+constexpr BirdId kVisitorsBirdIds = 1024;
+
+// Its place in an array by id. Visitors come first, or one of them would make the array as long as the limit.
+constexpr size_t seat_of(BirdId id) {
+  return id - kMostBirds < kVisitorsBirdIds ? id - kMostBirds : size_t{id} + kVisitorsBirdIds;
+}
+
 struct Bird {
   Vec3 position{0};  // px
   Vec3 velocity{0};  // px/s

@@ -15,15 +15,15 @@ constexpr double kRoundingS = 1e-6;
 std::vector<FlockTracker::Group> FlockTracker::label(std::span<const Bird> birds,
                                                      std::span<const std::span<const Slot>> groups) {
   for (const Known& known : known_) {
-    for (const BirdId id : known.birds) group_of_[id] = kNone;
+    for (const BirdId id : known.birds) group_of_[seat_of(id)] = kNone;
   }
   std::vector<Group> labelled(groups.size());
   for (uint32_t g = 0; g < groups.size(); ++g) {
     labelled[g].birds.reserve(groups[g].size());
     for (const Slot slot : groups[g]) {
       const BirdId id = birds[slot].id;
-      if (id >= group_of_.size()) group_of_.resize(id + 1, kNone);
-      group_of_[id] = g;
+      if (seat_of(id) >= group_of_.size()) group_of_.resize(seat_of(id) + 1, kNone);
+      group_of_[seat_of(id)] = g;
       labelled[g].birds.push_back(id);
       labelled[g].lowest = std::min(labelled[g].lowest, id);
     }
@@ -38,7 +38,7 @@ std::vector<FlockTracker::Claim> FlockTracker::claims_on(std::vector<Group>& gro
   std::vector<uint32_t> met;
   for (uint32_t k = 0; k < known_.size(); ++k) {
     for (const BirdId bird : known_[k].birds) {
-      const uint32_t group = group_of_[bird];
+      const uint32_t group = group_of_[seat_of(bird)];
       if (group != kNone && shared[group]++ == 0) met.push_back(group);
     }
     const bool remembered = known_[k].flock.state == FlockState::remembered;
@@ -127,7 +127,9 @@ std::vector<Flock> FlockTracker::follow(Space space, std::span<const Bird> birds
 }
 
 FlockId FlockTracker::flock_of(BirdId bird) const {
-  return bird < group_of_.size() && group_of_[bird] != kNone ? group_ids_[group_of_[bird]] : kNoFlock;
+  return seat_of(bird) < group_of_.size() && group_of_[seat_of(bird)] != kNone
+             ? group_ids_[group_of_[seat_of(bird)]]
+             : kNoFlock;
 }
 
 }  // namespace flocksong

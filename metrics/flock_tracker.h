@@ -53,7 +53,7 @@ class FlockTracker {
 
   SwarmMetrics metrics_;
   std::vector<Known> known_;
-  std::vector<uint32_t> group_of_;  // By bird id.
+  std::vector<uint32_t> group_of_;  // By seat.
   std::vector<FlockId> group_ids_;
   FlockId next_id_ = 1;
   double last_time_s_ = 0;

@@ -16,18 +16,18 @@ void SwarmEvents::note_positions(const NeighbourIndex& index) {
   const Vec3 absent{NAN};
   std::swap(now_, before_);
   std::swap(ids_now_, ids_before_);
-  for (const BirdId id : ids_now_) now_[id] = absent;
+  for (const BirdId id : ids_now_) now_[seat_of(id)] = absent;
   ids_now_.resize(index.size());
   before_by_slot_.resize(size_t{index.packs().count} * kPackSize);
   for (Slot slot = 0; slot < index.size(); ++slot) {
     const Bird& bird = index.birds()[slot];
-    if (bird.id >= now_.size()) {
-      now_.resize(bird.id + 1, absent);
-      before_.resize(bird.id + 1, absent);
+    if (seat_of(bird.id) >= now_.size()) {
+      now_.resize(seat_of(bird.id) + 1, absent);
+      before_.resize(seat_of(bird.id) + 1, absent);
     }
-    now_[bird.id] = bird.position;
+    now_[seat_of(bird.id)] = bird.position;
     ids_now_[slot] = bird.id;
-    before_by_slot_.set(slot, before_[bird.id]);
+    before_by_slot_.set(slot, before_[seat_of(bird.id)]);
   }
 }
 
@@ -35,7 +35,7 @@ void SwarmEvents::review_lingering(Space space) {
   returned_.clear();
   size_t kept = 0;
   for (const Pair& pair : lingering_) {
-    const float distance = distance_squared(space, now_[pair.first], now_[pair.second]);
+    const float distance = distance_squared(space, now_[seat_of(pair.first)], now_[seat_of(pair.second)]);
     if (distance <= radius_px_ * radius_px_) {
       returned_.push_back(pair);
     } else {
@@ -50,13 +50,13 @@ void SwarmEvents::review_lingering(Space space) {
 void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& findings) const {
   const Space space = index.space();
   const Pair pair = std::minmax(index.birds()[a].id, index.birds()[b].id);
-  const Vec3 apart = offset(space, now_[pair.first], now_[pair.second]);
+  const Vec3 apart = offset(space, now_[seat_of(pair.first)], now_[seat_of(pair.second)]);
   if (squared(apart) > radius_px_ * radius_px_) {
     if (squared(apart) <= apart_px_ * apart_px_) findings.left.push_back(pair);
     return;
   }
   // A pair did not enter if the radius grew round it, or if one of the two has just appeared.
-  const Vec3 was_apart = offset(space, before_[pair.first], before_[pair.second]);
+  const Vec3 was_apart = offset(space, before_[seat_of(pair.first)], before_[seat_of(pair.second)]);
   const bool entered = squared(was_apart) > radius_px_ * radius_px_;
   if (!entered || std::binary_search(returned_.begin(), returned_.end(), pair)) return;
 
@@ -68,8 +68,9 @@ void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& f
   const double beyond = glm::dot(start, start) - double{radius_px_} * radius_px_;
   const double root = std::sqrt(std::max(0.0, along * along - pace * beyond));
   const double share = std::clamp((-along - root) / pace, 0.0, 1.0);
-  const Vec3 moved = offset(space, before_[pair.first], now_[pair.first]) * static_cast<float>(share);
-  const Vec3 position = before_[pair.first] + moved + Vec3((start + closing * share) * 0.5);
+  const Vec3 moved =
+      offset(space, before_[seat_of(pair.first)], now_[seat_of(pair.first)]) * static_cast<float>(share);
+  const Vec3 position = before_[seat_of(pair.first)] + moved + Vec3((start + closing * share) * 0.5);
   findings.encounters.push_back({pair.first, pair.second, time_s_ - (1 - share) * elapsed_s_,
                                  wrapped(space, position),
                                  static_cast<float>(root / radius_px_ / elapsed_s_)});

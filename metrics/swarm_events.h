@@ -33,7 +33,7 @@ class SwarmEvents {
   void cross(const NeighbourIndex& index, Slot a, Slot b, Findings& findings) const;
 
   // An absent bird's place is NaN, which is neither near to anything nor far from it.
-  std::vector<Vec3> now_, before_;  // By bird id.
+  std::vector<Vec3> now_, before_;  // By seat.
   std::vector<BirdId> ids_now_,
       ids_before_;  // A tracking file may have far more ids than animals at one time.
   Axes before_by_slot_;

@@ -20,7 +20,7 @@ struct Visitor {
 
   bool operator==(const Visitor&) const = default;
   // Above any that is hatched, and not soon used again.
-  BirdId bird_id() const { return kMostBirds + id % (16 * kMostVisitors); }
+  BirdId bird_id() const { return kMostBirds + id % kVisitorsBirdIds; }
 };
 
 using Visitors = FixedVector<Visitor, kMostVisitors>;
