@@ -17,6 +17,17 @@ double resident_megabytes() {
   return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
 }
 
+// In every third minute three strangers cross the picture, and then fall silent.
+void send_visitors(Engine& engine) {
+  const auto minute = static_cast<int64_t>(engine.now_s() / 60);
+  if (minute % 3 != 0 || engine.player.now().samples % (100 * kBlockSize) != 0) return;
+  const auto across = static_cast<float>(engine.now_s() / 60 - static_cast<double>(minute));
+  for (int visitor = 1; visitor <= 3; ++visitor) {
+    engine.controls.conductor.obey(Visit{Visit::Via::screen, Label(std::to_string(minute + visitor)),
+                                         glm::vec2{across, 0.25F * static_cast<float>(visitor)}});
+  }
+}
+
 bool soak(const std::string& show, int hours) {
   const PreparedRun run = prepare({.source = show});
   Engine engine = run.engine();
@@ -31,6 +42,7 @@ bool soak(const std::string& show, int hours) {
   std::set<float> chord;
   for (int hour = 1; hour <= hours; ++hour) {
     while (engine.player.now() < samples_in(hour * 3600, rate)) {
+      send_visitors(engine);
       engine.render_block();
       faults += finite(engine.player.master().channels()) ? 0 : 1;
       engine.player.meters.drain([&](const Meters& meters) {
