@@ -262,6 +262,17 @@ Preset smoothed(Preset preset) {
   return preset;
 }
 
+TEST(LongMacros, EachIsPlainlyHeardInEveryPreset) {
+  for (const std::string& name : PresetLibrary(Path()).names()) {
+    for (size_t macro = 1; macro <= kMacroCount; ++macro) {
+      const auto at = [&](float value) {
+        return play({.source = name, .seed = 9001, .sets = {fmt::format("macro.{}={}", macro, value)}}, 6);
+      };
+      EXPECT_GT(audible_change_db(at(0.2F), at(0.8F)), kPlainlyHeardDb) << name << ", macro " << macro;
+    }
+  }
+}
+
 TEST(Presets, ChangeWithoutAClickOrAGapEvenAtOnce) {
   std::vector<Preset> presets = PresetLibrary().presets();
   // The voices of one reach that high too, and the other has none.
