@@ -43,8 +43,8 @@ TEST(Presets, AreAsBrightAndAsDeepAsTheyDescribe) {
     const Sound sound = play({.source = preset, .seed = 9001}, 30);
     return band_power(sound, low_hz, high_hz) / band_power(sound, 10, 20000);
   };
-  EXPECT_GT(share("frost", 4000, 20000), 0.1);
-  EXPECT_GT(share("abyss", 10, 120), 0.3);
+  for (const char* bright : {"frost", "wires"}) EXPECT_GT(share(bright, 4000, 20000), 0.1) << bright;
+  for (const char* deep : {"abyss", "quake"}) EXPECT_GT(share(deep, 10, 120), 0.3) << deep;
 }
 
 struct Census {

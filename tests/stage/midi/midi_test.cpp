@@ -145,7 +145,7 @@ TEST_F(Midi, NothingSticks) {
 }
 
 TEST_F(Midi, AProgramWithNoPresetIsIgnored) {
-  send("C0 70");
+  send("C0 7F");
   EXPECT_EQ(conductor.preset_name(), "dusk");
 }
 

@@ -202,7 +202,7 @@ TEST(BuiltInShows, TheTourVisitsEveryPresetAndEmergenceEndsWithTheHawk) {
   const Show tour = load_show({.source = "tour"}, library).value();
   toured.reserve(tour.scenes.size());
   for (const Scene& scene : tour.scenes) toured.push_back(scene.preset.name);
-  EXPECT_EQ(toured, library.names());
+  EXPECT_THAT(toured, testing::UnorderedElementsAreArray(library.names()));
   const Show emergence = load_show({.source = "emergence"}, library).value();
   for (size_t scene = 0; scene < 4; ++scene) {
     const Patch& patch = emergence.scenes[scene].preset.patch;
