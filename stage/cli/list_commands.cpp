@@ -94,7 +94,8 @@ void list_presets(bool json) {
     list.push_back({{"name", preset.name},
                     {"description", preset.description},
                     {"program", preset.program ? Json(*preset.program) : Json()},
-                    {"built_in", preset.built_in}});
+                    {"built_in", preset.built_in},
+                    {"group", preset.built_in ? Json(preset.group) : Json()}});
   }
   if (json) print(list);
 }

@@ -12,6 +12,7 @@ struct BuiltInFile {
   std::string_view kind;
   std::string_view name;
   std::string_view text;
+  std::string_view group;  // Of a preset.
 };
 
 // In the order of presets/index.txt, which gives each preset its program number.

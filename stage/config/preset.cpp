@@ -38,6 +38,7 @@ PresetLibrary::PresetLibrary(Path user_folder) : user_folder_(std::move(user_fol
     if (file.kind != "preset") continue;
     presets_.push_back(parse(file.text, fmt::format("{}.toml", file.name)));
     presets_.back().built_in = true;
+    presets_.back().group = file.group;
     const size_t index = presets_.size() - 1;
     presets_.back().program =
         index < kFirstUsersProgram ? index : index - kFirstUsersProgram + kFirstLaterProgram;

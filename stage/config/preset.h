@@ -21,6 +21,7 @@ struct Preset {
   std::optional<size_t> program;      // In a library. A user's preset may have taken a built-in one's.
   std::string notice;                 // For the user, if it is built on one of release 1's.
   std::optional<size_t> own_program;  // What its file asks for.
+  std::string_view group;             // Of a built-in one.
   std::string base;                   // As its file names it.
 };
 

@@ -11,7 +11,7 @@ void Readout::note(const Controls& controls) {
   edited = state.is_edited();
   history = controls.history.summary();
   for (const Preset& each : conductor.library().presets())
-    presets.push_back({each.name, each.description, each.program, each.built_in});
+    presets.push_back({each.name, each.description, each.program, each.built_in, each.group});
   samples = conductor.bank().state();
   for (const SampleRole role : kEachRole)
     sounding[role] = conductor.bank().find(conductor.sounding(role).leading());

@@ -20,6 +20,7 @@ struct Readout {
     std::string description;
     std::optional<size_t> program;
     bool built_in = false;
+    std::string_view group;
   };
 
   SampleTime now;

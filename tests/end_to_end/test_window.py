@@ -19,10 +19,10 @@ def shows_only_sky(desk):
 def test_it_obeys_clicks_and_keys_and_saves_a_preset(desk):
     program = desk.play("--set=morph.time=0", "--save-take=take.jsonl")
     assert "still trying" in desk.log()
-    desk.click(65, 139)
-    wait_until(lambda: desk.status()["scene"] == "glass")
+    desk.click(65, 95)
+    wait_until(lambda: desk.status()["scene"] == "flock")
     desk.xdo("key", "Left")
-    wait_until(lambda: desk.status()["scene"] == "hawk")
+    wait_until(lambda: desk.status()["scene"] == "rivers")
     desk.click(50, 322)
     assert desk.values("master.level")[-1] < -30
     desk.click(100, 614)
@@ -281,8 +281,8 @@ def test_a_raspberry_pis_opengl_draws_the_same(desk, driver):
     assert all(np.abs(small - usual).max() <= 8 for small, usual in zip(frames(**driver), frames()))
     desk.env.update(driver)
     desk.play("--audio-api=none", "--set=morph.time=0")
-    desk.click(65, 139)
-    wait_until(lambda: desk.status()["scene"] == "glass")
+    desk.click(65, 95)
+    wait_until(lambda: desk.status()["scene"] == "flock")
     assert desk.picture()[SKY].std() > 10 and desk.picture()[:40, :150].max() > 200
     desk.env.update(MESA_GL_VERSION_OVERRIDE="2.1", MESA_GLES_VERSION_OVERRIDE="2.0")
     assert "needs OpenGL 3.1" in desk.flocksong("render", "-o", "a.png", check=False).stderr

@@ -25,6 +25,14 @@ class Columns {
     return static_cast<float>(span) * (width_ + gap) - gap;
   }
 
+  void head(std::string_view group) {
+    ImGui::SetWindowFontScale(0.8F);
+    text(group, kFaintInk);
+    ImGui::SetWindowFontScale(1);
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y / 2);
+    used_ = 0;
+  }
+
  private:
   static constexpr int kColumns = 3;
   float width_ = column_width(kColumns);
@@ -37,7 +45,11 @@ std::string marked(const std::string& name, bool edited) { return printable(name
 void draw_library(const CommandWidgets& widgets) {
   const Readout& readout = widgets.readout;
   Columns columns;
+  std::string_view group;
   for (const Readout::Entry& preset : readout.presets) {
+    if (const std::string_view own = preset.built_in ? preset.group : "Yours";
+        std::exchange(group, own) != own)
+      columns.head(own);
     const bool current = preset.name == readout.preset;
     const std::string help =
         fmt::format("{}{}. {}", printable(preset.name),
