@@ -81,8 +81,6 @@ rounds = [one_round() for _ in range(int(sys.argv[2]))]
 columns = list(zip(*rounds))
 for name in rounds[0][0]:
     print(f"{name:32}", *(f"{median(figures[name] for figures in column):14.3f}" for column in columns))
-for name, value in ours("^(bad_case|load_tracks|tracked_step|seek)", ["--no-avx512"]).items():
-    print(f"{name:32}{value:15.3g}")
 print(f"\n{'':54}{'Mark':>6}{'Without AVX-512':>32}{'With all there is':>32}")
 for what, above, below, least, most in MARKS:
     cells = []
@@ -91,3 +89,6 @@ for what, above, below, least, most in MARKS:
         met = median(ratios) >= least if least else median(ratios) <= (most or 0)
         cells.append(f"{'' if met else 'MISSED '}{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})".rjust(32))
     print(f"{what:54}{least or most:6}", *cells, sep="")
+print(flush=True)
+for name, value in ours("^(bad_case|load_tracks|tracked_step|seek)", ["--no-avx512"]).items():
+    print(f"{name:32}{value:15.3g}")
