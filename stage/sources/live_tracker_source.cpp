@@ -54,18 +54,15 @@ void LiveTrackerSource::drain_sightings(double time_s) {
   });
 }
 
-// It is the sky while half or more of the animals have a height, and one sighting alone cannot change that.
+// It is the sky while half or more of the animals have a height, and a moment of disagreement cannot change
+// that.
 void LiveTrackerSource::choose_space(double time_s) {
   constexpr double kPatienceS = 0.5;
   if (space_ == Space::torus || animals_.empty()) return;
   int for_the_sky = 0;
-  bool known = false;
-  for (const auto& [name, animal] : animals_) {
-    for_the_sky += animal.has_height ? 1 : -1;
-    known |= animal.sightings > 1;
-  }
+  for (const auto& [name, animal] : animals_) for_the_sky += animal.has_height ? 1 : -1;
   const Space wanted = for_the_sky >= 0 ? Space::sky : Space::plane;
-  if (time_s - space_agreed_s_ > kPatienceS && (known || std::isinf(space_agreed_s_))) space_ = wanted;
+  if (time_s - space_agreed_s_ > kPatienceS) space_ = wanted;
   if (space_ == wanted) space_agreed_s_ = time_s;
 }
 
@@ -100,8 +97,10 @@ void LiveTrackerSource::follow(const std::string& name, Animal& animal, double t
   const auto& [newest, before, oldest] = animal.sighted;
   const Vec3 target = staged(newest);
   // The middle one of three, which a stray sighting never is.
-  if (animal.sightings >= animal.sighted.size())
-    ranges_.include(staged(glm::clamp(newest, glm::min(before, oldest), glm::max(before, oldest))));
+  const bool steady = animal.sightings >= animal.sighted.size();
+  if (steady) ranges_.include(staged(glm::clamp(newest, glm::min(before, oldest), glm::max(before, oldest))));
+  steady_seen_ |= steady;
+  if (!steady_seen_) ranges_.include(target);
   if (!animal.bird) {
     animal.bird = Bird{.position = animal.halfway = target, .id = free_id(time_s), .has_velocity = false};
     names_.rename(animal.bird->id, name);

@@ -56,6 +56,7 @@ class LiveTrackerSource : public MeasuredSource {
   std::multimap<double, BirdId> freed_ids_;  // By the time at which each fell silent.
   BirdId next_id_ = 0;
   double space_agreed_s_ = -INFINITY;  // When the sightings last fitted the space.
+  bool steady_seen_ = false;           // Until an animal has been seen three times, any sighting must do.
   LearnedRanges ranges_;
   std::optional<SourceScale> due_;
   int64_t steps_ = 0;
