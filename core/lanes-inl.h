@@ -40,14 +40,27 @@ HWY_INLINE uint32_t bits_of(Flags flags) {
 }
 
 // Lane k is the sum of all the lanes of the k-th vector from `rows.next()`. It takes far fewer shuffles than
-// summing each by itself.
+// summing each by itself, and most stay within a block of four lanes, where they are cheap.
 template <uint32_t kRows = kLanes, class Rows>
-HWY_INLINE Floats sum_each(Rows& rows) {
+HWY_INLINE auto sum_each(Rows& rows) {
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (kRows > 1) {
-    const Floats early = sum_each<kRows / 2>(rows);
-    const Floats late = sum_each<kRows / 2>(rows);
-    return hn::ConcatEven(kFloats, late, early) + hn::ConcatOdd(kFloats, late, early);
+    auto early = sum_each<kRows / 2>(rows);
+    auto late = sum_each<kRows / 2>(rows);
+    constexpr hn::DFromV<decltype(early)> kTag;
+    if constexpr (kRows == 2) {
+      return hn::InterleaveLower(kTag, early, late) + hn::InterleaveUpper(kTag, early, late);
+    } else if constexpr (kRows == 4) {
+      constexpr hn::Repartition<uint64_t, decltype(kTag)> kPairs;
+      const auto a = hn::BitCast(kPairs, early);
+      const auto b = hn::BitCast(kPairs, late);
+      return hn::BitCast(kTag, hn::InterleaveLower(kPairs, a, b)) +
+             hn::BitCast(kTag, hn::InterleaveUpper(kPairs, a, b));
+    } else if constexpr (kRows == 8) {
+      return hn::OddEvenBlocks(late, early) + hn::SwapAdjacentBlocks(hn::OddEvenBlocks(early, late));
+    } else {
+      return hn::ConcatLowerLower(kTag, late, early) + hn::ConcatUpperUpper(kTag, late, early);
+    }
   }
 #endif
   return rows.next();
