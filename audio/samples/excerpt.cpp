@@ -12,75 +12,115 @@ HWY_BEFORE_NAMESPACE();
 namespace flocksong::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Floats eased(Floats share) {
-  const Floats x = clamp(share, 0, 1);
-  return x * x * hn::NegMulAdd(all(2), x, all(3));
-}
+constexpr hn::RebindToSigned<FloatTag> kWholes;
+constexpr hn::CappedTag<int16_t, 2 * kLanes> kShorts;
+
+// The sound that one block reads, in 16 bits. Its own peak fills them, so a quiet passage loses nothing.
+struct Passage {
+  HWY_INLINE Passage(const float* from, uint32_t length) {
+    Floats peak = all(1e-20F);
+    Floats trough = all(0);
+    for (uint32_t i = 0; i < length; i += kLanes) {
+      peak = hn::Max(peak, load(from + i));
+      trough = hn::Min(trough, load(from + i));
+    }
+    const Floats scale = all(INT16_MAX) / hn::MaxOfLanes(kFloats, hn::Max(peak, hn::Neg(trough)));
+    constexpr hn::Rebind<int16_t, FloatTag> kNarrowed;
+    for (uint32_t i = 0; i < length; i += kLanes)
+      hn::StoreU(hn::DemoteTo(kNarrowed, hn::NearestInt(load(from + i) * scale)), kNarrowed, &samples[i]);
+    unit = hn::GetLane(scale);
+  }
+
+  float unit;  // What 1 is stored as.
+  alignas(64) std::array<int16_t, Recording::kMargin> samples;
+};
+
+// Where each sample of a block lies: in the passage, among the table's rows, and between two rows.
+struct Places {
+  HWY_INLINE Places(const Excerpt& excerpt, const SincTable& table) {
+    const double first = excerpt.position - std::floor(excerpt.position);
+    // Fractions are counted in 2^-32, and so wrap exactly. A float is then good enough for the whole part.
+    const auto pace = static_cast<uint32_t>(static_cast<int64_t>(excerpt.step * 0x1p32));
+    Indices fraction = hn::Set(kIndices, static_cast<uint32_t>(static_cast<int64_t>(first * 0x1p32))) +
+                       hn::Iota(kIndices, 0) * hn::Set(kIndices, pace);
+    for (uint32_t i = 0; i < kBlockSize;
+         i += kLanes, fraction = fraction + hn::Set(kIndices, pace * kLanes)) {
+      const Indices share = hn::ShiftRight<8>(fraction);
+      const Floats place = hn::MulAdd(count_from(static_cast<float>(i)),
+                                      all(static_cast<float>(excerpt.step)), all(static_cast<float>(first)));
+      const Floats whole =
+          hn::NegMulAdd(hn::ConvertTo(kFloats, hn::BitCast(kWholes, share)), all(0x1p-24F), place);
+      hn::StoreU(hn::BitCast(kIndices, hn::NearestInt(whole)), kIndices, &offsets[i]);
+      const Indices phase = share * hn::Set(kIndices, table.phases);
+      hn::StoreU(hn::ShiftRight<24>(phase) * hn::Set(kIndices, 2 * table.row_size), kIndices, &rows[i]);
+      const Indices between = hn::ShiftRight<17>(hn::ShiftLeft<8>(phase));
+      hn::StoreU(hn::Or(between, hn::ShiftLeft<16>(between)), kIndices, &betweens[i]);
+    }
+  }
+
+  std::array<uint32_t, kBlockSize> offsets, rows;
+  std::array<uint32_t, kBlockSize> betweens;  // In 2^-15, twice over, since a word is quicker to spread.
+};
 
 // The products that add up to each sample in turn. With `kTaps` of 0 their number is the table's. The last
 // vector may run on into a row's padding.
 template <uint32_t kTaps>
 struct Products {
-  // A place is counted in 2^-32 of a sample. All are worked out first, in a loop that the compiler widens.
-  HWY_INLINE Products(const Excerpt& excerpt, const float* first, const SincTable& table)
-      : from(first), weights(table.weights.get()), taps(table.taps), row_size(table.row_size) {
-    constexpr double kWhole = 0x1p32;
-    auto place = static_cast<uint64_t>((excerpt.position - std::floor(excerpt.position)) * kWhole);
-    const auto step = static_cast<uint64_t>(excerpt.step * kWhole);
-    const auto phases = static_cast<uint32_t>(table.phases);
-    for (int i = 0; i < kBlockSize; ++i, place += step) {
-      const uint32_t phase = (static_cast<uint32_t>(place) >> 8U) * phases;
-      offsets[i] = static_cast<uint32_t>(place >> 32U);
-      rows[i] = (phase >> 24U) * row_size;
-      betweens[i] = static_cast<float>(static_cast<int32_t>(phase & 0xFFFFFFU)) * 0x1p-24F;
+  HWY_INLINE auto next() {
+    const int16_t* sound = passage + places.offsets[at];
+    const int16_t* row = weights + places.rows[at];
+    const int16_t* rise = row + (kTaps > 0 ? SincTable::padded(kTaps) : row_size);
+    const auto between = hn::BitCast(kShorts, hn::Set(kIndices, places.betweens[at++]));
+    auto sum = hn::Zero(kWholes);
+    auto rest = hn::Zero(kWholes);
+    for (size_t tap = 0; tap < (kTaps > 0 ? kTaps : taps); tap += hn::MaxLanes(kShorts)) {
+      const auto weight =
+          hn::Load(kShorts, row + tap) + hn::MulFixedPoint15(between, hn::Load(kShorts, rise + tap));
+      sum = hn::ReorderWidenMulAccumulate(kWholes, hn::LoadU(kShorts, sound + tap), weight, sum, rest);
     }
+    return hn::RearrangeToOddPlusEven(sum, rest);
   }
 
-  HWY_INLINE Floats next() {
-    const uint32_t count = kTaps > 0 ? kTaps : taps;
-    const float* sound = from + offsets[at];
-    const float* row = weights + rows[at];
-    const float* next_row = row + (kTaps > 0 ? SincTable::padded(kTaps) : row_size);
-    Floats early = load(sound) * load(row);
-    Floats late = load(sound) * load(next_row);
-    for (size_t tap = kLanes; tap < count; tap += kLanes) {
-      const Floats heard = load(sound + tap);
-      early = hn::MulAdd(heard, load(row + tap), early);
-      late = hn::MulAdd(heard, load(next_row + tap), late);
-    }
-    return hn::MulAdd(late - early, all(betweens[at++]), early);
-  }
-
-  const float* from;
-  const float* weights;
-  uint32_t taps, row_size;
-  std::array<uint32_t, kBlockSize> offsets, rows;
-  Block betweens;
+  const int16_t* passage;
+  const Places& places;
+  const int16_t* weights;
+  size_t taps, row_size;
   size_t at = 0;
 };
 
+HWY_INLINE Floats eased(Floats share) {
+  const Floats x = clamp(share, 0, 1);
+  return x * x * hn::NegMulAdd(all(2), x, all(3));
+}
+
 template <uint32_t kTaps>
-void add_with(const Excerpt& excerpt, const float* from, const SincTable& table, Block& out) {
-  Products<kTaps> products(excerpt, from, table);
+void add_with(const Excerpt& excerpt, const Passage& passage, const SincTable& table, Block& out) {
+  const Places places(excerpt, table);
+  Products<kTaps> products{passage.samples.data(), places, table.weights.get(),
+                           static_cast<size_t>(table.taps), static_cast<size_t>(table.row_size)};
+  const Floats level = all(excerpt.gain / passage.unit / table.unit);
   const Floats rise = all(1 / static_cast<float>(excerpt.attack));
   const Floats fall = all(1 / static_cast<float>(excerpt.release));
-  for (int i = 0; i < kBlockSize; i += kLanes) {
-    const Floats age = count_from(static_cast<float>(excerpt.age + i));
-    const Floats gain =
-        all(excerpt.gain) * eased(age * rise) * eased((all(static_cast<float>(excerpt.length)) - age) * fall);
-    store(hn::MulAdd(sum_each(products), gain, load(&out[i])), &out[i]);
+  const Floats length = all(static_cast<float>(excerpt.length));
+  Floats age = count_from(static_cast<float>(excerpt.age));
+  for (int i = 0; i < kBlockSize; i += kLanes, age = age + all(kLanes)) {
+    const Floats gain = level * eased(age * rise) * eased((length - age) * fall);
+    store(hn::MulAdd(hn::ConvertTo(kFloats, sum_each(products)), gain, load(&out[i])), &out[i]);
   }
 }
 
-// `from` is the first tap of the first sample. The shortest filters are the usual ones, and are unrolled.
-void add_excerpt(const Excerpt& excerpt, const float* from, const SincTable& table, Block& out) {
-  switch (table.taps) {
-    case 32: add_with<32>(excerpt, from, table, out); break;
-    case 40: add_with<40>(excerpt, from, table, out); break;
-    case 48: add_with<48>(excerpt, from, table, out); break;
-    case 56: add_with<56>(excerpt, from, table, out); break;
-    case 64: add_with<64>(excerpt, from, table, out); break;
-    default: add_with<0>(excerpt, from, table, out);
+// `sound` begins at the first tap of the first sample. The shortest filters are the usual ones, and are
+// unrolled.
+void add_excerpt(const Excerpt& excerpt, std::span<const float> sound, const SincTable& table, Block& out) {
+  const Passage passage(sound.data(), static_cast<uint32_t>(sound.size()));
+  if (table.taps <= 32) {
+    add_with<32>(excerpt, passage, table, out);
+  } else if (table.taps <= 48) {
+    add_with<48>(excerpt, passage, table, out);
+  } else if (table.taps <= 64) {
+    add_with<64>(excerpt, passage, table, out);
+  } else {
+    add_with<0>(excerpt, passage, table, out);
   }
 }
 
@@ -90,6 +130,14 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace flocksong {
+namespace {
+
+// How much one block reads, in whole vectors.
+int passage_length(const SincTable& table, double step) {
+  return table.row_size + SincTable::padded(static_cast<int>(step * (kBlockSize - 1)) + 1);
+}
+
+}  // namespace
 
 HWY_EXPORT(add_excerpt);
 
@@ -97,9 +145,9 @@ void Excerpt::render(const Recording& recording, Block& out) {
   step = std::min(step, kFastestStep);
   const SincTable& table = SincTable::for_step(step);
   const int64_t first = static_cast<int64_t>(std::floor(position)) + 1 - table.taps / 2;
-  const int64_t last = first + table.row_size + static_cast<int64_t>(step * kBlockSize) + 1;
-  if (gain != 0 && first >= recording.held().first && last <= recording.held().last)
-    HWY_DYNAMIC_DISPATCH(add_excerpt)(*this, recording.at(first), table, out);
+  const int count = passage_length(table, step);
+  if (gain != 0 && first >= recording.held().first && first + count <= recording.held().last)
+    HWY_DYNAMIC_DISPATCH(add_excerpt)(*this, std::span(recording.at(first), count), table, out);
   skip();
 }
 
@@ -111,7 +159,7 @@ void Excerpt::skip() {
 
 int64_t reach_of(double step) {
   const SincTable& table = SincTable::for_step(step);
-  return table.row_size - table.taps / 2 + static_cast<int64_t>(step * kBlockSize) + 2;
+  return passage_length(table, std::min(step, kFastestStep)) - table.taps / 2 + 1;
 }
 
 void prepare_excerpts() { SincTable::for_step(1); }

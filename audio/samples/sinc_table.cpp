@@ -12,6 +12,21 @@ constexpr double kPhases = 32;  // With a straight line between two, the error i
 constexpr double kCutoff = 0.43;
 constexpr double kKaiserBeta = 7;
 
+// For a place that is `share` of the way from one sample to the next.
+std::vector<double> weights_at(double share, int taps) {
+  const double band = 2 * kCutoff * kTaps / taps;
+  const double scale = band / std::cyl_bessel_i(0.0, kKaiserBeta);
+  std::vector<double> weights(taps);
+  for (int tap = 0; tap < taps; ++tap) {
+    const double away = tap + 1 - taps / 2.0 - share;
+    const double inside = std::max(1 - 4 * away * away / (taps * taps), 0.0);
+    const double angle = std::numbers::pi * band * away;
+    weights[tap] = scale * std::cyl_bessel_i(0.0, kKaiserBeta * std::sqrt(inside)) *
+                   (angle == 0 ? 1 : std::sin(angle) / angle);
+  }
+  return weights;
+}
+
 }  // namespace
 
 SincTable::SincTable(int tap_count)
@@ -19,18 +34,24 @@ SincTable::SincTable(int tap_count)
       taps(tap_count),
       row_size(padded(taps)),
       phases(static_cast<int>(std::ceil(kPhases / stretch))),
-      weights(hwy::AllocateAligned<float>(static_cast<size_t>(phases + 1) * row_size)) {
-  std::fill_n(weights.get(), (phases + 1) * row_size, 0.0F);
-  const double band = 2 * kCutoff / stretch;
-  const double scale = band / std::cyl_bessel_i(0.0, kKaiserBeta);
+      weights(hwy::AllocateAligned<int16_t>(size_t{2} * phases * row_size)) {
+  std::vector<std::vector<double>> rows;
+  double heaviest = 0;
   for (int phase = 0; phase <= phases; ++phase) {
+    double sum = 0;
+    for (const double weight : rows.emplace_back(weights_at(static_cast<double>(phase) / phases, taps)))
+      sum += std::abs(weight);
+    heaviest = std::max(heaviest, sum);
+  }
+  // Rounding may add 1 to each tap.
+  unit = static_cast<float>(std::min<double>((UINT16_MAX - taps) / heaviest, INT16_MAX));
+
+  std::fill_n(weights.get(), 2 * phases * row_size, 0);
+  for (int phase = 0; phase < phases; ++phase) {
+    int16_t* row = &weights[size_t{2} * phase * row_size];
     for (int tap = 0; tap < taps; ++tap) {
-      const double away = tap + 1 - taps / 2.0 - static_cast<double>(phase) / phases;
-      const double inside = std::max(1 - 4 * away * away / (taps * taps), 0.0);
-      const double angle = std::numbers::pi * band * away;
-      weights[phase * row_size + tap] =
-          static_cast<float>(scale * std::cyl_bessel_i(0.0, kKaiserBeta * std::sqrt(inside)) *
-                             (angle == 0 ? 1 : std::sin(angle) / angle));
+      row[tap] = static_cast<int16_t>(std::lround(unit * rows[phase][tap]));
+      row[row_size + tap] = static_cast<int16_t>(std::lround(unit * rows[phase + 1][tap]) - row[tap]);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "audio/samples/sinc_table.h"
 #include "tests/support/birds.h"
 #include "tests/support/recordings.h"
 
@@ -21,10 +22,11 @@ Recording recording_of(const Signal& signal, double seconds) {
 }
 
 // What is played of a sine, less the sine that it should become, against the sine's level.
-double error_db(double hz, double step) {
+double error_db(double hz, double step, double level = 1) {
   constexpr int kLength = 2048;
   constexpr double kStart = 1000.37;
-  const Recording recording = recording_of(sine(hz), 0.4);
+  const Recording recording =
+      recording_of([&](double time_s) { return level * sine(hz)(time_s); }, 0.2 + step / 20);
   Excerpt excerpt{
       .position = static_cast<double>(recording.whole().first) + kStart, .step = step, .length = 2 * kLength};
   std::vector<float> errors;
@@ -33,7 +35,7 @@ double error_db(double hz, double step) {
     excerpt.render(recording, block);
     for (const float sample : block) {
       const double time_s = (kStart + step * static_cast<double>(errors.size())) / 48000;
-      errors.push_back(sample - static_cast<float>(hz * step < 24000 ? sine(hz)(time_s) : 0));
+      errors.push_back(static_cast<float>(sample / level - (hz * step < 24000 ? sine(hz)(time_s) : 0)));
     }
   }
   return decibels(power_of(std::span(errors).subspan(1)) / 0.125);
@@ -50,6 +52,31 @@ TEST(Excerpt, PlaysWhatFitsTheBandAndStopsWhatWouldAlias) {
       }
     }
   });
+}
+
+TEST(Excerpt, IsAsCleanWhenQuietAndAtTheFastestSteps) {
+  on_every_instruction_set([] {
+    for (const double level : {1e-4, 1.0, 1000.0}) EXPECT_LT(error_db(1000, 0.7, level), -75) << level;
+    for (const double step : {8.0, 23.7, kFastestStep}) {
+      EXPECT_LT(error_db(3000 / step, step), -60) << step;
+      EXPECT_LT(error_db(30000 / step, step), -60) << step;
+    }
+  });
+}
+
+TEST(SincTable, NoSoundCanOverflowItsSums) {
+  for (double step = 1; step <= kFastestStep; step *= 1.05) {
+    const SincTable& table = SincTable::for_step(step);
+    for (int phase = 0; phase < table.phases; ++phase) {
+      const int16_t* row = &table.weights[size_t{2} * phase * table.row_size];
+      for (const double between : {0.0, 0.5, 1.0}) {
+        int64_t worst = 0;
+        for (int tap = 0; tap < table.row_size; ++tap)
+          worst += INT16_MAX * std::abs(row[tap] + std::lround(between * row[table.row_size + tap]));
+        EXPECT_LE(worst, INT32_MAX) << step;
+      }
+    }
+  }
 }
 
 TEST(Excerpt, IsSilenceBeyondItsRecording) {
