@@ -15,19 +15,23 @@ namespace {
 constexpr hn::RebindToSigned<FloatTag> kWholes;
 constexpr hn::CappedTag<int16_t, 2 * kLanes> kShorts;
 
+// A small product, to the nearest whole number. Beside 2^23 a float has no bits for a fraction.
+HWY_INLINE auto rounded(Floats value, Floats scale) {
+  const Floats large = all(0x1.8p23F);
+  return hn::BitCast(kWholes, hn::MulAdd(value, scale, large)) - hn::BitCast(kWholes, large);
+}
+
 // The sound that one block reads, in 16 bits. Its own peak fills them, so a quiet passage loses nothing.
 struct Passage {
-  HWY_INLINE Passage(const float* from, uint32_t length) {
-    Floats peak = all(1e-20F);
-    Floats trough = all(0);
-    for (uint32_t i = 0; i < length; i += kLanes) {
-      peak = hn::Max(peak, load(from + i));
-      trough = hn::Min(trough, load(from + i));
-    }
-    const Floats scale = all(INT16_MAX) / hn::MaxOfLanes(kFloats, hn::Max(peak, hn::Neg(trough)));
+  HWY_INLINE Passage(const float* from, size_t length) {
+    // Sizes order as their bits do, and whole numbers compare sooner.
+    auto peak = hn::BitCast(kWholes, all(1e-20F));
+    for (size_t i = 0; i < length; i += kLanes)
+      peak = hn::Max(peak, hn::BitCast(kWholes, hn::Abs(load(from + i))));
+    const Floats scale = all(INT16_MAX) / hn::MaxOfLanes(kFloats, hn::BitCast(kFloats, peak));
     constexpr hn::Rebind<int16_t, FloatTag> kNarrowed;
-    for (uint32_t i = 0; i < length; i += kLanes)
-      hn::StoreU(hn::DemoteTo(kNarrowed, hn::NearestInt(load(from + i) * scale)), kNarrowed, &samples[i]);
+    for (size_t i = 0; i < length; i += kLanes)
+      hn::StoreU(hn::DemoteTo(kNarrowed, rounded(load(from + i), scale)), kNarrowed, &samples[i]);
     unit = hn::GetLane(scale);
   }
 
@@ -50,7 +54,7 @@ struct Places {
                                       all(static_cast<float>(excerpt.step)), all(static_cast<float>(first)));
       const Floats whole =
           hn::NegMulAdd(hn::ConvertTo(kFloats, hn::BitCast(kWholes, share)), all(0x1p-24F), place);
-      hn::StoreU(hn::BitCast(kIndices, hn::NearestInt(whole)), kIndices, &offsets[i]);
+      hn::StoreU(hn::BitCast(kIndices, rounded(whole, all(1))), kIndices, &offsets[i]);
       const Indices phase = share * hn::Set(kIndices, table.phases);
       hn::StoreU(hn::ShiftRight<24>(phase) * hn::Set(kIndices, 2 * table.row_size), kIndices, &rows[i]);
       const Indices between = hn::ShiftRight<17>(hn::ShiftLeft<8>(phase));
@@ -112,7 +116,7 @@ void add_with(const Excerpt& excerpt, const Passage& passage, const SincTable& t
 // `sound` begins at the first tap of the first sample. The shortest filters are the usual ones, and are
 // unrolled.
 void add_excerpt(const Excerpt& excerpt, std::span<const float> sound, const SincTable& table, Block& out) {
-  const Passage passage(sound.data(), static_cast<uint32_t>(sound.size()));
+  const Passage passage(sound.data(), sound.size());
   if (table.taps <= 32) {
     add_with<32>(excerpt, passage, table, out);
   } else if (table.taps <= 48) {
