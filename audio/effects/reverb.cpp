@@ -51,16 +51,15 @@ void Reverb::silence() {
 // Cuts the lows, which would turn to mud, and smears each strike through a chain of all-passes.
 Block Reverb::diffuse(const Block& send, const ReverbSettings& settings) {
   constexpr float kFeedback = 0.6F;
-  const float share = approach(1 / sample_rate_, 1 / (kTau * settings.low_cut_hz * 0.64F));
-  auto [first, second] = low_;
-  Block sound;
-  for (int i = 0; i < kBlockSize; ++i) {
-    const float once = send[i] - first;
-    sound[i] = once - second;
-    first = first * (1 - share) + send[i] * share;
-    second = second * (1 - share) + once * share;
+  const OnePole pole(1 - approach(1 / sample_rate_, 1 / (kTau * settings.low_cut_hz * 0.64F)));
+  Block sound = send;
+  for (float& last : low_) {
+    const float before = last;
+    Block low;
+    pole.render(sound, last, low);
+    sound[0] -= before;
+    for (int i = 1; i < kBlockSize; ++i) sound[i] -= low[i - 1];
   }
-  low_ = {first, second};
   for (size_t stage = 0; stage < diffusers_.size(); ++stage) {
     const float* delayed = diffusers_[stage].ago(diffuser_length(stage, sample_rate_));
     Block kept;
@@ -90,25 +89,15 @@ void Reverb::read_lines(const ReverbSettings& settings, std::span<Block, kLines>
     const double wanted = length_[line] + depth * (2 * smoothstep(std::abs(2 * turns - 1)) - 1);
     const double from = delay_[line];
     delay_[line] += std::clamp(wanted - from, -kFastestSlide, kFastestSlide);
-    const auto oldest = static_cast<size_t>(std::max(from, delay_[line])) + 1;
-    read_sliding(lines_[line].ago(oldest), static_cast<float>(static_cast<double>(oldest) - from),
-                 static_cast<float>(static_cast<double>(oldest) - delay_[line]), gain_[line], lines[line]);
+    const int oldest = static_cast<int>(std::max(from, delay_[line])) + 1;
+    read_sliding(lines_[line].ago(oldest), static_cast<float>(oldest - from),
+                 static_cast<float>(oldest - delay_[line]), gain_[line], lines[line]);
   }
 }
 
-// One pole in each line. Several run side by side, because each sample waits for the one before.
 void Reverb::damp(const ReverbSettings& settings, std::span<Block, kLines> lines) {
-  constexpr size_t kTogether = 8;
-  const float kept = std::exp(-kTau * 2 * settings.damping_hz / sample_rate_);
-  for (size_t first = 0; first < kLines; first += kTogether) {
-    std::array<float, kTogether> state;
-    std::copy_n(&damped_[first], kTogether, state.begin());
-    for (int i = 0; i < kBlockSize; ++i) {
-      for (size_t k = 0; k < kTogether; ++k)
-        lines[first + k][i] = state[k] = state[k] * kept + lines[first + k][i] * (1 - kept);
-    }
-    std::copy(state.begin(), state.end(), &damped_[first]);
-  }
+  const OnePole pole(std::exp(-kTau * 2 * settings.damping_hz / sample_rate_));
+  for (size_t line = 0; line < kLines; ++line) pole.render(lines[line], damped_[line], lines[line]);
 }
 
 bool Reverb::render(const Block& send, const ReverbSettings& settings, std::span<Block> speakers) {

@@ -20,6 +20,22 @@ void read_between(const float* from, float first, float last, float gain, Block&
   }
 }
 
+// A vector of outputs is a sum of the pole's answers to each input, so no sample waits for the one before.
+void pass_pole(const OnePole& pole, const Block& in, float& last, Block& out) {
+  const float* answer = &pole.left[OnePole::kWidest];
+  Floats answers[kLanes];
+  for (uint32_t lane = 0; lane < kLanes; ++lane) answers[lane] = load(answer - lane) * all(1 - answer[1]);
+  const Floats fading = load(answer + 1);
+  Floats before = all(last);
+  for (uint32_t i = 0; i < kBlockSize; i += kLanes) {
+    Floats sum = answers[0] * all(in[i]);
+    for (uint32_t lane = 1; lane < kLanes; ++lane) sum = hn::MulAdd(answers[lane], all(in[i + lane]), sum);
+    store(hn::MulAdd(fading, before, sum), &out[i]);
+    before = all(out[i + kLanes - 1]);
+  }
+  last = out.back();
+}
+
 void mix_lines(std::span<Block, 16> lines) {
   for (uint32_t i = 0; i < kBlockSize; i += kLanes) {
     Floats v[16];
@@ -46,10 +62,21 @@ HWY_AFTER_NAMESPACE();
 namespace flocksong {
 
 HWY_EXPORT(read_between);
+HWY_EXPORT(pass_pole);
 HWY_EXPORT(mix_lines);
 
 void read_sliding(const float* from, float first, float last, float gain, Block& to) {
   HWY_DYNAMIC_DISPATCH(read_between)(from, first, last, gain, to);
+}
+
+OnePole::OnePole(float kept) {
+  double power = 1;
+  for (float& share : std::span(left).subspan(kWidest))
+    share = static_cast<float>(std::exchange(power, power * kept));
+}
+
+void OnePole::render(const Block& in, float& last, Block& out) const {
+  HWY_DYNAMIC_DISPATCH(pass_pole)(*this, in, last, out);
 }
 
 void hadamard(std::span<Block, 16> lines) { HWY_DYNAMIC_DISPATCH(mix_lines)(lines); }

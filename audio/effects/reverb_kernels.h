@@ -9,6 +9,19 @@ namespace flocksong {
 // to `last`. Offsets lie in [0, 2].
 void read_sliding(const float* from, float first, float last, float gain, Block& to);
 
+// A low-pass of one pole: each sample keeps `kept` of the one before, and takes the rest from its input.
+class OnePole {
+ public:
+  explicit OnePole(float kept);
+
+  // `last` is the output before the block, and is moved on. `out` may be `in`.
+  void render(const Block& in, float& last, Block& out) const;
+
+  // What is left after each number of samples, behind as many zeros, so that a vector can start anywhere.
+  static constexpr size_t kWidest = 16;
+  std::array<float, 2 * kWidest + 1> left{};
+};
+
 // Mixes every line into every other, keeping their power.
 void hadamard(std::span<Block, 16> lines);
 

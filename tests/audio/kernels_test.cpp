@@ -149,6 +149,26 @@ TEST(Kernels, MixingAndTheReverbsLoopsMatchTheirDefinitions) {
   });
 }
 
+TEST(Kernels, APoleKeepsItsShareOfEachSample) {
+  on_every_instruction_set([] {
+    for (const float kept : {0.0F, 0.3F, 0.9F, 0.999F}) {
+      Random random(2);
+      const OnePole pole(kept);
+      Error error;
+      float last = 0.4F;
+      double wanted = last;
+      for (int block = 0; block < 100; ++block) {
+        const Block in = noise(random);
+        Block out = in;
+        pole.render(out, last, out);
+        for (int i = 0; i < kBlockSize; ++i)
+          error.add(out[i], wanted = std::lerp(double{in[i]}, wanted, double{kept}));
+      }
+      EXPECT_LT(error.db(), -90) << kept;
+    }
+  });
+}
+
 TEST(Kernels, EachEarHearsTheHarmonicsThroughItsFilters) {
   const Head head = read_head({});
   on_every_instruction_set([&] {
