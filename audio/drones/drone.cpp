@@ -282,8 +282,8 @@ void Drone::render(const Note& note, const DroneSettings& settings, float sample
       float& pan = route.pan[speaker];
       const float wanted = route.placement[speaker];
       pan = first || std::abs(wanted - pan) < 1e-5F ? wanted : pan + (wanted - pan) * follow;
-      route.to_speakers[speaker].mix(groups[group], gain * pan, speakers[speaker]);
     }
+    route.to_speakers.mix(groups[group], gain, route.pan, speakers);
     route.heard_sent_share += (route.sent_share - route.heard_sent_share) * follow;
     route.to_send.mix(groups[group], gain * wetness_ * route.heard_sent_share, send);
   }

@@ -62,8 +62,8 @@ class Drone {
   // A group's way to the speakers and the reverb.
   struct Route {
     Placement placement{};
-    std::array<float, kMostSpeakers> pan{};
-    std::array<Ramp, kMostSpeakers> to_speakers{};
+    Placement pan{};
+    Ramps to_speakers;
     Ramp to_send;
     float sent_share = 1;  // A stirred slice stays dry, or the reverb would blur where it is.
     float heard_sent_share = 1;

@@ -143,9 +143,8 @@ void Cloud::render(const Drone::Note& note, const Reading& reading, const DroneS
     if (speakers.empty()) continue;
     const Block sound = strand.filter.render(woven, index == 0 ? tone : tone.for_other_side());
     strand.heard_side += (strand.side - strand.heard_side) * approach(block_s, 0.04F);
-    const Placement placement = panner.placement(e.pan + apart * strand.heard_side, e.elevation);
-    for (size_t speaker = 0; speaker < speakers.size(); ++speaker)
-      strand.to_speakers[speaker].mix(sound, gain * placement[speaker], speakers[speaker]);
+    strand.to_speakers.mix(sound, gain, panner.placement(e.pan + apart * strand.heard_side, e.elevation),
+                           speakers);
     strand.to_send.mix(sound, gain * wetness_of(e), send);
   }
   travelled_s_ += reading.settings.travel * block_s;

@@ -36,7 +36,7 @@ class Cloud {
     float side = 0;
     float heard_side = 0;
     ToneFilter filter;
-    std::array<Ramp, kMostSpeakers> to_speakers{};
+    Ramps to_speakers;
     Ramp to_send;
   };
 

@@ -10,15 +10,22 @@ namespace flocksong {
 using Placement = std::array<float, kMostSpeakers>;
 
 // Adds a sound that moves during the block.
-inline void place(const Block& sound, const Placement& from, const Placement& to, std::span<Block> speakers) {
-  for (size_t speaker = 0; speaker < speakers.size(); ++speaker) {
-    if (from[speaker] != 0 || to[speaker] != 0) mix(sound, from[speaker], to[speaker], speakers[speaker]);
-  }
-}
+void place(const Block& sound, const Placement& from, const Placement& to, std::span<Block> speakers);
 
 // Adds one that stands still.
-inline void place(const Block& sound, const Placement& placement, std::span<Block> speakers) {
-  place(sound, placement, placement, speakers);
-}
+void place(const Block& sound, const Placement& placement, std::span<Block> speakers);
+
+// A Ramp for each speaker.
+class Ramps {
+ public:
+  void mix(const Block& sound, float gain, const Placement& placement, std::span<Block> speakers) {
+    const Placement from = last_;
+    for (size_t speaker = 0; speaker < speakers.size(); ++speaker) last_[speaker] = gain * placement[speaker];
+    place(sound, from, last_, speakers);
+  }
+
+ private:
+  Placement last_{};
+};
 
 }  // namespace flocksong

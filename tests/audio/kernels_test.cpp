@@ -169,6 +169,36 @@ TEST(Kernels, APoleKeepsItsShareOfEachSample) {
   });
 }
 
+TEST(Kernels, APlacedSoundReachesEachSpeakerByItsOwnRamp) {
+  on_every_instruction_set([] {
+    Random random(3);
+    for (const size_t count : {size_t{1}, size_t{2}, size_t{9}, kMostSpeakers}) {
+      Placement from;
+      Placement to;
+      for (size_t speaker = 0; speaker < kMostSpeakers; ++speaker) {
+        from[speaker] = speaker % 3 == 1 ? 0 : random.between(-1, 1);
+        to[speaker] = speaker % 4 == 1 ? 0 : random.between(-1, 1);
+      }
+      const Block sound = noise(random);
+      const Block there = noise(random);
+      Bus moving(count, there);
+      Bus still(count, there);
+      place(sound, from, to, moving);
+      place(sound, to, still);
+      Error error;
+      for (size_t speaker = 0; speaker < count; ++speaker) {
+        for (int i = 0; i < kBlockSize; ++i) {
+          error.add(moving[speaker][i],
+                    there[i] + sound[i] * std::lerp(double{from[speaker]}, double{to[speaker]},
+                                                    (i + 1.0) / kBlockSize));
+          error.add(still[speaker][i], there[i] + sound[i] * to[speaker]);
+        }
+      }
+      EXPECT_LT(error.db(), -90) << count;
+    }
+  });
+}
+
 TEST(Kernels, EachEarHearsTheHarmonicsThroughItsFilters) {
   const Head head = read_head({});
   on_every_instruction_set([&] {
