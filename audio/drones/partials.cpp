@@ -28,6 +28,9 @@ HWY_INLINE Floats sine(Indices phase) {
 struct Pace {
   PerPartial<uint32_t> increment;  // For a sample.
   PerPartial<float> twice_cosine;  // Of the turn from one vector of samples to the next.
+  PerPartial<float> before;        // The amplitude at the block's start.
+  PerPartial<float> rise;          // Of that, from one vector to the next.
+  uint32_t sounding = 0;           // A bit for each.
 };
 
 // Here the lanes are partials.
@@ -49,28 +52,38 @@ HWY_INLINE void update(Partials& p, const PartialsStep& step, Pace& pace) {
     level = hn::IfThenZeroElse(level < all(1e-7F), level);
     store(level, &p.level[k]);
     const Floats audible = clamp((all(kHighestTurnsPerSample) - turns) * all(20), 0, 1);
-    store(level * audible * (all(1) + noise * load(&p.breath[k])), &p.amplitude[k]);
+    const Floats before = load(&p.amplitude[k]);
+    const Floats amplitude = level * audible * (all(1) + noise * load(&p.breath[k]));
+    store(amplitude, &p.amplitude[k]);
+    store(before, &pace.before[k]);
+    store((amplitude - before) * all(static_cast<float>(kLanes) / kBlockSize), &pace.rise[k]);
+    pace.sounding |= bits_of(hn::Or(before != all(0), amplitude != all(0))) << k;
   }
 }
 
 constexpr uint32_t kVectors = std::min<uint32_t>(8, kBlockSize / kLanes);
+constexpr uint32_t kMiddle = kVectors / 2;
 
-// Here the lanes are time, so nothing is summed across them. Only the middle two vectors are worked out as
-// sines. Each other follows from the two before it, outward, in too few steps for an error to grow.
-HWY_INLINE void add_partial(const Partials& p, const Pace& pace, int k, float before, uint32_t start,
-                            Floats (&sums)[kVectors]) {
-  constexpr uint32_t kMiddle = kVectors / 2;
-  const uint32_t first = start + kMiddle * kLanes;
+// From here the lanes are time, so nothing is summed across them. Only the middle two vectors are worked out
+// as sines. Each other follows from the two before it, outward, in too few steps for an error to grow.
+struct Middle {
+  Floats early, late;
+};
+
+HWY_INLINE Middle middle_of(const Partials& p, const Pace& pace, int k, uint32_t start) {
   const Indices increment = hn::Set(kIndices, pace.increment[k]);
-  const Indices phase =
-      hn::Set(kIndices, p.phase[k]) + (hn::Iota(kIndices, 0) + hn::Set(kIndices, first)) * increment;
-  const Floats late = sine(phase);
-  const Floats early = sine(phase - hn::ShiftLeft<std::countr_zero(kLanes)>(increment));
+  const Indices phase = hn::Set(kIndices, p.phase[k]) +
+                        (hn::Iota(kIndices, 0) + hn::Set(kIndices, start + kMiddle * kLanes)) * increment;
+  return {sine(phase - hn::ShiftLeft<std::countr_zero(kLanes)>(increment)), sine(phase)};
+}
+
+HWY_INLINE void add_partial(const Middle& middle, const Pace& pace, int k, uint32_t start,
+                            Floats (&sums)[kVectors]) {
   const Floats twice_cosine = all(pace.twice_cosine[k]);
-  const Floats rise = all(p.amplitude[k]) - all(before);
+  const Floats gain_step = all(pace.rise[k]);
   const Floats gain =
-      hn::MulAdd(count_from(static_cast<float>(first + 1)) * all(1.0F / kBlockSize), rise, all(before));
-  const Floats gain_step = rise * all(static_cast<float>(kLanes) / kBlockSize);
+      hn::MulAdd(count_from(static_cast<float>(start + kMiddle * kLanes + 1)) * all(1.0F / kLanes), gain_step,
+                 all(pace.before[k]));
   const auto run = [&](Floats last, Floats now, Floats level, int at, int way) HWY_ATTR {
     for (uint32_t v = 0; v < kMiddle; ++v, at += way) {
       sums[at] = hn::MulAdd(now, level, sums[at]);
@@ -80,8 +93,8 @@ HWY_INLINE void add_partial(const Partials& p, const Pace& pace, int k, float be
       level = way > 0 ? level + gain_step : level - gain_step;
     }
   };
-  run(early, late, gain, kMiddle, 1);
-  run(late, early, gain - gain_step, kMiddle - 1, -1);
+  run(middle.early, middle.late, gain, kMiddle, 1);
+  run(middle.late, middle.early, gain - gain_step, kMiddle - 1, -1);
 }
 
 // A bit for each partial of each group.
@@ -95,22 +108,19 @@ constexpr std::array<uint32_t, kGroups> members_by(GroupOf group) {
 void render_partials(Partials& p, const PartialsStep& step, std::span<Block> groups) {
   static constexpr auto kOfSides = members_by(side_of);
   static constexpr auto kOfGroups = members_by(group_of);
-  const PerPartial<float> before = p.amplitude;
   Pace pace;
   update(p, step, pace);
-  uint32_t sounding = 0;
-  for (uint32_t k = 0; k < kPartials; k += kLanes)
-    sounding |= bits_of(hn::Or(load(&before[k]) != all(0), load(&p.amplitude[k]) != all(0))) << k;
-
-  for (size_t group = 0; group < groups.size(); ++group) {
-    for (uint32_t start = 0; start < kBlockSize; start += kVectors * kLanes) {
+  for (uint32_t start = 0; start < kBlockSize && !groups.empty(); start += kVectors * kLanes) {
+    // All the sines come first. With each partial's sums behind its own, the processor would wait on them.
+    Middle middles[kPartials];
+    for (uint32_t left = pace.sounding; left != 0; left &= left - 1)
+      middles[std::countr_zero(left)] = middle_of(p, pace, std::countr_zero(left), start);
+    for (size_t group = 0; group < groups.size(); ++group) {
       Floats sums[kVectors];
       for (Floats& sum : sums) sum = all(0);
-      for (uint32_t left = sounding & (groups.size() == kSides ? kOfSides : kOfGroups)[group]; left != 0;
-           left &= left - 1) {
-        const int k = std::countr_zero(left);
-        add_partial(p, pace, k, before[k], start, sums);
-      }
+      for (uint32_t left = pace.sounding & (groups.size() == kSides ? kOfSides : kOfGroups)[group]; left != 0;
+           left &= left - 1)
+        add_partial(middles[std::countr_zero(left)], pace, std::countr_zero(left), start, sums);
       for (uint32_t v = 0; v < kVectors; ++v) store(sums[v], &groups[group][start + v * kLanes]);
     }
   }
