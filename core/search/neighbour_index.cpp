@@ -108,7 +108,10 @@ void NeighbourIndex::fill_pack(std::span<const Bird> birds, uint32_t pack) {
   for (Slot slot = pack * kPackSize; slot < (pack + 1) * kPackSize; ++slot) {
     // The last pack's spare lanes repeat its last bird, so that they ask nothing new.
     const Bird& bird = birds[source_of(keys_[std::min(slot, size() - 1)])];
-    if (slot < size()) birds_[slot] = bird;
+    if (slot < size()) {
+      birds_[slot] = bird;
+      ids_[slot] = bird.id;
+    }
     positions_.set(slot, bird.position);
     box.include(bird.position);
     fear = std::max(fear, bird.fear);
@@ -145,6 +148,7 @@ void NeighbourIndex::rebuild(Space space, std::span<const Bird> birds) {
   space_ = space;
   birds_.resize(birds.size());
   keys_.resize(birds.size());
+  ids_.resize(birds.size());
   tiers_.resize(3);
   resize(tiers_.back(), (birds.size() + kPackSize - 1) / kPackSize);
   positions_.resize(size_t{packs().count} * kPackSize);

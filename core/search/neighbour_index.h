@@ -61,7 +61,9 @@ class NeighbourIndex {
   uint32_t size() const { return static_cast<uint32_t>(birds_.size()); }
   uint32_t birds_in(uint32_t pack) const { return std::min(kPackSize, size() - pack * kPackSize); }
 
+  // By slot too. A large swarm's birds do not fit a core's cache, and these do.
   const Axes& positions() const { return positions_; }
+  std::span<const BirdId> ids() const { return ids_; }
   // From the top. The last is the packs.
   std::span<const Tier> tiers() const { return tiers_; }
   const Tier& packs() const { return tiers_.back(); }
@@ -76,6 +78,7 @@ class NeighbourIndex {
   std::vector<Bird> birds_;
   std::vector<uint64_t> keys_;  // A coordinate in the high half and the bird's place in the input below.
   Axes positions_;
+  std::vector<BirdId> ids_;
   std::vector<Tier> tiers_{3};
 };
 
