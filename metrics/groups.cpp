@@ -1,25 +1,12 @@
 #include "metrics/groups.h"
 
 #include <bit>
-#include <numeric>
 #include <utility>
 
 #include "core/search/crowd.h"
 #include "core/search/neighbours.h"
 
 namespace flocksong {
-namespace {
-
-PerBird<uint16_t> contacts_between(const NeighbourIndex& index, uint32_t pack, uint32_t other, float radius) {
-  PerBird<Slot> slots{};
-  std::iota(slots.begin(), slots.end(), other * kPackSize);
-  PerBird<uint16_t> bits{};
-  contacts(index, index.positions(), pack, radius, std::span(slots).first(index.birds_in(other)),
-           bits.data());
-  return bits;
-}
-
-}  // namespace
 
 Slot GroupFinder::root(Slot slot) {
   while (parent_[slot] != slot) slot = parent_[slot] = parent_[parent_[slot]];
@@ -33,7 +20,7 @@ void GroupFinder::join(Slot a, Slot b) {
 }
 
 bool GroupFinder::link_within(const NeighbourIndex& index, uint32_t pack, float radius) {
-  const auto bits = contacts_between(index, pack, pack, radius);
+  const auto bits = contacts(index, pack, pack, radius);
   int parts = 0;
   for (uint32_t left = (1U << index.birds_in(pack)) - 1; left != 0; ++parts) {
     const Slot first = pack * kPackSize + std::countr_zero(left);
@@ -51,7 +38,7 @@ void GroupFinder::link_between(const NeighbourIndex& index, uint32_t pack, uint3
   // Inside a flock nearly every pair of packs ends here, so a crowd costs little more than a sparse swarm.
   if (are_one(pack, other)) return;
   const bool both_whole = whole_[pack] != 0 && whole_[other] != 0;
-  const auto bits = contacts_between(index, pack, other, radius);
+  const auto bits = contacts(index, pack, other, radius);
   for (uint32_t lane = 0; lane < kPackSize; ++lane) {
     for (uint32_t left = bits[lane]; left != 0; left &= left - 1) {
       join(other * kPackSize + lane, pack * kPackSize + std::countr_zero(left));

@@ -17,18 +17,22 @@ void SwarmEvents::note_positions(const NeighbourIndex& index) {
   std::swap(now_, before_);
   std::swap(ids_now_, ids_before_);
   for (const BirdId id : ids_now_) now_[seat_of(id)] = absent;
-  ids_now_.resize(index.size());
+  ids_now_.assign(index.ids().begin(), index.ids().end());
   before_by_slot_.resize(size_t{index.packs().count} * kPackSize);
-  for (Slot slot = 0; slot < index.size(); ++slot) {
-    const Bird& bird = index.birds()[slot];
-    if (seat_of(bird.id) >= now_.size()) {
-      now_.resize(seat_of(bird.id) + 1, absent);
-      before_.resize(seat_of(bird.id) + 1, absent);
+  Box moves;
+  for (Slot slot = 0; slot < ids_now_.size(); ++slot) {
+    const size_t seat = seat_of(ids_now_[slot]);
+    if (seat >= now_.size()) {
+      now_.resize(seat + 1, absent);
+      before_.resize(seat + 1, absent);
     }
-    now_[seat_of(bird.id)] = bird.position;
-    ids_now_[slot] = bird.id;
-    before_by_slot_.set(slot, before_[seat_of(bird.id)]);
+    now_[seat] = index.positions()[slot];
+    before_by_slot_.set(slot, before_[seat]);
+    if (!std::isnan(before_[seat].x)) moves.include(offset(index.space(), before_[seat], now_[seat]));
   }
+  // No pair has parted by more than two moves differ, with a little for rounding.
+  const float left_px = last_radius_px_ + glm::length(moves.size()) + 0.25F;
+  reach_px_ = left_px < apart_px_ ? std::max(left_px, radius_px_) : apart_px_;
 }
 
 void SwarmEvents::review_lingering(Space space) {
@@ -49,14 +53,15 @@ void SwarmEvents::review_lingering(Space space) {
 
 void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& findings) const {
   const Space space = index.space();
-  const Pair pair = std::minmax(index.birds()[a].id, index.birds()[b].id);
-  const Vec3 apart = offset(space, now_[seat_of(pair.first)], now_[seat_of(pair.second)]);
+  if (ids_now_[a] > ids_now_[b]) std::swap(a, b);
+  const Pair pair{ids_now_[a], ids_now_[b]};
+  const Vec3 apart = offset(space, index.positions()[a], index.positions()[b]);
   if (squared(apart) > radius_px_ * radius_px_) {
     if (squared(apart) <= apart_px_ * apart_px_) findings.left.push_back(pair);
     return;
   }
   // A pair did not enter if the radius grew round it, or if one of the two has just appeared.
-  const Vec3 was_apart = offset(space, before_[seat_of(pair.first)], before_[seat_of(pair.second)]);
+  const Vec3 was_apart = offset(space, before_by_slot_[a], before_by_slot_[b]);
   const bool entered = squared(was_apart) > radius_px_ * radius_px_;
   if (!entered || std::binary_search(returned_.begin(), returned_.end(), pair)) return;
 
@@ -68,41 +73,37 @@ void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& f
   const double beyond = glm::dot(start, start) - double{radius_px_} * radius_px_;
   const double root = std::sqrt(std::max(0.0, along * along - pace * beyond));
   const double share = std::clamp((-along - root) / pace, 0.0, 1.0);
-  const Vec3 moved =
-      offset(space, before_[seat_of(pair.first)], now_[seat_of(pair.first)]) * static_cast<float>(share);
-  const Vec3 position = before_[seat_of(pair.first)] + moved + Vec3((start + closing * share) * 0.5);
+  const Vec3 moved = offset(space, before_by_slot_[a], index.positions()[a]) * static_cast<float>(share);
+  const Vec3 position = before_by_slot_[a] + moved + Vec3((start + closing * share) * 0.5);
   findings.encounters.push_back({pair.first, pair.second, time_s_ - (1 - share) * elapsed_s_,
                                  wrapped(space, position),
                                  static_cast<float>(root / radius_px_ / elapsed_s_)});
 }
 
 void SwarmEvents::search_pack(const NeighbourIndex& index, uint32_t pack, Findings& findings) const {
-  constexpr size_t kBatch = 64;  // So that birds piled on one spot give up early.
+  constexpr size_t kBatch = Crossings::kMostOthers;  // So that birds piled on one spot give up early.
   const Slot first = pack * kPackSize;
   constexpr size_t kEnough = 2 * kBatch;
   // Each pair is seen once, from its earlier slot.
-  std::span<const Slot> others = birds_near(index, pack, apart_px_, first, kEnough);
-  bool more = others.size() >= kEnough && is_crowded(index, pack, apart_px_);
-  for (size_t close = 0, was_close = 0; !others.empty();) {
+  std::span<const Slot> others = birds_near(index, pack, reach_px_, first, kEnough);
+  bool more = others.size() >= kEnough && is_crowded(index, pack, reach_px_);
+  for (Crossings crossings{radius_px_, last_radius_px_}; !others.empty();) {
     if (more && others.size() <= kBatch) {
-      others = birds_near(index, pack, apart_px_, others.front() - 1, kEnough);
+      others = birds_near(index, pack, reach_px_, others.front() - 1, kEnough);
       more = others.size() >= kEnough;
     }
     const auto batch = others.first(std::min(kBatch, others.size()));
     others = others.subspan(batch.size());
-    std::array<uint16_t, kBatch> inside{};
-    std::array<uint16_t, kBatch> was_inside{};
-    close += contacts(index, index.positions(), pack, radius_px_, batch, inside.data());
-    was_close += contacts(index, before_by_slot_, pack, last_radius_px_, batch, was_inside.data());
-    if (std::max(close, was_close) > kMostClosePairs * kPackSize) {
+    crossings.find(index, before_by_slot_, pack, batch);
+    if (std::max(crossings.close, crossings.was_close) > kMostClosePairs * kPackSize) {
       findings.saturated = true;
       return;
     }
 
-    for (size_t i = 0; i < batch.size(); ++i) {
-      for (uint32_t crossed = inside[i] ^ was_inside[i]; crossed != 0; crossed &= crossed - 1) {
-        const Slot own = first + std::countr_zero(crossed);
-        if (own < batch[i]) cross(index, own, batch[i], findings);
+    for (const auto& [other, lanes] : crossings.found()) {
+      for (uint32_t left = lanes; left != 0; left &= left - 1) {
+        const Slot own = first + std::countr_zero(left);
+        if (own < other) cross(index, own, other, findings);
       }
     }
   }

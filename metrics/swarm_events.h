@@ -34,14 +34,15 @@ class SwarmEvents {
 
   // An absent bird's place is NaN, which is neither near to anything nor far from it.
   std::vector<Vec3> now_, before_;  // By seat.
-  std::vector<BirdId> ids_now_,
-      ids_before_;  // A tracking file may have far more ids than animals at one time.
+  // By slot. A tracking file may have far more ids than animals at one time.
+  std::vector<BirdId> ids_now_, ids_before_;
   Axes before_by_slot_;
   std::vector<Pair> lingering_;  // They have left the radius but not the margin.
   std::vector<Pair> returned_;   // They lingered, and are back inside at this step. Sorted.
   float radius_px_ = 0;
   float last_radius_px_ = 0;
   float apart_px_ = 0;
+  float reach_px_ = 0;  // No pair beyond it has entered the radius, or left it for the margin.
   double time_s_ = 0;
   double elapsed_s_ = 0;
 };

@@ -59,16 +59,29 @@ struct Within {
 };
 
 template <bool kWraps>
-HWY_INLINE size_t contacts_of(const Within within, uint32_t present, std::span<const Slot> others,
-                              uint16_t* bits) {
-  size_t total = 0;
+HWY_INLINE uint32_t contacts_of(const Within& within, Slot other) {
+  uint32_t found = 0;
+  for (uint32_t v = 0; v < kVectorsAPack; ++v) found |= bits_of(within.of<kWraps>(other, v)) << v * kLanes;
+  return found;
+}
+
+template <bool kWraps>
+HWY_INLINE void crossings_of(const Within now, const Within before, uint32_t present,
+                             std::span<const Slot> others, Crossings& crossings) {
+  uint32_t count = 0;
+  size_t close = 0;
+  size_t was_close = 0;
   for (const Slot other : others) {
-    uint32_t found = 0;
-    for (uint32_t v = 0; v < kVectorsAPack; ++v) found |= bits_of(within.of<kWraps>(other, v)) << v * kLanes;
-    *bits++ = static_cast<uint16_t>(found & present);
-    total += hwy::PopCount(found & present);
+    const uint32_t inside = contacts_of<kWraps>(now, other) & present;
+    const uint32_t was_inside = contacts_of<kWraps>(before, other) & present;
+    close += hwy::PopCount(inside);
+    was_close += hwy::PopCount(was_inside);
+    crossings.room[count] = {other, inside ^ was_inside};
+    count += inside != was_inside ? 1 : 0;
   }
-  return total;
+  crossings.count = count;
+  crossings.close += close;
+  crossings.was_close += was_close;
 }
 
 template <bool kWraps>
@@ -86,12 +99,26 @@ HWY_INLINE PerBird<float> count_of(const Within within, std::span<const Slot> ot
   return result;
 }
 
-size_t find_contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
-                     std::span<const Slot> others, uint16_t* bits) {
+PerBird<uint16_t> find_contacts(const NeighbourIndex& index, uint32_t pack, uint32_t other_pack,
+                                float radius) {
   const uint32_t present = (1U << index.birds_in(pack)) - 1;
-  const Within within(positions, pack, radius);
-  return index.space() == Space::torus ? contacts_of<true>(within, present, others, bits)
-                                       : contacts_of<false>(within, present, others, bits);
+  const Within within(index.positions(), pack, radius);
+  const bool wraps = index.space() == Space::torus;
+  PerBird<uint16_t> bits{};
+  for (uint32_t lane = 0, end = index.birds_in(other_pack); lane < end; ++lane) {
+    const Slot other = other_pack * kPackSize + lane;
+    bits[lane] = present & (wraps ? contacts_of<true>(within, other) : contacts_of<false>(within, other));
+  }
+  return bits;
+}
+
+void find_crossings(const NeighbourIndex& index, const Axes& positions_before, uint32_t pack,
+                    std::span<const Slot> others, Crossings& crossings) {
+  const uint32_t present = (1U << index.birds_in(pack)) - 1;
+  const Within now(index.positions(), pack, crossings.radius);
+  const Within before(positions_before, pack, crossings.radius_before);
+  index.space() == Space::torus ? crossings_of<true>(now, before, present, others, crossings)
+                                : crossings_of<false>(now, before, present, others, crossings);
 }
 
 PerBird<float> count_neighbours(const NeighbourIndex& index, uint32_t pack, float radius) {
@@ -108,19 +135,17 @@ PerBird<float> find_highest_fear(const NeighbourIndex& index, uint32_t pack, flo
   float inside = 0;
   const auto others =
       birds_round(index, pack, radius, [&](const PackRun& run) { inside = std::max(inside, run.fear); });
+  const Within within(index.positions(), pack, radius);
   PerBird<float> fears{};
-  for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
-    const Slot first = pack * kPackSize + lane;
-    const Vectors own = load(index.positions(), first);
-    const Floats slots = count_from(static_cast<float>(first));
+  for (uint32_t v = 0; v < kVectorsAPack; ++v) {
+    const Floats slots = count_from(static_cast<float>(pack * kPackSize + v * kLanes));
     Floats highest = all(inside);
     for (const Slot other : others) {
-      const Bird& bird = index.birds()[other];
-      const Flags near = distance_squared(wraps, own, all(bird.position)) <= all(radius * radius);
+      const Flags near = wraps ? within.of<true>(other, v) : within.of<false>(other, v);
       const Flags heard = hn::AndNot(slots == all(static_cast<float>(other)), near);
-      highest = hn::Max(highest, hn::IfThenElseZero(heard, all(bird.fear)));
+      highest = hn::Max(highest, hn::IfThenElseZero(heard, all(index.birds()[other].fear)));
     }
-    store(highest, &fears[lane]);
+    store(highest, &fears[v * kLanes]);
   }
   return fears;
 }
@@ -135,6 +160,7 @@ namespace flocksong {
 HWY_EXPORT(find_packs);
 HWY_EXPORT(find_birds);
 HWY_EXPORT(find_contacts);
+HWY_EXPORT(find_crossings);
 HWY_EXPORT(count_neighbours);
 HWY_EXPORT(find_highest_fear);
 
@@ -156,9 +182,13 @@ std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, flo
   return HWY_DYNAMIC_DISPATCH(find_birds)(index, pack, radius, after, enough);
 }
 
-size_t contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
-                std::span<const Slot> others, uint16_t* bits) {
-  return HWY_DYNAMIC_DISPATCH(find_contacts)(index, positions, pack, radius, others, bits);
+PerBird<uint16_t> contacts(const NeighbourIndex& index, uint32_t pack, uint32_t other_pack, float radius) {
+  return HWY_DYNAMIC_DISPATCH(find_contacts)(index, pack, other_pack, radius);
+}
+
+void Crossings::find(const NeighbourIndex& index, const Axes& positions_before, uint32_t pack,
+                     std::span<const Slot> others) {
+  HWY_DYNAMIC_DISPATCH(find_crossings)(index, positions_before, pack, others, *this);
 }
 
 PerBird<float> count_within(const NeighbourIndex& index, uint32_t pack, float radius) {

@@ -33,10 +33,27 @@ std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack,
 std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius, Slot after,
                                  size_t enough);
 
-// For each of `others`, a bit for every bird of the pack within `radius` of it, itself included.
-// `positions` are by slot, and need not be the present ones. Returns the number of bits set.
-size_t contacts(const NeighbourIndex& index, const Axes& positions, uint32_t pack, float radius,
-                std::span<const Slot> others, uint16_t* bits);
+// For each bird of the other pack, a bit for every bird of the pack within `radius` of it, itself included.
+PerBird<uint16_t> contacts(const NeighbourIndex& index, uint32_t pack, uint32_t other_pack, float radius);
+
+// Pairs that are within a radius now and were not a step ago, or were and are not.
+struct Crossings {
+  static constexpr size_t kMostOthers = 64;
+  struct With {
+    Slot other;
+    uint32_t lanes;  // A bit for each bird of the pack.
+  };
+
+  // `positions_before` are by the present slots. It replaces what was found, and adds to the tallies.
+  void find(const NeighbourIndex& index, const Axes& positions_before, uint32_t pack,
+            std::span<const Slot> others);
+  std::span<const With> found() const { return {room.data(), count}; }
+
+  float radius, radius_before;
+  size_t close = 0, was_close = 0;  // Pairs within each.
+  size_t count = 0;
+  std::array<With, kMostOthers> room{};
+};
 
 // These leave the bird itself out.
 PerBird<float> count_within(const NeighbourIndex& index, uint32_t pack, float radius);
