@@ -12,7 +12,7 @@ constexpr double kRoundingS = 1e-6;
 
 }  // namespace
 
-std::vector<FlockTracker::Group> FlockTracker::label(std::span<const Bird> birds,
+std::vector<FlockTracker::Group> FlockTracker::label(std::span<const BirdId> ids,
                                                      std::span<const std::span<const Slot>> groups) {
   for (const Known& known : known_) {
     for (const BirdId id : known.birds) group_of_[seat_of(id)] = kNone;
@@ -21,7 +21,7 @@ std::vector<FlockTracker::Group> FlockTracker::label(std::span<const Bird> birds
   for (uint32_t g = 0; g < groups.size(); ++g) {
     labelled[g].birds.reserve(groups[g].size());
     for (const Slot slot : groups[g]) {
-      const BirdId id = birds[slot].id;
+      const BirdId id = ids[slot];
       if (seat_of(id) >= group_of_.size()) group_of_.resize(seat_of(id) + 1, kNone);
       group_of_[seat_of(id)] = g;
       labelled[g].birds.push_back(id);
@@ -59,13 +59,13 @@ std::vector<FlockTracker::Claim> FlockTracker::claims_on(std::vector<Group>& gro
   return claims;
 }
 
-std::vector<Flock> FlockTracker::follow(Space space, std::span<const Bird> birds,
+std::vector<Flock> FlockTracker::follow(const NeighbourIndex& index,
                                         std::span<const std::span<const Slot>> slots, double time_s) {
   const double elapsed_s = time_s - std::exchange(last_time_s_, time_s);
   std::erase_if(known_, [&](const Known& known) {
     return known.flock.state == FlockState::remembered && time_s - known.vanished_s > kMemoryS + kRoundingS;
   });
-  std::vector<Group> groups = label(birds, slots);
+  std::vector<Group> groups = label(index.ids(), slots);
   const std::vector<Claim> claims = claims_on(groups);
 
   std::vector<uint32_t> heir(known_.size(), kNone);
@@ -112,8 +112,9 @@ std::vector<Flock> FlockTracker::follow(Space space, std::span<const Bird> birds
       known.birds = std::move(groups[heir[k]].birds);
       flock.state = known.age_s + kRoundingS >= kEstablishS ? FlockState::established : FlockState::forming;
       flock.merged_into = kNoFlock;
-      flock.measures = metrics_.measure(space, birds, slots[heir[k]], flock.measures.centroid);
-      flock.slices = known.slicer.cut(space, birds, slots[heir[k]], flock.measures.centroid);
+      flock.measures =
+          metrics_.measure(index.space(), index.birds(), slots[heir[k]], flock.measures.centroid);
+      flock.slices = known.slicer.cut(index.space(), index.birds(), slots[heir[k]], flock.measures.centroid);
       flock.measures.folding = folding_of(flock.slices);
     } else if (flock.state != FlockState::remembered) {
       flock.state = FlockState::remembered;

@@ -15,8 +15,8 @@ constexpr double kMemoryS = 0.33;
 class FlockTracker {
  public:
   // Returns every flock that exists or is remembered, oldest first.
-  std::vector<Flock> follow(Space space, std::span<const Bird> birds,
-                            std::span<const std::span<const Slot>> groups, double time_s);
+  std::vector<Flock> follow(const NeighbourIndex& index, std::span<const std::span<const Slot>> groups,
+                            double time_s);
 
   // Which flock a bird was in at the last step, or kNoFlock.
   FlockId flock_of(BirdId bird) const;
@@ -48,7 +48,7 @@ class FlockTracker {
     FlockId id = kNoFlock;
   };
 
-  std::vector<Group> label(std::span<const Bird> birds, std::span<const std::span<const Slot>> groups);
+  std::vector<Group> label(std::span<const BirdId> ids, std::span<const std::span<const Slot>> groups);
   std::vector<Claim> claims_on(std::vector<Group>& groups) const;
 
   SwarmMetrics metrics_;

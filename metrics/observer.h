@@ -25,6 +25,8 @@ class Observer {
   void forget();
 
  private:
+  Measures measure_swarm(const NeighbourIndex& index, std::span<const Flock> flocks);
+
   SwarmMetrics metrics_;
   GroupFinder groups_;
   FlockTracker tracker_;

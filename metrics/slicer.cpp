@@ -34,9 +34,11 @@ Slices Slicer::cut(Space space, std::span<const Bird> birds, std::span<const Slo
     axis_.reset();
     return {};
   }
-  thread_local std::vector<Vec3> offsets;
-  offsets.clear();
-  for (const Slot slot : members) offsets.push_back(offset(space, centroid, birds[slot].position));
+  thread_local std::vector<Vec3> room;
+  room.resize(members.size());
+  const std::span<Vec3> offsets = room;
+  for (size_t i = 0; i < members.size(); ++i)
+    offsets[i] = offset(space, centroid, birds[members[i]].position);
   const int rounds = axis_ ? 1 : 12;
   for (int round = 0; round < rounds; ++round)
     axis_ = turned_to_longest(axis_.value_or(Vec3{0.99F, 0.1F, 0.1F}), offsets);
