@@ -11,18 +11,9 @@ namespace {
 constexpr size_t kMostWaiting = 1024;  // Gestures and notes that no thread has come for.
 constexpr float kFarthestPx = 1e6;
 
-float smootherstep(float x) { return x * x * x * (x * (6 * x - 15) + 10); }
-
 void check_position(const std::optional<Vec3>& position) {
   if (position && !(glm::length(*position) <= kFarthestPx))
     throw BadInput("a place must be numbers within {} px", kFarthestPx);
-}
-
-std::vector<bool> players_keys(std::span<const ParamId> borrowed) {
-  std::vector<bool> kept;
-  for (const Parameter& row : parameters()) kept.push_back(row.kept);
-  for (const ParamId id : borrowed) kept[id] = false;
-  return kept;
 }
 
 bool reaches_the_swarm(ParamId id) {
@@ -31,37 +22,6 @@ bool reaches_the_swarm(ParamId id) {
   const std::string_view group = parameter(id).group();
   return parameter(id).layer == Layer::swarm || group == "macro" || group == "weather" ||
          group == "tracker" || std::ranges::count(kFramingKeys, parameter(id).key) > 0;
-}
-
-void copy_rows(const Patch& from, const std::vector<bool>& taken, Patch& to) {
-  // A scene that locks or unlocks the key also brings its own.
-  const Patch& locker = taken[parameter_id("harmony.lock")] ? to : from;
-  const bool locked = is_locked(to, root_id()) && is_locked(locker, root_id());
-  const auto is_free = [&](ParamId id) {
-    return !taken[id] && !(locked && (id == root_id() || id == scale_id()));
-  };
-  for (size_t id = 0; id < parameters().size(); ++id) {
-    if (is_free(static_cast<ParamId>(id))) to.values[id] = from.values[id];
-  }
-  if (is_free(scale_id())) to.tuning = from.tuning;
-  if (!taken[parameter_id("view.scene")]) to.picture = from.picture;
-  for (const SampleRole role : kEachRole) {
-    if (!taken[sample_id(role)]) to.samples[role] = from.samples[role];
-  }
-  to.macros = from.macros;
-}
-
-// The one that leaves keeps the settings that it had, so those of the one that comes hold from the start.
-void crossfade(SampleRole role, const Patch& from, const Patch& to, float share, Patch& result) {
-  const std::string& leaving = from.samples[role].leading();
-  const std::string& coming = to.samples[role].leading();
-  result.samples[role] = leaving == coming ? SampleNames{coming} : SampleNames{coming, leaving, share};
-  if (leaving == coming) return;
-  const std::string& key = parameter(sample_id(role)).key;
-  for (size_t id = 0; id < parameters().size(); ++id) {
-    const std::string& other = parameters()[id].key;
-    if (other.starts_with(key) && !other.ends_with("_blend")) result.values[id] = to.values[id];
-  }
 }
 
 // But for the samples, which must be loaded first.
@@ -94,29 +54,6 @@ int preset_step_of(const Command& command) {
 void check_seconds(std::optional<float> seconds) {
   if (seconds && !(*seconds >= 0 && *seconds <= kLongestFadeS))
     throw BadInput("a time must be from 0 to {} s", kLongestFadeS);
-}
-
-Patch blend(const Patch& from, const Patch& to, float progress) {
-  Patch result = progress < 0.5F ? from : to;
-  if (progress <= 0 || progress >= 1) return result;
-  const bool same_space = from.values[space_id()] == to.values[space_id()];
-  for (size_t id = 0; id < parameters().size(); ++id) {
-    const Parameter& row = parameters()[id];
-    if (row.jumps || from.values[id] == to.values[id] || (row.layer == Layer::swarm && !same_space)) continue;
-    result.values[id] = row.value_at(
-        std::lerp(row.knob_of(from.values[id]), row.knob_of(to.values[id]), smootherstep(progress)));
-  }
-  // A link that is rewired fades out and in, since neither depth means anything on the other's route.
-  for (size_t link = 0; link < kLinkCount; ++link) {
-    const LinkIds ids = link_ids(link);
-    const auto same = [&](ParamId id) { return from.values[id] == to.values[id]; };
-    if (same(ids.source) && same(ids.aspect) && same(ids.target)) continue;
-    result.values[ids.depth] =
-        (progress < 0.5F ? from : to).values[ids.depth] * std::abs(1 - 2 * smootherstep(progress));
-  }
-  for (const SampleRole role : kEachRole)
-    crossfade(role, from, to, std::min(smootherstep(progress), 1.0F), result);
-  return result;
 }
 
 Conductor::Conductor(const Preset& preset, PresetLibrary library, bool silent,
@@ -348,8 +285,7 @@ void Conductor::advance(double now_s) {
   static const ParamId timeout_id = parameter_id("visitors.timeout");
   crowd_.advance(now_s, patch_.values[timeout_id]);
   if (!morph_) return;
-  const float progress =
-      morph_->seconds > 0 ? static_cast<float>((now_s - morph_->start_s) / morph_->seconds) : 1;
+  const float progress = morph_->progress_at(now_s);
   adopt(blend(morph_->from, morph_->to, progress), morph_->taken);
   if (progress >= 1) morph_.reset();
 }

@@ -5,46 +5,18 @@
 #include <functional>
 
 #include "stage/config/preset.h"
-#include "stage/control/crowd.h"
+#include "stage/control/morph.h"
+#include "stage/control/swarm_orders.h"
 #include "stage/params/by_hand.h"
 #include "stage/samples/sample_bank.h"
 
 namespace flocksong {
-
-// What the swarm's thread is told. It gets the patch whole, so that a change of space arrives in one piece.
-struct SwarmOrders {
-  // These hold until they are changed, and the rest are news.
-  struct Standing {
-    std::optional<Vec3> pointer;
-    bool frozen = false;
-    bool resting = false;
-
-    bool operator==(const Standing&) const = default;
-  };
-
-  std::optional<Patch> patch;
-  std::vector<Gesture> gestures;
-  std::optional<uint64_t> new_seed;  // Start again with other birds.
-  Standing standing;
-  std::vector<Visitor> visitors;  // All of them. In the picture, until the Feeder has put them on the stage.
-
-  // A second of the same kind within one step would add nothing.
-  void add(const Gesture& gesture) {
-    std::erase_if(gestures, [&](const Gesture& other) { return other.action == gesture.action; });
-    gestures.push_back(gesture);
-  }
-};
 
 // 1 for next_preset, -1 for previous_preset, and 0 for any other command.
 int preset_step_of(const Command& command);
 
 // Of a fade or a morph. Throws BadInput.
 void check_seconds(std::optional<float> seconds);
-
-// From `from` (0) to `to` (1), on a smootherstep curve. Choices switch halfway, and with a change of
-// space so does all of the flight, since the half-way values suit neither space. One sample crossfades into
-// another.
-Patch blend(const Patch& from, const Patch& to, float progress);
 
 class Conductor {
  public:
@@ -123,13 +95,6 @@ class Conductor {
   uint64_t scrubs() const { return scrubs_; }
 
  private:
-  struct Morph {
-    Patch from, to;
-    double start_s;
-    float seconds;
-    std::vector<bool> taken;  // The player's, or by a hand, which wins over the morph.
-  };
-
   void set(const SetParameter& change);
   void adopt(const Patch& patch, const std::vector<bool>& taken);
   void name_sample(SampleRole role, std::string name);
