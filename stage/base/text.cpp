@@ -68,6 +68,13 @@ std::string clock_time(double seconds) {
                       : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
+std::string duration_text(double seconds) {
+  for (const auto& [size, name] : {std::pair{86400, "days"}, {3600, "hours"}, {60, "minutes"}}) {
+    if (seconds >= 2 * size) return fmt::format("{:.4g} {}", seconds / size, name);
+  }
+  return fmt::format("{:.4g} s", seconds);
+}
+
 double shortest_decimal(float value) { return parse_number(fmt::format("{}", value)).value_or(0); }
 
 }  // namespace flocksong

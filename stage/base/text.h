@@ -26,6 +26,9 @@ std::optional<double> parse_number(std::string_view text);
 // As 2:05, or 1:02:05.
 std::string clock_time(double seconds);
 
+// As "90 s" or "3.5 days".
+std::string duration_text(double seconds);
+
 // The double with the fewest digits that reads back as this float: 0.1 and not 0.10000000149.
 double shortest_decimal(float value);
 

@@ -258,11 +258,4 @@ void set_clock(TrackTable& table, const TrackOptions& options) {
   }
 }
 
-std::string duration_text(double seconds) {
-  for (const auto& [size, name] : {std::pair{86400, "days"}, {3600, "hours"}, {60, "minutes"}}) {
-    if (seconds >= 2 * size) return fmt::format("{:.4g} {}", seconds / size, name);
-  }
-  return fmt::format("{:.4g} s", seconds);
-}
-
 }  // namespace flocksong

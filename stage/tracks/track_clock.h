@@ -8,7 +8,4 @@ namespace flocksong {
 // The rows are sorted, and the frames are every time that the files name, in any order. Throws BadInput.
 void set_clock(TrackTable& table, const TrackOptions& options);
 
-// As "90 s" or "3.5 days".
-std::string duration_text(double seconds);
-
 }  // namespace flocksong

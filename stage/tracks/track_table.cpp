@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "stage/base/text.h"
-#include "stage/tracks/track_clock.h"
 
 namespace flocksong {
 namespace {

@@ -108,7 +108,7 @@ def test_measure_lists_every_step_from_zero(rig):
 
 def test_ctrl_c_ends_a_render_with_a_fade_and_a_whole_file(rig):
     program = rig.start(PROGRAM, "render", "--seconds", 1e7, "-o", "out.wav", stderr=subprocess.PIPE, text=True)
-    assert "rendering 116 days, about 3 TB" in program.stderr.readline()
+    assert "rendering 115.7 days, about 3 TB" in program.stderr.readline()
     wait_until(lambda: any(part.stat().st_size > 1e6 for part in rig.folder.glob(".*.part")))
     program.send_signal(signal.SIGINT)
     assert program.wait(30) == 0

@@ -17,11 +17,11 @@ constexpr double kEndingS = 0.5;
 constexpr double kMidiTailS = 10;
 constexpr double kMidiEndingS = 6;
 
-std::string in_words(double amount, std::initializer_list<std::pair<double, const char*>> units) {
-  for (const auto& [size, name] : units) {
-    if (amount >= 2 * size) return fmt::format("{:.0f} {}", amount / size, name);
+std::string size_text(double bytes) {
+  for (const auto& [size, name] : {std::pair{1e12, "TB"}, {1e9, "GB"}}) {
+    if (bytes >= 2 * size) return fmt::format("{:.0f} {}", bytes / size, name);
   }
-  return fmt::format("{:.1f} {}", amount / std::rbegin(units)->first, std::rbegin(units)->second);
+  return fmt::format("{:.0f} MB", bytes / 1e6);
 }
 
 // A show's own length, which is the default, may be months.
@@ -33,15 +33,12 @@ void tell_if_long(const RenderJob& job, const SoundSetup& sound, double length_s
   const double size = bytes * length_s * sound.sample_rate * sound.layout.channels();
   if ((length_s <= 3600 && size < 2e9) || job.is_video() || extension == ".mid") return;
 
-  const auto in_bytes = [](double amount) {
-    return in_words(amount, {{1e12, "TB"}, {1e9, "GB"}, {1e6, "MB"}});
-  };
   std::error_code unknown;
   const auto room = static_cast<double>(
       std::filesystem::space(std::filesystem::absolute(job.output).parent_path(), unknown).available);
   log(fmt::format("rendering {}, about {}{}; --seconds sets the length, and Ctrl-C ends it early",
-                  in_words(length_s, {{86400, "days"}, {3600, "hours"}, {60, "minutes"}}), in_bytes(size),
-                  size > room ? fmt::format(", and only {} are free", in_bytes(room)) : ""));
+                  duration_text(length_s), size_text(size),
+                  size > room ? fmt::format(", and only {} are free", size_text(room)) : ""));
 }
 
 void tell_if_no_flock(const Source& source) {
