@@ -65,10 +65,7 @@ std::string describe(const Show& show) {
 }
 
 std::string check_tracks(std::span<const Path> paths, const TrackOptions& options) {
-  TrackTable table = read_tracks(paths, options);
-  const auto tracks = at_location(paths[0].string(), [&] {
-    return std::make_unique<TrackFileSource>(std::move(table), options, false, Patch(), 1);
-  });
+  const auto tracks = open_track_files(paths, options, false, Patch(), 1);
   std::string text = "tracks";
   for (const auto& [topic, words] : tracks->account()) text += fmt::format("\n  {:8} {}", topic, words);
   return text;

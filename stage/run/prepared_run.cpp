@@ -10,7 +10,6 @@
 #include "stage/sources/live_tracker_source.h"
 #include "stage/sources/simulation.h"
 #include "stage/takes/take_source.h"
-#include "stage/tracks/track_clock.h"
 #include "stage/tracks/track_file_source.h"
 
 namespace flocksong {
@@ -74,12 +73,10 @@ class Overrides {
 
 Preset find_preset(const std::string& source, const PresetLibrary& library) {
   const std::string extension = extension_of(source);
-  if (extension == ".csv" || extension == ".tsv")
-    throw BadInput("{}: give a tracking file with --tracks", source);
-  std::error_code missing;
-  if (extension != ".toml" && library.find(source) == nullptr &&
-      std::filesystem::is_regular_file(source, missing)) {
-    throw BadInput("{}: a source's file ends in .toml or .jsonl", source);
+  if (extension != ".toml" && library.find(source) == nullptr) {
+    if (holds_tracks(source)) throw BadInput("{}: give a tracking file with --tracks", source);
+    if (std::error_code missing; std::filesystem::is_regular_file(source, missing))
+      throw BadInput("{}: a source's file ends in .toml or .jsonl", source);
   }
   if (extension != ".toml") index_of("preset", source, source_names(library));
   return library.resolve(source);
@@ -131,20 +128,16 @@ void open_tracks(PreparedRun& run) {
   const Request& request = run.request;
   TrackOptions options = request.track_options;
   options.real_time |= request.real_time;
-  TrackTable read = read_tracks(request.tracks, options);
-  const std::string name = request.tracks[0].string();
-  auto tracks = at_location(name, [&] {
-    return std::make_unique<TrackFileSource>(std::move(read), options, request.loop, run.setup.patch,
-                                             run.setup.sound.seed);
-  });
+  auto tracks =
+      open_track_files(request.tracks, options, request.loop, run.setup.patch, run.setup.sound.seed);
   tracks->describe(run.setup);
   const TrackTable& table = tracks->table();
   for (BirdId id = 0; id < table.names.size(); ++id) run.names->rename(id, table.names[id]);
   std::vector<std::string> words = table.remarks();
   words.insert(words.begin(), fmt::format("{} animal{} in {} frames", table.names.size(),
                                           table.names.size() == 1 ? "" : "s", table.frames.size()));
-  log(fmt::format("{}{}: {}; scale {:.6g} px per unit", name, request.tracks.size() > 1 ? " and others" : "",
-                  fmt::join(words, ", "), run.setup.scale));
+  log(fmt::format("{}{}: {}; scale {:.6g} px per unit", request.tracks[0].string(),
+                  request.tracks.size() > 1 ? " and others" : "", fmt::join(words, ", "), run.setup.scale));
   if (const double step_s = run.setup.sound.source_scale.step_s; step_s > 2 && table.speed == 1)
     log(fmt::format("each step lasts {}; to hear the animals move, try --speed {:.0f}", duration_text(step_s),
                     table.fitting_speed));

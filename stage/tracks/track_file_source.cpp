@@ -146,4 +146,12 @@ Source::Moment TrackFileSource::next() {
   return observe_tracked(space_, birds, time_s);
 }
 
+std::unique_ptr<TrackFileSource> open_track_files(std::span<const Path> paths, const TrackOptions& options,
+                                                  bool loop, const Patch& patch, uint64_t seed) {
+  TrackTable table = read_tracks(paths, options);
+  return at_location(paths[0].string(), [&] {
+    return std::make_unique<TrackFileSource>(std::move(table), options, loop, patch, seed);
+  });
+}
+
 }  // namespace flocksong

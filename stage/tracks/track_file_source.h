@@ -43,4 +43,8 @@ class TrackFileSource : public MeasuredSource {
   size_t steps_ = 0;
 };
 
+// Files, or folders of them. Throws BadInput, which names the first.
+std::unique_ptr<TrackFileSource> open_track_files(std::span<const Path> paths, const TrackOptions& options,
+                                                  bool loop, const Patch& patch, uint64_t seed);
+
 }  // namespace flocksong
