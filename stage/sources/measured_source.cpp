@@ -64,19 +64,24 @@ std::string MeasuredSource::why_no_flock() const {
   const int most = most_tracked_;
   const int smallest = smallest_flock_;
   if (flock_seen_ || most == 0) return {};
-  const std::string cause = group_seen_ ? fmt::format(
-                                              "no group of flocks.minimum ({}) lasted {} s; lower it, raise "
-                                              "flocking.cohesion_radius, or slow the tracks with --speed",
-                                              smallest, kEstablishS)
-                            : most < smallest ? fmt::format(
-                                                    "at most {0} seen at once in what was played, and "
-                                                    "flocks.minimum is {1}; try --set flocks.minimum={0}",
-                                                    most, smallest)
-                                              : fmt::format(
-                                                    "no {} animals were ever near each other; lower "
-                                                    "flocks.minimum, or raise flocking.cohesion_radius",
-                                                    smallest);
-  return "no flock formed, so there is no drone: " + cause;
+  const auto because = [](const std::string& cause) {
+    return "no flock formed, so there is no drone: " + cause;
+  };
+  if (group_seen_) {
+    return because(
+        fmt::format("no group of flocks.minimum ({}) lasted {} s; lower it, raise "
+                    "flocking.cohesion_radius, or slow the tracks with --speed",
+                    smallest, kEstablishS));
+  }
+  if (most < smallest) {
+    return because(
+        fmt::format("at most {0} seen at once in what was played, and flocks.minimum is {1}; try --set "
+                    "flocks.minimum={0}",
+                    most, smallest));
+  }
+  return because(fmt::format(
+      "no {} animals were ever near each other; lower flocks.minimum, or raise flocking.cohesion_radius",
+      smallest));
 }
 
 }  // namespace flocksong
