@@ -58,6 +58,9 @@ std::string describe(const Show& show) {
   std::string text =
       fmt::format("a show of {} scenes and {:.0f} s{}, on {} channels", show.scenes.size(), show.length_s(),
                   show.shuffle ? ", shuffled" : "", show.layout ? show.layout->channels() : 2);
+  for (size_t program = 0; show.manual && program < show.scenes.size(); ++program)
+    text += fmt::format("\n  program {}  {}", program, printable(show.scenes[program].name));
+  if (show.manual && !show.hours) return text;
   const OpeningHours::Span all_day{0, 24 * 60};
   OpeningHours always;
   always.week.fill({all_day});

@@ -142,12 +142,22 @@ bool ShowRunner::takes(const Command& command) {
     return true;
   }
   const auto* recall = std::get_if<RecallPreset>(&command);
-  const size_t* program = recall != nullptr ? std::get_if<size_t>(&recall->which) : nullptr;
-  if (program == nullptr || !show_.manual) return false;
-  if (*program >= show_.scenes.size())
-    throw BadInput("the set list's scenes are programs 0 to {}", show_.scenes.size() - 1);
+  if (recall == nullptr || !show_.manual) return false;
+  const auto scene = std::visit(
+      Overloaded{[&](size_t program) {
+                   if (program >= show_.scenes.size())
+                     throw BadInput("the set list's scenes are programs 0 to {}", show_.scenes.size() - 1);
+                   return program;
+                 },
+                 [&](const std::string& name) {
+                   if (conductor_.library().find(name) != nullptr) return show_.scenes.size();
+                   return static_cast<size_t>(std::ranges::find(show_.scenes, name, &Scene::name) -
+                                              show_.scenes.begin());
+                 }},
+      recall->which);
+  if (scene == show_.scenes.size()) return false;
   check_seconds(recall->seconds);
-  go_to(*program, last_s_, recall->seconds);
+  go_to(scene, last_s_, recall->seconds);
   return true;
 }
 

@@ -133,6 +133,12 @@ def test_lists_are_json_arrays_of_objects(rig):
     assert not [device for device in devices if device["kind"] == "audio"]
 
 
+def test_check_lists_a_set_lists_programs(rig):
+    (rig.folder / "set.toml").write_text('kind = "show"\nversion = 2\nadvance = "manual"\n'
+                                         'scene = [{ name = "verse", preset = "pulse" }, { preset = "glass" }]')
+    assert rig.flocksong("check", "set.toml").stdout.splitlines()[1:] == ["  program 0  verse", "  program 1  glass"]
+
+
 def test_check_reads_every_kind_and_lists_a_shows_week(rig):
     files = [path for path in [*DATA.glob("*/*"), *(ROOT / "presets").rglob("*")]
              if path.suffix in (".toml", ".scl", ".ascl", ".kbm", ".mid", ".jsonl")]
