@@ -67,11 +67,22 @@ void StaffDesk::set(const std::string& key, float value) {
   live_.send(SetParameter{id, value});
 }
 
+// Only once the slider rests, or one drag would fill the day's events.
+void StaffDesk::note_level(float level_db, bool moved) {
+  const auto now = std::chrono::steady_clock::now();
+  if (moved) level_moved_at_ = now;
+  if (!level_moved_at_ || now - *level_moved_at_ < std::chrono::seconds(1)) return;
+  level_moved_at_.reset();
+  log(fmt::format("the staff have set its level to {:.0f} dB, at {:%H:%M:%S}", level_db,
+                  fmt::localtime(std::time(nullptr))));
+}
+
 void StaffDesk::keep() {
   const std::scoped_lock lock(saving_);
   const Readout r = live_.readout();
   const StaffState now{r.patch["staff.level"], r.patch["staff.mute"] != 0, r.staff};
   const StaffState before{saved_.level_db.value_or(0), saved_.mute.value_or(false), saved_.wish};
+  note_level(r.patch["staff.level"], now.level_db != before.level_db);
   if (now == before && !unsaved_) return;
   if (now.mute != before.mute)
     log(fmt::format("the staff have {} it, at {:%H:%M:%S}", now.mute == true ? "muted" : "unmuted",

@@ -19,12 +19,14 @@ class StaffDesk {
 
  private:
   void set(const std::string& key, float value);
+  void note_level(float level_db, bool moved);
   void set_open(bool open);
   void choose_scene(size_t index);
 
   Live& live_;
   std::mutex saving_;
   StaffState saved_;
+  std::optional<std::chrono::steady_clock::time_point> level_moved_at_;
   std::atomic<bool> unsaved_ = false;
   bool wants_device_;
 };

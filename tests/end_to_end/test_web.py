@@ -123,9 +123,17 @@ def test_the_staffs_page_needs_its_key_sets_the_level_and_keeps_it_through_a_pow
     for summary in phone.find_elements("css selector", "summary"):
         summary.click()
     assert "the staff have muted it" in phone.part("#events").text
+    assert phone.part("#events").text.count(f"set its level to {level:.0f} dB") == 1
     phone.keep("muted")
     phone.part("#gestures button:nth-child(2)").click()
     wait_until(lambda: any(line.get("do") == "scatter" for line in site.lines("take.jsonl")))
+    phone.part('[data-key="macro.2"]').send_keys(webdriver.Keys.END)
+    wait_until(lambda: site.values("macro.2")[-1:] == [1])
+    for testing in (1, 0):
+        phone.part('[data-key="master.speaker_test"]').click()
+        wait_until(lambda: site.values("master.speaker_test")[-1:] == [testing])
+        wait_until(lambda: phone.part('[data-key="master.speaker_test"]').get_attribute("aria-pressed")
+                   == ["false", "true"][testing])
     phone.part("#close").click()
     says("Closed by staff")
     site.kill(program)
