@@ -1,0 +1,185 @@
+// Grains, drones, a whole render and the callback.
+#include "audio/denormals.h"
+#include "audio/io/sound_file.h"
+#include "stage/run/offline/render.h"
+#include "stage/run/prepared_run.h"
+#include "stage/samples/sample_file.h"
+#include "tests/bench/gauges.h"
+#include "tests/support/scratch.h"
+
+namespace flocksong {
+namespace {
+
+const auto kString = static_cast<Material>(parameter(parameter_id("grain.material")).parse("string"));
+const auto kStrings = static_cast<Timbre>(parameter(parameter_id("drone.timbre")).parse("strings"));
+
+Cue full_cue(FlockId first, int flocks) {
+  Cue cue;
+  for (int i = 0; i < flocks; ++i) {
+    cue.flocks.push_back({first + i,
+                          FlockState::established,
+                          {.count = 5 + 4 * i,
+                           .polarization = 0.95F,
+                           .centroid = {110 * i, 500, 0},
+                           .diameter = 200,
+                           .speed = 80}});
+  }
+  return cue;
+}
+
+template <class Next>
+void write_sound(const Path& path, int seconds, Next next) {
+  SoundFile file(path, path, SoundFile::Format::float_wav, kRate, 1);
+  Block block;
+  for (int64_t at = 0; at < int64_t{seconds} * kRate; at += kBlockSize) {
+    for (float& sample : block) sample = next();
+    file.write({&block, 1});
+  }
+  file.close();
+}
+
+// As the peers' grains do, each lasts 50 ms, so the cost of starting them is counted.
+void grains(benchmark::State& state) {
+  const FlushDenormals flush;
+  const Panner panner(Layout::of(2));
+  Grains pool(kRate);
+  Random random(1);
+  Bus speakers(2);
+  SampleTime now;
+  double modes = 0;
+  while (state.KeepRunning()) {
+    for (size_t sounding = pool.sounding(); sounding < 250; ++sounding) {
+      pool.schedule({.at = now + SampleTime{static_cast<int64_t>(random.below(kBlockSize))},
+                     .hz = random.between(200, 4000),
+                     .gain = 0.024F,
+                     .hardness = 0.7F,
+                     .pan = random.uniform(),
+                     .wetness = 1,
+                     .seconds = 0.05F,
+                     .material = kString});
+    }
+    Block send{};
+    clear(speakers);
+    pool.render(now, panner, speakers, send);
+    now += kBlockTime;
+    modes += static_cast<double>(pool.sounding() * kModes);
+  }
+  state.counters["ns"] = each(modes / static_cast<double>(state.iterations()) * kBlockSize);
+}
+BENCHMARK(grains);
+
+// As GrainBuf's are: 50 ms each, from anywhere in a second of noise, between an octave down and an octave up.
+void sampled_grains(benchmark::State& state) {
+  const FlushDenormals flush;
+  const Scratch scratch;
+  Random random(1);
+  write_sound(scratch.path() / "noise.wav", 1, [&] { return random.between(-0.5F, 0.5F); });
+  const SharedSample sample = read_sample((scratch.path() / "noise.wav").string());
+  const Panner panner(Layout::of(2));
+  SampledGrains pool;
+  Bus speakers(2);
+  for (SampleTime now; state.KeepRunning(); now += kBlockTime) {
+    while (pool.sounding() < 250) {
+      pool.schedule({.at = now + SampleTime{static_cast<int64_t>(random.below(kBlockSize))},
+                     .sample = sample,
+                     .recording = &*sample->recording,
+                     .excerpt = {.position = random.between(1000, 40000),
+                                 .step = std::exp2(random.between(-1, 1)),
+                                 .length = kRate / 20,
+                                 .attack = kRate / 40,
+                                 .release = kRate / 40},
+                     .placement = panner.placement(random.uniform(), 0)});
+    }
+    Block send{};
+    clear(speakers);
+    pool.render(now, speakers, send);
+  }
+  // A grain's first and last blocks are only partly its own.
+  state.counters["ns"] = each(250.0 * kBlockSize * (kRate / 20.0) / (kRate / 20.0 + kBlockSize));
+}
+BENCHMARK(sampled_grains);
+
+// The whole ensemble: voices, shaping, panning, reverb and limiter.
+void drones(benchmark::State& state) {
+  SoundSettings settings;
+  settings.drone = {.timbre = kStrings, .voices = 16, .attack_s = 0.1F, .brightness_hz = 8000};
+  Ensemble ensemble({}, built_in_scales()[2].scale, settings);
+  ensemble.fade(true, 0);
+  const Cue cue = full_cue(1, 16);
+  for (SampleTime now; state.KeepRunning(); now += kBlockTime) {
+    if (now.samples % 800 < kBlockSize) ensemble.hear(cue, now, settings);
+    ensemble.render(now, settings);
+  }
+  state.counters["ns"] = each(kBlockSize);
+}
+BENCHMARK(drones);
+
+void render_dusk(benchmark::State& state) {
+  const Scratch scratch;
+  while (state.KeepRunning())
+    render(prepare({}), {.output = scratch.path() / "dusk.wav"}, [](double /*share*/) { return true; });
+  state.counters["ns"] = each(60.0 * kRate);
+}
+BENCHMARK(render_dusk)->Iterations(2);
+
+// New flocks every second keep all 24 voices sounding, and long grains keep their pool full.
+void time_callbacks(benchmark::State& state, const std::string& sample, const std::string& speakers = "8",
+                    std::vector<std::string> sets = {}) {
+  sets.insert(sets.end(), {"drone.voices=16", "drone.release=20", "drone.timbre=strings", "grain.density=300",
+                           "grain.decay=4"});
+  const PreparedRun run = prepare({.sets = sets, .speakers = speakers});
+  Player player(run.setup, {.journal = true, .tape = true});
+  for (const SampleRole role : kEachRole)
+    player.controls.push(SampleMix{role, nullptr, run.samples->load(sample)});
+  player.set_taping(true);
+  std::vector<float> samples(size_t{64} * run.setup.sound.layout.channels());
+  std::vector<double> seconds;
+  Random random(1);
+  Meters meters;
+  while (state.KeepRunning()) {
+    if (player.now().samples % 800 < kBlockSize) {
+      Cue cue = full_cue(1 + player.now().samples / kRate * 100, kCueFlocks);
+      while (!cue.encounters.full())
+        cue.encounters.push_back({0, 1, -random.uniform() / 60, {random.between(0, 1920), 500, 0}, 100});
+      cue.encounter_count = kCueEncounters;
+      player.moments.push({player.now(), cue});
+      player.controls.push(SetParameter{macro_id(2), random.uniform()});
+    }
+    const double began = thread_seconds();
+    player.pull(samples);
+    seconds.push_back(thread_seconds() - began);
+    player.meters.drain([&](const Meters& latest) { meters = latest; });
+    player.journal.drain([](const JournalEntry& /*entry*/) {});
+    player.tape.drain([](const Block& /*block*/) {});
+  }
+  std::sort(seconds.begin(), seconds.end());
+  state.counters["share"] = seconds[seconds.size() * 999 / 1000] * kRate / 64;
+  state.counters["voices"] = static_cast<double>(meters.voices.size());
+  state.counters["grains"] = meters.grains;
+}
+void callback(benchmark::State& state) { time_callbacks(state, ""); }
+BENCHMARK(callback)->Iterations(30000);
+void callback_binaural(benchmark::State& state) { time_callbacks(state, "", "binaural"); }
+BENCHMARK(callback_binaural)->Iterations(30000);
+
+// A sustained tone, so that every slice is long, and at a higher rate than the built-in ones, which costs
+// more.
+void time_sampled(benchmark::State& state, const std::string& speakers,
+                  const std::vector<std::string>& sets) {
+  const Scratch scratch;
+  const Path path = scratch.path() / "tone.wav";
+  write_sound(path, 60, [at = 0]() mutable { return static_cast<float>(at++ % 232) / 232 - 0.5F; });
+  time_callbacks(state, path, speakers, sets);
+}
+void callback_sampled(benchmark::State& state) { time_sampled(state, "8", {}); }
+// Each voice and grain is synthesized as well as sampled, through every effect, and on headphones.
+void callback_everything(benchmark::State& state) {
+  time_sampled(state, "binaural",
+               {"drone.sample_blend=0.5", "grain.sample_blend=0.5", "drone.slices=1", "wings.tone=0.5",
+                "echo.level=-6", "drive.amount=0.5", "filter.high_cut=8000", "filter.low_cut=60"});
+}
+BENCHMARK(callback_everything)->Iterations(30000);
+BENCHMARK(callback_sampled)->Iterations(30000);
+
+}  // namespace
+}  // namespace flocksong
