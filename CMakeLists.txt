@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(flocksong VERSION 1.0.0 LANGUAGES CXX
+project(flocksong VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "An instrument that makes music from measurements of a swarm")
 
 option(FLOCKSONG_TESTS "Build the tests and the benchmarks" OFF)
@@ -92,7 +92,8 @@ target_compile_definitions(flocksong_program PRIVATE FLOCKSONG_VERSION="${PROJEC
 
 # What other programs link. Only the installed header's class is visible in it.
 add_library(flocksong SHARED stage/engine/embed/instrument.cpp)
-set_target_properties(flocksong PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Its name never changes, so that a program linked against one release runs with every later one.
+set_target_properties(flocksong PROPERTIES VERSION 1.${PROJECT_VERSION} SOVERSION 1)
 target_link_libraries(flocksong PRIVATE flocksong_engine)
 target_link_options(flocksong PRIVATE LINKER:--as-needed)
 target_compile_features(flocksong PUBLIC cxx_std_20)
