@@ -18,6 +18,20 @@ def jack(rig):
     return rig
 
 
+def send_until(condition, device, *messages, every_s=1):
+    """JACK keeps a message for one cycle, and a client that comes or goes can cost the others that cycle."""
+    sent_at = -every_s
+
+    def heard():
+        nonlocal sent_at
+        if time.monotonic() >= sent_at + every_s:
+            sent_at = time.monotonic()
+            print(*messages, sep="\n", file=device.stdin, flush=True)
+        return condition()
+
+    wait_until(heard)
+
+
 def test_what_is_heard_is_what_is_recorded_and_what_the_take_renders(jack):
     (jack.folder / "config/flocksong/presets").mkdir(parents=True)
     (jack.folder / "config/flocksong/presets/big.toml").write_text('base = "murmuration"\nswarm.count = 6000')
@@ -49,23 +63,16 @@ def test_a_knob_changes_the_sound_and_a_replugged_controller_works(jack):
     assert "flocksong-midi:in" in jack.ports()
     knobs = jack.controller("nanoKONTROL2")
     assert level_db(jack.capture(1)) > -40
-    knobs.send("B0 17 7F", "B0 17 00")
-    wait_until(lambda: jack.values("master.level")[-1:] == [-60])
+    send_until(lambda: jack.values("master.level")[-1:] == [-60], knobs, "B0 17 7F", "B0 17 00")
     assert level_db(jack.capture(1)[24000:]) < -100
-    knobs.send("90 3C 64")
-    wait_until(lambda: any("note" in line for line in jack.lines("take.jsonl")))
+    send_until(lambda: any("note" in line for line in jack.lines("take.jsonl")), knobs, "90 3C 64")
     knobs.stdin.close()
     knobs.wait()
     wait_until(lambda: any(line.get("down") is False for line in jack.lines("take.jsonl")))
 
     unplugged_s = jack.lines("take.jsonl")[-1]["t"]
     knobs = jack.start(*knobs.args, stdin=subprocess.PIPE, text=True)
-
-    def turn_up():
-        print("B0 17 00", "B0 17 54", sep="\n", file=knobs.stdin, flush=True)
-        return jack.values("master.level")[-1] > -6
-
-    wait_until(turn_up)
+    send_until(lambda: jack.values("master.level")[-1] > -6, knobs, "B0 17 00", "B0 17 54", every_s=0.03)
     turned = [line["t"] for line in jack.lines("take.jsonl") if "set" in line and line["t"] > unplugged_s]
     assert turned[0] < unplugged_s + 2
     assert level_db(jack.capture(1)) > -40
