@@ -109,6 +109,10 @@ class Rig(Servers):
 def rig(tmp_path):
     rig = Rig(tmp_path)
     yield rig
+    # Shown only if the test has failed.
+    print("Exit codes:", [(Path(process.args[0]).name, process.poll()) for process in rig.processes])
+    if (tmp_path / "log").exists():
+        print((tmp_path / "log").read_text(errors="replace")[-3000:])
     rig.close()
 
 
