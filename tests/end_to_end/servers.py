@@ -151,9 +151,10 @@ class Servers:
     def close(self):
         for process in self.processes:
             process.send_signal(signal.SIGCONT)
-        for process in reversed(self.processes):
+        # jackd stalls for five seconds over each client that was ended, so ours goes first, and jackd gets no long wait.
+        for process in sorted(reversed(self.processes), key=lambda each: Path(each.args[0]).name != "flocksong"):
             process.terminate()
             try:
-                process.wait(10)
+                process.wait(0.5 if process.args[0] == "jackd" else 10)
             except subprocess.TimeoutExpired:
                 self.kill(process)
