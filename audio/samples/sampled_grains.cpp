@@ -16,10 +16,11 @@ const Cut& pick(std::span<const Cut> cuts, float force, Random& random) {
     const Cut& cut = cuts[cuts.size() <= kHandful ? i : random.below(cuts.size())];
     drawn.push_back({cut.hardness(), &cut});
   }
-  std::sort(drawn.begin(), drawn.end());
   // Nearly all forces lie between 0.1 and 0.8.
   const float rank = std::clamp((force - 0.1F) / 0.7F + random.between(-0.1F, 0.1F), 0.0F, 0.999F);
-  return *drawn[static_cast<size_t>(rank * static_cast<float>(drawn.size()))].second;
+  auto* chosen = drawn.begin() + static_cast<size_t>(rank * static_cast<float>(drawn.size()));
+  std::nth_element(drawn.begin(), chosen, drawn.end());
+  return *chosen->second;
 }
 
 // The first spot after its attack that has a pitch, or null.
