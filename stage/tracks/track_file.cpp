@@ -181,8 +181,7 @@ void sort_rows(TrackTable& table) {
   if (100 * clashes > kMostClashesInAHundred * rows.size()) {
     throw BadInput(
         "animal {} is in two places at {} {}, and so it is in {} of {} rows; check which column is the id, "
-        "and "
-        "that the times are fine enough, and name them with --columns",
+        "and that the times are fine enough, and name them with --columns",
         quote(table.names[first_clash->id]), table.clock == TrackTable::Clock::frames ? "frame" : "time",
         table.time_text(first_clash->time), clashes, rows.size());
   }

@@ -248,8 +248,7 @@ TrackHeader find_header(LineReader& lines, const std::vector<std::string>& names
     throw NoTable("{}:1: no row has numbers where --columns says that they are", lines.name());
   throw NoTable(
       "{}:1: found no header with x and y, or longitude and latitude, within the limit of {} title lines; "
-      "name the "
-      "columns with --columns, as in --columns frame,id,x,y",
+      "name the columns with --columns, as in --columns frame,id,x,y",
       lines.name(), kMostTitleLines);
 }
 

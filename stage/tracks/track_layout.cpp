@@ -160,8 +160,7 @@ class LayoutReader {
   [[noreturn]] void refuse_owners(std::string_view what) const {
     throw BadInput(
         "cannot tell whether {} and {} are {}; follow one with --part, or name the columns with --columns, "
-        "as in "
-        "--columns t,x1,y1,x2,y2",
+        "as in --columns t,x1,y1,x2,y2",
         quote(marks_.front().whole_name()), quote(marks_.back().whole_name()), what);
   }
 
