@@ -151,7 +151,7 @@ class Servers:
     def close(self):
         for process in self.processes:
             process.send_signal(signal.SIGCONT)
-        # jackd stalls for five seconds over each client that was ended, so ours goes first, and jackd gets no long wait.
+        # jackd stalls for five seconds over each client that was ended, so ours goes first, and jackd is hurried.
         for process in sorted(reversed(self.processes), key=lambda each: Path(each.args[0]).name != "flocksong"):
             process.terminate()
             try:

@@ -27,7 +27,7 @@ def test_the_debian_package_is_whole_and_names_its_dependencies(rig):
         assert (share / name).is_file()
     assert "ExecStart=/usr/bin/flocksong play" in (share / "systemd/user/flocksong.service").read_text()
     program = rig.folder / "root/usr/bin/flocksong"
-    # Whole paths, because a checkout at /flocksong is also how each OSC address begins, and how ~/.config's folder ends.
+    # Whole paths, because a checkout at /flocksong is also how each OSC address begins, and how a folder ends.
     checkout = [b"\0" + bytes(ROOT) + b"\0", *map(bytes, ROOT.iterdir())]
     assert [path for path in checkout if path in program.read_bytes()] == []
     rig.run(program, "render", "tour", "--seconds", 4, "-o", "out.wav")
