@@ -129,6 +129,7 @@ def test_the_staffs_page_needs_its_key_sets_the_level_and_keeps_it_through_a_pow
     wait_until(lambda: any(line.get("do") == "scatter" for line in site.lines("take.jsonl")))
     phone.part('[data-key="macro.2"]').send_keys(webdriver.Keys.END)
     wait_until(lambda: site.values("macro.2")[-1:] == [1])
+    phone.execute_script("scrollTo(0, 0)")
     for testing in (1, 0):
         phone.part('[data-key="master.speaker_test"]').click()
         wait_until(lambda: site.values("master.speaker_test")[-1:] == [testing])
