@@ -19,7 +19,8 @@ def test_the_debian_package_is_whole_and_names_its_dependencies(rig):
     rig.run("cpack", "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", rig.folder)
     (package,) = rig.folder.glob("flocksong_*.deb")
     depends = rig.run("dpkg-deb", "--field", package, "Depends").stdout
-    assert all(name in depends for name in ("librtaudio", "librtmidi", "libsdl2", "libsndfile", "fonts-inter"))
+    for name in ("librtaudio", "librtmidi", "libsdl2", "libsndfile", "fonts-inter", "libegl1"):
+        assert name in depends
     rig.run("dpkg-deb", "--extract", package, "root")
     share = rig.folder / "root/usr/share"
     for name in ("man/man1/flocksong.1", "applications/flocksong.desktop", "flocksong/presets/shows/tour.toml",
