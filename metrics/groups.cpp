@@ -61,10 +61,10 @@ bool GroupFinder::are_one(uint32_t pack, uint32_t other) {
 
 void GroupFinder::link_to_earlier(const NeighbourIndex& index, uint32_t pack, float radius) {
   if (!is_crowded(index, pack, radius)) {
-    for (const uint32_t other : packs_near(index, pack, radius)) {
-      if (other >= pack) break;
-      link_between(index, pack, other, radius);
-    }
+    // The latest is nearly always a neighbour, and once it is joined the rest are known to be.
+    const auto packs = earlier_packs_near(index, pack, radius);
+    for (auto other = packs.rbegin(); other != packs.rend(); ++other)
+      link_between(index, pack, *other, radius);
     return;
   }
   for (const PackRun& run : runs_near(index, pack, radius)) {

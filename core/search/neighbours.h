@@ -28,7 +28,7 @@ struct SearchRoom {
 SearchRoom& search_room(const NeighbourIndex& index);
 
 // Supersets, in rising order, of the packs or birds within `radius` of any bird in the pack.
-std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack, float radius);
+std::span<const uint32_t> earlier_packs_near(const NeighbourIndex& index, uint32_t pack, float radius);
 // Only those after the slot `after`. In a crowd it may stop once it has `enough`.
 std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius, Slot after,
                                  size_t enough);
