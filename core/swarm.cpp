@@ -47,6 +47,20 @@ Vec3 centroid_of(Space space, std::span<const Bird> birds) {
   return centroid(space, positions, Vec3{0});
 }
 
+// All that banked flight needs of the drift, and it need not read the birds for it.
+Drift centroid_alone(const NeighbourIndex& index) {
+  glm::dvec3 sum{0};
+  for (Slot slot = 0; slot < index.size(); ++slot) sum += index.positions()[slot];
+  return {.centroid = sum / static_cast<double>(std::max(index.size(), 1U))};
+}
+
+// A large swarm does not fit a core's cache, so the next pack is sent for while this one is moved.
+void send_for(std::span<const Bird> birds, uint32_t pack) {
+  const auto bytes = std::as_bytes(birds.subspan(std::min<size_t>(pack * kPackSize, birds.size())));
+  for (size_t at = 0; at < std::min(bytes.size(), kPackSize * sizeof(Bird)); at += 64)
+    __builtin_prefetch(&bytes[at]);
+}
+
 }  // namespace
 
 Swarm::Swarm(const FlightSettings& settings, uint64_t seed, const std::stop_token& stop)
@@ -98,7 +112,9 @@ void Swarm::step(const FlightSettings& settings) {
   if (settings.braking.kick_interval_s > 0 && since_kick_s_ >= settings.braking.kick_interval_s) kick();
 
   Moment moment{settings, alarm_is_spreading(), Random(seed_, steps_).bits()};
-  const Drift drift = settings.space == Space::sky ? Drift::of(birds()) : Drift{};
+  Drift drift;
+  if (settings.space == Space::sky)
+    drift = settings.is_banked() ? centroid_alone(index_) : Drift::of(birds());
   const double time_s = static_cast<double>(steps_) / kStepsPerSecond;
   if (settings.is_banked()) {
     moment.banked = BankedRules::of(settings.banked, index_.size(), drift.centroid, seed_, time_s);
@@ -110,8 +126,11 @@ void Swarm::step(const FlightSettings& settings) {
 
   next_.resize(index_.size());
   share_out(index_.size(), index_.packs().count, [&](size_t begin, size_t end) {
-    for (auto pack = static_cast<uint32_t>(begin); pack < end; ++pack)
+    for (auto pack = static_cast<uint32_t>(begin); pack < end; ++pack) {
+      send_for(birds(), pack + 1);
+      send_for(next_, pack + 1);
       moment.banked ? move_banked_pack(moment, pack) : move_steered_pack(moment, pack);
+    }
   });
   gather_steps_ = std::max(0, gather_steps_ - 1);
   scatter_steps_ = std::max(0, scatter_steps_ - 1);
@@ -165,26 +184,36 @@ void Swarm::move_steered_pack(const Moment& moment, uint32_t pack) {
   const auto hawk_density = hawk_ ? count_within(index_, pack, settings.hawk.sight_radius_px) : none;
   const auto fear = moment.alarm_spreads ? highest_fear_within(index_, pack, settings.fear.radius_px) : none;
 
-  for (uint32_t lane = 0; lane < before.size(); ++lane) {
-    Bird& bird = next_[pack * kPackSize + lane] = before[lane];
+  // In short loops, so that one bird's roots and divisions overlap with the next's.
+  const auto after = std::span(next_).subspan(size_t{pack} * kPackSize, before.size());
+  std::ranges::copy(before, after.begin());
+  PerBird<Vec3> headings;
+  PerBird<Vec3> forces;
+  for (uint32_t lane = 0; lane < after.size(); ++lane) headings[lane] = unit(before[lane].velocity);
+  for (uint32_t lane = 0; lane < after.size(); ++lane) {
+    Bird& bird = after[lane];
     Random random(moment.seed, bird.id);
     bird.density = smoothed_density(bird.density, density[lane]);
     bird.hawk_density = smoothed_density(bird.hawk_density, hawk_density[lane]);
     bird.reach_px = flocking.reach_px[lane];
-
-    Vec3 heading = unit(bird.velocity);
-    if (squared(heading) == 0) heading = random_direction(settings.space, random);
-    Vec3 force = flocking.force(lane) +
-                 wander(bird, settings.space, heading, random) * (rules.wander * rules.max_force);
-    if (moment.air) force += moment.air->force_on(bird);
-    force = heed_danger_and_gestures(settings, bird, force);
+    if (squared(headings[lane]) == 0) headings[lane] = random_direction(settings.space, random);
+    forces[lane] = flocking.force(lane) +
+                   wander(bird, settings.space, headings[lane], random) * (rules.wander * rules.max_force);
+  }
+  for (uint32_t lane = 0; moment.air && lane < after.size(); ++lane)
+    forces[lane] += moment.air->force_on(after[lane]);
+  for (uint32_t lane = 0; lane < after.size(); ++lane) {
+    Bird& bird = after[lane];
+    const Vec3 force = heed_danger_and_gestures(settings, bird, forces[lane]);
     feel_fear(bird, settings.fear, fear[lane]);
-
     const Vec3 velocity = bird.velocity + force * kStepS;
     const float speed = glm::length(velocity);
     const float top = std::max(top_speed[lane], rules.max_speed * escape_boost(settings.hawk, bird));
     const float allowed = std::min(std::max(speed, rules.min_speed * fear_boost(settings.fear, bird)), top);
-    bird.velocity = speed > 1e-6F ? velocity * (allowed / speed) : heading * allowed;
+    bird.velocity = speed > 1e-6F ? velocity * (allowed / speed) : headings[lane] * allowed;
+  }
+  for (uint32_t lane = 0; lane < after.size(); ++lane) {
+    Bird& bird = after[lane];
     bird.velocity *= brake(bird, settings.braking, flocking.nearest_px[lane]);
     bird.turning = turning_between(before[lane].velocity, bird.velocity, kStepS);
     bird.bank = 0;
