@@ -8,9 +8,9 @@ namespace {
 constexpr size_t kBins = 256;
 
 // One round of the power method.
-Vec3 turned_to_longest(Vec3 axis, std::span<const Vec3> offsets) {
+Vec3 turned_to_longest(Vec3 axis, std::span<const Slice> each_bird) {
   Vec3 sum{0};
-  for (const Vec3 out : offsets) sum += out * glm::dot(out, axis);
+  for (const Slice& bird : each_bird) sum += bird.position * glm::dot(bird.position, axis);
   return squared(unit(sum)) > 0 ? unit(sum) : axis;
 }
 
@@ -34,25 +34,28 @@ Slices Slicer::cut(Space space, std::span<const Bird> birds, std::span<const Slo
     axis_.reset();
     return {};
   }
-  thread_local std::vector<Vec3> room;
-  room.resize(members.size());
-  const std::span<Vec3> offsets = room;
-  for (size_t i = 0; i < members.size(); ++i)
-    offsets[i] = offset(space, centroid, birds[members[i]].position);
+  // Each as a slice of one, from the centroid. The birds themselves are too large to read twice.
+  thread_local std::vector<Slice> room;
+  room.resize(std::max(room.size(), members.size()));
+  const auto each_bird = std::span(room).first(members.size());
+  for (size_t i = 0; i < members.size(); ++i) {
+    __builtin_prefetch(&birds[members[std::min(i + 24, members.size() - 1)]]);
+    const Bird& bird = birds[members[i]];
+    each_bird[i] = {offset(space, centroid, bird.position), bird.density, std::abs(bird.bank),
+                    bird.braking ? 1.0F : 0.0F, bird.fear};
+  }
   const int rounds = axis_ ? 1 : 12;
   for (int round = 0; round < rounds; ++round)
-    axis_ = turned_to_longest(axis_.value_or(Vec3{0.99F, 0.1F, 0.1F}), offsets);
+    axis_ = turned_to_longest(axis_.value_or(Vec3{0.99F, 0.1F, 0.1F}), each_bird);
 
   float reach = 1;
-  for (const Vec3 out : offsets) reach = std::max(reach, std::abs(glm::dot(out, *axis_)));
+  for (const Slice& bird : each_bird) reach = std::max(reach, std::abs(glm::dot(bird.position, *axis_)));
   const Vec3 to_bins = *axis_ * ((kBins - 1) / (2 * reach));
   std::array<Tally, kBins> bins{};
-  for (size_t i = 0; i < members.size(); ++i) {
-    const Bird& bird = birds[members[i]];
-    const auto bin = std::min(
-        static_cast<size_t>(std::max(0.0F, glm::dot(offsets[i], to_bins) + kBins / 2.0F)), kBins - 1);
-    bins[bin].add({offsets[i], bird.density, std::abs(bird.bank), bird.braking ? 1.0F : 0.0F, bird.fear}, 1,
-                  1);
+  for (const Slice& bird : each_bird) {
+    const auto bin = static_cast<int>(
+        std::min(std::max(0.0F, glm::dot(bird.position, to_bins) + kBins / 2.0F), kBins - 1.0F));
+    bins[bin].add(bird, 1, 1);
   }
 
   // Each slice has an equal share of the birds. A bin on the border between two is shared out.

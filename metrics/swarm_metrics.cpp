@@ -55,6 +55,7 @@ Measures SwarmMetrics::measure(Space space, std::span<const Bird> birds, std::sp
   glm::dvec3 manner{0};  // Turning, bank and density.
   double moving = 0;
   for (size_t i = 0; i < members.size(); ++i) {
+    __builtin_prefetch(&birds[members[std::min(i + 24, members.size() - 1)]]);
     const Bird& bird = birds[members[i]];
     positions_[i] = braking_[braking] = bird.position;
     braking += bird.braking ? 1 : 0;
