@@ -117,8 +117,9 @@ void SoundCallback::take_cycle() {
 
 void SoundCallback::on_callback(std::span<float> samples, bool dropout) {
   const auto now = Clock::now();
-  const double length_s = static_cast<double>(samples.size()) / device_channels_ / device_rate_;
+  // First, since it orders this thread after begin_device. RtAudio starts its own by a plain flag.
   const double elapsed_s = seconds(now - called_at_.exchange(now));
+  const double length_s = static_cast<double>(samples.size()) / device_channels_ / device_rate_;
   if (samples.empty() || !keeps_pace(length_s, elapsed_s) || baton_.test_and_set(std::memory_order_acquire)) {
     std::fill(samples.begin(), samples.end(), 0.0F);
     return;
