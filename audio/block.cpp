@@ -4,18 +4,21 @@
 #define HWY_TARGET_INCLUDE "audio/block.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/lanes-inl.h"
+#include "audio/block-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flocksong::HWY_NAMESPACE {
 namespace {
 
-void mix_block(const Block& from, float first, float last, Block& to) {
-  const Floats slope = all((last - first) / kBlockSize);
-  for (uint32_t i = 0; i < kBlockSize; i += kLanes) {
-    const Floats gain = hn::MulAdd(count_from(static_cast<float>(i + 1)), slope, all(first));
-    store(hn::MulAdd(load(&from[i]), gain, load(&to[i])), &to[i]);
-  }
+void mix_ramped(const Block& from, float first, float last, Block& to) {
+  HeldBlock(from).add(RampedGain{first, last}, to);
+}
+
+void mix_steady(const Block& from, float gain, Block& to) { HeldBlock(from).add(SteadyGain{gain}, to); }
+
+void scale_block(Block& sound, float first, float last) {
+  const RampedGain gain{first, last};
+  for (uint32_t i = 0; i < kBlockSize; i += kLanes) store(load(&sound[i]) * gain.at(i), &sound[i]);
 }
 
 bool finite_block(const Block& block) {
@@ -31,12 +34,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace flocksong {
 
-HWY_EXPORT(mix_block);
+HWY_EXPORT(mix_ramped);
+HWY_EXPORT(mix_steady);
+HWY_EXPORT(scale_block);
 HWY_EXPORT(finite_block);
 
 void mix(const Block& from, float first, float last, Block& to) {
-  HWY_DYNAMIC_DISPATCH(mix_block)(from, first, last, to);
+  HWY_DYNAMIC_DISPATCH(mix_ramped)(from, first, last, to);
 }
+
+void mix(const Block& from, float gain, Block& to) { HWY_DYNAMIC_DISPATCH(mix_steady)(from, gain, to); }
+
+void scale(Block& sound, float first, float last) { HWY_DYNAMIC_DISPATCH(scale_block)(sound, first, last); }
 
 bool finite(const Block& block) { return HWY_DYNAMIC_DISPATCH(finite_block)(block); }
 

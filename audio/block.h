@@ -39,6 +39,10 @@ inline float smoothstep(float x) { return x * x * (3 - 2 * x); }
 
 // Adds `from` to `to` with a gain that runs from `first` to `last` over the block.
 void mix(const Block& from, float first, float last, Block& to);
+void mix(const Block& from, float gain, Block& to);
+
+// Multiplies it by a gain that runs from `first` to `last`.
+void scale(Block& sound, float first, float last);
 
 bool finite(const Block& block);
 

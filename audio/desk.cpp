@@ -27,7 +27,7 @@ void Desk::advance(const DeskSettings& settings, float elapsed_s) {
 void Desk::pass_send(SoundLayer layer, const Block& before, Block& send) const {
   const auto [from, to] = sends_[layer];
   if (from == 1 && to == 1) return;
-  mix(std::exchange(send, {}), smoothstep(from), smoothstep(to), send);
+  scale(send, smoothstep(from), smoothstep(to));
   mix(before, 1 - smoothstep(from), 1 - smoothstep(to), send);
 }
 
@@ -35,8 +35,7 @@ void Desk::pass(Layers& layers) const {
   for (size_t layer = 0; layer < kSoundLayers; ++layer) {
     const auto [from, to] = outputs_[layer];
     if (from == 1 && to == 1) continue;
-    for (Block& speaker : layers[layer])
-      mix(std::exchange(speaker, {}), smoothstep(from), smoothstep(to), speaker);
+    for (Block& speaker : layers[layer]) scale(speaker, smoothstep(from), smoothstep(to));
   }
 }
 

@@ -114,7 +114,7 @@ void Ensemble::go_on_cutting() {
   const float from = *cut_gain_;
   const float to = std::max(from - kBlockSize / (kCutS * sample_rate_), 0.0F);
   for (Bus& layer : layers_) {
-    for (Block& speaker : layer) mix(std::exchange(speaker, {}), smoothstep(from), smoothstep(to), speaker);
+    for (Block& speaker : layer) scale(speaker, smoothstep(from), smoothstep(to));
   }
   cut_gain_ = to;
   if (from > 0) return;
@@ -207,7 +207,7 @@ void Ensemble::render_wings(const SoundSettings& settings, Block& send) {
   clear(layers_[kWings]);
   wings_.render(settings.wings, layers_[kWings], own_send);
   if (finite(own_send)) {
-    mix(own_send, 1, 1, send);
+    mix(own_send, 1, send);
     return;
   }
   ++resets_;

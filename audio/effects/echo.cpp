@@ -68,13 +68,13 @@ void Echo::render(const Block& in, const EchoSettings& settings, std::span<Block
   for (size_t index = 0; index < lines_.size(); ++index) {
     Block repeat = read(lines_[index], delay_);
     if (delay_ != coming_delay_) {
-      mix(std::exchange(repeat, {}), 1 - was, 1 - now, repeat);
+      scale(repeat, 1 - was, 1 - now);
       mix(read(lines_[index], coming_delay_), was, now, repeat);
     }
     mix(repeat, last_feedback, feedback_, onward[(index + 1) % onward.size()]);
-    mix(std::exchange(repeat, {}), last_gain, gain_, repeat);
+    scale(repeat, last_gain, gain_);
     place(repeat, lines_[index].placement, speakers);
-    mix(repeat, 0.5F, 0.5F, send);
+    mix(repeat, 0.5F, send);
   }
   // A sound that is under way when the lines open must not enter with a step. A long tail is fed less.
   const auto fed = [&](size_t written, float feedback) {

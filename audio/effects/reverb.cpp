@@ -120,10 +120,10 @@ bool Reverb::render(const Block& send, const ReverbSettings& settings, std::span
   const float share = 1 / std::sqrt(static_cast<float>(speakers.size()));
   clear(speakers);
   for (size_t speaker = kLines; speaker < speakers.size(); ++speaker)
-    mix(lines[speaker - kLines], share, share, speakers[speaker]);
+    mix(lines[speaker - kLines], share, speakers[speaker]);
   hadamard(lines);
   for (size_t speaker = 0; speaker < std::min(kLines, speakers.size()); ++speaker) {
-    mix(lines[(speaker + 1) % kLines], share, share, speakers[speaker]);
+    mix(lines[(speaker + 1) % kLines], share, speakers[speaker]);
   }
   if (!finite(input) || !finite(lines[0])) {
     silence();
@@ -132,7 +132,7 @@ bool Reverb::render(const Block& send, const ReverbSettings& settings, std::span
   }
   for (size_t line = 0; line < kLines; ++line) {
     const float gain = (0x6C5AU >> line & 1U) != 0 ? input_gain_ : -input_gain_;
-    mix(input, gain, gain, lines[line]);
+    mix(input, gain, lines[line]);
     lines_[line].write(lines[line]);
   }
   return true;

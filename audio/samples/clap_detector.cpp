@@ -69,7 +69,7 @@ bool ClapDetector::hears_clap(const Block& microphone, std::span<const Block> ou
   for (size_t meter = 0; meter < std::min(played_.size(), output.size()); ++meter) {
     Block sum{};
     for (size_t channel = meter; channel < output.size(); channel += played_.size())
-      mix(output[channel], 1, 1, sum);
+      mix(output[channel], 1, sum);
     std::ranges::transform(played, played_[meter].hear(sum, *this), played.begin(), std::plus());
   }
 

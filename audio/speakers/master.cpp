@@ -27,8 +27,7 @@ const Bus& Master::sum_of(const Layers& layers, std::optional<size_t> stem) {
   sum_ = layers[first];
   for (size_t layer = first + 1; layer < kSoundLayers; ++layer) {
     if (stem && (stems_ == StemSet::all || kLayerRows[layer].among_three != *stem)) continue;
-    for (size_t speaker = 0; speaker < sum_.size(); ++speaker)
-      mix(layers[layer][speaker], 1, 1, sum_[speaker]);
+    for (size_t speaker = 0; speaker < sum_.size(); ++speaker) mix(layers[layer][speaker], 1, sum_[speaker]);
   }
   return sum_;
 }
@@ -42,7 +41,7 @@ void Master::skim(const SoundSettings& settings) {
 
 void Master::scale(float first, float last) {
   for (Output& output : outputs_) {
-    for (Block& channel : output.channels) mix(std::exchange(channel, {}), first, last, channel);
+    for (Block& channel : output.channels) flocksong::scale(channel, first, last);
   }
 }
 
@@ -50,7 +49,7 @@ void Master::add(const Master& other) {
   for (size_t output = 0; output < outputs_.size(); ++output) {
     Bus& channels = outputs_[output].channels;
     for (size_t channel = 0; channel < channels.size(); ++channel)
-      mix(other.outputs_[output].channels[channel], 1, 1, channels[channel]);
+      mix(other.outputs_[output].channels[channel], 1, channels[channel]);
   }
 }
 

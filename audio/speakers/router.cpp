@@ -30,7 +30,7 @@ void Router::Feed::render(Block sound, float gain, std::span<Block> channels) {
 
 Block Router::bass_of(std::span<const Block> speakers) {
   Block bass{};
-  for (const Block& speaker : speakers) mix(speaker, 0.7F, 0.7F, bass);
+  for (const Block& speaker : speakers) mix(speaker, 0.7F, bass);
   for (float& sample : bass) {
     for (float& pole : bass_) sample = pole += (sample - pole) * bass_share_;
   }

@@ -131,7 +131,7 @@ void Wings::render(const WingSettings& settings, std::span<Block> speakers, Bloc
     const Placement before = spots_[index].placement;
     lift(index);
     place(noise, before, spots_[index].placement, speakers);
-    mix(noise, kSent, kSent, send);
+    mix(noise, kSent, send);
   }
 }
 

@@ -149,6 +149,24 @@ TEST(Kernels, MixingAndTheReverbsLoopsMatchTheirDefinitions) {
   });
 }
 
+TEST(Kernels, ABlockIsScaledInPlaceOrAddedAtASteadyGain) {
+  on_every_instruction_set([] {
+    Random random(6);
+    const Block sound = noise(random);
+    const Block there = noise(random);
+    Block scaled = sound;
+    scale(scaled, 0.2F, -0.7F);
+    Block added = there;
+    mix(sound, 0.3F, added);
+    Error error;
+    for (int i = 0; i < kBlockSize; ++i) {
+      error.add(scaled[i], sound[i] * std::lerp(0.2, -0.7, (i + 1.0) / kBlockSize));
+      error.add(added[i], there[i] + 0.3 * sound[i]);
+    }
+    EXPECT_LT(error.db(), -120);
+  });
+}
+
 TEST(Kernels, APoleKeepsItsShareOfEachSample) {
   on_every_instruction_set([] {
     for (const float kept : {0.0F, 0.3F, 0.9F, 0.999F}) {

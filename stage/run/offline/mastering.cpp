@@ -21,7 +21,7 @@ std::streamsize bytes_of(const Bus& channels) {
 
 void scale(Bus& channels, double db) {
   const float gain = amplitude(static_cast<float>(db));
-  for (Block& channel : channels) mix(std::exchange(channel, {}), gain, gain, channel);
+  for (Block& channel : channels) scale(channel, gain, gain);
 }
 
 }  // namespace
