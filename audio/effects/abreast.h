@@ -19,9 +19,8 @@ inline Block channel_of(const Frames& frames, size_t channel) {
   return block;
 }
 
-inline void set_channel(Frames& frames, size_t channel, const Block& block) {
-  for (int i = 0; i < kBlockSize; ++i) frames[i][channel] = block[i];
-}
+void interleave(std::span<const Block* const, kAbreast> channels, Frames& frames);
+void separate(const Frames& frames, std::span<Block* const, kAbreast> channels);
 
 // The memory of a two-pole filter.
 struct Poles {

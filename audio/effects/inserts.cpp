@@ -13,12 +13,15 @@ void Inserts::render(const SoundSettings& settings, Layers& layers) {
   };
   for (size_t first = 0; first < channels; first += width) {
     const size_t count = std::min(width, channels - first);
-    Frames frames{};
-    for (size_t lane = 0; lane < count; ++lane) set_channel(frames, lane, block(first + lane));
+    Block spare{};
+    std::array<Block*, kAbreast> lanes;
+    for (size_t lane = 0; lane < kAbreast; ++lane) lanes[lane] = lane < count ? &block(first + lane) : &spare;
+    Frames frames;
+    interleave(lanes, frames);
     Strip& strip = strips_[first / width];
     strip.drive.render(settings.drive, kBlockSize / sample_rate_, frames, ambisonic_);
     strip.filter.render(cuts, frames);
-    for (size_t lane = 0; lane < count; ++lane) block(first + lane) = channel_of(frames, lane);
+    separate(frames, lanes);
   }
 }
 

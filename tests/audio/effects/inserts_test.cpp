@@ -33,6 +33,24 @@ double filtered_db(double hz, FilterSettings filter) {
   return decibels(2 * power_of(sound.channel(1)));
 }
 
+TEST(Kernels, ChannelsGoAbreastAndComeApartUnchanged) {
+  on_every_instruction_set([] {
+    Bus channels(kAbreast);
+    std::array<Block*, kAbreast> lanes{};
+    for (size_t lane = 0; lane < kAbreast; ++lane) {
+      lanes[lane] = &channels[lane];
+      std::iota(channels[lane].begin(), channels[lane].end(), 100.0F * static_cast<float>(lane));
+    }
+    Frames frames;
+    interleave(lanes, frames);
+    const Bus before = channels;
+    clear(channels);
+    separate(frames, lanes);
+    for (size_t lane = 0; lane < kAbreast; ++lane) EXPECT_EQ(channel_of(frames, lane), before[lane]) << lane;
+    EXPECT_EQ(channels, before);
+  });
+}
+
 TEST(Kernels, TheFilterIsAButterworthPairWithAPeak) {
   on_every_instruction_set([] {
     for (const double hz : {100.0, 500.0, 1000.0, 2000.0, 9000.0}) {
