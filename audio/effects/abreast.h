@@ -28,6 +28,11 @@ struct Poles {
 };
 
 // A frequency as the filter takes it. It stays below the Nyquist rate.
-inline float warped(float hz, float sample_rate) { return std::tan(kPi * std::min(hz / sample_rate, 0.47F)); }
+// The tangent is Lambert's continued fraction, which is as good as a float here, and several times quicker.
+inline float warped(float hz, float sample_rate) {
+  const float x = kPi * std::min(hz / sample_rate, 0.47F);
+  const float xx = x * x;
+  return x * (135135 + xx * (-17325 + xx * (378 - xx))) / (135135 + xx * (-62370 + xx * (3150 - 28 * xx)));
+}
 
 }  // namespace flocksong

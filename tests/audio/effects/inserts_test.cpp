@@ -51,6 +51,13 @@ TEST(Kernels, ChannelsGoAbreastAndComeApartUnchanged) {
   });
 }
 
+TEST(Filter, WarpsItsFrequencyByTheTangent) {
+  for (int hz = 1; hz < 24000; hz += 7) {
+    const double wanted = std::tan(std::numbers::pi * std::min(hz / 48000.0, 0.47));
+    ASSERT_NEAR(warped(static_cast<float>(hz), 48000) / wanted, 1, 1e-5) << hz;
+  }
+}
+
 TEST(Kernels, TheFilterIsAButterworthPairWithAPeak) {
   on_every_instruction_set([] {
     for (const double hz : {100.0, 500.0, 1000.0, 2000.0, 9000.0}) {
