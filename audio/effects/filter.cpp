@@ -12,24 +12,26 @@ HWY_BEFORE_NAMESPACE();
 namespace flocksong::HWY_NAMESPACE {
 namespace {
 
-void sweep_cut(const Filter::Cut& from, const Filter::Cut& to, bool cuts_highs, Poles& poles,
-               Frames& frames) {
-  for (uint32_t first = 0; first < kAbreast; first += kLanes) {
-    TwoPole filter(poles, first);
-    Floats progress = all(0);
-    for (Frame& frame : frames) {
-      progress = progress + all(1.0F / kBlockSize);
-      const auto swept = [&](float Filter::Cut::* field) HWY_ATTR {
-        return hn::MulAdd(progress, all(to.*field - from.*field), all(from.*field));
-      };
+// Each sample waits for the last, so all the channels take it before any takes the next.
+void sweep_cut(const Filter::Cut from, const Filter::Cut to, bool cuts_highs, Poles& kept, Frames& frames) {
+  Poles poles = kept;
+  Floats progress = all(0);
+  for (Frame& frame : frames) {
+    progress = progress + all(1.0F / kBlockSize);
+    const auto swept = [&](float Filter::Cut::* field) HWY_ATTR {
+      return hn::MulAdd(progress, all(to.*field - from.*field), all(from.*field));
+    };
+    for (uint32_t first = 0; first < kAbreast; first += kLanes) {
+      TwoPole filter(poles, first);
       filter.tune(swept(&Filter::Cut::warped_hz), swept(&Filter::Cut::damping));
       const Floats in = load(&frame[first]);
       const TwoPole::Outputs out = filter.next(in);
       store(hn::MulAdd((cuts_highs ? out.low : out.high) - in, swept(&Filter::Cut::heard), in),
             &frame[first]);
+      filter.keep(poles, first);
     }
-    filter.keep(poles, first);
   }
+  kept = poles;
 }
 
 }  // namespace
