@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "audio/effects/drive.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/lanes-inl.h"
+#include "audio/block-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flocksong::HWY_NAMESPACE {
@@ -14,61 +14,94 @@ namespace {
 constexpr std::array<float, Drive::kAllPasses> kHalfBand{0.04063346F, 0.15050513F, 0.30075706F, 0.4607745F,
                                                          0.60952431F, 0.73850384F, 0.84922381F, 0.94974278F};
 
-// One sample of the lower rate through each chain.
-HWY_INLINE void pass(std::span<Frame, Drive::kAllPasses + 2> memory, uint32_t first, Floats& even,
-                     Floats& odd) {
-  const auto stage = [&](size_t index, Floats in) HWY_ATTR {
-    const Floats last_in = load(&memory[index][first]);
-    store(in, &memory[index][first]);
-    return hn::MulAdd(in - load(&memory[index + 2][first]), all(kHalfBand[index]), last_in);
-  };
-  for (size_t index = 0; index < Drive::kAllPasses; index += 2) {
-    even = stage(index, even);
-    odd = stage(index + 1, odd);
+// Both chains of all-passes for some of the channels, in registers.
+class HalfBand {
+ public:
+  HWY_INLINE HalfBand(const Drive::Chains& chains, uint32_t first) {
+    for (size_t index = 0; index < chains.size(); ++index) last_[index] = load(&chains[index][first]);
   }
-  store(even, &memory[Drive::kAllPasses][first]);
-  store(odd, &memory[Drive::kAllPasses + 1][first]);
+  HWY_INLINE void keep(Drive::Chains& chains, uint32_t first) const {
+    for (size_t index = 0; index < chains.size(); ++index) store(last_[index], &chains[index][first]);
+  }
+
+  // One sample of the lower rate through each.
+  HWY_INLINE void pass(Floats& even, Floats& odd) {
+    const auto stage = [&](size_t index, Floats in) HWY_ATTR {
+      const Floats out = hn::MulAdd(in - last_[index + 2], all(kHalfBand[index]), last_[index]);
+      last_[index] = in;
+      return out;
+    };
+    for (size_t index = 0; index < Drive::kAllPasses; index += 2) {
+      even = stage(index, even);
+      odd = stage(index + 1, odd);
+    }
+    last_[Drive::kAllPasses] = even;
+    last_[Drive::kAllPasses + 1] = odd;
+  }
+
+ private:
+  Floats last_[Drive::kAllPasses + 2];
+};
+
+// The last block's last sample, and then this one's at the doubled rate.
+using Doubled = Floats[2 * kBlockSize + 1];
+
+// A value at each frame's end.
+HWY_INLINE Block swept(float from, float to) {
+  Block values;
+  for (uint32_t i = 0; i < kBlockSize; i += kLanes) store(RampedGain{from, to}.at(i), &values[i]);
+  return values;
 }
 
-void saturate(const Drive::Curve& from, const Drive::Curve& to, bool linked, Drive::Memory& memory,
+HWY_INLINE void double_rate(const Frames& frames, uint32_t first, Drive::Memory& memory, Doubled& sound) {
+  HalfBand up(memory.up, first);
+  sound[0] = load(&memory.last[first]);
+  for (int i = 0; i < kBlockSize; ++i) {
+    Floats earlier = load(&frames[i][first]);
+    Floats later = earlier;
+    up.pass(earlier, later);
+    sound[2 * i + 1] = earlier;
+    sound[2 * i + 2] = later;
+  }
+  up.keep(memory.up, first);
+  store(sound[2 * kBlockSize], &memory.last[first]);
+}
+
+// The curve's mean from one sample to the next is its integral's rise over the input's. That is their sum
+// times this, in a form that needs no care when the input stands still.
+HWY_INLINE void find_shares(const Doubled& sound, float from_gain, float to_gain, Doubled& shares) {
+  const auto integral = [](Floats x) HWY_ATTR { return hn::Sqrt(hn::MulAdd(x, x, all(1))); };
+  const Block gain = swept(from_gain, to_gain);
+  Floats last = integral(sound[0] * all(from_gain));
+  for (int i = 1; i <= 2 * kBlockSize; ++i) {
+    const Floats now = integral(sound[i] * all(gain[(i - 1) / 2]));
+    shares[i] = all(1) / (now + last);
+    last = now;
+  }
+}
+
+void saturate(const Drive::Curve from, const Drive::Curve to, bool linked, Drive::Memory& memory,
               Frames& frames) {
-  // The first channel's last sample, and then each at the doubled rate.
-  std::array<float, 2 * kBlockSize + 1> leader;
+  const Block make_up = swept(from.make_up / 2, to.make_up / 2);
+  const Block heard = swept(from.heard, to.heard);
+  Doubled sound;
+  Doubled shares;
   for (uint32_t first = 0; first < kAbreast; first += kLanes) {
-    Floats progress = all(0);
-    Floats last = load(&memory.last[first]);
-    float* led_by = leader.data();
-    const auto integral = [&](Floats x) HWY_ATTR {
-      if (linked && first == 0) *led_by = hn::GetLane(x);
-      if (linked) x = all(*led_by++);
-      return hn::Sqrt(hn::MulAdd(x, x, all(1)));
+    double_rate(frames, first, memory, sound);
+    if (!linked || first == 0) find_shares(sound, from.gain, to.gain, shares);
+    const auto mean = [&](int i) HWY_ATTR {
+      return (sound[i] + sound[i - 1]) * (linked ? all(hn::GetLane(shares[i])) : shares[i]);
     };
-    Floats last_integral = integral(last * all(from.gain));
-    for (Frame& frame : frames) {
-      progress = progress + all(1.0F / kBlockSize);
-      const auto swept = [&](float Drive::Curve::* field) HWY_ATTR {
-        return hn::MulAdd(progress, all(to.*field - from.*field), all(from.*field));
-      };
-      const Floats gain = swept(&Drive::Curve::gain);
-      // The integral's rise over the input's, in a form that needs no care when the input stands still.
-      const auto mean_of_curve = [&](Floats x) HWY_ATTR {
-        const Floats now = integral(x * gain);
-        const Floats mean = (x + last) / (now + last_integral);
-        last = x;
-        last_integral = now;
-        return mean;
-      };
-      const Floats in = load(&frame[first]);
-      Floats earlier = in;
-      Floats later = in;
-      pass(memory.up, first, earlier, later);
-      earlier = mean_of_curve(earlier);
-      later = mean_of_curve(later);
-      pass(memory.down, first, later, earlier);
-      const Floats out = (earlier + later) * all(0.5F) * swept(&Drive::Curve::make_up);
-      store(hn::MulAdd(out - in, swept(&Drive::Curve::heard), in), &frame[first]);
+    HalfBand down(memory.down, first);
+    for (int i = 0; i < kBlockSize; ++i) {
+      Floats earlier = mean(2 * i + 1);
+      Floats later = mean(2 * i + 2);
+      down.pass(later, earlier);
+      const Floats in = load(&frames[i][first]);
+      const Floats change = hn::MulSub(earlier + later, all(make_up[i]), in);
+      store(hn::MulAdd(change, all(heard[i]), in), &frames[i][first]);
     }
-    store(last, &memory.last[first]);
+    down.keep(memory.down, first);
   }
 }
 

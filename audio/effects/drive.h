@@ -18,9 +18,10 @@ class Drive {
     float make_up = 1;
     float heard = 0;  // The change of rate shifts phases, so it is faded in and out.
   };
+  // Two chains of all-passes, whose stages alternate. Each stage's output is the next one's input.
+  using Chains = std::array<Frame, kAllPasses + 2>;
   struct Memory {
-    // Two chains of all-passes, whose stages alternate. Each stage's output is the next one's input.
-    std::array<Frame, kAllPasses + 2> up{}, down{};
+    Chains up{}, down{};
     Frame last{};
   };
 
