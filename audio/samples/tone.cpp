@@ -1,6 +1,6 @@
 #include "audio/samples/tone.h"
 
-#include <numbers>
+#include "audio/effects/abreast.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "audio/samples/tone.cpp"
@@ -12,43 +12,53 @@ HWY_BEFORE_NAMESPACE();
 namespace flocksong::HWY_NAMESPACE {
 namespace {
 
+struct Weights {
+  static HWY_INLINE Weights of(const Tone::Sum& sum, size_t first) {
+    return {load(&sum.of_input[first]), load(&sum.of_band[first]), load(&sum.of_low[first])};
+  }
+  HWY_INLINE Weights plus(const Weights& other, float times) const {
+    return {hn::MulAdd(other.of_input, all(times), of_input), hn::MulAdd(other.of_band, all(times), of_band),
+            hn::MulAdd(other.of_low, all(times), of_low)};
+  }
+  HWY_INLINE Floats sum(Floats input, Floats band, Floats low) const {
+    return hn::MulAdd(of_low, low, hn::MulAdd(of_band, band, of_input * input));
+  }
+
+  Floats of_input, of_band, of_low;
+};
+
 // One vector of bands, a sample at a time.
 struct BandsHeard {
-  const float* sound;
-  const Tone& tone;
-  size_t first;
-  Floats band, low, gain, gain_step;
-
-  HWY_INLINE Floats sum_of(const Tone::Sum& sum, Floats input) const {
-    return hn::MulAdd(load(&sum.of_low[first]), low,
-                      hn::MulAdd(load(&sum.of_band[first]), band, load(&sum.of_input[first]) * input));
-  }
   HWY_INLINE Floats next() {
     const Floats input = all(*sound++);
-    const Floats out = sum_of(tone.out, input);
-    const Floats next_band = sum_of(tone.band, input);
-    low = sum_of(tone.low, input);
+    heard = heard.plus(change, 1.0F / kBlockSize);
+    const Floats out = heard.sum(input, band, low);
+    const Floats next_band = to_band.sum(input, band, low);
+    low = to_low.sum(input, band, low);
     band = next_band;
-    gain = gain + gain_step;
-    return out * gain;
+    return out;
   }
+
+  const float* sound;
+  Weights to_band, to_low, heard, change;
+  Floats band, low;
 };
 
 void add_bands(ToneFilter& filter, const Block& sound, const Tone& tone, Block& out) {
   for (size_t k = 0; k < Tone::kBands; k += kLanes) {
-    const Floats gain = load(&filter.gain[k]);
-    BandsHeard bands{sound.data(),
-                     tone,
-                     k,
-                     load(&filter.band[k]),
-                     load(&filter.low[k]),
-                     gain,
-                     (load(&tone.gain[k]) - gain) * all(1.0F / kBlockSize)};
+    const Weights heard = Weights::of(filter.heard, k);
+    BandsHeard bands{.sound = sound.data(),
+                     .to_band = Weights::of(tone.band, k),
+                     .to_low = Weights::of(tone.low, k),
+                     .heard = heard,
+                     .change = Weights::of(tone.heard, k).plus(heard, -1),
+                     .band = load(&filter.band[k]),
+                     .low = load(&filter.low[k])};
     for (int i = 0; i < kBlockSize; i += kLanes) store(sum_each(bands) + load(&out[i]), &out[i]);
     store(bands.band, &filter.band[k]);
     store(bands.low, &filter.low[k]);
   }
-  filter.gain = tone.gain;
+  filter.heard = tone.heard;
 }
 
 }  // namespace
@@ -59,22 +69,30 @@ HWY_AFTER_NAMESPACE();
 namespace flocksong {
 namespace {
 
-// With a damping of 2, the low and the band together are a low-pass of one pole.
-constexpr float kOnePole = 2;
+// The weights of the input, the band and the low.
+void put(Tone::Sum& sum, Tone::Band k, Vec3 weights) {
+  sum.of_input[k] = weights.x;
+  sum.of_band[k] = weights.y;
+  sum.of_low[k] = weights.z;
+}
 
-void tune(Tone& tone, Tone::Band k, float turns, float damping) {
-  const float g = std::tan(std::numbers::pi_v<float> * std::min(turns, 0.45F));
+// A state-variable filter's band.
+void set_peak(Tone& tone, Tone::Band k, float g, float damping, float gain) {
   const float a = 1 / (1 + g * (g + damping));
-  const auto set = [&](Tone::Sum& sum, Vec3 weights) {
-    sum.of_input[k] = weights.x;
-    sum.of_band[k] = weights.y;
-    sum.of_low[k] = weights.z;
-  };
   const Vec3 band{g * a, a, -g * a};
   const Vec3 low = g * band + Vec3{0, 0, 1};
-  set(tone.band, 2.0F * band - Vec3{0, 1, 0});
-  set(tone.low, 2.0F * low - Vec3{0, 0, 1});
-  set(tone.out, damping == kOnePole ? low + band : damping * band);
+  put(tone.band, k, 2.0F * band - Vec3{0, 1, 0});
+  put(tone.low, k, 2.0F * low - Vec3{0, 0, 1});
+  put(tone.heard, k, gain * damping * band);
+}
+
+// Two low-passes of one pole share a lane, with a state each. The sound itself passes with them.
+void set_lows(Tone& tone, float first_g, float second_g, Vec3 gains) {
+  const Vec3 first = Vec3{first_g, 1, 0} / (1 + first_g);
+  const Vec3 second = Vec3{second_g, 0, 1} / (1 + second_g);
+  put(tone.band, Tone::kLows, 2.0F * first - Vec3{0, 1, 0});
+  put(tone.low, Tone::kLows, 2.0F * second - Vec3{0, 0, 1});
+  put(tone.heard, Tone::kLows, Vec3{gains.x, 0, 0} + gains.y * first + gains.z * second);
 }
 
 }  // namespace
@@ -91,14 +109,12 @@ Tone Tone::of(const Drone::Note& note, const DroneSettings& settings, float samp
   const float rest = 1 / std::sqrt(std::max(treble, 1.0F));
 
   Tone tone;
-  tone.out.of_input[kDirect] = 1;
-  tone.gain[kDirect] = treble * rest;
   const auto set = [&](Band band, float hz, float damping, float gain) {
-    tune(tone, band, hz / sample_rate, damping);
-    tone.gain[band] = gain * rest;
+    set_peak(tone, band, warped(hz, sample_rate), damping, gain * rest);
   };
-  set(kBody, 1.5F * note.hz, kOnePole, 0.8F * (1 - 2 * e.air));
-  set(kBelowTreble, 600 + 2 * note.hz, kOnePole, 1 - treble);
+  // The body, and all that is below the treble.
+  set_lows(tone, warped(1.5F * note.hz, sample_rate), warped(600 + 2 * note.hz, sample_rate),
+           rest * Vec3{treble, 0.8F * (1 - 2 * e.air), 1 - treble});
   set(kTongue, 650 * std::exp2(1.7F * e.vowel), 0.3F, settings.formant * (1 + 3 * e.vowel * e.vowel));
   set(kSung, note.hz * (4 + 8 * e.overtone), 0.08F, 8 * settings.overtone);
   set(kSwell, 400 * std::exp2(2.5F * e.wave), 0.6F, 1.5F * e.swell);
@@ -113,7 +129,8 @@ Tone Tone::of(const Drone::Note& note, const DroneSettings& settings, float samp
 
 Tone Tone::for_other_side() const {
   Tone other = *this;
-  for (const Band side : {kFirstSide, kLowSide, kMiddleSide, kHighSide}) other.gain[side] = -gain[side];
+  for (const Band side : {kFirstSide, kLowSide, kMiddleSide, kHighSide})
+    put(other.heard, side, -Vec3{heard.of_input[side], heard.of_band[side], heard.of_low[side]});
   return other;
 }
 
