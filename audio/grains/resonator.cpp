@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "audio/grains/resonator.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/lanes-inl.h"
+#include "audio/phasor-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace flocksong::HWY_NAMESPACE {
@@ -18,23 +18,6 @@ namespace {
 
 constexpr uint32_t kStride = Resonator::kStride;
 constexpr uint32_t kStrides = Resonator::kStrides;
-
-struct Phasor {
-  Floats re, im;
-
-  HWY_INLINE Phasor operator*(const Phasor& by) const {
-    return {hn::NegMulAdd(im, by.im, re * by.re), hn::MulAdd(im, by.re, re * by.im)};
-  }
-};
-
-HWY_INLINE Phasor fetch(const Resonator::Phasors& from, uint32_t lane) {
-  return {load(&from.re[lane]), load(&from.im[lane])};
-}
-
-HWY_INLINE void put(const Phasor& phasor, Resonator::Phasors& to, uint32_t lane) {
-  store(phasor.re, &to.re[lane]);
-  store(phasor.im, &to.im[lane]);
-}
 
 HWY_INLINE void add(Floats sound, float gain, float* to) {
   store(hn::MulAdd(sound, all(gain), load(to)), to);
