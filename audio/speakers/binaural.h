@@ -1,7 +1,10 @@
-// Brings third-order ambisonics to two ears. Only the constructor allocates.
+// Brings third-order ambisonics to two ears, with no delay of its own. Only the constructor allocates.
+//
+// Each filter is cut into parts of a block's length, and each part meets the block that long ago as a product
+// of spectra. The sixteen harmonics go abreast.
 #pragma once
 
-#include "audio/block.h"
+#include "audio/effects/abreast.h"
 #include "audio/speakers/head.h"
 
 namespace flocksong {
@@ -12,13 +15,16 @@ class Binaural {
 
   std::array<Block, kEars> render(std::span<const Block> harmonics);
 
-  struct Path {
-    std::array<std::vector<float>, kEars> filters;  // The last tap first.
-    std::vector<float> heard;                       // As far back as they reach, and then this block.
+  struct Bin {
+    Frame re{}, im{};
   };
+  using Bins = std::array<Bin, kBlockSize>;
 
  private:
-  std::array<Path, kSphericalHarmonics> paths_;
+  std::array<std::vector<Bins>, kEars> parts_;  // The earliest first.
+  std::vector<Bins> heard_;                     // A ring, in which the one before lies after.
+  size_t newest_ = 0;
+  std::array<Block, kEars> tails_{};  // What spills into the next block.
 };
 
 }  // namespace flocksong
