@@ -55,7 +55,7 @@ endfunction()
 
 flocksong_layer(core "core;core/search;core/flight" glm::glm PkgConfig::highway TBB::tbb)
 flocksong_layer(metrics metrics flocksong_core)
-flocksong_layer(audio "audio;audio/mapping;audio/harmony;audio/drones;audio/grains;audio/samples;audio/tempo;audio/wings;audio/effects;audio/speakers"
+flocksong_layer(audio "audio;audio/mapping;audio/harmony;audio/drones;audio/grains;audio/resampling;audio/samples;audio/tempo;audio/wings;audio/effects;audio/speakers"
                 flocksong_metrics)
 flocksong_layer(audio_io audio/io flocksong_audio PkgConfig::devices PkgConfig::sound_files fmt::fmt)
 flocksong_layer(base stage/base PkgConfig::qr_codes fmt::fmt Threads::Threads)

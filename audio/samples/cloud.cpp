@@ -119,11 +119,13 @@ Block Cloud::weave(size_t strand, const Playing& playing, bool heard) {
     own.rising = open_window(strand, attack, playing);
     own.side = (strand == 0 ? -1.0F : 1.0F) * (1 - 2 * playing.scatter * random_.uniform());
   }
-  Block sound{};
   for (Window* window : {&own.falling, &own.rising}) {
     window->excerpt.step = playing.step_of(*window) * window->detune;
-    heard ? window->excerpt.render(playing.reading.recording, sound) : window->excerpt.skip();
+    if (!heard) window->excerpt.skip();
   }
+  if (!heard) return {};
+  Block sound = own.falling.excerpt.render(playing.reading.recording);
+  mix(own.rising.excerpt.render(playing.reading.recording), 1, sound);
   return sound;
 }
 

@@ -5,8 +5,6 @@
 
 namespace flocksong {
 
-constexpr double kFastestStep = 64;
-
 struct Excerpt {
   double position = 0;  // In the recording, at the start of the next block.
   double step = 1;      // Of the recording, for each sample that is played.
@@ -19,8 +17,8 @@ struct Excerpt {
 
   bool ended() const { return age >= length; }
 
-  // Adds a block, and moves on. What the recording does not hold is silence. Real-time safe.
-  void render(const Recording& recording, Block& out);
+  // The next block. What the recording does not hold is silence. Real-time safe.
+  Block render(const Recording& recording);
   void skip();
 };
 

@@ -1,10 +1,13 @@
 #include "audio/samples/recording.h"
 
+#include "audio/resampling/long_filter.h"
 #include "audio/samples/excerpt.h"
 #include "audio/samples/pitch_finder.h"
 
 namespace flocksong {
 namespace {
+
+static_assert(Passage::kLongest <= Recording::kMargin);
 
 constexpr double kHopS = 0.043;
 constexpr float kFileFloor = 5e-5F;    // Above a 16-bit file's dither.
@@ -138,6 +141,11 @@ bool Recording::end_part(int64_t length) {
   for (auto spot = spots_.rbegin(); spot != spots_.rend() && spot->part_level == 0; ++spot)
     spot->part_level = level;
   return drop_faint(cuts_, first - kBlockSize, &Cut::peak) > 0 && level > 0;
+}
+
+bool Recording::make_copies(const std::stop_token& stop) {
+  copies_ = FilteredCopy::all_of(std::span(at(0), written_), stop);
+  return !copies_.empty();
 }
 
 std::span<const Spot> Recording::spots(Stretch within) const { return items_within(spots_, within); }

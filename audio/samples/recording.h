@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "audio/resampling/filtered_copy.h"
 #include "audio/samples/onset_finder.h"
 
 namespace flocksong {
@@ -67,6 +68,8 @@ class Recording {
   void append(const Block& block);
   // For a file, after each that it is made of. False if that was all silence.
   bool end_part(int64_t length);
+  // For a file, after its last part. False if it was stopped.
+  bool make_copies(const std::stop_token& stop = {});
 
   int sample_rate() const { return sample_rate_; }
   bool is_levelled() const { return kind_ == Kind::file; }
@@ -77,6 +80,13 @@ class Recording {
   std::span<const Stretch> parts() const { return parts_; }
   // At least kMargin samples follow it in memory, and in a file all the rest.
   const float* at(int64_t position) const { return &samples_[position % room_]; }
+  // Null if it has none that serves.
+  const FilteredCopy* copy_for(double step) const {
+    // Counted and not sought, since the processor could not guess where a search would end.
+    const auto too_slow =
+        std::ranges::count_if(FilteredCopy::kFastestSteps, [&](double most) { return most < step; });
+    return too_slow < std::ssize(copies_) ? &copies_[too_slow] : nullptr;
+  }
 
   // If none lies within the stretch, the nearest.
   std::span<const Spot> spots(Stretch within) const;
@@ -107,6 +117,7 @@ class Recording {
   int64_t room_;
   std::unique_ptr<float[]> samples_;
   int64_t written_ = 0;
+  std::vector<FilteredCopy> copies_;
 
   std::vector<Stretch> parts_;
   std::vector<Spot> spots_;

@@ -56,6 +56,6 @@ struct Reading {
   }
 };
 
-constexpr double kMostOctavesUp = 3;  // The cost of reading grows with the speed.
+constexpr double kMostOctavesUp = 3;  // Beyond the filtered copies, the cost grows with the speed.
 
 }  // namespace flocksong

@@ -99,10 +99,9 @@ void SampledGrains::render(SampleTime now, std::span<Block> speakers, Block& sen
       grain.excerpt.age = static_cast<int>(std::min(now - grain.at, SampleTime{}).samples);
       grain.excerpt.position += grain.excerpt.age * grain.excerpt.step;
     }
-    Block sound{};
-    grain.excerpt.render(*grain.recording, sound);
+    const Block sound = grain.excerpt.render(*grain.recording);
     place(sound, grain.placement, speakers);
-    mix(sound, grain.wetness, grain.wetness, send);
+    mix(sound, grain.wetness, send);
     if (!grain.excerpt.ended()) continue;
     std::swap(grain, grains_.back());
     grains_.pop_back();

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "audio/samples/sinc_table.h"
+#include "audio/resampling/sinc_table.h"
 #include "tests/support/birds.h"
 #include "tests/support/recordings.h"
 
@@ -21,47 +21,118 @@ Recording recording_of(const Signal& signal, double seconds) {
   return recording;
 }
 
+enum class Way : uint8_t { original, copies };
+
+void each_way(const std::function<void(Way)>& test) {
+  on_every_instruction_set([&] {
+    for (const Way way : {Way::original, Way::copies}) {
+      SCOPED_TRACE(way == Way::copies ? "from copies" : "from the original");
+      test(way);
+    }
+  });
+}
+
+Recording recording_of(const Signal& signal, double seconds, Way way) {
+  Recording recording = recording_of(signal, seconds);
+  if (way == Way::copies) recording.make_copies();
+  return recording;
+}
+
 // What is played of a sine, less the sine that it should become, against the sine's level.
-double error_db(double hz, double step, double level = 1) {
+double error_db(const Recording& recording, double hz, double step, double level = 1,
+                double start = 1000.37) {
   constexpr int kLength = 2048;
-  constexpr double kStart = 1000.37;
-  const Recording recording =
-      recording_of([&](double time_s) { return level * sine(hz)(time_s); }, 0.2 + step / 20);
   Excerpt excerpt{
-      .position = static_cast<double>(recording.whole().first) + kStart, .step = step, .length = 2 * kLength};
+      .position = static_cast<double>(recording.whole().first) + start, .step = step, .length = 2 * kLength};
   std::vector<float> errors;
   while (excerpt.age < kLength) {
-    Block block{};
-    excerpt.render(recording, block);
-    for (const float sample : block) {
-      const double time_s = (kStart + step * static_cast<double>(errors.size())) / 48000;
+    for (const float sample : excerpt.render(recording)) {
+      const double time_s = (start + step * static_cast<double>(errors.size())) / 48000;
       errors.push_back(static_cast<float>(sample / level - (hz * step < 24000 ? sine(hz)(time_s) : 0)));
     }
   }
   return decibels(power_of(std::span(errors).subspan(1)) / 0.125);
 }
 
+double error_db(Way way, double hz, double step, double level = 1) {
+  const auto signal = [&](double time_s) { return level * sine(hz)(time_s); };
+  return error_db(recording_of(signal, 0.2 + step / 20, way), hz, step, level);
+}
+
 TEST(Excerpt, PlaysWhatFitsTheBandAndStopsWhatWouldAlias) {
-  on_every_instruction_set([] {
+  each_way([](Way way) {
     for (const double step : {0.25, 0.37, 0.91875, 1.0, 1.01, 1.5, 2.0, 3.3, 4.0}) {
       for (const double played_hz : {100, 3000, 9000, 14000})
-        EXPECT_LT(error_db(played_hz / std::max(step, 1.0), step), -60) << played_hz << " at " << step;
+        EXPECT_LT(error_db(way, played_hz / std::max(step, 1.0), step), -60) << played_hz << " at " << step;
       for (const double played_hz : {24100, 30000, 47000, 90000}) {
         if (played_hz / step > 24000) continue;
-        EXPECT_LT(error_db(played_hz / step, step), -60) << played_hz << " at " << step;
+        EXPECT_LT(error_db(way, played_hz / step, step), -60) << played_hz << " at " << step;
       }
     }
   });
 }
 
 TEST(Excerpt, IsAsCleanWhenQuietAndAtTheFastestSteps) {
-  on_every_instruction_set([] {
-    for (const double level : {1e-4, 1.0, 1000.0}) EXPECT_LT(error_db(1000, 0.7, level), -75) << level;
+  each_way([](Way way) {
+    for (const double level : {1e-4, 1.0, 1000.0}) EXPECT_LT(error_db(way, 1000, 0.7, level), -75) << level;
     for (const double step : {8.0, 23.7, kFastestStep}) {
-      EXPECT_LT(error_db(3000 / step, step), -60) << step;
-      EXPECT_LT(error_db(30000 / step, step), -60) << step;
+      EXPECT_LT(error_db(way, 3000 / step, step), -60) << step;
+      EXPECT_LT(error_db(way, 30000 / step, step), -60) << step;
     }
   });
+}
+
+// Which samples a lane can reach depends on the step, so one wrong byte shows at only a few.
+TEST(Excerpt, ReadsItsCopiesRightlyAtEveryStep) {
+  const Recording recording = recording_of(sine(1500), 0.5, Way::copies);
+  on_every_instruction_set([&] {
+    std::vector<double> steps(FilteredCopy::kFastestSteps.begin(), FilteredCopy::kFastestSteps.end());
+    for (int i = 1; i <= 256; ++i) steps.push_back(i / 256.0);
+    for (int i = 0; i <= 60; ++i) steps.push_back(std::exp2(i / 20.0));
+    // A window's last lane is furthest just under each twelfth of a copy's sample.
+    for (int i = 1; i <= 16; ++i) steps.push_back((i - 1e-5) / 12 / short_filter::kFastestStep);
+    for (const double step : steps) EXPECT_LT(error_db(recording, 1500, step), -70) << step;
+  });
+}
+
+TEST(Excerpt, KeepsAWhisperCleanAfterABang) {
+  each_way([](Way way) {
+    const auto signal = [](double time_s) { return (time_s < 0.05 ? 1 : 1e-4) * sine(1000)(time_s); };
+    EXPECT_LT(error_db(recording_of(signal, 0.3, way), 1000, 0.8, 1e-4, 4800), -75);
+  });
+}
+
+TEST(Excerpt, RisesAndFallsAsAnSFromItsOwnSample) {
+  each_way([](Way way) {
+    const Recording recording = recording_of([](double /*time_s*/) { return 0.5; }, 0.2, way);
+    const auto eased = [](int done, int length) {
+      return smoothstep(std::clamp(static_cast<float>(done) / static_cast<float>(length), 0.0F, 1.0F));
+    };
+    for (const auto& [attack, release] : {std::pair{1, 1}, {20, 100}, {150, 150}, {280, 290}}) {
+      Excerpt excerpt{
+          static_cast<double>(recording.whole().first) + 2000, 1.3, -17, 300, attack, release, 0.25F};
+      while (!excerpt.ended()) {
+        int age = excerpt.age;
+        for (const float sample : excerpt.render(recording)) {
+          ASSERT_NEAR(sample, 0.125 * eased(age, attack) * eased(300 - age, release), 1e-4) << age;
+          ++age;
+        }
+      }
+    }
+  });
+}
+
+TEST(FilteredCopy, AllTogetherTakeTwoAndAHalfTimesTheOriginal) {
+  const std::vector<float> sound(100000);
+  double bytes = 0;
+  for (const FilteredCopy& copy : FilteredCopy::all_of(sound)) bytes += static_cast<double>(copy.bytes());
+  EXPECT_NEAR(bytes / static_cast<double>(std::span(sound).size_bytes()), 2.5, 0.1);
+}
+
+TEST(FilteredCopy, NoneIsLeftIfTheWorkIsStopped) {
+  const std::stop_source source;
+  source.request_stop();
+  EXPECT_TRUE(FilteredCopy::all_of(std::vector<float>(1000), source.get_token()).empty());
 }
 
 TEST(SincTable, NoSoundCanOverflowItsSums) {
@@ -80,12 +151,16 @@ TEST(SincTable, NoSoundCanOverflowItsSums) {
 }
 
 TEST(Excerpt, IsSilenceBeyondItsRecording) {
-  const Recording recording = recording_of(sine(1000), 0.1);
-  for (const double position : {-1e6, 0.0, static_cast<double>(recording.held().last), 1e9}) {
-    Block block{};
-    Excerpt{.position = position, .step = 50, .length = 1000}.render(recording, block);
-    EXPECT_EQ(power_of(block), 0) << position;
-  }
+  each_way([](Way way) {
+    const Recording recording = recording_of(sine(1000), 0.1, way);
+    const auto last = static_cast<double>(recording.held().last);
+    for (const double position : {-1e6, -0.01, 0.0, last - 0.01, last, 1e9}) {
+      for (const double step : {0.5, 1.0, 8.0, 50.0}) {
+        Excerpt excerpt{.position = position, .step = step, .length = 1000};
+        EXPECT_EQ(power_of(excerpt.render(recording)), 0) << position << " at " << step;
+      }
+    }
+  });
 }
 
 TEST(Recording, FindsEachOnsetToTheMillisecondOverAHum) {

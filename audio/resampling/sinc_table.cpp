@@ -1,20 +1,20 @@
-#include "audio/samples/sinc_table.h"
+#include "audio/resampling/sinc_table.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
-
-#include "audio/samples/excerpt.h"
+#include <vector>
 
 namespace flocksong {
 namespace {
 
-constexpr int kTaps = 32;
-constexpr double kPhases = 32;  // With a straight line between two, the error is 75 dB down.
-constexpr double kCutoff = 0.43;
+constexpr int kTaps = 32;  // For each unit of step.
 constexpr double kKaiserBeta = 7;
+constexpr double kHalfSlope = 2.24;  // That window's, as a share of the rate, times its taps.
 
 // For a place that is `share` of the way from one sample to the next.
-std::vector<double> weights_at(double share, int taps) {
-  const double band = 2 * kCutoff * kTaps / taps;
+std::vector<double> weights_at(double share, int taps, double fastest_step) {
+  const double band = 1 / fastest_step - 2 * kHalfSlope / taps;
   const double scale = band / std::cyl_bessel_i(0.0, kKaiserBeta);
   std::vector<double> weights(taps);
   for (int tap = 0; tap < taps; ++tap) {
@@ -29,17 +29,19 @@ std::vector<double> weights_at(double share, int taps) {
 
 }  // namespace
 
-SincTable::SincTable(int tap_count)
-    : stretch(static_cast<double>(tap_count) / kTaps),
+// With a straight line between two of that many phases, the error is 75 dB down.
+SincTable::SincTable(int tap_count, double fastest)
+    : fastest_step(fastest),
       taps(tap_count),
       row_size(padded(taps)),
-      phases(static_cast<int>(std::ceil(kPhases / stretch))),
+      phases(static_cast<int>(std::ceil(taps / (fastest * fastest)))),
       weights(hwy::AllocateAligned<int16_t>(size_t{2} * phases * row_size)) {
   std::vector<std::vector<double>> rows;
   double heaviest = 0;
   for (int phase = 0; phase <= phases; ++phase) {
     double sum = 0;
-    for (const double weight : rows.emplace_back(weights_at(static_cast<double>(phase) / phases, taps)))
+    for (const double weight :
+         rows.emplace_back(weights_at(static_cast<double>(phase) / phases, taps, fastest)))
       sum += std::abs(weight);
     heaviest = std::max(heaviest, sum);
   }
@@ -60,13 +62,13 @@ const SincTable& SincTable::for_step(double step) {
   static const std::vector<SincTable> tables = [] {
     std::vector<SincTable> all;
     // Each is about an eighth longer than the last, in eights, so that few taps are wasted.
-    for (int taps = kTaps; all.empty() || all.back().stretch < kFastestStep;
+    for (int taps = kTaps; all.empty() || all.back().fastest_step < kFastestStep;
          taps += 8 * std::max(taps / 64, 1))
-      all.emplace_back(taps);
+      all.emplace_back(taps, static_cast<double>(taps) / kTaps);
     return all;
   }();
   return *std::find_if(tables.begin(), tables.end() - 1,
-                       [&](const SincTable& table) { return table.stretch >= step; });
+                       [&](const SincTable& table) { return table.fastest_step >= step; });
 }
 
 }  // namespace flocksong

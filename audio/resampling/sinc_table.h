@@ -7,24 +7,28 @@
 
 namespace flocksong {
 
+// Of a recording, for each sample that is played.
+constexpr double kFastestStep = 64;
+
 // A sinc in a Kaiser window, for each of a few places between two samples. Its weights are whole numbers,
 // because a processor multiplies twice as many of those at once, and reading them is most of the work.
 struct SincTable {
-  // It passes 0.36 of the rate and stops from 0.5, both divided by `stretch`, which grows with the taps.
-  explicit SincTable(int tap_count);
+  // It stops all that would alias at steps up to `fastest`, from 0.5 / `fastest` of the rate. It passes what
+  // lies 4.5 / `tap_count` below that.
+  SincTable(int tap_count, double fastest);
 
-  // The narrowest that stops all that would alias at this step. After the first call it is real-time safe.
+  // The shortest that serves this step. After the first call it is real-time safe.
   static const SincTable& for_step(double step);
 
   // To whole vectors, of any width.
   static constexpr int padded(int count) { return (count + 31) / 32 * 32; }
 
-  double stretch;
+  double fastest_step;
   int taps;
   int row_size;  // Padded with zeros to whole vectors.
   int phases;
-  float unit =
-      0;  // What a weight of 1 is stored as. With it, no row's sum over 16-bit sound can pass 32 bits.
+  // What a weight of 1 is stored as. With it, no row's sum over 16-bit sound can pass 32 bits.
+  float unit = 0;
   // Two rows for each phase: its weights, and their rise to the next phase's.
   hwy::AlignedFreeUniquePtr<int16_t[]> weights;
 };
