@@ -29,7 +29,7 @@ std::vector<SharedSample> SampleBank::drain_unused() {
   double unused_s = 0;
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
     if (entry->kept || entry->for_good || entry->sample.use_count() != 1) continue;
-    unused_s += seconds_of(*entry->sample);
+    unused_s += room_taken_s(*entry->sample);
     if (unused_s > kMostUnusedS) unused.push_back(std::move(entry->sample));
   }
   return unused;
@@ -41,7 +41,7 @@ void SampleBank::read(const std::string& name, std::unique_lock<std::mutex>& loc
   if (name == kInputSample) throw BadInput("the sample 'input' is a microphone: play with --audio-in");
   std::vector<SharedSample> unused = drain_unused();
   double room_s = kMostHeldS;
-  for (const Entry& entry : entries_) room_s -= entry.sample ? seconds_of(*entry.sample) : 0;
+  for (const Entry& entry : entries_) room_s -= entry.sample ? room_taken_s(*entry.sample) : 0;
   lock.unlock();
   unused.clear();
   SharedSample sample = read_sample(name, room_s, stop);

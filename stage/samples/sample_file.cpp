@@ -120,12 +120,13 @@ SharedSample read_sample(const std::string& name, double room_s, const std::stop
     room += Recording::room_for(plan.most_samples(index));
   const auto sample = std::make_shared<Sample>(Sample{name});
   try {
-    sample->recording.emplace(Recording::Kind::file, plan.sample_rate, room);
+    Recording& recording = sample->recording.emplace(Recording::Kind::file, plan.sample_rate, room);
+    for (size_t index = 0; index < plan.files.size(); ++index) {
+      if (!read_part(plan, index, recording, stop)) return nullptr;
+    }
+    if (seconds_of(*sample) <= kLongestCopiedS && !recording.make_copies(stop)) return nullptr;
   } catch (const std::bad_alloc&) {
     throw BadInput("{}: there is not enough memory for it", name);
-  }
-  for (size_t index = 0; index < plan.files.size(); ++index) {
-    if (!read_part(plan, index, *sample->recording, stop)) return nullptr;
   }
   describe(*sample);
   return sample;
@@ -134,6 +135,12 @@ SharedSample read_sample(const std::string& name, double room_s, const std::stop
 double seconds_of(const Sample& sample) {
   return sample.recording ? seconds_in({sample.recording->whole().length()}, sample.recording->sample_rate())
                           : 0;
+}
+
+double room_taken_s(const Sample& sample) {
+  constexpr double kWithCopies = 3.5;
+  return seconds_of(sample) *
+         (sample.recording && sample.recording->copy_for(1) != nullptr ? kWithCopies : 1);
 }
 
 std::string file_name_for(const Sample& sample) {

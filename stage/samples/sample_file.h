@@ -9,14 +9,18 @@
 namespace flocksong {
 
 constexpr double kLongestSampleS = 4 * 3600;
+// Up to this length a sample gets filtered copies, which are quicker to play. Beyond it their memory is too
+// dear.
+constexpr double kLongestCopiedS = 600;
 
 // Reads a file, a kit or a built-in sample, and indexes it. It may be at most `room_s` long.
 // Throws BadInput, naming the file. Null if it is stopped.
 SharedSample read_sample(const std::string& name, double room_s = kLongestSampleS,
                          const std::stop_token& stop = {});
 
-// How much memory it takes, as seconds of sound.
 double seconds_of(const Sample& sample);
+// How much memory it takes, as seconds of plain sound.
+double room_taken_s(const Sample& sample);
 
 // A name for `write_sample` that only this sound has.
 std::string file_name_for(const Sample& sample);
