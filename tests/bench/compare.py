@@ -66,6 +66,7 @@ MARKS = [
     ("A whole step against nanoflann's search", "nearest_nanoflann ns", "step/20000/1 ns", 2, None),
     ("A banked step against the same", "nearest_nanoflann ns", "step_banked/20000/1 ns", 3, None),
     ("Sampled grains against scsynth's GrainBuf", "scsynth sampled ns", "sampled_grains ns", 4, None),
+    ("The same, from the live input or a long file", "scsynth sampled ns", "sampled_grains_uncopied ns", 4, None),
     ("100,000 banked birds on two threads, against 60 Hz", "frame ns", "step_banked/100000/2 ns", 1, None),
     ("Two threads against one", "step/20000/1 ns", "step/20000/2 ns", 1.6, None),
     ("Cost a bird, 100,000 over 10,000", "step/100000/1 ns", "step/10000/1 ns", None, 1.5),

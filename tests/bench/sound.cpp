@@ -3,7 +3,6 @@
 #include "audio/io/sound_file.h"
 #include "stage/run/offline/render.h"
 #include "stage/run/prepared_run.h"
-#include "stage/samples/sample_file.h"
 #include "tests/bench/gauges.h"
 #include "tests/support/scratch.h"
 
@@ -69,21 +68,25 @@ void grains(benchmark::State& state) {
 BENCHMARK(grains);
 
 // As GrainBuf's are: 50 ms each, from anywhere in a second of noise, between an octave down and an octave up.
-void sampled_grains(benchmark::State& state) {
+void time_sampled_grains(benchmark::State& state, bool copied) {
   const FlushDenormals flush;
-  const Scratch scratch;
   Random random(1);
-  write_sound(scratch.path() / "noise.wav", 1, [&] { return random.between(-0.5F, 0.5F); });
-  const SharedSample sample = read_sample((scratch.path() / "noise.wav").string());
+  Recording noise(Recording::Kind::file, kRate, Recording::room_for(kRate));
+  Block block;
+  for (int at = 0; at < kRate; at += kBlockSize) {
+    for (float& sample : block) sample = random.between(-0.5F, 0.5F);
+    noise.append(block);
+  }
+  noise.end_part(kRate);
+  if (copied) noise.make_copies();
   const Panner panner(Layout::of(2));
   SampledGrains pool;
   Bus speakers(2);
   for (SampleTime now; state.KeepRunning(); now += kBlockTime) {
     while (pool.sounding() < 250) {
       pool.schedule({.at = now + SampleTime{static_cast<int64_t>(random.below(kBlockSize))},
-                     .sample = sample,
-                     .recording = &*sample->recording,
-                     .excerpt = {.position = random.between(1000, 40000),
+                     .recording = &noise,
+                     .excerpt = {.position = Recording::kMargin + random.between(0, 40000),
                                  .step = std::exp2(random.between(-1, 1)),
                                  .length = kRate / 20,
                                  .attack = kRate / 40,
@@ -97,7 +100,11 @@ void sampled_grains(benchmark::State& state) {
   // A grain's first and last blocks are only partly its own.
   state.counters["ns"] = each(250.0 * kBlockSize * (kRate / 20.0) / (kRate / 20.0 + kBlockSize));
 }
+void sampled_grains(benchmark::State& state) { time_sampled_grains(state, true); }
 BENCHMARK(sampled_grains);
+// As the live input and long files are.
+void sampled_grains_uncopied(benchmark::State& state) { time_sampled_grains(state, false); }
+BENCHMARK(sampled_grains_uncopied);
 
 // The whole ensemble: voices, shaping, panning, reverb and limiter.
 void drones(benchmark::State& state) {
