@@ -114,7 +114,7 @@ std::vector<Flock> FlockTracker::follow(const NeighbourIndex& index,
       flock.merged_into = kNoFlock;
       flock.measures =
           metrics_.measure(index.space(), index.birds(), slots[heir[k]], flock.measures.centroid);
-      flock.slices = known.slicer.cut(index.space(), index.birds(), slots[heir[k]], flock.measures.centroid);
+      flock.slices = known.slicer.cut(index.space(), metrics_.each_bird(), flock.measures.centroid);
       flock.measures.folding = folding_of(flock.slices);
     } else if (flock.state != FlockState::remembered) {
       flock.state = FlockState::remembered;

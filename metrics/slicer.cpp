@@ -29,21 +29,12 @@ struct Tally {
 
 }  // namespace
 
-Slices Slicer::cut(Space space, std::span<const Bird> birds, std::span<const Slot> members, Vec3 centroid) {
-  if (members.size() < (axis_ ? kSmallestSliced * 3 / 4 : kSmallestSliced)) {
+Slices Slicer::cut(Space space, std::span<Slice> each_bird, Vec3 centroid) {
+  if (each_bird.size() < (axis_ ? kSmallestSliced * 3 / 4 : kSmallestSliced)) {
     axis_.reset();
     return {};
   }
-  // Each as a slice of one, from the centroid. The birds themselves are too large to read twice.
-  thread_local std::vector<Slice> room;
-  room.resize(std::max(room.size(), members.size()));
-  const auto each_bird = std::span(room).first(members.size());
-  for (size_t i = 0; i < members.size(); ++i) {
-    __builtin_prefetch(&birds[members[std::min(i + 24, members.size() - 1)]]);
-    const Bird& bird = birds[members[i]];
-    each_bird[i] = {offset(space, centroid, bird.position), bird.density, std::abs(bird.bank),
-                    bird.braking ? 1.0F : 0.0F, bird.fear};
-  }
+  for (Slice& bird : each_bird) bird.position = offset(space, centroid, bird.position);
   const int rounds = axis_ ? 1 : 12;
   for (int round = 0; round < rounds; ++round)
     axis_ = turned_to_longest(axis_.value_or(Vec3{0.99F, 0.1F, 0.1F}), each_bird);
@@ -59,7 +50,7 @@ Slices Slicer::cut(Space space, std::span<const Bird> birds, std::span<const Slo
   }
 
   // Each slice has an equal share of the birds. A bin on the border between two is shared out.
-  const float each = static_cast<float>(members.size()) / kSlices;
+  const float each = static_cast<float>(each_bird.size()) / kSlices;
   Slices slices;
   for (size_t index = 0; index < kSlices; ++index) {
     Tally tally;

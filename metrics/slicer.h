@@ -1,7 +1,8 @@
 // Cuts one flock into slices, step after step.
 #pragma once
 
-#include "core/search/neighbour_index.h"
+#include <span>
+
 #include "metrics/observation.h"
 
 namespace flocksong {
@@ -11,7 +12,8 @@ constexpr size_t kSmallestSliced = 200;
 
 class Slicer {
  public:
-  Slices cut(Space space, std::span<const Bird> birds, std::span<const Slot> members, Vec3 centroid);
+  // Each bird is a slice of one. Their positions are changed.
+  Slices cut(Space space, std::span<Slice> each_bird, Vec3 centroid);
 
  private:
   // It is never found afresh, but turns toward the flock's longest axis, so that the slices cannot change

@@ -43,9 +43,10 @@ Measures SwarmMetrics::measure(Space space, std::span<const Bird> birds, std::sp
   Measures result;
   result.count = static_cast<int>(members.size());
   result.centroid = last_centroid;
+  positions_.resize(members.size());
   if (members.empty()) return result;
 
-  positions_.resize(members.size());
+  each_bird_.resize(std::max(each_bird_.size(), members.size()));
   braking_.resize(members.size());
   size_t braking = 0;
   glm::dvec3 headings{0};
@@ -55,9 +56,11 @@ Measures SwarmMetrics::measure(Space space, std::span<const Bird> birds, std::sp
   glm::dvec3 manner{0};  // Turning, bank and density.
   double moving = 0;
   for (size_t i = 0; i < members.size(); ++i) {
+    // A large swarm does not fit a core's cache.
     __builtin_prefetch(&birds[members[std::min(i + 24, members.size() - 1)]]);
     const Bird& bird = birds[members[i]];
     positions_[i] = braking_[braking] = bird.position;
+    each_bird_[i] = {bird.position, bird.density, std::abs(bird.bank), bird.braking ? 1.0F : 0.0F, bird.fear};
     braking += bird.braking ? 1 : 0;
     fear += bird.fear;
     manner += Vec3{bird.turning, std::abs(bird.bank), bird.density};

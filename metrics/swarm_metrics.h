@@ -14,8 +14,11 @@ class SwarmMetrics {
   // `last_centroid` stands in along an axis where the birds ring the torus evenly, and when there are none.
   Measures measure(Space space, std::span<const Bird> birds, std::span<const Slot> members,
                    Vec3 last_centroid);
+  // Each bird that was last measured, as a slice of one. The birds themselves are too large to read twice.
+  std::span<Slice> each_bird() { return std::span(each_bird_).first(positions_.size()); }
 
  private:
+  std::vector<Slice> each_bird_;
   std::vector<Vec3> positions_;
   std::vector<Vec3> braking_;
 };

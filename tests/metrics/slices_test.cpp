@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "metrics/slicer.h"
+#include "metrics/swarm_metrics.h"
 #include "tests/support/birds.h"
 
 namespace flocksong {
@@ -22,7 +23,9 @@ Slices cut_rod(Slicer& slicer, size_t count, float bearing, Space space = Space:
   }
   std::vector<Slot> members(count);
   std::iota(members.begin(), members.end(), 0);
-  return slicer.cut(space, birds, members, middle);
+  SwarmMetrics metrics;
+  metrics.measure(space, birds, members, middle);
+  return slicer.cut(space, metrics.each_bird(), middle);
 }
 
 TEST(Slices, HoldEqualSharesFromEndToEndEvenAcrossTheSeam) {
