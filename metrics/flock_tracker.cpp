@@ -19,13 +19,13 @@ std::vector<FlockTracker::Group> FlockTracker::label(std::span<const BirdId> ids
   }
   std::vector<Group> labelled(groups.size());
   for (uint32_t g = 0; g < groups.size(); ++g) {
-    labelled[g].birds.reserve(groups[g].size());
-    for (const Slot slot : groups[g]) {
-      const BirdId id = ids[slot];
+    std::vector<BirdId>& birds = labelled[g].birds;
+    birds.resize(groups[g].size());
+    std::ranges::transform(groups[g], birds.begin(), [&](Slot slot) { return ids[slot]; });
+    labelled[g].lowest = std::ranges::min(birds);
+    for (const BirdId id : birds) {
       if (seat_of(id) >= group_of_.size()) group_of_.resize(seat_of(id) + 1, kNone);
       group_of_[seat_of(id)] = g;
-      labelled[g].birds.push_back(id);
-      labelled[g].lowest = std::min(labelled[g].lowest, id);
     }
   }
   return labelled;
