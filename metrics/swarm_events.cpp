@@ -6,29 +6,26 @@
 #include <tuple>
 #include <utility>
 
-#include "core/search/crowd.h"
 #include "core/search/neighbours.h"
 #include "core/workers.h"
 
 namespace flocksong {
 
 void SwarmEvents::note_positions(const NeighbourIndex& index) {
-  const Vec3 absent{NAN};
-  std::swap(now_, before_);
-  std::swap(ids_now_, ids_before_);
-  for (const BirdId id : ids_now_) now_[seat_of(id)] = absent;
-  ids_now_.assign(index.ids().begin(), index.ids().end());
+  const auto ids = index.ids();
   before_by_slot_.resize(size_t{index.packs().count} * kPackSize);
+  size_t seats = sightings_.size();
+  for (const BirdId id : ids) seats = std::max(seats, seat_of(id) + 1);
+  sightings_.resize(seats);
+  const uint32_t last_step = step_++;
+  for (Slot slot = 0; slot < ids.size(); ++slot) {
+    before_by_slot_.set(slot, position_at(last_step, ids[slot]));
+    sightings_[seat_of(ids[slot])] = {index.positions()[slot], step_};
+  }
   Box moves;
-  for (Slot slot = 0; slot < ids_now_.size(); ++slot) {
-    const size_t seat = seat_of(ids_now_[slot]);
-    if (seat >= now_.size()) {
-      now_.resize(seat + 1, absent);
-      before_.resize(seat + 1, absent);
-    }
-    now_[seat] = index.positions()[slot];
-    before_by_slot_.set(slot, before_[seat]);
-    if (!std::isnan(before_[seat].x)) moves.include(offset(index.space(), before_[seat], now_[seat]));
+  for (Slot slot = 0; slot < ids.size(); ++slot) {
+    if (!std::isnan(before_by_slot_.x[slot]))
+      moves.include(offset(index.space(), before_by_slot_[slot], index.positions()[slot]));
   }
   // No pair has parted by more than two moves differ, with a little for rounding.
   const float left_px = last_radius_px_ + glm::length(moves.size()) + 0.25F;
@@ -39,7 +36,8 @@ void SwarmEvents::review_lingering(Space space) {
   returned_.clear();
   size_t kept = 0;
   for (const Pair& pair : lingering_) {
-    const float distance = distance_squared(space, now_[seat_of(pair.first)], now_[seat_of(pair.second)]);
+    const float distance =
+        distance_squared(space, position_at(step_, pair.first), position_at(step_, pair.second));
     if (distance <= radius_px_ * radius_px_) {
       returned_.push_back(pair);
     } else {
@@ -53,8 +51,8 @@ void SwarmEvents::review_lingering(Space space) {
 
 void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& findings) const {
   const Space space = index.space();
-  if (ids_now_[a] > ids_now_[b]) std::swap(a, b);
-  const Pair pair{ids_now_[a], ids_now_[b]};
+  if (index.ids()[a] > index.ids()[b]) std::swap(a, b);
+  const Pair pair{index.ids()[a], index.ids()[b]};
   const Vec3 apart = offset(space, index.positions()[a], index.positions()[b]);
   if (squared(apart) > radius_px_ * radius_px_) {
     if (squared(apart) <= apart_px_ * apart_px_) findings.left.push_back(pair);
@@ -81,25 +79,15 @@ void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& f
 }
 
 void SwarmEvents::search_pack(const NeighbourIndex& index, uint32_t pack, Findings& findings) const {
-  constexpr size_t kBatch = Crossings::kMostOthers;  // So that birds piled on one spot give up early.
   const Slot first = pack * kPackSize;
-  constexpr size_t kEnough = 2 * kBatch;
-  // Each pair is seen once, from its earlier slot.
-  std::span<const Slot> others = birds_near(index, pack, reach_px_, first, kEnough);
-  bool more = others.size() >= kEnough && is_crowded(index, pack, reach_px_);
-  for (Crossings crossings{radius_px_, last_radius_px_}; !others.empty();) {
-    if (more && others.size() <= kBatch) {
-      others = birds_near(index, pack, reach_px_, others.front() - 1, kEnough);
-      more = others.size() >= kEnough;
-    }
-    const auto batch = others.first(std::min(kBatch, others.size()));
-    others = others.subspan(batch.size());
-    crossings.find(index, before_by_slot_, pack, batch);
-    if (std::max(crossings.close, crossings.was_close) > kMostClosePairs * kPackSize) {
+  // Each pair is seen once, from its earlier slot. They come in batches, so that birds piled on one spot give
+  // up early.
+  for (Crossings crossings(index, before_by_slot_, pack, {radius_px_, last_radius_px_, reach_px_});
+       crossings.find_more();) {
+    if (crossings.close_pairs() > kMostClosePairs * kPackSize) {
       findings.saturated = true;
       return;
     }
-
     for (const auto& [other, lanes] : crossings.found()) {
       for (uint32_t left = lanes; left != 0; left &= left - 1) {
         const Slot own = first + std::countr_zero(left);

@@ -32,10 +32,19 @@ class SwarmEvents {
   void search_pack(const NeighbourIndex& index, uint32_t pack, Findings& findings) const;
   void cross(const NeighbourIndex& index, Slot a, Slot b, Findings& findings) const;
 
+  struct Sighting {
+    Vec3 position{NAN};
+    uint32_t step = 0;
+  };
+
   // An absent bird's place is NaN, which is neither near to anything nor far from it.
-  std::vector<Vec3> now_, before_;  // By seat.
-  // By slot. A tracking file may have far more ids than animals at one time.
-  std::vector<BirdId> ids_now_, ids_before_;
+  Vec3 position_at(uint32_t step, BirdId id) const {
+    const Sighting& last = sightings_[seat_of(id)];
+    return last.step == step ? last.position : Vec3{NAN};
+  }
+
+  uint32_t step_ = 0;
+  std::vector<Sighting> sightings_;  // The last of each, by seat.
   Axes before_by_slot_;
   std::vector<Pair> lingering_;  // They have left the radius but not the margin.
   std::vector<Pair> returned_;   // They lingered, and are back inside at this step. Sorted.

@@ -1,6 +1,7 @@
 #include "core/search/neighbours.h"
 
 #include <algorithm>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/search/neighbours.cpp"
@@ -17,23 +18,26 @@ std::span<const uint32_t> find_packs(const NeighbourIndex& index, uint32_t pack,
   return {packs.begin(), std::ranges::lower_bound(packs, pack)};
 }
 
-std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, float radius, Slot after,
-                                 size_t enough) {
+// A superset, in rising order, of the birds after a slot. In a crowd it stops early, and moves that slot on.
+std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, float radius,
+                                 std::optional<Slot>& go_on_after) {
+  constexpr size_t kEnough = 2 * Crossings::Batch::kMostOthers;
+  const Slot after = *std::exchange(go_on_after, std::nullopt);
   SearchRoom& room = search_room(index);
   const Region region = region_round(index, pack, radius);
-  const uint32_t first_pack = after / kPackSize;
+  const uint32_t first_pack = (after + 1) / kPackSize;
   std::span<const uint32_t> packs;
   if (is_crowded(index, pack, radius)) {
     size_t kept = 0;
     size_t sure = 0;
     for (const PackRun& run : runs_near(index, pack, radius)) {
-      for (uint32_t other = std::max(run.begin, first_pack); other < run.end && sure < enough + kPackSize;
-           ++other) {
+      for (uint32_t other = std::max(run.begin, first_pack); other < run.end && sure < kEnough; ++other) {
         room.packs[kept++] = other;
         sure += run.inside ? index.birds_in(other) : 0;
       }
     }
     packs = {room.packs.data(), kept};
+    if (sure >= kEnough) go_on_after = packs.back() * kPackSize + kPackSize - 1;
   } else {
     packs = packs_in(index, region, room);
     packs = {std::ranges::lower_bound(packs, first_pack), packs.end()};
@@ -68,7 +72,7 @@ HWY_INLINE uint32_t contacts_of(const Within& within, Slot other) {
 
 template <bool kWraps>
 HWY_INLINE void crossings_of(const Within now, const Within before, uint32_t present,
-                             std::span<const Slot> others, Crossings& crossings) {
+                             std::span<const Slot> others, Crossings::Batch& crossings) {
   uint32_t count = 0;
   size_t close = 0;
   size_t was_close = 0;
@@ -114,10 +118,10 @@ PerBird<uint16_t> find_contacts(const NeighbourIndex& index, uint32_t pack, uint
 }
 
 void find_crossings(const NeighbourIndex& index, const Axes& positions_before, uint32_t pack,
-                    std::span<const Slot> others, Crossings& crossings) {
+                    Crossings::Radii radii, std::span<const Slot> others, Crossings::Batch& crossings) {
   const uint32_t present = (1U << index.birds_in(pack)) - 1;
-  const Within now(index.positions(), pack, crossings.radius);
-  const Within before(positions_before, pack, crossings.radius_before);
+  const Within now(index.positions(), pack, radii.now);
+  const Within before(positions_before, pack, radii.before);
   index.space() == Space::torus ? crossings_of<true>(now, before, present, others, crossings)
                                 : crossings_of<false>(now, before, present, others, crossings);
 }
@@ -178,18 +182,18 @@ std::span<const uint32_t> earlier_packs_near(const NeighbourIndex& index, uint32
   return HWY_DYNAMIC_DISPATCH(find_packs)(index, pack, radius);
 }
 
-std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius, Slot after,
-                                 size_t enough) {
-  return HWY_DYNAMIC_DISPATCH(find_birds)(index, pack, radius, after, enough);
-}
-
 PerBird<uint16_t> contacts(const NeighbourIndex& index, uint32_t pack, uint32_t other_pack, float radius) {
   return HWY_DYNAMIC_DISPATCH(find_contacts)(index, pack, other_pack, radius);
 }
 
-void Crossings::find(const NeighbourIndex& index, const Axes& positions_before, uint32_t pack,
-                     std::span<const Slot> others) {
-  HWY_DYNAMIC_DISPATCH(find_crossings)(index, positions_before, pack, others, *this);
+bool Crossings::find_more() {
+  if (others_.empty() && after_)
+    others_ = HWY_DYNAMIC_DISPATCH(find_birds)(index_, pack_, radii_.searched, after_);
+  if (others_.empty()) return false;
+  const auto some = others_.first(std::min(Batch::kMostOthers, others_.size()));
+  others_ = others_.subspan(some.size());
+  HWY_DYNAMIC_DISPATCH(find_crossings)(index_, positions_before_, pack_, radii_, some, batch_);
+  return true;
 }
 
 PerBird<float> count_within(const NeighbourIndex& index, uint32_t pack, float radius) {

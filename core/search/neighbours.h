@@ -3,6 +3,8 @@
 // "Within" includes the radius itself. A returned span lasts until this thread's next search.
 #pragma once
 
+#include <optional>
+
 #include "core/search/neighbour_index.h"
 
 namespace flocksong {
@@ -27,32 +29,53 @@ struct SearchRoom {
 };
 SearchRoom& search_room(const NeighbourIndex& index);
 
-// Supersets, in rising order, of the packs or birds within `radius` of any bird in the pack.
+// A superset, in rising order, of the earlier packs within `radius` of any bird in the pack.
 std::span<const uint32_t> earlier_packs_near(const NeighbourIndex& index, uint32_t pack, float radius);
-// Only those after the slot `after`. In a crowd it may stop once it has `enough`.
-std::span<const Slot> birds_near(const NeighbourIndex& index, uint32_t pack, float radius, Slot after,
-                                 size_t enough);
 
 // For each bird of the other pack, a bit for every bird of the pack within `radius` of it, itself included.
 PerBird<uint16_t> contacts(const NeighbourIndex& index, uint32_t pack, uint32_t other_pack, float radius);
 
-// Pairs that are within a radius now and were not a step ago, or were and are not.
-struct Crossings {
-  static constexpr size_t kMostOthers = 64;
+// Pairs that are within a radius now and were not a step ago, or were and are not. One is of the pack, and
+// the other is in any slot after the pack's first. No other search may come between two batches.
+class Crossings {
+ public:
+  struct Radii {
+    float now, before;
+    float searched;  // Pairs that are now further apart may be missed.
+  };
   struct With {
     Slot other;
     uint32_t lanes;  // A bit for each bird of the pack.
   };
+  struct Batch {
+    static constexpr size_t kMostOthers = 64;
+    size_t close = 0, was_close = 0;  // Pairs within each radius, with those of earlier batches.
+    size_t count = 0;
+    std::array<With, kMostOthers> room;
+  };
 
-  // `positions_before` are by the present slots. It replaces what was found, and adds to the tallies.
-  void find(const NeighbourIndex& index, const Axes& positions_before, uint32_t pack,
-            std::span<const Slot> others);
-  std::span<const With> found() const { return {room.data(), count}; }
+  // `positions_before` are by the present slots.
+  Crossings(const NeighbourIndex& index, const Axes& positions_before, uint32_t pack, Radii radii)
+      : index_(index),
+        positions_before_(positions_before),
+        pack_(pack),
+        radii_(radii),
+        after_(pack * kPackSize) {}
 
-  float radius, radius_before;
-  size_t close = 0, was_close = 0;  // Pairs within each.
-  size_t count = 0;
-  std::array<With, kMostOthers> room{};
+  // The next batch. False when all have been seen.
+  bool find_more();
+  std::span<const With> found() const { return {batch_.room.data(), batch_.count}; }
+  // So far, now or a step ago.
+  size_t close_pairs() const { return std::max(batch_.close, batch_.was_close); }
+
+ private:
+  const NeighbourIndex& index_;
+  const Axes& positions_before_;
+  uint32_t pack_;
+  Radii radii_;
+  std::optional<Slot> after_;  // Where the search goes on, unless it is over.
+  std::span<const Slot> others_;
+  Batch batch_;
 };
 
 // These leave the bird itself out.
