@@ -4,7 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "core/centroid.h"
 #include "core/flight/braking.h"
 #include "core/flight/fear.h"
 #include "core/flight/flocking.h"
@@ -39,19 +38,6 @@ Vec3 as_slab(Vec3 out, Vec3 heading, const BankedSettings& settings) {
   const Vec3 left{-heading.y, heading.x, 0};
   return (left * (1.9F * out.x) + heading * (1.1F * out.y) + Vec3{0, 0, 0.4F * out.z}) *
          (settings.spacing_px / 32);
-}
-
-Vec3 centroid_of(Space space, std::span<const Bird> birds) {
-  std::vector<Vec3> positions;
-  for (const Bird& bird : birds) positions.push_back(bird.position);
-  return centroid(space, positions, Vec3{0});
-}
-
-// All that banked flight needs of the drift, and it need not read the birds for it.
-Drift centroid_alone(const NeighbourIndex& index) {
-  glm::dvec3 sum{0};
-  for (Slot slot = 0; slot < index.size(); ++slot) sum += index.positions()[slot];
-  return {.centroid = sum / static_cast<double>(std::max(index.size(), 1U))};
 }
 
 // A large swarm does not fit a core's cache, so the next pack is sent for while this one is moved.
@@ -112,9 +98,10 @@ void Swarm::step(const FlightSettings& settings) {
   if (settings.braking.kick_interval_s > 0 && since_kick_s_ >= settings.braking.kick_interval_s) kick();
 
   Moment moment{settings, alarm_is_spreading(), Random(seed_, steps_).bits()};
+  // Banked flight needs only the centroid, and need not read the birds for it.
   Drift drift;
   if (settings.space == Space::sky)
-    drift = settings.is_banked() ? centroid_alone(index_) : Drift::of(birds());
+    drift = settings.is_banked() ? Drift{index_.centroid()} : Drift::of(birds());
   const double time_s = static_cast<double>(steps_) / kStepsPerSecond;
   if (settings.is_banked()) {
     moment.banked = BankedRules::of(settings.banked, index_.size(), drift.centroid, seed_, time_s);
@@ -160,9 +147,8 @@ void Swarm::move_hawk(const FlightSettings& settings, Vec3 sky_centroid) {
     hawk_.reset();
   } else if (!hawk_ ||
              (settings.space == Space::sky && glm::distance(hawk_->position, sky_centroid) > kHawkLostPx)) {
-    hawk_ = hawk.entry_px > 0 && !birds().empty()
-                ? Hawk::ambush(settings, birds())
-                : Hawk::enter(settings, centroid_of(settings.space, birds()), random_);
+    hawk_ = hawk.entry_px > 0 && !birds().empty() ? Hawk::ambush(settings, birds())
+                                                  : Hawk::enter(settings, index_.centroid(), random_);
   } else {
     hawk_->hunt(settings, birds());
   }

@@ -25,21 +25,21 @@ uint64_t key_of(float coordinate, uint32_t source) {
 [[maybe_unused]] const bool kSortsWithNeon = (hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET), true);
 #endif
 
-void sort_along(int axis, std::span<const Bird> birds, std::span<uint64_t> keys) {
+void sort_along(int axis, std::span<const Vec3> places, std::span<uint64_t> keys) {
   thread_local const hwy::Sorter sorter;
-  for (uint64_t& key : keys) key = key_of(birds[source_of(key)].position[axis], source_of(key));
+  for (uint64_t& key : keys) key = key_of(places[source_of(key)][axis], source_of(key));
   sorter(keys.data(), keys.size(), hwy::SortAscending());
 }
 
 // The extent of the middle of a sample, which a straggler cannot stretch.
-Vec3 spread_of(std::span<const Bird> birds, std::span<const uint64_t> keys) {
+Vec3 spread_of(std::span<const Vec3> places, std::span<const uint64_t> keys) {
   constexpr size_t kSample = 48;
   const size_t count = std::min(kSample, keys.size());
   Vec3 spread{0};
   for (int axis = 0; axis < 3; ++axis) {
     std::array<float, kSample> sample{};
     for (size_t i = 0; i < count; ++i) {
-      sample[i] = birds[source_of(keys[i * keys.size() / count])].position[axis];
+      sample[i] = places[source_of(keys[i * keys.size() / count])][axis];
     }
     std::sort(sample.begin(), sample.begin() + count);
     spread[axis] = sample[count - 1 - count / 8] - sample[count / 8];
@@ -122,12 +122,12 @@ void NeighbourIndex::fill_pack(std::span<const Bird> birds, uint32_t pack) {
 
 std::vector<uint32_t> NeighbourIndex::cut_into_columns(std::span<const Bird> birds, uint32_t first_pack,
                                                        uint32_t end_pack) {
-  const Vec3 spread = spread_of(birds, keys_of(first_pack, end_pack));
+  const Vec3 spread = spread_of(places_, keys_of(first_pack, end_pack));
   std::vector<uint32_t> starts = cuts_along_x({spread.y, spread.z, 0}, first_pack, end_pack);
-  sort_along(1, birds, keys_of(first_pack, end_pack));
+  sort_along(1, places_, keys_of(first_pack, end_pack));
   for (size_t column = 0; column < starts.size(); ++column) {
     const uint32_t end = column + 1 < starts.size() ? starts[column + 1] : end_pack;
-    if (end - starts[column] > 1) sort_along(2, birds, keys_of(starts[column], end));
+    if (end - starts[column] > 1) sort_along(2, places_, keys_of(starts[column], end));
   }
   for (uint32_t pack = first_pack; pack < end_pack; ++pack) fill_pack(birds, pack);
   return starts;
@@ -152,12 +152,16 @@ void NeighbourIndex::rebuild(Space space, std::span<const Bird> birds) {
   tiers_.resize(3);
   resize(tiers_.back(), (birds.size() + kPackSize - 1) / kPackSize);
   positions_.resize(size_t{packs().count} * kPackSize);
-  for (uint32_t i = 0; i < size(); ++i) keys_[i] = i;
+  places_.resize(birds.size());
+  for (uint32_t i = 0; i < size(); ++i) {
+    keys_[i] = i;
+    places_[i] = birds[i].position;
+  }
 
   std::vector<uint32_t> slab_starts;
   if (!birds.empty()) {
-    slab_starts = cuts_along_x(spread_of(birds, keys_), 0, packs().count);
-    sort_along(0, birds, keys_);
+    slab_starts = cuts_along_x(spread_of(places_, keys_), 0, packs().count);
+    sort_along(0, places_, keys_);
   }
   std::vector<std::vector<uint32_t>> column_starts(slab_starts.size());
   slab_starts.push_back(packs().count);

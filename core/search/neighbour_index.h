@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/bird.h"
+#include "core/centroid.h"
 
 namespace flocksong {
 
@@ -64,6 +65,7 @@ class NeighbourIndex {
   // By slot too. A large swarm's birds do not fit a core's cache, and these do.
   const Axes& positions() const { return positions_; }
   std::span<const BirdId> ids() const { return ids_; }
+  Vec3 centroid() const { return flocksong::centroid(space_, places_, Vec3{0}); }
   // From the top. The last is the packs.
   std::span<const Tier> tiers() const { return tiers_; }
   const Tier& packs() const { return tiers_.back(); }
@@ -77,6 +79,7 @@ class NeighbourIndex {
   Space space_ = Space::torus;
   std::vector<Bird> birds_;
   std::vector<uint64_t> keys_;  // A coordinate in the high half and the bird's place in the input below.
+  std::vector<Vec3> places_;    // Of the input, which is too large to read for each sort.
   Axes positions_;
   std::vector<BirdId> ids_;
   std::vector<Tier> tiers_{3};
