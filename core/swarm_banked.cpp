@@ -61,6 +61,7 @@ void Swarm::move_banked_pack(const Moment& moment, uint32_t pack) {
       moment.alarm_spreads ? highest_fear_within(index_, pack, settings.fear.radius_px) : PerBird<float>{};
 
   Airframes airframes;
+  PackOfVectors velocity_before;
   for (uint32_t lane = 0; lane < after.size(); ++lane) {
     Bird& bird = after[lane];
     const Vec3 steering = heed_danger_and_gestures(settings, bird, bird.steering);
@@ -73,13 +74,18 @@ void Swarm::move_banked_pack(const Moment& moment, uint32_t pack) {
     airframes.heed[lane] = gather_steps_ > 0 || scatter_steps_ > 0 ? 0 : 1 - bird.escape;
     airframes.thrust[lane] = thrust(bird, settings);
     airframes.roll[lane] = roll_angle(bird);
+    velocity_before.set(lane, bird.velocity);
     // One at rest, from the steered flight, must face somewhere.
     airframes.velocity.set(lane, squared(bird.velocity) > 1e-6F ? bird.velocity : Vec3{1, 0, 0});
   }
   fly(index_, pack, *moment.banked, airframes);
+  // A loop of its own, which the compiler can vectorize.
+  PerBird<float> turning;
+  for (uint32_t lane = 0; lane < kPackSize; ++lane)
+    turning[lane] = turning_between(velocity_before[lane], airframes.velocity[lane], kStepS);
   for (uint32_t lane = 0; lane < after.size(); ++lane) {
     Bird& bird = after[lane];
-    bird.turning = turning_between(bird.velocity, airframes.velocity[lane], kStepS);
+    bird.turning = turning[lane];
     bird.velocity = airframes.velocity[lane];
     bird.position += bird.velocity * kStepS;
     bird.bank = airframes.lean[lane] + airframes.roll[lane];

@@ -22,8 +22,9 @@ inline int roll_side(const Bird& bird) { return bird.roll_steps < 0 ? -1 : 1; }
 // Radians.
 inline float roll_angle(const Bird& bird) {
   constexpr float kDeepest = 1.25F;
+  if (roll_age(bird) >= kRollSteps) return 0;
   const float done = static_cast<float>(roll_age(bird)) / kRollSteps;
-  const float arch = done < 1 ? 4 * done * (1 - done) : 0;
+  const float arch = 4 * done * (1 - done);
   return kDeepest * static_cast<float>(roll_side(bird)) * arch * arch;
 }
 
