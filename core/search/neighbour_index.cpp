@@ -129,7 +129,14 @@ std::vector<uint32_t> NeighbourIndex::cut_into_columns(std::span<const Bird> bir
     const uint32_t end = column + 1 < starts.size() ? starts[column + 1] : end_pack;
     if (end - starts[column] > 1) sort_along(2, places_, keys_of(starts[column], end));
   }
-  for (uint32_t pack = first_pack; pack < end_pack; ++pack) fill_pack(birds, pack);
+  for (uint32_t pack = first_pack; pack < end_pack; ++pack) {
+    // A large swarm does not fit a core's cache, and a bird may lie across two of its lines.
+    for (const uint64_t key : keys_of(pack + 1 < end_pack ? pack + 1 : pack, std::min(pack + 2, end_pack))) {
+      __builtin_prefetch(&birds[source_of(key)]);
+      __builtin_prefetch(&birds[source_of(key)].roll_steps);
+    }
+    fill_pack(birds, pack);
+  }
   return starts;
 }
 
