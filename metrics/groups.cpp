@@ -1,5 +1,6 @@
 #include "metrics/groups.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -62,9 +63,9 @@ bool GroupFinder::are_one(uint32_t pack, uint32_t other) {
 void GroupFinder::link_to_earlier(const NeighbourIndex& index, uint32_t pack, float radius) {
   if (!is_crowded(index, pack, radius)) {
     // The latest is nearly always a neighbour, and once it is joined the rest are known to be.
-    const auto packs = earlier_packs_near(index, pack, radius);
-    for (auto other = packs.rbegin(); other != packs.rend(); ++other)
-      link_between(index, pack, *other, radius);
+    const auto packs = packs_near(index, pack, radius);
+    for (auto other = std::ranges::lower_bound(packs, pack); other != packs.begin();)
+      link_between(index, pack, *--other, radius);
     return;
   }
   for (const PackRun& run : runs_near(index, pack, radius)) {
@@ -72,6 +73,25 @@ void GroupFinder::link_to_earlier(const NeighbourIndex& index, uint32_t pack, fl
       link_between(index, pack, --other, radius);
       if (are_one(pack, other)) other = one_since_[other];
     }
+  }
+}
+
+// Two packs of one group have nothing to link. So where most are in one, only the others need a search, which
+// then looks both ways (Sutton, Ben-Nun and Barak, 2018).
+void GroupFinder::link_the_rest(const NeighbourIndex& index, float radius) {
+  if (put_off_.empty()) return;
+  const uint32_t usual = put_off_[put_off_.size() / 2];
+  outsiders_.clear();
+  for (uint32_t pack = 0; pack < index.packs().count; ++pack) {
+    if (!are_one(pack, usual)) outsiders_.push_back(pack);
+  }
+  const auto crowded = [&](uint32_t pack) { return is_crowded(index, pack, radius); };
+  if (2 * outsiders_.size() > put_off_.size() || std::ranges::any_of(outsiders_, crowded)) {
+    for (const uint32_t pack : put_off_) link_to_earlier(index, pack, radius);
+    return;
+  }
+  for (const uint32_t pack : outsiders_) {
+    for (const uint32_t other : packs_near(index, pack, radius)) link_between(index, pack, other, radius);
   }
 }
 
@@ -100,11 +120,18 @@ std::span<const std::span<const Slot>> GroupFinder::find(const NeighbourIndex& i
   parent_.resize(index.size());
   whole_.resize(index.packs().count);
   one_since_.resize(index.packs().count);
+  put_off_.clear();
   for (uint32_t pack = 0; pack < index.packs().count; ++pack) {
     whole_[pack] = link_within(index, pack, link_radius_px) ? 1 : 0;
-    link_to_earlier(index, pack, link_radius_px);
+    if (pack > 0) link_between(index, pack, pack - 1, link_radius_px);
+    if (pack > 0 && are_one(pack, pack - 1) && !is_crowded(index, pack, link_radius_px)) {
+      put_off_.push_back(pack);
+    } else {
+      link_to_earlier(index, pack, link_radius_px);
+    }
     one_since_[pack] = pack > 0 && are_one(pack, pack - 1) ? one_since_[pack - 1] : pack;
   }
+  link_the_rest(index, link_radius_px);
   collect(static_cast<uint32_t>(smallest));
   return groups_;
 }

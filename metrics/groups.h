@@ -21,12 +21,15 @@ class GroupFinder {
   void link_between(const NeighbourIndex& index, uint32_t pack, uint32_t other, float radius);
   bool are_one(uint32_t pack, uint32_t other);
   void link_to_earlier(const NeighbourIndex& index, uint32_t pack, float radius);
+  void link_the_rest(const NeighbourIndex& index, float radius);
   void collect(uint32_t smallest);
 
   std::vector<Slot> parent_;
   std::vector<uint8_t> whole_;  // For each pack: are all its birds known to be in one group?
-  std::vector<uint32_t>
-      one_since_;  // For each pack: the first of the packs up to it that are known to be one group.
+  // For each pack: the first of the packs up to it that are known to be one group.
+  std::vector<uint32_t> one_since_;
+  std::vector<uint32_t> put_off_;  // Packs that joined the one before, and have not looked further.
+  std::vector<uint32_t> outsiders_;
   std::vector<uint32_t> tally_;
   std::vector<Slot> members_;
   std::vector<std::span<const Slot>> groups_;

@@ -14,8 +14,7 @@ namespace flocksong::HWY_NAMESPACE {
 namespace {
 
 std::span<const uint32_t> find_packs(const NeighbourIndex& index, uint32_t pack, float radius) {
-  const auto packs = packs_in(index, region_round(index, pack, radius), search_room(index));
-  return {packs.begin(), std::ranges::lower_bound(packs, pack)};
+  return packs_in(index, region_round(index, pack, radius), search_room(index));
 }
 
 // A superset, in rising order, of the birds after a slot. In a crowd it stops early, and moves that slot on.
@@ -178,7 +177,7 @@ SearchRoom& search_room(const NeighbourIndex& index) {
   return room;
 }
 
-std::span<const uint32_t> earlier_packs_near(const NeighbourIndex& index, uint32_t pack, float radius) {
+std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack, float radius) {
   return HWY_DYNAMIC_DISPATCH(find_packs)(index, pack, radius);
 }
 

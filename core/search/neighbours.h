@@ -29,8 +29,8 @@ struct SearchRoom {
 };
 SearchRoom& search_room(const NeighbourIndex& index);
 
-// A superset, in rising order, of the earlier packs within `radius` of any bird in the pack.
-std::span<const uint32_t> earlier_packs_near(const NeighbourIndex& index, uint32_t pack, float radius);
+// A superset, in rising order, of the packs within `radius` of any bird in the pack.
+std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack, float radius);
 
 // For each bird of the other pack, a bit for every bird of the pack within `radius` of it, itself included.
 PerBird<uint16_t> contacts(const NeighbourIndex& index, uint32_t pack, uint32_t other_pack, float radius);

@@ -51,6 +51,16 @@ RC_GTEST_PROP(Groups, EqualBruteForceAndSoDoTheirMeasures, (uint64_t seed, bool 
   RC_ASSERT(groups == plain_groups(space, birds, std::max(radii.alignment_radius_px, 30.0F)));
 }
 
+std::set<std::set<BirdId>> groups_in(const NeighbourIndex& index, float radius, GroupFinder& finder) {
+  std::set<std::set<BirdId>> groups;
+  for (const auto slots : finder.find(index, radius)) {
+    std::set<BirdId> ids;
+    for (const Slot slot : slots) ids.insert(index.birds()[slot].id);
+    groups.insert(ids);
+  }
+  return groups;
+}
+
 TEST(Groups, EqualBruteForceInPilesAndOnLines) {
   for (uint64_t seed = 0; seed < 5; ++seed) {
     const auto birds = crowded_birds(Space::sky, seed);
@@ -58,15 +68,25 @@ TEST(Groups, EqualBruteForceInPilesAndOnLines) {
     index.rebuild(Space::sky, birds);
     for (const float radius : {12.0F, 59.1F}) {
       GroupFinder finder;
-      std::set<std::set<BirdId>> groups;
-      for (const auto slots : finder.find(index, radius)) {
-        std::set<BirdId> ids;
-        for (const Slot slot : slots) ids.insert(index.birds()[slot].id);
-        groups.insert(ids);
-      }
-      EXPECT_TRUE(groups == plain_groups(Space::sky, birds, radius)) << seed << " " << radius;
+      EXPECT_TRUE(groups_in(index, radius, finder) == plain_groups(Space::sky, birds, radius))
+          << seed << " " << radius;
     }
   }
+}
+
+// From one flock with a few strays, through the radii at which it falls apart.
+TEST(Groups, EqualBruteForceInALargeFlockWithARaggedEdge) {
+  Random random(1);
+  std::vector<Bird> birds;
+  for (BirdId id = 0; id < 3000; ++id) {
+    const Vec3 core{random.between(-200, 200), random.between(-200, 200), random.between(-100, 100)};
+    birds.push_back({.position = core * (id % 100 == 0 ? random.between(1, 1.8F) : 1), .id = id});
+  }
+  NeighbourIndex index;
+  index.rebuild(Space::sky, birds);
+  GroupFinder finder;
+  for (const float radius : {55.0F, 45.0F, 40.0F, 36.0F, 33.0F, 30.0F, 27.0F, 24.0F, 18.0F})
+    EXPECT_TRUE(groups_in(index, radius, finder) == plain_groups(Space::sky, birds, radius)) << radius;
 }
 
 RC_GTEST_PROP(Measures, AShiftAcrossTheSeamMovesOnlyTheCentroid, (uint64_t seed)) {
