@@ -6,30 +6,33 @@
 #include <tuple>
 #include <utility>
 
-#include "core/search/neighbours.h"
 #include "core/workers.h"
 
 namespace flocksong {
 
 void SwarmEvents::note_positions(const NeighbourIndex& index) {
   const auto ids = index.ids();
-  before_by_slot_.resize(size_t{index.packs().count} * kPackSize);
+  Axes& before = last_step_.positions_before;
+  before.resize(size_t{index.packs().count} * kPackSize);
   size_t seats = sightings_.size();
   for (const BirdId id : ids) seats = std::max(seats, seat_of(id) + 1);
   sightings_.resize(seats);
-  const uint32_t last_step = step_++;
+  ++step_;
   for (Slot slot = 0; slot < ids.size(); ++slot) {
-    before_by_slot_.set(slot, position_at(last_step, ids[slot]));
+    before.set(slot, position_at(step_ - 1, ids[slot]));
     sightings_[seat_of(ids[slot])] = {index.positions()[slot], step_};
   }
-  Box moves;
-  for (Slot slot = 0; slot < ids.size(); ++slot) {
-    if (!std::isnan(before_by_slot_.x[slot]))
-      moves.include(offset(index.space(), before_by_slot_[slot], index.positions()[slot]));
+
+  last_step_.moves.resize(index.packs().count);
+  last_step_.all_moves = {};
+  for (uint32_t pack = 0; pack < index.packs().count; ++pack) {
+    Box moves;
+    for (Slot slot = pack * kPackSize, end = slot + index.birds_in(pack); slot < end; ++slot) {
+      if (!std::isnan(before.x[slot]))
+        moves.include(offset(index.space(), before[slot], index.positions()[slot]));
+    }
+    last_step_.all_moves.include(last_step_.moves[pack] = moves);
   }
-  // No pair has parted by more than two moves differ, with a little for rounding.
-  const float left_px = last_radius_px_ + glm::length(moves.size()) + 0.25F;
-  reach_px_ = left_px < apart_px_ ? std::max(left_px, radius_px_) : apart_px_;
 }
 
 void SwarmEvents::review_lingering(Space space) {
@@ -51,6 +54,7 @@ void SwarmEvents::review_lingering(Space space) {
 
 void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& findings) const {
   const Space space = index.space();
+  const Axes& before = last_step_.positions_before;
   if (index.ids()[a] > index.ids()[b]) std::swap(a, b);
   const Pair pair{index.ids()[a], index.ids()[b]};
   const Vec3 apart = offset(space, index.positions()[a], index.positions()[b]);
@@ -59,7 +63,7 @@ void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& f
     return;
   }
   // A pair did not enter if the radius grew round it, or if one of the two has just appeared.
-  const Vec3 was_apart = offset(space, before_by_slot_[a], before_by_slot_[b]);
+  const Vec3 was_apart = offset(space, before[a], before[b]);
   const bool entered = squared(was_apart) > radius_px_ * radius_px_;
   if (!entered || std::binary_search(returned_.begin(), returned_.end(), pair)) return;
 
@@ -71,8 +75,8 @@ void SwarmEvents::cross(const NeighbourIndex& index, Slot a, Slot b, Findings& f
   const double beyond = glm::dot(start, start) - double{radius_px_} * radius_px_;
   const double root = std::sqrt(std::max(0.0, along * along - pace * beyond));
   const double share = std::clamp((-along - root) / pace, 0.0, 1.0);
-  const Vec3 moved = offset(space, before_by_slot_[a], index.positions()[a]) * static_cast<float>(share);
-  const Vec3 position = before_by_slot_[a] + moved + Vec3((start + closing * share) * 0.5);
+  const Vec3 moved = offset(space, before[a], index.positions()[a]) * static_cast<float>(share);
+  const Vec3 position = before[a] + moved + Vec3((start + closing * share) * 0.5);
   findings.encounters.push_back({pair.first, pair.second, time_s_ - (1 - share) * elapsed_s_,
                                  wrapped(space, position),
                                  static_cast<float>(root / radius_px_ / elapsed_s_)});
@@ -82,7 +86,7 @@ void SwarmEvents::search_pack(const NeighbourIndex& index, uint32_t pack, Findin
   const Slot first = pack * kPackSize;
   // Each pair is seen once, from its earlier slot. They come in batches, so that birds piled on one spot give
   // up early.
-  for (Crossings crossings(index, before_by_slot_, pack, {radius_px_, last_radius_px_, reach_px_});
+  for (Crossings crossings(index, last_step_, pack, {radius_px_, last_radius_px_, apart_px_});
        crossings.find_more();) {
     if (crossings.close_pairs() > kMostClosePairs * kPackSize) {
       findings.saturated = true;

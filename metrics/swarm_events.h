@@ -6,7 +6,7 @@
 // Only pairs that cross the radius cost anything, and only those inside the margin are remembered.
 #pragma once
 
-#include "core/search/neighbour_index.h"
+#include "core/search/neighbours.h"
 #include "metrics/observation.h"
 
 namespace flocksong {
@@ -45,13 +45,12 @@ class SwarmEvents {
 
   uint32_t step_ = 0;
   std::vector<Sighting> sightings_;  // The last of each, by seat.
-  Axes before_by_slot_;
+  LastStep last_step_;
   std::vector<Pair> lingering_;  // They have left the radius but not the margin.
   std::vector<Pair> returned_;   // They lingered, and are back inside at this step. Sorted.
   float radius_px_ = 0;
   float last_radius_px_ = 0;
   float apart_px_ = 0;
-  float reach_px_ = 0;  // No pair beyond it has entered the radius, or left it for the margin.
   double time_s_ = 0;
   double elapsed_s_ = 0;
 };

@@ -18,12 +18,12 @@ std::span<const uint32_t> find_packs(const NeighbourIndex& index, uint32_t pack,
 }
 
 // A superset, in rising order, of the birds after a slot. In a crowd it stops early, and moves that slot on.
-std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, float radius,
-                                 std::optional<Slot>& go_on_after) {
+std::span<const Slot> find_birds(const NeighbourIndex& index, const LastStep& last_step, uint32_t pack,
+                                 Crossings::Radii radii, std::optional<Slot>& go_on_after) {
   constexpr size_t kEnough = 2 * Crossings::Batch::kMostOthers;
   const Slot after = *std::exchange(go_on_after, std::nullopt);
   SearchRoom& room = search_room(index);
-  const Region region = region_round(index, pack, radius);
+  const float radius = radii.to_search(last_step.all_moves);
   const uint32_t first_pack = (after + 1) / kPackSize;
   std::span<const uint32_t> packs;
   if (is_crowded(index, pack, radius)) {
@@ -38,10 +38,13 @@ std::span<const Slot> find_birds(const NeighbourIndex& index, uint32_t pack, flo
     packs = {room.packs.data(), kept};
     if (sure >= kEnough) go_on_after = packs.back() * kPackSize + kPackSize - 1;
   } else {
-    packs = packs_in(index, region, room);
+    packs = packs_in(index, region_round(index, pack, radius), room);
     packs = {std::ranges::lower_bound(packs, first_pack), packs.end()};
   }
-  const auto birds = birds_in(index, region, packs, room);
+  // Neighbours move far more alike than a whole swarm does.
+  Box moves = last_step.moves[pack];
+  for (const uint32_t other : packs) moves.include(last_step.moves[other]);
+  const auto birds = birds_in(index, region_round(index, pack, radii.to_search(moves)), packs, room);
   return {std::ranges::upper_bound(birds, after), birds.end()};
 }
 
@@ -187,11 +190,11 @@ PerBird<uint16_t> contacts(const NeighbourIndex& index, uint32_t pack, uint32_t 
 
 bool Crossings::find_more() {
   if (others_.empty() && after_)
-    others_ = HWY_DYNAMIC_DISPATCH(find_birds)(index_, pack_, radii_.searched, after_);
+    others_ = HWY_DYNAMIC_DISPATCH(find_birds)(index_, last_step_, pack_, radii_, after_);
   if (others_.empty()) return false;
   const auto some = others_.first(std::min(Batch::kMostOthers, others_.size()));
   others_ = others_.subspan(some.size());
-  HWY_DYNAMIC_DISPATCH(find_crossings)(index_, positions_before_, pack_, radii_, some, batch_);
+  HWY_DYNAMIC_DISPATCH(find_crossings)(index_, last_step_.positions_before, pack_, radii_, some, batch_);
   return true;
 }
 

@@ -35,13 +35,26 @@ std::span<const uint32_t> packs_near(const NeighbourIndex& index, uint32_t pack,
 // For each bird of the other pack, a bit for every bird of the pack within `radius` of it, itself included.
 PerBird<uint16_t> contacts(const NeighbourIndex& index, uint32_t pack, uint32_t other_pack, float radius);
 
+// How the birds of an index came there.
+struct LastStep {
+  Axes positions_before;   // By the present slots. NaN for a bird that has just appeared.
+  std::vector<Box> moves;  // Round those of each pack.
+  Box all_moves;
+};
+
 // Pairs that are within a radius now and were not a step ago, or were and are not. One is of the pack, and
 // the other is in any slot after the pack's first. No other search may come between two batches.
 class Crossings {
  public:
   struct Radii {
     float now, before;
-    float searched;  // Pairs that are now further apart may be missed.
+    float farthest;  // Pairs that are now further apart may be missed.
+
+    // No pair has parted by more than two moves differ, with a little for rounding.
+    float to_search(const Box& moves) const {
+      const float parted = before + glm::length(moves.size()) + 0.25F;
+      return parted < farthest ? std::max(parted, now) : farthest;
+    }
   };
   struct With {
     Slot other;
@@ -54,13 +67,8 @@ class Crossings {
     std::array<With, kMostOthers> room;
   };
 
-  // `positions_before` are by the present slots.
-  Crossings(const NeighbourIndex& index, const Axes& positions_before, uint32_t pack, Radii radii)
-      : index_(index),
-        positions_before_(positions_before),
-        pack_(pack),
-        radii_(radii),
-        after_(pack * kPackSize) {}
+  Crossings(const NeighbourIndex& index, const LastStep& last_step, uint32_t pack, Radii radii)
+      : index_(index), last_step_(last_step), pack_(pack), radii_(radii), after_(pack * kPackSize) {}
 
   // The next batch. False when all have been seen.
   bool find_more();
@@ -70,7 +78,7 @@ class Crossings {
 
  private:
   const NeighbourIndex& index_;
-  const Axes& positions_before_;
+  const LastStep& last_step_;
   uint32_t pack_;
   Radii radii_;
   std::optional<Slot> after_;  // Where the search goes on, unless it is over.

@@ -40,6 +40,14 @@ RC_GTEST_PROP(Encounters, EqualBruteForce, (uint64_t seed, bool sky)) {
   RC_ASSERT(match_brute_force(settings, static_cast<float>(*rc::gen::inRange(0, 30)), seed, 50));
 }
 
+// Here the search is shorter for some packs than for others.
+TEST(Encounters, EqualBruteForceInAFlockOfManyPacks) {
+  FlightSettings settings = flight_of("waves");
+  settings.count = 500;
+  settings.braking.kick_interval_s = 0.3F;
+  EXPECT_TRUE(match_brute_force(settings, 12.5F, 3, 60));
+}
+
 TEST(Encounters, EqualBruteForceOnEveryInstructionSet) {
   on_every_instruction_set([] { EXPECT_TRUE(match_brute_force({}, 12.5F, 1, 100)); });
 }
