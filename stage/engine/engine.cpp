@@ -89,11 +89,6 @@ void Engine::conduct(const std::optional<RealTime>& live) {
   conducted_until_ = at;
 }
 
-void Engine::prepare_until(SampleTime horizon) {
-  conduct();
-  feeder.feed_until(horizon);
-}
-
 void Engine::feed_block(const std::function<void(const JournalEntry&)>& keep) {
   const SampleTime horizon = player.now() + kBlockTime;
   feeder.feed_until(horizon);

@@ -48,8 +48,6 @@ class Engine {
 
   // All sides in turn, on one thread.
   //
-  // Does all that must be done before the sound reaches `horizon`.
-  void prepare_until(SampleTime horizon);
   // It prepares for itself. `keep` is given the journal, if there is one.
   void render_block(const std::function<void(const JournalEntry&)>& keep = {});
   // The same, unheard and far quicker, on the way to `start`.

@@ -73,4 +73,10 @@ inline const std::vector<std::string> kNoLayers{"weather.amount=0", "reverb.leve
 
 std::vector<std::string> operator+(std::vector<std::string> sets, const std::string& more);
 
+// Does, on this thread, what the other two would before the sound reaches `horizon`.
+inline void prepare_until(Engine& engine, SampleTime horizon) {
+  engine.conduct();
+  engine.feeder.feed_until(horizon);
+}
+
 }  // namespace flocksong

@@ -91,7 +91,7 @@ TEST(Callback, NeitherAllocatesNorLocks) {
     if (call % 90 == 0) conductor.obey(Gesture{Action::strike});
     if (call % 70 == 0)
       conductor.obey(Gesture{static_cast<Action>(random.below(static_cast<size_t>(Action::next_preset)))});
-    engine.prepare_until(engine.player.now() + SampleTime{1024});
+    prepare_until(engine, engine.player.now() + SampleTime{1024});
     // A device at our rate, one at another, and none. Each is new before its calls outrun the clock too far.
     const int device = call / 40 % 3;
     if (call % 40 == 0)
@@ -118,7 +118,7 @@ TEST(Callback, GivesTheSameBytesAtAnyBufferSize) {
     std::vector<float> samples(size_t{2} * 4096 * 37);
     // As live: the swarm runs ahead by a buffer, and the device pulls a whole one.
     for (size_t at = 0; at < samples.size(); at += 2 * frames) {
-      engine.prepare_until(engine.player.now() + SampleTime{static_cast<int64_t>(frames)} + kBlockTime);
+      prepare_until(engine, engine.player.now() + SampleTime{static_cast<int64_t>(frames)} + kBlockTime);
       engine.player.pull(std::span(samples).subspan(at, 2 * frames));
     }
     return samples;
@@ -134,7 +134,7 @@ TEST(Callback, AStalledSwarmHoldsTheDronesAndThenDoesNotRace) {
   Engine engine = run.engine();
   Sound sound;
   while (sound.seconds() < 9) {
-    if (sound.seconds() < 4 || sound.seconds() > 7) engine.prepare_until(engine.player.now() + kBlockTime);
+    if (sound.seconds() < 4 || sound.seconds() > 7) prepare_until(engine, engine.player.now() + kBlockTime);
     engine.player.render_block();
     sound.append(engine.player.master().channels());
   }
@@ -168,7 +168,7 @@ TEST(Rates, PitchAndPaceAreTheSameAtAnyRateAndBlock) {
     const PreparedRun run = lone_tone(engine_rate);
     Engine engine = run.engine();
     const auto pull = [&](std::span<float> samples) {
-      engine.prepare_until(engine.player.now() + SampleTime{8192});
+      prepare_until(engine, engine.player.now() + SampleTime{8192});
       engine.player.pull(samples);
     };
     Resampler resampler(engine_rate, rate, 2, pull);
@@ -192,7 +192,7 @@ TEST(Rates, TheCeilingHoldsAfterResampling) {
     run.setup.sound.ceiling_db = -9;
     Engine engine = run.engine();
     Resampler resampler(48000, 44100, 2, [&](std::span<float> samples) {
-      engine.prepare_until(engine.player.now() + kBlockTime);
+      prepare_until(engine, engine.player.now() + kBlockTime);
       engine.player.pull(samples);
     });
     Sound sound{44100, 2, std::vector<float>(size_t{2} * 44100 * 10)};
@@ -208,7 +208,7 @@ TEST(Latency, AControlOfTheSoundIsHeardWithinThreeMillisecondsOfTheNextPull) {
     const PreparedRun run = prepare({});
     Engine engine = run.engine();
     std::vector<float> samples(size_t{2} * 96001);
-    engine.prepare_until(SampleTime{100000});
+    prepare_until(engine, SampleTime{100000});
     engine.player.pull(samples);
     if (change) engine.controls.conductor.obey(SetParameter{parameter_id("master.level"), -20});
     engine.controls.send_to(engine.player);
@@ -257,7 +257,7 @@ TEST(Callback, NeitherAllocatesNorFreesInAJumpOnHeadphones) {
   std::vector<float> samples(size_t{2} * 256);
   for (int call = 0; call < 400; ++call) {
     const SampleTime horizon = engine.player.now() + SampleTime{512};
-    engine.prepare_until(horizon);
+    prepare_until(engine, horizon);
     if (call % 100 == 50) engine.feeder.pause(horizon);
     if (call % 40 == 39) {
       const auto next =

@@ -51,7 +51,7 @@ TEST_F(Takes, APerformanceWithAStalledSwarmReplaysExactly) {
       if (block == 1000) conductor.obey(Gesture{Action::scatter});
       engine.controls.advance(live.seconds());
       engine.controls.send_to(engine.player);
-      if (block % 1000 < 800) engine.prepare_until(engine.player.now() + SampleTime{1000});
+      if (block % 1000 < 800) prepare_until(engine, engine.player.now() + SampleTime{1000});
       engine.player.render_block();
       live.append(engine.player.master().channels());
       engine.player.journal.drain([&](const JournalEntry& entry) { writer.write(entry); });
