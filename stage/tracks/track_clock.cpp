@@ -170,13 +170,6 @@ class Interpolator {
   std::optional<glm::dvec3> period_;  // On the torus.
 };
 
-double usual_step(const TrackTable& table) {
-  std::vector<double> steps;
-  for (size_t frame = 1; frame < table.frames.size(); ++frame)
-    steps.push_back(table.frames[frame].time - table.frames[frame - 1].time);
-  return median(std::move(steps)).value_or(table.units_a_second);
-}
-
 // The speed at which it lasts a few minutes, or has a few steps a second if that is slower.
 double fitting_speed(const TrackTable& table, double step) {
   const double by_length = table.recorded_s(table.frames.size() - 1) / 300;
@@ -242,7 +235,7 @@ void set_clock(TrackTable& table, const TrackOptions& options) {
       throw BadInput("no animal is seen at any of the common steps; give a shorter --step");
     cut_into_frames(table);
   }
-  const double step = usual_step(table);
+  const double step = table.usual_step(&TrackTable::Frame::time).value_or(table.units_a_second);
   table.fitting_speed = fitting_speed(table, step);
   table.speed =
       options.speed.value_or(options.guess && step >= table.units_a_second ? table.fitting_speed : 1);

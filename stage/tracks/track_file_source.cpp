@@ -75,10 +75,8 @@ Box TrackFileSource::bounds() const {
 }
 
 void TrackFileSource::survey() {
-  std::vector<double> gaps;
-  for (size_t frame = 1; frame < table_.frames.size(); ++frame)
-    gaps.push_back(table_.frames[frame].played_s - table_.frames[frame - 1].played_s);
-  source_scale_.step_s = std::max(median(std::move(gaps)).value_or(source_scale_.step_s), 1e-6);
+  source_scale_.step_s =
+      std::max(table_.usual_step(&TrackTable::Frame::played_s).value_or(source_scale_.step_s), 1e-6);
 
   source_scale_.bounds = bounds();
   std::vector<double> speeds;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "stage/base/median.h"
 #include "stage/base/text.h"
 
 namespace flocksong {
@@ -73,6 +74,13 @@ TrackTable::Account TrackTable::account(double scale, double step_s) const {
   if (const auto words = remarks(); !words.empty())
     lines.emplace_back("notes", fmt::format("{}", fmt::join(words, "; ")));
   return lines;
+}
+
+std::optional<double> TrackTable::usual_step(double Frame::* time) const {
+  std::vector<double> steps;
+  for (size_t frame = 1; frame < frames.size(); ++frame)
+    steps.push_back(frames[frame].*time - frames[frame - 1].*time);
+  return median(std::move(steps));
 }
 
 }  // namespace flocksong

@@ -61,6 +61,9 @@ struct TrackTable {
     double played_s = 0;
   };
 
+  // The median from one frame to the next, by either of their times. Empty with only one frame.
+  std::optional<double> usual_step(double Frame::* time) const;
+
   std::vector<Row> rows;           // By time, and then by id.
   std::vector<Frame> frames;       // Some may have no rows.
   std::vector<std::string> names;  // By id. They are sorted, so the order of rows leaves no trace.
