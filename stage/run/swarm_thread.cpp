@@ -11,6 +11,8 @@ using namespace std::chrono_literals;
 
 // With a buffer of 256 and the wait for the next step, this keeps a control of the swarm within 50 ms.
 constexpr double kAheadS = 0.016;
+// No control reaches a take's birds, and a thread that is late would bend its time.
+constexpr double kTakeAheadS = 0.05;
 
 }  // namespace
 
@@ -31,7 +33,8 @@ SwarmThread::SwarmThread(Engine& engine, Links links)
 
 bool SwarmThread::feed() {
   step_began_ = std::chrono::steady_clock::now();
-  const SampleTime horizon = player_.now() + links_.sound.burst() + samples_in(kAheadS, sample_rate_);
+  const SampleTime horizon = player_.now() + links_.sound.burst() +
+                             samples_in(links_.timeline != nullptr ? kTakeAheadS : kAheadS, sample_rate_);
   if (links_.timeline != nullptr) links_.timeline->steer(horizon);
   return feeder_.feed_one(horizon);
 }
