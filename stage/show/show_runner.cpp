@@ -48,20 +48,26 @@ void ShowRunner::morph_to_scene(float seconds) {
   conductor_.morph_to(preset, seconds, borrowed());
 }
 
-void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
+// Whether the piece itself, by its score or a morph, has this value away from the scene's.
+bool ShowRunner::is_moving(ParamId id) const {
+  return score_.changes().contains(id) || conductor_.morphing_from(id);
+}
+
+void ShowRunner::settle_debts(size_t next_scene) {
   // A tempo that was tapped or typed is the band's, and no longer the scene's to give back.
   const ParamId tempo = parameter_id("tempo.bpm");
-  if (!scrub_ && owed_.contains(tempo) && !score_.changes().contains(tempo) &&
-      !conductor_.morphing_from(tempo) &&
-      conductor_.patch().values[tempo] != as_played(this->scene()).patch.values[tempo]) {
-    owed_[tempo] = conductor_.patch().values[tempo];
-  }
+  const float bpm = conductor_.patch().values[tempo];
+  if (owed_.contains(tempo) && !is_moving(tempo) && bpm != as_played(scene()).patch.values[tempo])
+    owed_[tempo] = bpm;
+  if (next_scene == current_) return;
   // The scene that ends has given back what it did not set itself, unless it was left in mid-morph.
-  if (!scrub_ && scene != current_)
-    std::erase_if(owed_, [&](const auto& owed) {
-      return std::ranges::count(this->scene().borrowed, owed.first) == 0 &&
-             !score_.changes().contains(owed.first) && !conductor_.morphing_from(owed.first);
-    });
+  std::erase_if(owed_, [&](const auto& owed) {
+    return std::ranges::count(scene().borrowed, owed.first) == 0 && !is_moving(owed.first);
+  });
+}
+
+void ShowRunner::enter(size_t scene, double now_s, float morph_s) {
+  if (!scrub_) settle_debts(scene);
   score_.begin_scene();
   if (std::exchange(ends_at_s_, std::nullopt) && door.open())
     conductor_.perform({.action = Action::fade_in, .seconds = kAgainS});

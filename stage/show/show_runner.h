@@ -53,6 +53,8 @@ class ShowRunner {
 
  private:
   void keep_hours(double now_s, std::optional<std::time_t> wall);
+  bool is_moving(ParamId id) const;
+  void settle_debts(size_t next_scene);
   void enter(size_t scene, double now_s, float morph_s);
   void morph_to_scene(float seconds);
   Preset as_played(const Scene& scene);
