@@ -9,6 +9,7 @@ Controls::Controls(const RunSetup& setup, Repertoire repertoire)
                 std::move(repertoire.samples)),
       midi(std::move(repertoire.midi_maps), conductor, monitor),
       time(conductor, setup.sound.sample_rate) {
+  if (repertoire.unedited) conductor.note_saved(*repertoire.unedited);
   conductor.route = [this](const Command& command) { route(command); };
   if (repertoire.show) show.emplace(std::move(*repertoire.show), conductor, setup.sound.seed);
 }

@@ -19,6 +19,7 @@ struct Repertoire {
   std::optional<Show> show;
   MidiMaps midi_maps;
   std::shared_ptr<SampleBank> samples = std::make_shared<SampleBank>();
+  std::optional<Patch> unedited;  // The preset as it was recalled, if the run starts with edits to it.
 };
 
 class Controls {

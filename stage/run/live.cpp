@@ -208,6 +208,7 @@ void Live::hand_over(PreparedRun next) {
     if (parameters()[id].layer != Layer::swarm)
       Override::of(static_cast<ParamId>(id), now).apply(next.setup.patch);
   }
+  edit_controls([&](Controls& controls) { next.unedited = controls.conductor.state().origin; });
   successor_ = std::move(next);
   has_successor_ = true;
   finish(kFadeS);

@@ -51,6 +51,7 @@ struct PreparedRun {
   std::optional<Show> show;
   MidiMaps midi_maps;
   std::shared_ptr<SampleBank> samples;
+  std::optional<Patch> unedited;  // As Repertoire has it.
   std::unique_ptr<BirdNames> names = std::make_unique<BirdNames>();
   std::unique_ptr<Source> source;
   LiveTrackerSource* tracker = nullptr;  // The source, if it is one.
@@ -63,7 +64,7 @@ struct PreparedRun {
 
   // It plays `source`, so this must outlive it.
   Engine engine(Player::Options options = {}) const {
-    return {setup, *source, {library, name, show, midi_maps, samples}, options};
+    return {setup, *source, {library, name, show, midi_maps, samples, unedited}, options};
   }
 };
 

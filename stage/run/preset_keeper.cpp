@@ -10,6 +10,17 @@ constexpr size_t kMostUnsaved = 10;
 
 Path unsaved_folder() { return config_folder() / "unsaved"; }
 
+// The run before a drop of tracks has written the same, and copies would push older sounds out.
+Path file_for_edits(const std::string& text) {
+  std::filesystem::create_directories(unsaved_folder());
+  const auto older = newest_first(unsaved_folder(), ".toml");
+  if (!older.empty() && std::filesystem::file_size(older[0]) == text.size() &&
+      read_bytes(older[0], text.size()) == text)
+    return older[0];
+  for (size_t index = kMostUnsaved - 1; index < older.size(); ++index) std::filesystem::remove(older[index]);
+  return create_new_file(unsaved_folder(), ".toml", "edits");
+}
+
 }  // namespace
 
 PresetKeeper::PresetKeeper(Lender lend, bool keeps_edits)
@@ -94,14 +105,9 @@ void PresetKeeper::keep_edits() try {
     if (same_preset || text == edits_text_) std::filesystem::remove(file);
   }
   if (!edited || (!edits_file_.empty() && text == edits_text_)) return;
-  if (edits_file_.empty()) {
-    std::filesystem::create_directories(unsaved_folder());
-    const auto older = newest_first(unsaved_folder(), ".toml");
-    for (size_t index = kMostUnsaved - 1; index < older.size(); ++index)
-      std::filesystem::remove(older[index]);
-    edits_file_ = create_new_file(unsaved_folder(), ".toml", "edits");
-  }
-  write_atomically(edits_file_, fmt::format("name = {}\n{}", toml_string(state.name), text));
+  const std::string whole = fmt::format("name = {}\n{}", toml_string(state.name), text);
+  if (edits_file_.empty()) edits_file_ = file_for_edits(whole);
+  write_atomically(edits_file_, whole);
   edits_name_ = state.name;
   edits_text_ = text;
 } catch (const std::exception& error) {

@@ -6,6 +6,7 @@ from conftest import ROOT, level_db, wait_until
 from dropping import drop
 
 TRACKS = ROOT / "tests/data/tracks"
+FIRST_MACRO = (150, 351)
 SPEED = (90, 352)
 BACK_TO_THE_BIRDS = (90, 378)
 
@@ -22,7 +23,7 @@ def test_a_dropped_export_is_heard_and_a_bad_one_changes_nothing(desk):
     desk.xdo("type", "--delay", 120, "0.1")
     desk.xdo("key", "Return")
     wait_until(lambda: desk.status()["flocks"] == 1)
-    assert desk.status()["scene"] == "glass"
+    assert desk.status()["scene"] == "glass" and not desk.status()["edited"]
 
     desk.xdo("key", "r")
     for name in ("a.csv", "b.csv"):
@@ -39,3 +40,17 @@ def test_a_dropped_export_is_heard_and_a_bad_one_changes_nothing(desk):
     wait_until(lambda: desk.status()["birds"] > 50)
     desk.stop(program)
     assert level_db(desk.sound(next(desk.folder.glob("flocksong-*.wav")))) > -50
+
+
+def test_edits_are_still_edits_after_a_drop_and_are_kept_once(desk):
+    def unsaved():
+        return list(desk.folder.glob("config/flocksong/unsaved/*.toml"))
+
+    program = desk.play("glass", "--audio-api=none")
+    desk.click(*FIRST_MACRO)
+    wait_until(lambda: unsaved() and unsaved()[0].read_text())
+    drop(desk, TRACKS / "wide-deeplabcut.csv", 800, 300)
+    wait_until(lambda: desk.status()["birds"] == 6 and desk.status()["seconds"] > 2)
+    assert desk.status()["edited"]
+    desk.stop(program)
+    assert len(unsaved()) == 1
