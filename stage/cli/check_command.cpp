@@ -54,7 +54,7 @@ std::string describe(const Sample& sample) {
 
 std::string describe(const Show& show) {
   check_samples(show);
-  if (!show.notice().empty()) log(show.notice());
+  for (const std::string& notice : show.notices()) log(notice);
   std::string text =
       fmt::format("a show of {} scenes and {:.0f} s{}, on {} channels", show.scenes.size(), show.length_s(),
                   show.shuffle ? ", shuffled" : "", show.layout ? show.layout->channels() : 2);

@@ -107,7 +107,9 @@ void open_preset_or_show(PreparedRun& run) {
   const Preset preset =
       run.show ? run.show->scenes[0].preset
                : (run.request.playing ? *run.request.playing : find_preset(run.request.source, run.library));
-  if (const std::string notice = run.show ? run.show->notice() : preset.notice; !notice.empty()) log(notice);
+  for (const std::string& notice : run.show ? run.show->notices() : std::vector{preset.notice}) {
+    if (!notice.empty()) log(notice);
+  }
   run.name = setup.preset = preset.name;
   if (!run.show) setup.title = preset.name;
   setup.patch = preset.patch;

@@ -43,6 +43,8 @@ Scene read_scene(const toml::node& node, int version, bool manual, const Path& p
     throw BadInput("{}: the morph is longer than its scene", location_of(*table->get("morph")));
   scene.borrowed =
       read_patch(*table, own_keys, path.parent_path(), scene.preset.patch, library.remembered_scales());
+  scene.sets_key =
+      std::ranges::count(scene.borrowed, root_id()) + std::ranges::count(scene.borrowed, scale_id()) > 0;
   std::erase_if(scene.borrowed, [](ParamId id) { return !parameter(id).kept || id == show_position_id(); });
   if (const toml::node* events = table->get("event")) {
     if (!events->is_array() || events->as_array()->size() > kMostEvents)
@@ -148,16 +150,35 @@ double Show::length_s() const {
   return total;
 }
 
-float Show::ending_s() const {
-  const ParamId fade = parameter_id("fade.time");
-  const bool its_own = std::ranges::count(scenes.back().borrowed, fade) > 0;
-  return (its_own ? scenes.back() : scenes.front()).preset.patch.values[fade];
+float Show::value_in(const Scene& scene, std::string_view players_key) const {
+  const ParamId id = parameter_id(players_key);
+  return (std::ranges::count(scene.borrowed, id) > 0 ? scene : scenes.front()).preset.patch.values[id];
 }
 
-std::string Show::notice() const {
-  const auto found = std::find_if(scenes.begin(), scenes.end(),
-                                  [](const Scene& scene) { return !scene.preset.notice.empty(); });
-  return found != scenes.end() ? found->preset.notice : "";
+float Show::ending_s() const { return value_in(scenes.back(), "fade.time"); }
+
+std::vector<std::string> Show::notices() const {
+  std::vector<std::string> all;
+  const auto found =
+      std::ranges::find_if(scenes, [](const Scene& scene) { return !scene.preset.notice.empty(); });
+  if (found != scenes.end()) all.push_back(found->preset.notice);
+  const Scene* locker = nullptr;
+  for (const Scene& scene : scenes) {
+    const Patch& own = scene.preset.patch;
+    if (value_in(scene, "harmony.lock") == 0) {
+      locker = nullptr;
+    } else if (locker == nullptr) {
+      locker = &scene;
+    } else if (const Patch& held = locker->preset.patch;
+               scene.sets_key &&
+               (own.values[root_id()] != held.values[root_id()] || own.tuning != held.tuning)) {
+      all.push_back(
+          fmt::format("scene {} sets a root or a scale, but harmony.lock holds those of {}; unlock it "
+                      "there, or set them in an event",
+                      quote(scene.name), quote(locker->name)));
+    }
+  }
+  return all;
 }
 
 Show parse_show(std::string_view text, const Path& path, const PresetLibrary& library) {

@@ -21,6 +21,7 @@ struct Scene {
   double length_s = 0;  // The morph into it is part of this.
   float morph_s = 0;
   std::vector<ParamId> borrowed;  // The player's keys that it sets, such as master.level.
+  bool sets_key = false;          // The root or the scale, by its own lines.
   std::vector<Event> events;      // In order of time.
 };
 
@@ -45,10 +46,12 @@ struct Show {
 
   // One pass of the scenes, and the ending if it has one.
   double length_s() const;
+  // Of a key that presets leave alone. A scene that does not set it has the first scene's.
+  float value_in(const Scene& scene, std::string_view players_key) const;
   // The fade after the last scene.
   float ending_s() const;
-  // The first of its presets' notices, if any has one.
-  std::string notice() const;
+  // The first of its presets' notices, and one for each scene whose own key a lock would ignore.
+  std::vector<std::string> notices() const;
 };
 
 // Files that it names may be relative to its own folder. Throws BadInput.

@@ -300,6 +300,33 @@ TEST_F(Shows, ASceneCanSetAKeyAndLockIt) {
   EXPECT_EQ(key(), "147 just-pentatonic");
 }
 
+TEST_F(Shows, SayWhenALockIgnoresAScenesOwnKey) {
+  const auto scenes = [](const char* first, const char* second) {
+    return fmt::format(
+        "version = 2\nscene = [{{ name = 'a', length = 1, harmony = {{ root = 200, {} }} }},"
+        "{{ name = 'b', morph = 0, harmony = {{ {} }} }}]",
+        first, second);
+  };
+  struct Case {
+    const char *first, *second;
+    bool ignored;
+  };
+  for (const Case& each : {Case{"lock = true", "root = 300", true},
+                           {"lock = true", "root = 300, lock = true", true},
+                           {"lock = true", "root = 300, lock = false", false},
+                           {"lock = false", "root = 300, lock = true", false},
+                           {"lock = false", "root = 300", false}}) {
+    const std::string text = scenes(each.first, each.second);
+    start(text);
+    run(2);
+    EXPECT_EQ(value("harmony.root"), each.ignored ? 200 : 300) << text;
+    EXPECT_EQ(prepare(request(text)).show->notices().size(), each.ignored ? 1U : 0U) << text;
+  }
+  EXPECT_THAT(prepare(request(scenes("lock = true", "scale = 'dorian'"))).show->notices(),
+              testing::ElementsAre(HasSubstr("scene 'b' sets a root or a scale")));
+  EXPECT_TRUE(prepare(request(scenes("lock = true", "root = 200"))).show->notices().empty());
+}
+
 TEST_F(Shows, GiveBackWhatASceneBorrowedEvenIfTheNextIsSkipped) {
   start("advance = 'manual'\nscene = [{ master.level = -20, solo.sub = true, tempo.bpm = 60 }, {}, {}]");
   run(1);
