@@ -14,8 +14,8 @@ namespace {
 const std::vector<std::set<std::string>> kLayers{
     {"core", "core/search", "core/flight"},
     {"metrics"},
-    {"audio", "audio/mapping", "audio/harmony", "audio/drones", "audio/grains", "audio/samples",
-     "audio/tempo", "audio/wings", "audio/effects", "audio/speakers"},
+    {"audio", "audio/mapping", "audio/harmony", "audio/drones", "audio/grains", "audio/resampling",
+     "audio/samples", "audio/tempo", "audio/wings", "audio/effects", "audio/speakers"},
     {"stage/base"},
     {"stage/params"},
     {"stage/config"},
