@@ -189,7 +189,8 @@ PerBird<uint16_t> contacts(const NeighbourIndex& index, uint32_t pack, uint32_t 
 }
 
 bool Crossings::find_more() {
-  if (others_.empty() && after_)
+  // In a crowd one stretch of the search may keep nobody, and the next some.
+  while (others_.empty() && after_)
     others_ = HWY_DYNAMIC_DISPATCH(find_birds)(index_, last_step_, pack_, radii_, after_);
   if (others_.empty()) return false;
   const auto some = others_.first(std::min(Batch::kMostOthers, others_.size()));

@@ -48,6 +48,38 @@ TEST(Encounters, EqualBruteForceInAFlockOfManyPacks) {
   EXPECT_TRUE(match_brute_force(settings, 12.5F, 3, 60));
 }
 
+// One bird's leap widens the search so far that the rest are a crowd, though each has few within the radius.
+TEST(Encounters, NoneIsLostInACrowdWhenAFarBirdLeaps) {
+  constexpr float kRadius = 5;
+  Random random(1);
+  const auto within = [&](float side) {
+    return side * Vec3{random.uniform(), random.uniform(), random.uniform()};
+  };
+  std::vector<Bird> before;
+  for (BirdId id = 0; id < 4000; ++id)
+    before.push_back({.position = id == 0 ? Vec3{-400} : within(40), .id = id});
+  std::vector<Bird> after = before;
+  for (Bird& bird : after) bird.position += bird.id == 0 ? Vec3{120, 0, 0} : within(0.4F);
+  const auto close = [&](const std::vector<Bird>& birds, size_t a, size_t b) {
+    return squared(birds[a].position - birds[b].position) <= kRadius * kRadius;
+  };
+  int wanted = 0;
+  for (size_t a = 0; a < after.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) wanted += close(after, a, b) && !close(before, a, b) ? 1 : 0;
+  }
+
+  SwarmEvents events;
+  NeighbourIndex index;
+  Observation seen;
+  for (const auto* birds : {&before, &after}) {
+    index.rebuild(Space::sky, *birds);
+    seen.time_s += kStepS;
+    events.find(index, kRadius, 100, seen);
+  }
+  EXPECT_FALSE(seen.saturated);
+  EXPECT_EQ(seen.encounter_count, wanted);
+}
+
 TEST(Encounters, EqualBruteForceOnEveryInstructionSet) {
   on_every_instruction_set([] { EXPECT_TRUE(match_brute_force({}, 12.5F, 1, 100)); });
 }
