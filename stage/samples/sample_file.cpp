@@ -25,6 +25,11 @@ struct Plan {
   }
 };
 
+double room_for_s(double length_s) {
+  constexpr double kWithCopies = 3.5;
+  return length_s * (length_s <= kLongestCopiedS ? kWithCopies : 1);
+}
+
 // From the headers alone, so that a refusal is quick.
 Plan plan_for(const std::string& name, double room_s) {
   Plan plan{names_a_file(name) ? files_of(name) : std::vector<Path>{name}};
@@ -36,9 +41,9 @@ Plan plan_for(const std::string& name, double room_s) {
     plan.sample_rate = std::clamp(reader.sample_rate(), plan.sample_rate, kHighestSampleRate);
     if (total_s > kLongestSampleS)
       throw BadInput("{}: longer than the limit of {} hours for a sample", name, kLongestSampleS / 3600);
-    if (total_s > room_s)
-      throw BadInput("{}: with the samples in use, it passes the limit for them all", name);
   }
+  if (room_for_s(total_s) > room_s)
+    throw BadInput("{}: with the samples in use, it passes the limit for them all", name);
   return plan;
 }
 
@@ -137,11 +142,7 @@ double seconds_of(const Sample& sample) {
                           : 0;
 }
 
-double room_taken_s(const Sample& sample) {
-  constexpr double kWithCopies = 3.5;
-  return seconds_of(sample) *
-         (sample.recording && sample.recording->copy_for(1) != nullptr ? kWithCopies : 1);
-}
+double room_taken_s(const Sample& sample) { return room_for_s(seconds_of(sample)); }
 
 std::string file_name_for(const Sample& sample) {
   // A take's text is UTF-8, and its folder may be carried on any disk.

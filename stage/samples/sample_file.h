@@ -13,7 +13,7 @@ constexpr double kLongestSampleS = 4 * 3600;
 // dear.
 constexpr double kLongestCopiedS = 600;
 
-// Reads a file, a kit or a built-in sample, and indexes it. It may be at most `room_s` long.
+// Reads a file, a kit or a built-in sample, and indexes it. It may take at most `room_s` of room.
 // Throws BadInput, naming the file. Null if it is stopped.
 SharedSample read_sample(const std::string& name, double room_s = kLongestSampleS,
                          const std::stop_token& stop = {});

@@ -89,7 +89,7 @@ void read_controller(std::string_view text) {
 
 void play_sample(std::string_view bytes) {
   static const Scratch scratch;
-  const SharedSample sample = read_sample(scratch.write("input", bytes), 10);
+  const SharedSample sample = read_sample(scratch.write("input", bytes), 35);
   const Patch patch;
   const SoundSettings settings = patch.settings().sound;
   Ensemble ensemble({.sample_rate = kLowestRate}, patch.tuning.scale, settings);

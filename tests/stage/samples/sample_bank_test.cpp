@@ -43,6 +43,8 @@ TEST_F(Samples, HaveFilteredCopiesAndCountTheirMemoryUnlessTheyAreLong) {
   const SharedSample brief = read_sample(low);
   EXPECT_NE(brief->recording->copy_for(8), nullptr);
   EXPECT_DOUBLE_EQ(room_taken_s(*brief), 3.5);
+  EXPECT_NE(read_sample(low, 3.6), nullptr);
+  EXPECT_THROW(read_sample(low, 3.4), BadInput);
   const auto signal = [](double time_s) { return time_s < 1 ? sine(100)(time_s) : 0; };
   const SharedSample lengthy = read_sample(record(scratch, "long.wav", signal, kLongestCopiedS + 1, 8000));
   EXPECT_EQ(lengthy->recording->copy_for(1), nullptr);
