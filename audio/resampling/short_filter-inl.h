@@ -6,6 +6,8 @@
 #define FLOCKSONG_AUDIO_RESAMPLING_SHORT_FILTER_INL_H
 #endif
 
+#include <bit>
+
 #include "audio/resampling/short_filter.h"
 #include "core/lanes-inl.h"
 
@@ -43,14 +45,17 @@ class ShortFilter {
 #else
 
 // A lane is one sample of the block, and works on two neighbouring taps at once. No lane reads memory for
-// itself: each four are given a window of eight samples, and pick their bytes from that. A window begins on a
-// whole word, and up to the fastest step it still holds all that its lanes need.
+// itself: each four are given a window of eight samples, and pick their bytes from that.
+//
+// So a pair must begin less than 7 into its window. The vector's fraction adds less than 1, and the way to
+// the fourth lane 3 paces. A window begins on a word of two samples, which adds what is left of 4, 8 or 12
+// paces over an even number. Those last two are never more than 6 together, up to the fastest step.
 class ShortFilter {
  public:
   HWY_INLINE explicit ShortFilter(const short_filter::Reading& reading)
       : reading_(reading),
-        first_word_(hn::ShiftRight<25>((lane() - lane_in_window()) * word(reading.pace))),
-        ahead_(lane() * word(reading.pace) - hn::ShiftLeft<25>(first_word_)),
+        first_word_(hn::ShiftRight<kWordBits>((lane() - lane_in_window()) * word(reading.pace))),
+        ahead_(lane() * word(reading.pace) - hn::ShiftLeft<kWordBits>(first_word_)),
         fraction_(word(reading.start)) {}
 
   HWY_INLINE Floats next() {
@@ -61,11 +66,13 @@ class ShortFilter {
     reading_.start += reading_.pace * kLanes;
     fraction_ = hn::And(fraction_ + word(reading_.pace * kLanes), word(kOneSample - 1));
 
-    const auto own_bytes = [&](uint32_t order) HWY_ATTR {
-      return hn::TableLookupBytes(place, lane_in_window() * word(0x04040404) + word(order));
+    const auto from_place = [&](uint32_t order) HWY_ATTR {
+      return hn::TableLookupBytes(place, lane_in_window() * word(bytes(4, 4, 4, 4)) + word(order));
     };
-    const Indices whole = own_bytes(0x03030303);
-    const Pairs between = hn::BitCast(kPairs, hn::Xor(own_bytes(0x02010201), word(0x80008000)));
+    // The whole part in each byte, and the fraction in each half, from -1 to 1.
+    const Indices whole = from_place(bytes(3, 3, 3, 3));
+    const Pairs between =
+        hn::Xor(hn::BitCast(kPairs, from_place(bytes(1, 2, 1, 2))), pair(INT16_MIN, INT16_MIN));
     // The square of -1 would overflow.
     const Pairs square = hn::MulFixedPoint15(between, hn::Max(between, pair(-INT16_MAX, -INT16_MAX)));
     const Weights outer(kTerms[0], kTerms[1], 1, between, square);
@@ -80,9 +87,9 @@ class ShortFilter {
       const Pairs picked = hn::BitCast(kPairs, hn::TableLookupBytes(windows, whole + whole + word(order)));
       sum = hn::ReorderWidenMulAccumulate(kSums, picked, weights, sum, rest);
     };
-    add(0, 0x03020100, outer.even + outer.odd);
-    add(2, 0x03020100, inner.even + inner.odd);
-    add(4, 0x01000302, outer.even - outer.odd);
+    add(0, bytes(0, 1, 2, 3), outer.even + outer.odd);
+    add(2, bytes(0, 1, 2, 3), inner.even + inner.odd);
+    add(4, bytes(2, 3, 0, 1), outer.even - outer.odd);  // The last tap first, as a mirror has them.
     return hn::ConvertTo(kFloats, hn::RearrangeToOddPlusEven(sum, rest));
   }
 
@@ -91,6 +98,11 @@ class ShortFilter {
   static constexpr hn::RebindToSigned<FloatTag> kSums{};
   using Pairs = hn::Vec<hn::Repartition<int16_t, FloatTag> >;
 
+  static constexpr int kWordBits = std::countr_zero(2 * short_filter::kOneSample);
+
+  static constexpr uint32_t bytes(uint32_t first, uint32_t second, uint32_t third, uint32_t fourth) {
+    return first | second << 8U | third << 16U | fourth << 24U;
+  }
   static HWY_INLINE Indices word(uint32_t value) { return hn::Set(kIndices, value); }
   static HWY_INLINE Indices lane() { return hn::Iota(kIndices, 0); }
   static HWY_INLINE Indices lane_in_window() { return hn::And(lane(), word(3)); }
