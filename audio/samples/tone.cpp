@@ -86,13 +86,18 @@ void set_peak(Tone& tone, Tone::Band k, float g, float damping, float gain) {
   put(tone.heard, k, gain * damping * band);
 }
 
-// Two low-passes of one pole share a lane, with a state each. The sound itself passes with them.
-void set_lows(Tone& tone, float first_g, float second_g, Vec3 gains) {
-  const Vec3 first = Vec3{first_g, 1, 0} / (1 + first_g);
-  const Vec3 second = Vec3{second_g, 0, 1} / (1 + second_g);
-  put(tone.band, Tone::kLows, 2.0F * first - Vec3{0, 1, 0});
-  put(tone.low, Tone::kLows, 2.0F * second - Vec3{0, 0, 1});
-  put(tone.heard, Tone::kLows, Vec3{gains.x, 0, 0} + gains.y * first + gains.z * second);
+struct LowPass {
+  float g, gain;
+};
+
+// Two of one pole share a lane: one has the band's state, and one the low's. The sound itself passes with
+// them.
+void set_lows(Tone& tone, float direct_gain, LowPass first, LowPass second) {
+  const Vec3 first_out = Vec3{first.g, 1, 0} / (1 + first.g);
+  const Vec3 second_out = Vec3{second.g, 0, 1} / (1 + second.g);
+  put(tone.band, Tone::kLows, 2.0F * first_out - Vec3{0, 1, 0});
+  put(tone.low, Tone::kLows, 2.0F * second_out - Vec3{0, 0, 1});
+  put(tone.heard, Tone::kLows, Vec3{direct_gain, 0, 0} + first.gain * first_out + second.gain * second_out);
 }
 
 }  // namespace
@@ -112,9 +117,9 @@ Tone Tone::of(const Drone::Note& note, const DroneSettings& settings, float samp
   const auto set = [&](Band band, float hz, float damping, float gain) {
     set_peak(tone, band, warped(hz, sample_rate), damping, gain * rest);
   };
-  // The body, and all that is below the treble.
-  set_lows(tone, warped(1.5F * note.hz, sample_rate), warped(600 + 2 * note.hz, sample_rate),
-           rest * Vec3{treble, 0.8F * (1 - 2 * e.air), 1 - treble});
+  const LowPass body{warped(1.5F * note.hz, sample_rate), rest * 0.8F * (1 - 2 * e.air)};
+  const LowPass below_treble{warped(600 + 2 * note.hz, sample_rate), rest * (1 - treble)};
+  set_lows(tone, rest * treble, body, below_treble);
   set(kTongue, 650 * std::exp2(1.7F * e.vowel), 0.3F, settings.formant * (1 + 3 * e.vowel * e.vowel));
   set(kSung, note.hz * (4 + 8 * e.overtone), 0.08F, 8 * settings.overtone);
   set(kSwell, 400 * std::exp2(2.5F * e.wave), 0.6F, 1.5F * e.swell);
