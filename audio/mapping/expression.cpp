@@ -101,10 +101,22 @@ Expression express(const Flock& flock, const Mappings& mappings, const MappingCo
 }
 
 Expression express(Vec3 position, const Mappings& mappings, const MappingContext& context) {
-  Mappings by_position = mappings;
-  for (Mapping* mapping : {&by_position.pan, &by_position.air, &by_position.distance}) {
-    if (mapping->source != Trait::none && !row_of(mapping->source).of_position) mapping->source = Trait::none;
-  }
+  const auto of_position = [](const Mapping& mapping) {
+    return mapping.source != Trait::none && row_of(mapping.source).of_position ? mapping
+                                                                               : Mapping{Trait::none};
+  };
+  const Mapping none{Trait::none};
+  const Mappings by_position{.purity = none,
+                             .weight = none,
+                             .pan = of_position(mappings.pan),
+                             .width = none,
+                             .vowel = none,
+                             .brightness = none,
+                             .swell = none,
+                             .flutter = none,
+                             .overtone = none,
+                             .air = of_position(mappings.air),
+                             .distance = of_position(mappings.distance)};
   return express(Measures{.centroid = position}, by_position, context);
 }
 
