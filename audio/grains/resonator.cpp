@@ -126,32 +126,57 @@ void fill(Resonator::Phasors& phasors, Complex first, Complex step, Complex bend
   }
 }
 
-// One sine and one exponential are enough, since every other turn is a product of that one's squares.
-void start_steady(Resonator& r, int m) {
-  const Mode& mode = r.blow.modes[m];
-  std::array<Complex, std::bit_width(unsigned{kBlockSize})> turns{
-      std::polar(std::exp(double{-mode.decay_per_sample}), kTurn * mode.turns_per_sample)};
-  for (size_t i = 1; i < turns.size(); ++i) turns[i] = times(turns[i - 1], turns[i - 1]);
-  Complex to_onset = 1;
-  for (auto left = static_cast<unsigned>(-r.age); left != 0; left &= left - 1)
-    to_onset = times(to_onset, turns[std::countr_zero(left)]);
-  const Complex first = std::conj(to_onset) * (mode.amplitude / std::norm(to_onset));
+// A number for each mode, so that all are worked out together.
+struct EachMode {
+  EachMode operator*(const EachMode& by) const {
+    EachMode product;
+    for (int m = 0; m < kModes; ++m) {
+      product.re[m] = re[m] * by.re[m] - im[m] * by.im[m];
+      product.im[m] = re[m] * by.im[m] + im[m] * by.re[m];
+    }
+    return product;
+  }
+  Complex operator[](int m) const { return {re[m], im[m]}; }
 
-  auto& [re, im] = r.modes[m];
-  re[0] = static_cast<float>(first.real());
-  im[0] = static_cast<float>(first.imag());
-  size_t power = 0;
-  for (int known = 1; known < Resonator::kStride; known *= 2, ++power) {
-    const std::complex<float> turn(turns[power]);
-    for (int i = 0; i < known; ++i) {
-      re[known + i] = re[i] * turn.real() - im[i] * turn.imag();
-      im[known + i] = re[i] * turn.imag() + im[i] * turn.real();
+  std::array<double, kModes> re, im;
+};
+
+// One sine and one exponential are enough, since every other turn is a product of that one's squares.
+void start_steady(Resonator& r) {
+  static_assert(Resonator::kStride == 16);
+  std::array<EachMode, std::bit_width(unsigned{kBlockSize})> turns;
+  for (int m = 0; m < kModes; ++m) {
+    const Mode& mode = r.blow.modes[m];
+    const Complex turn = std::polar(std::exp(double{-mode.decay_per_sample}), kTurn * mode.turns_per_sample);
+    turns[0].re[m] = turn.real();
+    turns[0].im[m] = turn.imag();
+  }
+  for (size_t i = 1; i < turns.size(); ++i) turns[i] = turns[i - 1] * turns[i - 1];
+  EachMode to_onset{};
+  to_onset.re.fill(1);
+  for (auto left = static_cast<unsigned>(-r.age); left != 0; left &= left - 1)
+    to_onset = to_onset * turns[std::countr_zero(left)];
+
+  // A stride is four runs of four samples.
+  const EachMode thrice = turns[0] * turns[1];
+  for (int m = 0; m < kModes; ++m) {
+    const auto floats = [](auto... values) { return std::array{static_cast<float>(values)...}; };
+    const auto run_re = floats(1, turns[0].re[m], turns[1].re[m], thrice.re[m]);
+    const auto run_im = floats(0, turns[0].im[m], turns[1].im[m], thrice.im[m]);
+    Complex first = std::conj(to_onset[m]) * (r.blow.modes[m].amplitude / std::norm(to_onset[m]));
+    for (int run = 0; run < Resonator::kStride; run += 4, first = times(first, turns[2][m])) {
+      const std::complex<float> head(first);
+      for (int i = 0; i < 4; ++i) {
+        r.modes[m].re[run + i] = head.real() * run_re[i] - head.imag() * run_im[i];
+        r.modes[m].im[run + i] = head.real() * run_im[i] + head.imag() * run_re[i];
+      }
     }
   }
-  Complex turn = turns[power];
-  for (int stride = 0; stride < Resonator::kStrides; ++stride, turn = times(turn, turns[power])) {
-    r.turn_re[stride][m] = static_cast<float>(turn.real());
-    r.turn_im[stride][m] = static_cast<float>(turn.imag());
+
+  EachMode turn = turns[4];
+  for (int stride = 0; stride < Resonator::kStrides; ++stride, turn = turn * turns[4]) {
+    std::ranges::copy(turn.re, r.turn_re[stride].begin());
+    std::ranges::copy(turn.im, r.turn_im[stride].begin());
   }
 }
 
@@ -193,7 +218,8 @@ void Resonator::strike(const Blow& new_blow, int onset) {
   speakers_reached = 0;
   for (size_t speaker = 0; speaker < kMostSpeakers; ++speaker)
     speakers_reached |= (blow.placement[speaker] != 0 ? 1U : 0U) << speaker;
-  for (int m = 0; m < kModes; ++m) m == 0 && blow.bend != 0 ? start_bending(*this) : start_steady(*this, m);
+  start_steady(*this);
+  if (blow.bend != 0) start_bending(*this);
 }
 
 HWY_EXPORT(render_resonators);
