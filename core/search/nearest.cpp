@@ -91,24 +91,29 @@ template <bool kWraps, size_t... kRank>
 HWY_INLINE void rank_candidates(const AxesView positions, uint32_t pack, std::span<const Slot> candidates,
                                 float reach, Ranking& ranking, std::index_sequence<kRank...> /*unrolled*/) {
   const Floats reach_squared = all(reach * reach);
-  for (uint32_t lane = 0; lane < kPackSize; lane += kLanes) {
-    const Vectors own = positions.from(pack * kPackSize + lane);
-    Indices keys[kNumberBits + 1];
-    size_t count = 0;
-    Indices number = hn::Zero(kIndices);
-    for (const Slot candidate : candidates) {
-      const Floats distance = distance_squared(kWraps, own, positions.only(candidate));
-      keys[count] = hn::OrAnd(number, hn::BitCast(kIndices, distance), hn::Set(kIndices, ~kNumberBits));
-      count += hn::AllFalse(kFloats, distance < reach_squared) ? 0 : 1;
-      number = number + hn::Set(kIndices, 1);
+  Vectors own[kVectorsAPack];
+  for (uint32_t v = 0; v < kVectorsAPack; ++v) own[v] = positions.from(pack * kPackSize + v * kLanes);
+  Indices keys[kVectorsAPack][kNumberBits + 1];
+  Indices* ends[kVectorsAPack];
+  for (uint32_t v = 0; v < kVectorsAPack; ++v) ends[v] = keys[v];
+  Indices number = hn::Zero(kIndices);
+  for (const Slot candidate : candidates) {
+    const Vectors other = positions.only(candidate);
+    for (uint32_t v = 0; v < kVectorsAPack; ++v) {
+      const Floats distance = distance_squared(kWraps, own[v], other);
+      *ends[v] = hn::OrAnd(number, hn::BitCast(kIndices, distance), hn::Set(kIndices, ~kNumberBits));
+      ends[v] += hn::AllFalse(kFloats, distance < reach_squared) ? 0 : 1;
     }
+    number = number + hn::Set(kIndices, 1);
+  }
+  for (uint32_t v = 0; v < kVectorsAPack; ++v) {
     // An empty place is far away, and has the first candidate's number.
     Indices best[kKept] = {hn::Set(kIndices, ~kNumberBits - 0 * kRank)...};
-    for (size_t i = 0; i < count; ++i) {
-      Indices key = keys[i];
+    for (const Indices* next = keys[v]; next != ends[v]; ++next) {
+      Indices key = *next;
       (sift(best[kRank], key), ...);
     }
-    (hn::StoreU(best[kRank], kIndices, &ranking[kRank][lane]), ...);
+    (hn::StoreU(best[kRank], kIndices, &ranking[kRank][v * kLanes]), ...);
   }
 }
 
