@@ -82,13 +82,17 @@ rounds = [one_round() for _ in range(int(sys.argv[2]))]
 columns = list(zip(*rounds))
 for name in rounds[0][0]:
     print(f"{name:32}", *(f"{median(figures[name] for figures in column):14.3f}" for column in columns))
-print(f"\n{'':54}{'Mark':>6}{'Without AVX-512':>32}{'With all there is':>32}")
+print("\nEach ratio's median (its range; the ratio of each side's quickest round)")
+print(f"{'':54}{'Mark':>6}{'Without AVX-512':>40}{'With all there is':>40}")
 for what, above, below, least, most in MARKS:
     cells = []
     for column in columns:
         ratios = sorted(figures[above] / figures[below] for figures in column)
         met = median(ratios) >= least if least else median(ratios) <= (most or 0)
-        cells.append(f"{'' if met else 'MISSED '}{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})".rjust(32))
+        # A shared host only ever slows a round. This says how much of a miss may be that, and decides nothing.
+        quickest = min(figures[above] for figures in column) / min(figures[below] for figures in column)
+        cells.append(f"{'' if met else 'MISSED '}{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}; "
+                     f"{quickest:.2f})".rjust(40))
     print(f"{what:54}{least or most:6}", *cells, sep="")
 print(flush=True)
 for name, value in ours("^(bad_case|load_tracks|tracked_step|seek)", ["--no-avx512"]).items():
