@@ -12,6 +12,7 @@ constexpr int kTapsBefore = short_filter::kTaps / 2 - 1;
 const std::vector<SincTable>& tables_for_copies() {
   static const std::vector<SincTable> tables = [] {
     std::vector<SincTable> all;
+    all.reserve(FilteredCopy::kFastestSteps.size());
     for (const double fastest : FilteredCopy::kFastestSteps)
       all.emplace_back(SincTable::padded(static_cast<int>(64 * fastest)), fastest);
     return all;

@@ -55,9 +55,9 @@ TEST(Encounters, NoneIsLostInACrowdWhenAFarBirdLeaps) {
   const auto within = [&](float side) {
     return side * Vec3{random.uniform(), random.uniform(), random.uniform()};
   };
-  std::vector<Bird> before;
-  for (BirdId id = 0; id < 4000; ++id)
-    before.push_back({.position = id == 0 ? Vec3{-400} : within(40), .id = id});
+  std::vector<Bird> before(4000);
+  for (BirdId id = 0; id < before.size(); ++id)
+    before[id] = {.position = id == 0 ? Vec3{-400} : within(40), .id = id};
   std::vector<Bird> after = before;
   for (Bird& bird : after) bird.position += bird.id == 0 ? Vec3{120, 0, 0} : within(0.4F);
   const auto close = [&](const std::vector<Bird>& birds, size_t a, size_t b) {
