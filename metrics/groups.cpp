@@ -77,7 +77,7 @@ void GroupFinder::link_to_earlier(const NeighbourIndex& index, uint32_t pack, fl
 }
 
 // Two packs of one group have nothing to link. So where most are in one, only the others need a search, which
-// then looks both ways (Sutton, Ben-Nun and Barak, 2018).
+// then looks both ways.
 void GroupFinder::link_the_rest(const NeighbourIndex& index, float radius) {
   if (put_off_.empty()) return;
   const uint32_t usual = put_off_[put_off_.size() / 2];
