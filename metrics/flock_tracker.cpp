@@ -59,6 +59,17 @@ std::vector<FlockTracker::Claim> FlockTracker::claims_on(std::vector<Group>& gro
   return claims;
 }
 
+void FlockTracker::measure(const NeighbourIndex& index, std::span<const Slot> members, Known& known) {
+  const size_t sliced = known.slicer.would_cut(members.size()) ? members.size() : 0;
+  if (each_bird_.size() < sliced) each_bird_.resize(sliced);
+  const auto each_bird = std::span(each_bird_).first(sliced);
+  Flock& flock = known.flock;
+  flock.measures =
+      metrics_.measure(index.space(), index.birds(), members, flock.measures.centroid, each_bird);
+  flock.slices = known.slicer.cut(index.space(), each_bird, flock.measures.centroid);
+  flock.measures.folding = folding_of(flock.slices);
+}
+
 std::vector<Flock> FlockTracker::follow(const NeighbourIndex& index,
                                         std::span<const std::span<const Slot>> slots, double time_s) {
   const double elapsed_s = time_s - std::exchange(last_time_s_, time_s);
@@ -112,10 +123,7 @@ std::vector<Flock> FlockTracker::follow(const NeighbourIndex& index,
       known.birds = std::move(groups[heir[k]].birds);
       flock.state = known.age_s + kRoundingS >= kEstablishS ? FlockState::established : FlockState::forming;
       flock.merged_into = kNoFlock;
-      flock.measures =
-          metrics_.measure(index.space(), index.birds(), slots[heir[k]], flock.measures.centroid);
-      flock.slices = known.slicer.cut(index.space(), metrics_.each_bird(), flock.measures.centroid);
-      flock.measures.folding = folding_of(flock.slices);
+      measure(index, slots[heir[k]], known);
     } else if (flock.state != FlockState::remembered) {
       flock.state = FlockState::remembered;
       known.vanished_s = time_s;

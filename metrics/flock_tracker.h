@@ -50,8 +50,10 @@ class FlockTracker {
 
   std::vector<Group> label(std::span<const BirdId> ids, std::span<const std::span<const Slot>> groups);
   std::vector<Claim> claims_on(std::vector<Group>& groups) const;
+  void measure(const NeighbourIndex& index, std::span<const Slot> members, Known& known);
 
   SwarmMetrics metrics_;
+  std::vector<Slice> each_bird_;
   std::vector<Known> known_;
   std::vector<uint32_t> group_of_;  // By seat.
   std::vector<FlockId> group_ids_;

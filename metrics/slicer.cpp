@@ -29,12 +29,11 @@ struct Tally {
 
 }  // namespace
 
-Slices Slicer::cut(Space space, std::span<Slice> each_bird, Vec3 centroid) {
-  if (each_bird.size() < (axis_ ? kSmallestSliced * 3 / 4 : kSmallestSliced)) {
+Slices Slicer::cut(Space space, std::span<const Slice> each_bird, Vec3 centroid) {
+  if (!would_cut(each_bird.size())) {
     axis_.reset();
     return {};
   }
-  for (Slice& bird : each_bird) bird.position = offset(space, centroid, bird.position);
   const int rounds = axis_ ? 1 : 12;
   for (int round = 0; round < rounds; ++round)
     axis_ = turned_to_longest(axis_.value_or(Vec3{0.99F, 0.1F, 0.1F}), each_bird);

@@ -12,8 +12,9 @@ constexpr size_t kSmallestSliced = 200;
 
 class Slicer {
  public:
-  // Each bird is a slice of one. Their positions are changed.
-  Slices cut(Space space, std::span<Slice> each_bird, Vec3 centroid);
+  bool would_cut(size_t birds) const { return birds >= (axis_ ? kSmallestSliced * 3 / 4 : kSmallestSliced); }
+  // Each bird is a slice of one, placed from the centroid.
+  Slices cut(Space space, std::span<const Slice> each_bird, Vec3 centroid);
 
  private:
   // It is never found afresh, but turns toward the flock's longest axis, so that the slices cannot change

@@ -39,14 +39,13 @@ float elongation(Space space, std::span<const Vec3> positions, Vec3 centroid) {
 }  // namespace
 
 Measures SwarmMetrics::measure(Space space, std::span<const Bird> birds, std::span<const Slot> members,
-                               Vec3 last_centroid) {
+                               Vec3 last_centroid, std::span<Slice> each_bird) {
   Measures result;
   result.count = static_cast<int>(members.size());
   result.centroid = last_centroid;
-  positions_.resize(members.size());
   if (members.empty()) return result;
 
-  each_bird_.resize(std::max(each_bird_.size(), members.size()));
+  positions_.resize(members.size());
   braking_.resize(members.size());
   size_t braking = 0;
   glm::dvec3 headings{0};
@@ -60,7 +59,9 @@ Measures SwarmMetrics::measure(Space space, std::span<const Bird> birds, std::sp
     __builtin_prefetch(&birds[members[std::min(i + 24, members.size() - 1)]]);
     const Bird& bird = birds[members[i]];
     positions_[i] = braking_[braking] = bird.position;
-    each_bird_[i] = {bird.position, bird.density, std::abs(bird.bank), bird.braking ? 1.0F : 0.0F, bird.fear};
+    if (!each_bird.empty())
+      each_bird[i] = {bird.position, bird.density, std::abs(bird.bank), bird.braking ? 1.0F : 0.0F,
+                      bird.fear};
     braking += bird.braking ? 1 : 0;
     fear += bird.fear;
     manner += Vec3{bird.turning, std::abs(bird.bank), bird.density};
@@ -81,6 +82,7 @@ Measures SwarmMetrics::measure(Space space, std::span<const Bird> birds, std::sp
   result.density = static_cast<float>(manner[2] / result.count);
   result.braking = static_cast<float>(braking) / static_cast<float>(result.count);
   result.centroid = centroid(space, positions_, last_centroid);
+  for (Slice& bird : each_bird) bird.position = offset(space, result.centroid, bird.position);
   if (braking > 0) result.braking_at = centroid(space, std::span(braking_).first(braking), result.centroid);
   result.elongation = elongation(space, positions_, result.centroid);
   result.diameter = diameter(space, positions_, result.centroid);

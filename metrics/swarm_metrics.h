@@ -12,13 +12,12 @@ namespace flocksong {
 class SwarmMetrics {
  public:
   // `last_centroid` stands in along an axis where the birds ring the torus evenly, and when there are none.
+  // If `each_bird` is given, it gets each member as a slice of one, placed from the centroid. The birds
+  // themselves are too large to read twice.
   Measures measure(Space space, std::span<const Bird> birds, std::span<const Slot> members,
-                   Vec3 last_centroid);
-  // Each bird that was last measured, as a slice of one. The birds themselves are too large to read twice.
-  std::span<Slice> each_bird() { return std::span(each_bird_).first(positions_.size()); }
+                   Vec3 last_centroid, std::span<Slice> each_bird = {});
 
  private:
-  std::vector<Slice> each_bird_;
   std::vector<Vec3> positions_;
   std::vector<Vec3> braking_;
 };

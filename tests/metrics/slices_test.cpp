@@ -23,9 +23,9 @@ Slices cut_rod(Slicer& slicer, size_t count, float bearing, Space space = Space:
   }
   std::vector<Slot> members(count);
   std::iota(members.begin(), members.end(), 0);
-  SwarmMetrics metrics;
-  metrics.measure(space, birds, members, middle);
-  return slicer.cut(space, metrics.each_bird(), middle);
+  std::vector<Slice> each_bird(count);
+  const Measures measures = SwarmMetrics().measure(space, birds, members, middle, each_bird);
+  return slicer.cut(space, each_bird, measures.centroid);
 }
 
 TEST(Slices, HoldEqualSharesFromEndToEndEvenAcrossTheSeam) {
