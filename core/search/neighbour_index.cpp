@@ -131,7 +131,7 @@ std::vector<uint32_t> NeighbourIndex::cut_into_columns(std::span<const Bird> bir
   }
   for (uint32_t pack = first_pack; pack < end_pack; ++pack) {
     // A large swarm does not fit a core's cache, and a bird may lie across two of its lines.
-    for (const uint64_t key : keys_of(pack + 1 < end_pack ? pack + 1 : pack, std::min(pack + 2, end_pack))) {
+    for (const uint64_t key : pack + 1 < end_pack ? keys_of(pack + 1, pack + 2) : std::span<uint64_t>()) {
       __builtin_prefetch(&birds[source_of(key)]);
       __builtin_prefetch(&birds[source_of(key)].roll_steps);
     }
