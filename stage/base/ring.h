@@ -19,6 +19,10 @@ class Ring {
 
   // For the writer. False when full.
   bool push(const T& item) { return queue_.try_enqueue(item); }
+  template <class... Parts>
+  bool emplace(const Parts&... parts) {
+    return queue_.try_emplace(parts...);
+  }
   bool has_room_for(size_t count) const { return queue_.size_approx() + count <= room_; }
 
   // For the reader. Null when empty.

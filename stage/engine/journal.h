@@ -12,10 +12,10 @@ class Journal {
   Journal(double seconds, double step_s) : Journal(room_for(seconds, step_s)) {}
 
   // Real-time safe. False when full.
-  bool note(const TimedMoment& moment, const Ensemble& ensemble) {
+  bool note(SampleTime at, const TimedMoment::What& what, const Ensemble& ensemble) {
     if (moments_.full()) return false;
-    if (std::holds_alternative<Cue>(moment.what)) voices_.push(ensemble.voices());
-    return moments_.push(moment);
+    if (std::holds_alternative<Cue>(what)) voices_.push(ensemble.voices());
+    return moments_.push(at, what);
   }
 
   template <class Use>

@@ -20,14 +20,15 @@ class MomentQueue {
   // For the writer.
   bool full() const { return !slots_.has_room_for(1) || !large_.has_room_for(1); }
   // False when full.
-  bool push(const TimedMoment& moment) {
+  bool push(const TimedMoment& moment) { return push(moment.at, moment.what); }
+  bool push(SampleTime at, const TimedMoment::What& what) {
     if (full()) return false;
-    Slot slot{moment.at, Large{}};
-    if (const auto* event = std::get_if<SoundEvent>(&moment.what))
+    Slot slot{at, Large{}};
+    if (const auto* event = std::get_if<SoundEvent>(&what))
       std::visit(Overloaded{[](const Tuning&) {}, [](const Macros&) {}, [](const SampleMix&) {},
                             [](const PresetMark&) {}, [&](const auto& small) { slot.what = small; }},
                  *event);
-    if (std::holds_alternative<Large>(slot.what)) large_.push(moment);
+    if (std::holds_alternative<Large>(slot.what)) large_.emplace(at, what);
     return slots_.push(slot);
   }
 

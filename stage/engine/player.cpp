@@ -36,11 +36,7 @@ void Player::apply(const TimedMoment& moment) {
       mix != nullptr && mix->to && !mix->to->recording)
     plays_input_ = true;
   performer_->apply(moment.what, at - ahead_);
-  if (!keeps_journal_) return;
-  // A cue is large, and nearly always on time.
-  const bool noted =
-      at == moment.at ? journal.note(moment, ensemble()) : journal.note({at, moment.what}, ensemble());
-  if (!noted) ++journal_losses_;
+  if (keeps_journal_ && !journal.note(at, moment.what, ensemble())) ++journal_losses_;
 }
 
 void Player::take_control(const SoundEvent& event) {

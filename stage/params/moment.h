@@ -7,8 +7,10 @@
 namespace flocksong {
 
 struct TimedMoment {
+  using What = std::variant<SoundEvent, Cue>;
+
   SampleTime at;
-  std::variant<SoundEvent, Cue> what;
+  What what;
 };
 
 // Something that the sound was given, at the sample at which it took effect.
