@@ -21,6 +21,13 @@ struct RampedGain {
   float first, last;
 };
 
+// The same for any value, where the lanes are channels and not samples.
+HWY_INLINE Block swept(float from, float to) {
+  Block values;
+  for (uint32_t i = 0; i < kBlockSize; i += kLanes) store(RampedGain{from, to}.at(i), &values[i]);
+  return values;
+}
+
 struct SteadyGain {
   HWY_INLINE Floats at(uint32_t /*i*/) const { return all(gain); }
 

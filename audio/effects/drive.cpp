@@ -46,13 +46,6 @@ class HalfBand {
 // The last block's last sample, and then this one's at the doubled rate.
 using Doubled = Floats[2 * kBlockSize + 1];
 
-// A value at each frame's end.
-HWY_INLINE Block swept(float from, float to) {
-  Block values;
-  for (uint32_t i = 0; i < kBlockSize; i += kLanes) store(RampedGain{from, to}.at(i), &values[i]);
-  return values;
-}
-
 HWY_INLINE void double_rate(const Frames& frames, uint32_t first, Drive::Memory& memory, Doubled& sound) {
   HalfBand up(memory.up, first);
   sound[0] = load(&memory.last[first]);

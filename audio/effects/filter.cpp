@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "audio/effects/filter.cpp"
 #include <hwy/foreach_target.h>
 
+#include "audio/block-inl.h"
 #include "audio/effects/two_pole-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -15,19 +16,16 @@ namespace {
 // Each sample waits for the last, so all the channels take it before any takes the next.
 void sweep_cut(const Filter::Cut from, const Filter::Cut to, bool cuts_highs, Poles& kept, Frames& frames) {
   Poles poles = kept;
-  Floats progress = all(0);
-  for (Frame& frame : frames) {
-    progress = progress + all(1.0F / kBlockSize);
-    const auto swept = [&](float Filter::Cut::* field) HWY_ATTR {
-      return hn::MulAdd(progress, all(to.*field - from.*field), all(from.*field));
-    };
+  const Block warped_hz = swept(from.warped_hz, to.warped_hz);
+  const Block damping = swept(from.damping, to.damping);
+  const Block heard = swept(from.heard, to.heard);
+  for (int i = 0; i < kBlockSize; ++i) {
     for (uint32_t first = 0; first < kAbreast; first += kLanes) {
       TwoPole filter(poles, first);
-      filter.tune(swept(&Filter::Cut::warped_hz), swept(&Filter::Cut::damping));
-      const Floats in = load(&frame[first]);
+      filter.tune(all(warped_hz[i]), all(damping[i]));
+      const Floats in = load(&frames[i][first]);
       const TwoPole::Outputs out = filter.next(in);
-      store(hn::MulAdd((cuts_highs ? out.low : out.high) - in, swept(&Filter::Cut::heard), in),
-            &frame[first]);
+      store(hn::MulAdd((cuts_highs ? out.low : out.high) - in, all(heard[i]), in), &frames[i][first]);
       filter.keep(poles, first);
     }
   }
