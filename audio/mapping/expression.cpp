@@ -22,6 +22,19 @@ float aside(Vec3 position, const MappingContext& context) {
                                        : context.staged(position).x - 0.5F;
 }
 
+void place(Expression& e, const Mapping& pan, const Measures& measures, const MappingContext& context,
+           const Traits* lately) {
+  // A ring has no seam to hide: x is the angle.
+  e.pan = context.ring && pan.source == Trait::x
+              ? wrapped(kAhead + pan.depth * aside(measures.centroid, context), 1)
+              : apply(pan, e.pan, measures, context, lately);
+  if (context.has_true_directions()) {
+    e.elevation = context.viewpoint.elevation_of(measures.centroid);
+  } else if (const auto& span = context.elevations) {
+    e.elevation = std::lerp(span->lowest, span->highest, row_of(Trait::height).stretch(measures, context));
+  }
+}
+
 }  // namespace
 
 void Expression::follow(const Expression& target, float share, bool ring) {
@@ -45,7 +58,6 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
   Expression e;
   for (const auto& [quality, mapping] : {std::pair{&e.purity, mappings.purity},
                                          {&e.weight, mappings.weight},
-                                         {&e.pan, mappings.pan},
                                          {&e.width, mappings.width},
                                          {&e.vowel, mappings.vowel},
                                          {&e.brightness, mappings.brightness},
@@ -56,15 +68,7 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
                                          {&e.distance, mappings.distance}}) {
     *quality = apply(mapping, *quality, measures, context, lately);
   }
-  // A ring has no seam to hide: x is the angle.
-  if (context.ring && mappings.pan.source == Trait::x) {
-    e.pan = wrapped(kAhead + mappings.pan.depth * aside(measures.centroid, context), 1);
-  }
-  if (context.has_true_directions()) {
-    e.elevation = context.viewpoint.elevation_of(measures.centroid);
-  } else if (const auto& span = context.elevations) {
-    e.elevation = std::lerp(span->lowest, span->highest, row_of(Trait::height).stretch(measures, context));
-  }
+  place(e, mappings.pan, measures, context, lately);
   if (measures.braking_at && measures.diameter > 0) {
     const Vec3 out = offset(context.space, measures.centroid, *measures.braking_at);
     e.wave = 0.5F + 0.5F * soft(20 * glm::dot(out, unit(measures.velocity)) / measures.diameter);
@@ -105,19 +109,12 @@ Expression express(Vec3 position, const Mappings& mappings, const MappingContext
     return mapping.source != Trait::none && row_of(mapping.source).of_position ? mapping
                                                                                : Mapping{Trait::none};
   };
-  const Mapping none{Trait::none};
-  const Mappings by_position{.purity = none,
-                             .weight = none,
-                             .pan = of_position(mappings.pan),
-                             .width = none,
-                             .vowel = none,
-                             .brightness = none,
-                             .swell = none,
-                             .flutter = none,
-                             .overtone = none,
-                             .air = of_position(mappings.air),
-                             .distance = of_position(mappings.distance)};
-  return express(Measures{.centroid = position}, by_position, context);
+  const Measures measures{.centroid = position};
+  Expression e;
+  e.air = apply(of_position(mappings.air), e.air, measures, context, nullptr);
+  e.distance = apply(of_position(mappings.distance), e.distance, measures, context, nullptr);
+  place(e, of_position(mappings.pan), measures, context, nullptr);
+  return e;
 }
 
 }  // namespace flocksong

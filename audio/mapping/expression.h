@@ -43,7 +43,7 @@ Expression express(const Measures& measures, const Mappings& mappings, const Map
 Expression express(const Flock& flock, const Mappings& mappings, const MappingContext& context,
                    const Traits* lately = nullptr);
 
-// For an encounter, which has a place and no other measure.
+// For an encounter, which has a place and no other measure. Only its direction, air and distance are set.
 Expression express(Vec3 position, const Mappings& mappings, const MappingContext& context);
 
 }  // namespace flocksong
