@@ -164,7 +164,8 @@ int play_in_turn(PreparedRun first, LiveOptions options, Window* window, const W
                  .status = options.status,
                  .window = true,
                  .device = options.device,
-                 .staff = live.readout().staff};
+                 .staff = live.readout().staff,
+                 .edits = live.presets().edits()};
     }
     ending->succeeded.set_value();
   }

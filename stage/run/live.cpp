@@ -30,7 +30,7 @@ Live::Live(PreparedRun run, LiveOptions options)
       meters_(run_.setup.sound),
       midi_sender_(midi_queues_, engine_.controls),
       presets_([this](const std::function<void(Controls&)>& edit) { edit_controls(edit); },
-               !run_.show || (options_.window && !run_.show->kiosk)),
+               !run_.show || (options_.window && !run_.show->kiosk), options_.edits),
       sound_(engine_.player, run_.setup.sound, options_.devices, options_.device),
       input_(engine_.player.input, run_.setup.sound.sample_rate, options_.devices.audio_in) {
   const DeviceOptions& devices = options_.devices;

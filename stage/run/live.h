@@ -26,6 +26,7 @@ struct LiveOptions {
   // Told the share of the way to the start. Returning false gives up.
   std::function<bool(double)> progress;
   StaffWish staff;
+  PresetKeeper::Edits edits;
 };
 
 class Live {

@@ -10,23 +10,20 @@ constexpr size_t kMostUnsaved = 10;
 
 Path unsaved_folder() { return config_folder() / "unsaved"; }
 
-// The run before a drop of tracks has written the same, and copies would push older sounds out.
-Path file_for_edits(const std::string& text) {
+Path new_file_for_edits() {
   std::filesystem::create_directories(unsaved_folder());
   const auto older = newest_first(unsaved_folder(), ".toml");
-  if (!older.empty() && std::filesystem::file_size(older[0]) == text.size() &&
-      read_bytes(older[0], text.size()) == text)
-    return older[0];
   for (size_t index = kMostUnsaved - 1; index < older.size(); ++index) std::filesystem::remove(older[index]);
   return create_new_file(unsaved_folder(), ".toml", "edits");
 }
 
 }  // namespace
 
-PresetKeeper::PresetKeeper(Lender lend, bool keeps_edits)
-    : lend_(std::move(lend)), keeps_edits_(keeps_edits), state_{folder_.deleted()} {
+PresetKeeper::PresetKeeper(Lender lend, bool keeps_edits, Edits edits)
+    : lend_(std::move(lend)), keeps_edits_(keeps_edits), state_{folder_.deleted()}, edits_(std::move(edits)) {
   if (!keeps_edits_) return;
   for (const Path& file : newest_first(unsaved_folder(), ".toml")) {
+    if (file == edits_.file) continue;
     try {
       state_.offered_name =
           parse_toml(read_text(file, kLargestTomlBytes), file.string())["name"].value_or("");
@@ -97,19 +94,18 @@ void PresetKeeper::keep_edits() try {
   Conductor::State state;
   lend_([&](Controls& controls) { state = controls.history.most_edited(); });
   const bool edited = state.is_edited();
-  if (!edited && edits_file_.empty()) return;
+  if (!edited && edits_.file.empty()) return;
   const std::string text = preset_text("", state.patch);
-  const bool same_preset = state.name == edits_name_;
-  if (!edits_file_.empty() && !(edited && same_preset)) {
-    const Path file = std::exchange(edits_file_, {});
-    if (same_preset || text == edits_text_) std::filesystem::remove(file);
+  const bool same_preset = state.name == edits_.name;
+  if (!edits_.file.empty() && !(edited && same_preset)) {
+    const Path file = std::exchange(edits_.file, {});
+    if (same_preset || text == edits_.text) std::filesystem::remove(file);
   }
-  if (!edited || (!edits_file_.empty() && text == edits_text_)) return;
-  const std::string whole = fmt::format("name = {}\n{}", toml_string(state.name), text);
-  if (edits_file_.empty()) edits_file_ = file_for_edits(whole);
-  write_atomically(edits_file_, whole);
-  edits_name_ = state.name;
-  edits_text_ = text;
+  if (!edited || (!edits_.file.empty() && text == edits_.text)) return;
+  if (edits_.file.empty()) edits_.file = new_file_for_edits();
+  write_atomically(edits_.file, fmt::format("name = {}\n{}", toml_string(state.name), text));
+  edits_.name = state.name;
+  edits_.text = text;
 } catch (const std::exception& error) {
   log(fmt::format("your edits are not kept: {}", error.what()));
 }

@@ -13,7 +13,12 @@ class PresetKeeper {
  public:
   // Lends the controls, under their lock.
   using Lender = std::function<void(const std::function<void(Controls&)>&)>;
-  PresetKeeper(Lender lend, bool keeps_edits);
+  // As they were last written. A run that follows another goes on in its file.
+  struct Edits {
+    Path file;
+    std::string name, text;
+  };
+  PresetKeeper(Lender lend, bool keeps_edits, Edits edits);
 
   // What is playing.
   void save(std::string_view name, std::string_view description);
@@ -25,6 +30,8 @@ class PresetKeeper {
 
   // Every second, and at the end. A failure is logged.
   void keep_edits();
+  // Once no thread keeps them any more.
+  const Edits& edits() const { return edits_; }
   void restore_offered();
   void discard_offered();
 
@@ -46,9 +53,7 @@ class PresetKeeper {
   mutable std::mutex mutex_;
   State state_;
 
-  // Those of whoever keeps the edits.
-  Path edits_file_;
-  std::string edits_name_, edits_text_;
+  Edits edits_;  // For whoever keeps them.
 };
 
 }  // namespace flocksong

@@ -54,3 +54,4 @@ def test_edits_are_still_edits_after_a_drop_and_are_kept_once(desk):
     assert desk.status()["edited"]
     desk.stop(program)
     assert len(unsaved()) == 1
+    assert "unsaved edits" not in desk.log()
