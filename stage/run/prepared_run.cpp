@@ -156,7 +156,7 @@ void open_birds(PreparedRun& run) {
     open_tracks(run);
   } else if (request.tracker) {
     const TrackOptions& options = request.track_options;
-    auto tracker = std::make_unique<LiveTrackerSource>(setup.patch, setup.sound.seed, options.scale,
+    auto tracker = std::make_unique<LiveTrackerSource>(setup.patch, setup.sound.seed, options.known_scale(),
                                                        options.wrap, *run.names);
     setup.space = options.wrap ? Space::torus : Space::plane;
     run.tracker = tracker.get();

@@ -14,7 +14,7 @@ LiveTrackerSource::LiveTrackerSource(const Patch& patch, uint64_t seed, double s
     : MeasuredSource(patch, seed),
       names_(names),
       space_(wrap ? Space::torus : Space::plane),
-      scale_(wrap && scale == 0 ? 1 : scale),
+      scale_(scale),
       timeout_s_(patch["tracker.timeout"]) {}
 
 void LiveTrackerSource::obey(const SwarmOrders& orders) {

@@ -100,8 +100,7 @@ class Interpolator {
     }
     usual_pace_ = median(std::move(paces)).value_or(table.units_a_second);
     step_ = options.step_s ? *options.step_s * table.units_a_second : rounded_to_digits(usual_pace_, 9);
-    if (options.wrap)
-      period_ = glm::dvec3{kStageWidthPx, kStageHeightPx, 1} / (options.scale > 0 ? options.scale : 1);
+    if (options.wrap) period_ = glm::dvec3{kStageWidthPx, kStageHeightPx, 1} / options.known_scale();
     if (options.bridge_s) bridge_ = *options.bridge_s * table.units_a_second;
   }
 

@@ -41,9 +41,9 @@ void TrackFileSource::choose_scale(const TrackOptions& options) {
     high = glm::max(high, row.position);
   }
   const double extent = glm::distance(low, high);
-  if (options.scale > 0) {
-    scale_ = options.scale;
-  } else if (!options.wrap) {
+  if (options.known_scale() > 0) {
+    scale_ = options.known_scale();
+  } else {
     std::vector<double> distances;
     for (size_t frame = 0; frame < table_.frames.size(); frame += sampling_stride()) {
       std::vector<glm::dvec3> positions;

@@ -33,6 +33,9 @@ struct TrackOptions {
 
   bool real_time = false;
   bool guess = false;  // The frame rate and the speed, where there is nobody to ask.
+
+  // 0 if it must be found from the animals' spacing. What wraps is taken to be in the stage's pixels.
+  double known_scale() const { return wrap && scale == 0 ? 1 : scale; }
 };
 
 constexpr std::string_view kMeanOfParts = "the mean";
