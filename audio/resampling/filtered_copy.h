@@ -18,8 +18,6 @@ class FilteredCopy {
   // One for each of those. None if it is stopped.
   static std::vector<FilteredCopy> all_of(std::span<const float> sound, const std::stop_token& stop = {});
 
-  size_t bytes() const { return pages_.size() * sizeof(Page); }
-
   // Positions and steps are in the original's samples.
   bool holds(double position) const { return position >= 0 && position < length_; }
   // Of a position that it holds. Real-time safe.
