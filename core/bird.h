@@ -44,12 +44,15 @@ struct Bird {
   int8_t roll_steps = 0;   // Counts down through a roll and the rest after it. Its sign is the side.
 };
 
-// By the angle's sine, which is the angle itself for the turn of one step.
+// In radians a second.
 inline float turning_between(Vec3 before, Vec3 after, float elapsed_s) {
   const float lengths = squared(before) * squared(after);
   if (!(lengths > 0 && lengths < INFINITY)) return 0;
   const float sine = std::sqrt(squared(glm::cross(before, after)) / lengths);
-  return (glm::dot(before, after) < 0 ? kPi - sine : sine) / elapsed_s;
+  const float along = glm::dot(before, after);
+  // Nearly every turn is slight, and then two terms of the arcsine are right to five digits.
+  if (sine < 0.1F && along > 0) return sine * (1 + sine * sine * (1.0F / 6)) / elapsed_s;
+  return std::atan2(sine * std::sqrt(lengths), along) / elapsed_s;
 }
 
 // It falls fast and rises slowly, so that a chance huddle does not draw the hawk.

@@ -138,5 +138,13 @@ TEST(TrackedAnimals, HaveTheirTurningAndDensity) {
   EXPECT_FLOAT_EQ(swarm.density, (2 + 3 + 4 + 4 + 3 + 2) / 6.0F);
 }
 
+TEST_F(Tracks, ASharpTurnIsMeasuredAsRightlyAsASlightOne) {
+  for (const double angle : {0.01, 0.099, 0.101, 0.785, 1.553, 1.588, 2.356, 3.1}) {
+    const std::string text =
+        fmt::format("t,id,x,y\n0,a,-10,0\n1,a,0,0\n2,a,{},{}\n", 10 * std::cos(angle), 10 * std::sin(angle));
+    EXPECT_NEAR(steps_of(open(text)).back().swarm.turning, angle, 2e-5 * angle);
+  }
+}
+
 }  // namespace
 }  // namespace flocksong
