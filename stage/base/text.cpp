@@ -62,6 +62,10 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::string counted(size_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
+}
+
 std::string clock_time(double seconds) {
   const auto whole = static_cast<int64_t>(std::max(seconds, 0.0));
   return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)

@@ -23,6 +23,9 @@ std::string quote(std::string_view text);
 // Empty unless all of it is one finite number.
 std::optional<double> parse_number(std::string_view text);
 
+// As "1 frame" or "2 frames".
+std::string counted(size_t number, std::string_view noun);
+
 // As 2:05, or 1:02:05.
 std::string clock_time(double seconds);
 

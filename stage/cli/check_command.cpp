@@ -46,18 +46,18 @@ std::string describe(const Preset& preset) {
 std::string describe(const Sample& sample) {
   const Recording& recording = *sample.recording;
   const size_t files = recording.parts().size();
-  return fmt::format("a {} {:.1f} s, with {} slices and {}",
+  return fmt::format("a {} {:.1f} s, with {} and {}",
                      files > 1 ? fmt::format("kit of {} files and", files) : "sample of", seconds_of(sample),
-                     recording.cuts(recording.held()).size(),
+                     counted(recording.cuts(recording.held()).size(), "slice"),
                      sample.hz > 0 ? fmt::format("a pitch of {:.1f} Hz", sample.hz) : "no clear pitch");
 }
 
 std::string describe(const Show& show) {
   check_samples(show);
   for (const std::string& notice : show.notices()) log(notice);
-  std::string text =
-      fmt::format("a show of {} scenes and {:.0f} s{}, on {} channels", show.scenes.size(), show.length_s(),
-                  show.shuffle ? ", shuffled" : "", show.layout ? show.layout->channels() : 2);
+  std::string text = fmt::format("a show of {} and {:.0f} s{}, on {} channels",
+                                 counted(show.scenes.size(), "scene"), show.length_s(),
+                                 show.shuffle ? ", shuffled" : "", show.layout ? show.layout->channels() : 2);
   for (size_t program = 0; show.manual && program < show.scenes.size(); ++program)
     text += fmt::format("\n  program {}  {}", program, printable(show.scenes[program].name));
   if (show.manual && !show.hours) return text;
@@ -81,7 +81,7 @@ std::string check_toml(const std::string& file, const PresetLibrary& library) {
   if (kind == "layout")
     return fmt::format("a layout of {} speakers", parse_layout(text, file).speakers.size());
   if (kind == "controller")
-    return fmt::format("a controller map of {} bindings", parse_controller_map(text, file).bindings.size());
+    return "a controller map of " + counted(parse_controller_map(text, file).bindings.size(), "binding");
   return describe(library.parse(text, file));
 }
 
@@ -89,7 +89,7 @@ std::string check(const Path& path, const PresetLibrary& library, const TrackOpt
   const std::string file = path;
   const std::string extension = extension_of(file);
   if (extension == ".toml") return check_toml(file, library);
-  if (is_scala_file(file)) return fmt::format("a scale of {} degrees", read_scala(file).scale.cents.size());
+  if (is_scala_file(file)) return "a scale of " + counted(read_scala(file).scale.cents.size(), "degree");
   if (extension == ".kbm") {
     const KeyboardMap map = read_keyboard_map(file);
     return fmt::format("a keyboard map, with key {} at {} Hz", map.reference_key, map.reference_hz);

@@ -136,8 +136,8 @@ void open_tracks(PreparedRun& run) {
   const TrackTable& table = tracks->table();
   for (BirdId id = 0; id < table.names.size(); ++id) run.names->rename(id, table.names[id]);
   std::vector<std::string> words = table.remarks();
-  words.insert(words.begin(), fmt::format("{} animal{} in {} frames", table.names.size(),
-                                          table.names.size() == 1 ? "" : "s", table.frames.size()));
+  words.insert(words.begin(),
+               counted(table.names.size(), "animal") + " in " + counted(table.frames.size(), "frame"));
   log(fmt::format("{}{}: {}; scale {:.6g} px per unit", request.tracks[0].string(),
                   request.tracks.size() > 1 ? " and others" : "", fmt::join(words, ", "), run.setup.scale));
   if (const double step_s = run.setup.sound.source_scale.step_s; step_s > 2 && table.speed == 1)

@@ -61,9 +61,10 @@ TrackTable::Account TrackTable::account(double scale, double step_s) const {
                     first_few(shape.parts)));
   lines.emplace_back("animals",
                      fmt::format("{}, and at most {} at once: {}", names.size(), most, first_few(names)));
-  lines.emplace_back(
-      "span", fmt::format("{} in {} steps, from {} to {}", duration_text(recorded_s(frames.size() - 1)),
-                          frames.size(), time_text(frames.front().time), time_text(frames.back().time)));
+  lines.emplace_back("span",
+                     fmt::format("{} in {}, from {} to {}", duration_text(recorded_s(frames.size() - 1)),
+                                 counted(frames.size(), "step"), time_text(frames.front().time),
+                                 time_text(frames.back().time)));
   lines.emplace_back("rate", recorded_step_s < 1 ? fmt::format("{:.4g} steps a second", 1 / recorded_step_s)
                                                  : "a step every " + duration_text(recorded_step_s));
   if (speed != 1 || skipped_stretches > 0)

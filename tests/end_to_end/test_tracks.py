@@ -79,3 +79,9 @@ def test_tables_of_gps_tracks_have_dates_and_degrees_and_leave_a_gap_blank(rig):
     assert list(swarm["count"]) == [1, 0, 1] and list(swarm.x.isna()) == [False, True, False]
     assert swarm.speed.isna().all()
     assert "overwritten" in refusal(rig, "measure", "--tracks", "x-birds.csv", "--birds", "-o", "x.csv")
+
+
+def test_one_of_a_thing_is_counted_in_the_singular(rig):
+    (rig.folder / "one.csv").write_text("t,id,x,y\n0,a,1,1\n")
+    assert "1 animal in 1 frame;" in rig.flocksong("measure", "--tracks", "one.csv").stderr
+    assert " in 1 step," in rig.flocksong("check", "one.csv").stdout
