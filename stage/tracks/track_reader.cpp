@@ -127,6 +127,21 @@ class RowReader {
     return instant->microseconds;
   }
 
+  // Movebank hides outliers, and a spreadsheet saves its words in the user's language.
+  bool is_hidden() const {
+    static constexpr std::string_view kNo[] = {"false", "f",     "no",     "n",      "falsch",
+                                               "faux",  "falso", "onwaar", "falskt", "falsk"};
+    static constexpr std::string_view kYes[] = {"true", "t",         "yes",        "y",    "wahr", "vrai",
+                                                "vero", "verdadero", "verdadeiro", "waar", "sant", "sand"};
+    if (!layout_.shared.has(Column::visible)) return false;
+    const std::string word = lower_case(cells_[layout_.shared[Column::visible]]);
+    if (std::ranges::count(kYes, word) > 0 || is_gap(word)) return false;
+    if (std::ranges::count(kNo, word) > 0) return true;
+    if (const auto number = parse_number(word)) return *number == 0;
+    throw BadInput("{}: visible is {}, which is neither true nor false", lines_.location(),
+                   quote(cells_[layout_.shared[Column::visible]]));
+  }
+
   // A missing z is NaN, and x is NaN if there is no place at all.
   glm::dvec3 place_of(const TrackLayout::Animal& animal) {
     glm::dvec3 sum{0};
@@ -149,10 +164,8 @@ class RowReader {
     if (std::abs(place.x) > 360 || std::abs(place.y) > 90)
       throw BadInput("{}: {}, {} is no longitude and latitude in degrees", lines_.location(), place.x,
                      place.y);
-    // A collar with no fix writes zeros, and Movebank hides outliers.
-    const bool hidden =
-        layout_.shared.has(Column::visible) && lower_case(cells_[layout_.shared[Column::visible]]) == "false";
-    return hidden || (place.x == 0 && place.y == 0) ? glm::dvec3{NAN} : place;
+    // A collar with no fix writes zeros.
+    return place.x == 0 && place.y == 0 ? glm::dvec3{NAN} : place;
   }
 
   // A missing vz is NaN too.
@@ -235,6 +248,10 @@ class RowReader {
     const bool nameless = long_table && is_missing(id);
     if (nameless) last_missing_ = Column::id;
     saw_an_id_ |= !nameless;
+    if (is_hidden()) {
+      ++table_.hidden_rows;
+      return;
+    }
     const size_t rows_before = table_.rows.size();
     for (size_t index = 0; index < layout_.animals.size(); ++index) {
       const TrackLayout::Animal& animal = layout_.animals[index];
@@ -271,12 +288,14 @@ class RowReader {
 std::optional<Column> read_track_rows(LineReader& lines, TrackLayout layout, const TrackOptions& options,
                                       TrackHarvest& harvest) {
   const size_t skipped_before = harvest.table.skipped_rows;
+  const size_t hidden_before = harvest.table.hidden_rows;
   RowReader reader(lines, layout, options, harvest);
   reader.read();
   if (reader.saw_an_id() || !layout.shared.has(Column::id) || layout.plain) return reader.last_missing();
   // SLEAP leaves a lone animal's track empty.
   layout.shared[Column::id] = Places::kAbsent;
   harvest.table.skipped_rows = skipped_before;
+  harvest.table.hidden_rows = hidden_before;
   return read_track_rows(lines, std::move(layout), options, harvest);
 }
 

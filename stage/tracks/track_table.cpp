@@ -32,6 +32,7 @@ std::vector<std::string> TrackTable::remarks() const {
     if (number > 0) words.push_back(fmt::format("{} {}", number, number == 1 ? one : many));
   };
   count(skipped_rows, "incomplete row skipped", "incomplete rows skipped");
+  count(hidden_rows, "row that is not visible skipped", "rows that are not visible skipped");
   count(repeated_rows, "repeated row skipped", "repeated rows skipped");
   count(unlikely_points, "point of low likelihood skipped", "points of low likelihood skipped");
   if (unlikely_points > 0 && shape.parts_used == kMeanOfParts)

@@ -85,6 +85,7 @@ struct TrackTable {
   size_t files = 0;
   std::vector<std::string> ignored_files;  // In a folder, with no tracks in them.
   size_t skipped_rows = 0;                 // For want of a time, an id or a place.
+  size_t hidden_rows = 0;
   size_t repeated_rows = 0;
   size_t unlikely_points = 0;
   bool interpolated = false;

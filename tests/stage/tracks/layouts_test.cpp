@@ -166,6 +166,19 @@ TEST_F(Tracks, LongitudeAndLatitudeBecomeMetresWithNorthUp) {
   EXPECT_NEAR(walk[1].swarm.velocity.y, -11.12, 0.01);
 }
 
+TEST_F(Tracks, AHiddenFixStaysHiddenInASpreadsheetsLanguage) {
+  const auto walk = [](std::string_view yes, std::string_view no) {
+    return fmt::format("t;lon;lat;visible\n0;15;-22;{0}\n1;16;-21;{1}\n2;15;-21,9999;{0}\n", yes, no);
+  };
+  for (const auto& [yes, no] :
+       {std::pair{"TRUE", "FALSE"}, {"WAHR", "FALSCH"}, {"VRAI", "FAUX"}, {"1", "0"}, {"", "F"}}) {
+    EXPECT_EQ(measured(walk(yes, no)), measured(walk("true", "false"))) << no;
+    EXPECT_THAT(open(walk(yes, no)).tracks->table().remarks(),
+                testing::ElementsAre("1 row that is not visible skipped"));
+  }
+  EXPECT_THAT(complaint(walk("IGAZ", "HAMIS")), HasSubstr("visible is 'IGAZ'"));
+}
+
 TEST_F(Tracks, MonthFirstDatesAreFoundOutByALaterRow) {
   const auto steps = steps_of(open("date,x,y\n1/11/2020,0,0\n1/12/2020,1,0\n1/13/2020,2,0\n"));
   EXPECT_EQ(steps.back().time_s, 2 * 86400);
