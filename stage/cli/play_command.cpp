@@ -62,9 +62,7 @@ void check_start(const Options& options, const PreparedRun& run) {
   if (options.request.tracker) throw BadInput("--start: a live tracker has no past");
   if (!options.job.take.empty())
     throw BadInput("--start: a take must have its beginning, so leave out --save-take, or use render");
-  const bool ends = !run.show || run.has_ending;
-  if (ends && run.length_s && options.job.start_s >= *run.length_s)
-    throw BadInput("--start: the source ends at {:.1f} s", *run.length_s);
+  run.check_start(options.job.start_s);
 }
 
 void render_instead(Options options, uint64_t seed) {

@@ -217,6 +217,13 @@ MidiMaps load_midi_maps(const PreparedRun& run) {
 
 }  // namespace
 
+void PreparedRun::check_start(double start_s) const {
+  if (start_s > 0 && (!show || has_ending) && length_s && start_s >= *length_s)
+    throw BadInput(
+        "--start: the source ends at {:.1f} s{}", *length_s,
+        tracks != nullptr && tracks->table().speed != 1 ? ", as it is played at this --speed" : "");
+}
+
 std::vector<std::string> source_names(const PresetLibrary& library) {
   std::vector<std::string> names = library.names();
   for (const BuiltInFile& file : built_in_files()) {

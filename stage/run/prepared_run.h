@@ -62,6 +62,9 @@ struct PreparedRun {
   bool has_ending = false;
   std::set<Path> inputs;  // Every file that was read.
 
+  // Throws BadInput if it has ended by then.
+  void check_start(double start_s) const;
+
   // It plays `source`, so this must outlive it.
   Engine engine(Player::Options options = {}) const {
     return {setup, *source, {library, name, show, midi_maps, samples, unedited}, options};

@@ -85,3 +85,11 @@ def test_one_of_a_thing_is_counted_in_the_singular(rig):
     (rig.folder / "one.csv").write_text("t,id,x,y\n0,a,1,1\n")
     assert "1 animal in 1 frame;" in rig.flocksong("measure", "--tracks", "one.csv").stderr
     assert " in 1 step," in rig.flocksong("check", "one.csv").stdout
+
+
+def test_a_render_does_not_go_past_the_tracks_without_a_word(rig):
+    render = ["render", "--tracks", TRACKS / "two-schools.csv", "--seconds=2"]
+    for output in ("late.wav", "late.png"):
+        assert "ends at 6.0 s, as it is played" in refusal(rig, *render, "--speed=2", "--start=7", "-o", output)
+    assert "tracks end at 12.0 s" in rig.flocksong(*render, "--start=11", "-o", "a.wav").stderr
+    assert "tracks end" not in rig.flocksong(*render, "--start=10", "-o", "a.wav").stderr

@@ -41,6 +41,11 @@ void tell_if_long(const RenderJob& job, const SoundSetup& sound, double length_s
                   size > room ? fmt::format(", and only {} are free", size_text(room)) : ""));
 }
 
+void tell_if_tracks_end_early(const PreparedRun& run, double end_s) {
+  if (run.tracks != nullptr && run.length_s && end_s > *run.length_s + kEndingS)
+    log(fmt::format("the tracks end at {:.1f} s, and their last step is held from there", *run.length_s));
+}
+
 void tell_if_no_flock(const Source& source) {
   if (const std::string why = source.why_no_flock(); !why.empty()) log(why);
 }
@@ -61,6 +66,7 @@ struct Ending {
 };
 
 Ending ending_of(const PreparedRun& run, const RenderJob& job, const MidiFile& midi) {
+  if (job.midi.empty()) run.check_start(job.start_s);
   if (job.is_frame()) return {job.start_s + 1.0 / run.setup.sound.sample_rate};
   const bool by_midi =
       !job.midi.empty() && !job.seconds && midi.length_s + kMidiTailS > run.length_s.value_or(0);
@@ -88,6 +94,7 @@ double render(PreparedRun run, RenderJob job, const Progress& progress) {
   if (!job.midi.empty()) run.inputs.insert(job.midi);
   Outputs outputs(run, job);
   tell_if_long(job, run.setup.sound, ending.at_s - job.start_s);
+  tell_if_tracks_end_early(run, ending.at_s);
   Engine engine = run.engine({.journal = !job.take.empty()});
   outputs.watch(engine);
   engine.schedule(midi);
