@@ -53,6 +53,7 @@ Observation MeasuredSource::observe_tracked(Space space, std::span<const Bird> b
     }
   }
   Observation seen = observe(tracked_, time_s);
+  tracked_step_s_ = elapsed_s;
   most_tracked_ = std::max<int>(most_tracked_, seen.swarm.count);
   smallest_flock_ = settings().measures.smallest_flock;
   if (!seen.flocks.empty()) group_seen_ = true;
@@ -67,11 +68,12 @@ std::string MeasuredSource::why_no_flock() const {
   const auto because = [](const std::string& cause) {
     return "no flock formed, so there is no drone: " + cause;
   };
+  if (group_seen_ && tracked_step_s_ == 0) return because("that takes two steps, and only one was played");
   if (group_seen_) {
     return because(
-        fmt::format("no group of flocks.minimum ({}) lasted {} s; lower it, raise "
-                    "flocking.cohesion_radius, or slow the tracks with --speed",
-                    smallest, kEstablishS));
+        fmt::format("no group of flocks.minimum ({}) lasted {} s; {}raise flocking.cohesion_radius{}",
+                    smallest, kEstablishS, smallest > 1 ? "lower it, or " : "",
+                    tracked_step_s_ < kEstablishS ? ", or slow the tracks with --speed" : ""));
   }
   if (most < smallest) {
     return because(

@@ -37,6 +37,7 @@ class MeasuredSource : public Source {
   double time_s_ = 0;
   Observer observer_;
   NeighbourIndex tracked_;
+  std::atomic<float> tracked_step_s_ = 0;
   std::atomic<int> most_tracked_ = 0;
   std::atomic<int> smallest_flock_ = 0;
   std::atomic<bool> group_seen_ = false;

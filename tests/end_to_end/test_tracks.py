@@ -93,3 +93,12 @@ def test_a_render_does_not_go_past_the_tracks_without_a_word(rig):
         assert "ends at 6.0 s, as it is played" in refusal(rig, *render, "--speed=2", "--start=7", "-o", output)
     assert "tracks end at 12.0 s" in rig.flocksong(*render, "--start=11", "-o", "a.wav").stderr
     assert "tracks end" not in rig.flocksong(*render, "--start=10", "-o", "a.wav").stderr
+
+
+def test_tracks_are_not_to_be_slowed_when_their_steps_are_too_long(rig):
+    def advice(speed, seconds):
+        return rig.flocksong("measure", "--tracks", TRACKS / "control-long.csv", f"--speed={speed}",
+                             f"--seconds={seconds}").stderr.splitlines()[-1]
+
+    assert advice(0.01, 5).endswith("only one was played")
+    assert advice(10, 5).endswith("slow the tracks with --speed")
