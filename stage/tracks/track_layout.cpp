@@ -228,7 +228,8 @@ class LayoutReader {
                                 (shared.has(Column::date) && !layout_.plain));
     layout_.units_a_second = layout_.time_unit.empty() ? 1 : units_a_second(layout_.time_unit).value_or(NAN);
     layout_.counts_frames = layout_.clock == Column::frame || layout_.units_a_second == 0;
-    layout_.shape.ignores_fps = options_.fps > 0 && !layout_.counts_frames && shared.has(Column::frame);
+    layout_.shape.ignores_fps = options_.fps > 0 && !layout_.counts_frames;
+    layout_.shape.has_frames = shared.has(Column::frame);
     if (layout_.counts_frames) layout_.units_a_second = options_.fps > 0 ? options_.fps : header_.fps;
   }
 

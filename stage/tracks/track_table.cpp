@@ -37,7 +37,9 @@ std::vector<std::string> TrackTable::remarks() const {
   count(unlikely_points, "point of low likelihood skipped", "points of low likelihood skipped");
   if (unlikely_points > 0 && shape.parts_used == kMeanOfParts)
     words.back() += " (the mean jumps at each; --part follows one part)";
-  if (shape.ignores_fps) words.emplace_back("timed by its own times (--time-unit frames would use --fps)");
+  if (shape.ignores_fps)
+    words.emplace_back(shape.has_frames ? "timed by its own times (--time-unit frames would use --fps)"
+                                        : "timed by its own times, and not by --fps");
   count(skipped_stretches, "empty stretch skipped", "empty stretches skipped");
   if (!shape.left_out.empty()) words.push_back(first_few(shape.left_out) + " left out as no animal");
   if (!ignored_files.empty()) words.push_back("no tracks in " + first_few(ignored_files));

@@ -48,6 +48,7 @@ struct TrackShape {
   std::string parts_used;
   std::vector<std::string> left_out;
   bool ignores_fps = false;
+  bool has_frames = false;
 };
 
 struct TrackTable {

@@ -102,3 +102,7 @@ def test_tracks_are_not_to_be_slowed_when_their_steps_are_too_long(rig):
 
     assert advice(0.01, 5).endswith("only one was played")
     assert advice(10, 5).endswith("slow the tracks with --speed")
+
+
+def test_an_fps_that_is_ignored_is_named(rig):
+    assert "not by --fps" in rig.flocksong("check", TRACKS / "two-schools.csv", "--fps=60").stdout

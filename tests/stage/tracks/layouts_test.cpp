@@ -125,7 +125,7 @@ TEST_F(Tracks, AnIdInFilesThatFollowEachOtherIsOneAnimal) {
 }
 
 TEST_F(Tracks, ARepeatedRowIsSkippedAndCounted) {
-  const PreparedRun run = prepare(example("one-repeated-time.csv"));
+  const PreparedRun run = prepare(example("one-repeated-time.csv", {}));
   const auto steps = steps_of(run);
   ASSERT_EQ(steps.size(), 11U);
   EXPECT_NEAR(steps[2].swarm.speed, 58, 1e-3);
