@@ -1,5 +1,7 @@
 #include "stage/tracks/track_table.h"
 
+#include <numeric>
+
 #include <fmt/format.h>
 
 #include "stage/base/median.h"
@@ -15,6 +17,22 @@ std::string first_few(const std::vector<std::string>& names) {
     shown.push_back(printable(shortened(names[i], 40)));
   return fmt::format("{}{}", fmt::join(shown, ", "),
                      names.size() > kShown ? fmt::format(" and {} more", names.size() - kShown) : "");
+}
+
+// Of the steps that are no gaps. With rounded times their median is not their mean, and speeds jitter.
+std::string rate_text(const TrackTable& table, double usual_s) {
+  std::vector<double> steps;
+  for (size_t frame = 1; frame < table.frames.size(); ++frame) {
+    const double step_s = table.recorded_s(frame) - table.recorded_s(frame - 1);
+    if (std::abs(step_s / usual_s - 1) < 0.6) steps.push_back(step_s);
+  }
+  if (steps.empty()) steps.push_back(usual_s);
+  const double mean_s = std::reduce(steps.begin(), steps.end()) / static_cast<double>(steps.size());
+  std::string text =
+      mean_s < 1 ? fmt::format("{:.4g} steps a second", 1 / mean_s) : "a step every " + duration_text(mean_s);
+  if (const auto [least, most] = std::ranges::minmax(steps); most - least > 0.1 * mean_s)
+    text += fmt::format(", unevenly: from {:.3g} to {:.3g} s apart", least, most);
+  return text;
 }
 
 }  // namespace
@@ -54,7 +72,6 @@ std::vector<std::string> TrackTable::remarks() const {
 TrackTable::Account TrackTable::account(double scale, double step_s) const {
   size_t most = 0;
   for (size_t index = 0; index < frames.size(); ++index) most = std::max(most, frame(index).size());
-  const double recorded_step_s = step_s * speed;
   Account lines{{"layout", shape.layout + (files > 1 ? fmt::format("; {} files", files) : "")},
                 {"columns", shape.columns}};
   if (!shape.parts.empty())
@@ -68,8 +85,7 @@ TrackTable::Account TrackTable::account(double scale, double step_s) const {
                      fmt::format("{} in {}, from {} to {}", duration_text(recorded_s(frames.size() - 1)),
                                  counted(frames.size(), "step"), time_text(frames.front().time),
                                  time_text(frames.back().time)));
-  lines.emplace_back("rate", recorded_step_s < 1 ? fmt::format("{:.4g} steps a second", 1 / recorded_step_s)
-                                                 : "a step every " + duration_text(recorded_step_s));
+  lines.emplace_back("rate", rate_text(*this, step_s * speed));
   if (speed != 1 || skipped_stretches > 0)
     lines.emplace_back("played", fmt::format("in {}, at {:g} times its speed",
                                              duration_text(frames.back().played_s), speed));

@@ -106,3 +106,9 @@ def test_tracks_are_not_to_be_slowed_when_their_steps_are_too_long(rig):
 
 def test_an_fps_that_is_ignored_is_named(rig):
     assert "not by --fps" in rig.flocksong("check", TRACKS / "two-schools.csv", "--fps=60").stdout
+
+
+def test_check_gives_the_true_rate_of_rounded_times(rig):
+    for digits, rate in ((3, "30 steps a second"), (2, "30 steps a second, unevenly: from 0.03 to 0.04 s apart")):
+        (rig.folder / "t.csv").write_text("t,x,y\n" + "".join(f"{n / 30:.{digits}f},{n},0\n" for n in range(91)))
+        assert f"rate     {rate}\n" in rig.flocksong("check", "t.csv").stdout
