@@ -180,8 +180,8 @@ void sort_rows(TrackTable& table) {
   const auto end = std::unique(rows.begin(), rows.end(), repeats);
   if (100 * clashes > kMostClashesInAHundred * rows.size()) {
     throw BadInput(
-        "animal {} is in two places at {} {}, and so it is in {} of {} rows; check which column is the id, "
-        "and that the times are fine enough, and name them with --columns",
+        "animal {} is in two places at {} {}, and {} of {} rows clash so; check which column is the id "
+        "(--columns can name it), and that no spreadsheet has dropped the times' seconds",
         quote(table.names[first_clash->id]), table.clock == TrackTable::Clock::frames ? "frame" : "time",
         table.time_text(first_clash->time), clashes, rows.size());
   }
