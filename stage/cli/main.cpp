@@ -161,11 +161,18 @@ void refuse_extras(CLI::App& command) {
   const auto option = std::find_if(extras.begin(), extras.end(),
                                    [](const std::string& word) { return word.starts_with('-'); });
   if (option != extras.end()) {
+    const std::string name = option->substr(0, option->find('='));
+    std::vector<std::string> owners;
+    for (const CLI::App* other : command.get_parent()->get_subcommands({})) {
+      if (other->get_option_no_throw(name) != nullptr) owners.push_back(other->get_name());
+    }
+    if (!owners.empty())
+      throw BadInput("unknown option of {} {}; it is for {}", command.get_name(), quote(name),
+                     fmt::join(owners, ", "));
     std::vector<std::string> names;
     for (const CLI::Option* known : command.get_options()) names.push_back(known->get_name());
-    std::erase_if(names, [](const std::string& name) { return !name.starts_with('-'); });
-    throw unknown(fmt::format("option of {}", command.get_name()), option->substr(0, option->find('=')),
-                  names);
+    std::erase_if(names, [](const std::string& known) { return !known.starts_with('-'); });
+    throw unknown(fmt::format("option of {}", command.get_name()), name, names);
   }
   if (!extras.empty())
     throw BadInput("{}: {} is one argument too many", command.get_name(), quote(extras[0]));

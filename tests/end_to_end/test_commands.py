@@ -17,6 +17,7 @@ DATA = ROOT / "tests/data"
     ("rendr", "did you mean 'render'"),
     ("render dsuk -o out.wav", "did you mean 'dusk'"),
     ("render -o out.wav --sed 3", "did you mean '--seed'"),
+    ("measure --start 3", "'--start'; it is for play, render"),
     ("render -o out.wav --set reverb.levl=1", "--set: unknown parameter 'reverb.levl'; did you mean 'reverb.level'"),
     ("render -o out.wav --set reverb.level=nan", "must be a number"),
     ("render -o out.wav --set swarm.count=100001", "from 0 to 100000"),
