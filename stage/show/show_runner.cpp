@@ -46,6 +46,19 @@ void ShowRunner::morph_to_scene(float seconds) {
   Preset preset = as_played(scene());
   for (const auto& [id, change] : score_.changes()) change.apply(preset.patch);
   conductor_.morph_to(preset, seconds, borrowed());
+  take_up_tempo(preset.patch);
+}
+
+// Only our own tempo can glide, since a clock would hold it half way. A band cannot count in on a glide.
+void ShowRunner::take_up_tempo(const Patch& wanted) {
+  const ParamId source = parameter_id("tempo.source");
+  const auto is_own = [&](const Patch& patch) {
+    return static_cast<TempoSource>(patch.values[source]) == TempoSource::own;
+  };
+  if (!show_.manual && is_own(conductor_.patch()) && (!owed_.contains(source) || is_own(wanted))) return;
+  for (const ParamId id : {source, parameter_id("tempo.bpm")}) {
+    if (owed_.contains(id)) conductor_.assign(Override::of(id, wanted));
+  }
 }
 
 // Whether the piece itself, by its score or a morph, has this value away from the scene's.

@@ -132,5 +132,26 @@ TEST_F(Shows, ATappedTempoOutlastsTheSceneThatSetOne) {
   EXPECT_EQ(value("tempo.bpm"), 99);
 }
 
+TEST_F(Shows, ATempoGlidesOnlyWhereNoBandAndNoClockHasIt) {
+  for (const bool manual : {true, false}) {
+    start(fmt::format("advance = '{}'\n", manual ? "manual" : "auto") +
+          "scene = [{ length = 4, tempo.bpm = 60 }, { length = 4, morph = 3, tempo.bpm = 80 },"
+          "{ length = 4, tempo.bpm = 120, tempo.source = 'jack' }, { length = 4, tempo.bpm = 160 }]");
+    std::vector<float> early, late;
+    for (int tick = 1; tick < 160; ++tick) {
+      if (manual && tick % 40 == 0) controls->conductor.obey(Gesture{Action::next_preset});
+      run(0.1);
+      const SampleTime now{int64_t{tick} * 4800};
+      controls->time.hear(Transport{now});
+      controls->time.advance(now);
+      if (tick % 40 == 10) early.push_back(value("tempo.bpm"));
+      if (tick % 40 == 39) late.push_back(value("tempo.bpm"));
+    }
+    using testing::FloatNear;
+    EXPECT_THAT(early, testing::ElementsAre(60, FloatNear(manual ? 80 : 64, 1), 120, 160));
+    EXPECT_THAT(late, testing::ElementsAre(60, 80, 120, 160));
+  }
+}
+
 }  // namespace
 }  // namespace flocksong
