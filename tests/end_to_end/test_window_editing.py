@@ -46,6 +46,17 @@ def test_edit_undo_compare_save_rename_delete_and_recover(desk):
     wait_until(lambda: own_presets(desk) == {"a long name for a sound": 40})
 
 
+def test_a_double_click_on_save_does_not_delete(desk):
+    program = desk.play("--audio-api=none")
+    desk.click(100, 614)
+    desk.xdo("type", "--delay", 120, "mine")
+    desk.xdo("mousemove", *DELETE)
+    desk.xdo("click", "--repeat", 2, "--delay", 150, 1)
+    wait_until(lambda: desk.status()["scene"] == "mine")
+    desk.stop(program)
+    assert own_presets(desk) == {"mine": 13}
+
+
 def test_a_macro_is_edited_and_is_offered_again_after_a_crash(desk):
     program = desk.play("--audio-api=none")
     desk.click(100, 351, button=3)

@@ -27,6 +27,13 @@ void draw_text(ImVec2 at, float width, Colour colour, std::string_view words) {
       packed(colour, ImGui::GetStyle().Alpha), shown.data(), shown.data() + shown.size());
 }
 
+// The first half of a double click may have put another item under the pointer.
+bool click_was_meant() {
+  static std::array<float, 3> last{};
+  const std::array place{ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y, ImGui::GetItemRectMax().x};
+  return std::exchange(last, place) == place || ImGui::GetIO().MouseClickedLastCount[0] < 2;
+}
+
 // An item that takes clicks, on a rounded well.
 bool well(std::string_view label, float width, std::optional<Colour> colour) {
   ImGui::PushID(static_cast<int>(std::hash<std::string_view>()(label)));
@@ -35,7 +42,7 @@ bool well(std::string_view label, float width, std::optional<Colour> colour) {
   ImGui::GetWindowDrawList()->AddRectFilled(
       ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
       packed(colour.value_or(ImGui::IsItemHovered() ? kHovered : kWell)), ImGui::GetStyle().FrameRounding);
-  return clicked;
+  return clicked && click_was_meant();
 }
 
 bool is_pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key)); }
