@@ -141,7 +141,9 @@ devices.controller = "desk" """)
     first = rendered(rig, "piece/show.toml")
     assert rig.flocksong("pack", "piece/show.toml", "-o", "stick/").stdout == "stick/show.toml\n"
     assert "there already" in rig.flocksong("pack", "dusk", "-o", "stick", check=False).stderr
-    rig.flocksong("pack", "piece/low.toml", "-o", "one")
+    (own / "bindings.toml").write_text('kind = "controller"')
+    left = rig.flocksong("pack", "piece/low.toml", "-o", "one").stderr
+    assert "bindings.toml too" in left and "controllers are not packed" in left
     shutil.rmtree(rig.folder / "sounds")
     assert rig.flocksong("pack", "piece/low.toml", "-o", "two", check=False).returncode == 2
     assert not [*rig.folder.glob("two"), *rig.folder.glob(".two*")]

@@ -127,12 +127,24 @@ std::string text_of_show(const std::string& source) {
   return file != files.end() ? std::string(file->text) : read_text(source, kLargestTomlBytes);
 }
 
+// They are the player's, and a pedal that did nothing would be found out on stage.
+void tell_of_controllers(const std::optional<Show>& show) {
+  if (std::filesystem::exists(learned_bindings_path()))
+    log(fmt::format("your learned MIDI bindings are not packed; copy {} too",
+                    learned_bindings_path().string()));
+  if (!(show && show->controller) && !newest_first(controllers_folder(), ".toml").empty()) {
+    log(fmt::format("your maps in {} are not packed, unless a show names one as its devices.controller",
+                    controllers_folder().string()));
+  }
+}
+
 std::string packed_text(const std::string& source, const Path& folder) {
   if (extension_of(source) == ".jsonl")
     throw BadInput("{}: a take needs only its .samples folder beside it", source);
   const PresetLibrary library;
   Packer packer(folder);
   const auto show = load_show({.source = source}, library);
+  tell_of_controllers(show);
   if (show)
     return packer.show_file(*show, parse_toml(text_of_show(source), source), Path(source).parent_path());
   const Preset preset = library.resolve(source);
