@@ -55,9 +55,11 @@ std::string describe(const Sample& sample) {
 std::string describe(const Show& show) {
   check_samples(show);
   for (const std::string& notice : show.notices()) log(notice);
-  std::string text = fmt::format("a show of {} and {:.0f} s{}, on {} channels",
-                                 counted(show.scenes.size(), "scene"), show.length_s(),
-                                 show.shuffle ? ", shuffled" : "", show.layout ? show.layout->channels() : 2);
+  const std::string scenes = counted(show.scenes.size(), "scene");
+  std::string text = show.manual ? "a set list of " + scenes
+                                 : fmt::format("a show of {} and {:.0f} s", scenes, show.length_s());
+  text += fmt::format("{}, on {} channels", show.shuffle ? ", shuffled" : "",
+                      show.layout ? show.layout->channels() : 2);
   for (size_t program = 0; show.manual && program < show.scenes.size(); ++program)
     text += fmt::format("\n  program {}  {}", program, printable(show.scenes[program].name));
   if (show.manual && !show.hours) return text;

@@ -313,3 +313,9 @@ def test_a_set_lists_ending_can_be_taken_back(rig):
     wait_until(lambda: rig.status()["seconds"] > 6)
     rig.osc("do/next_preset")
     assert program.wait(30) == 0
+
+
+def test_a_set_list_has_no_length_and_its_render_says_that_it_waits(rig):
+    (rig.folder / "set.toml").write_text('kind = "show"\nversion = 2\nadvance = "manual"\nscene = [{}, {}]')
+    assert "a set list of 2 scenes, on" in rig.flocksong("check", "set.toml").stdout
+    assert "only its first scene" in rig.flocksong("render", "set.toml", "--seconds=1", "-o", "a.wav").stderr

@@ -46,6 +46,12 @@ void tell_if_tracks_end_early(const PreparedRun& run, double end_s) {
     log(fmt::format("the tracks end at {:.1f} s, and their last step is held from there", *run.length_s));
 }
 
+void tell_if_set_list_waits(const PreparedRun& run, const RenderJob& job) {
+  const auto& show = run.show;
+  if (show && show->manual && show->scenes.size() > 1 && show->scenes[0].events.empty() && job.midi.empty())
+    log(R"(nobody steps this set list, so only its first scene is heard; advance = "auto" plays them all)");
+}
+
 void tell_if_no_flock(const Source& source) {
   if (const std::string why = source.why_no_flock(); !why.empty()) log(why);
 }
@@ -95,6 +101,7 @@ double render(PreparedRun run, RenderJob job, const Progress& progress) {
   Outputs outputs(run, job);
   tell_if_long(job, run.setup.sound, ending.at_s - job.start_s);
   tell_if_tracks_end_early(run, ending.at_s);
+  tell_if_set_list_waits(run, job);
   Engine engine = run.engine({.journal = !job.take.empty()});
   outputs.watch(engine);
   engine.schedule(midi);
