@@ -108,8 +108,8 @@ std::string check(const Path& path, const PresetLibrary& library, const TrackOpt
     BirdNames names;
     TakeSource take(LineReader(file, kLongestTakeLineBytes), names);
     SampleBank bank;
-    take.load_samples(bank, Path(file).parent_path());
-    take.open_input(Path(file).parent_path());
+    take.load_samples(bank);
+    take.open_input();
     take.open_birds(file);
     return fmt::format("a take of {:.1f} s", take.length_s());
   }

@@ -88,9 +88,8 @@ std::unique_ptr<TakeSource> open_take(PreparedRun& run, const Overrides& overrid
     throw BadInput("--tracks: a take has its own birds; give a preset as the source");
   auto take = std::make_unique<TakeSource>(LineReader(request.source, kLongestTakeLineBytes), *run.names);
   overrides.pin(*take);
-  const Path folder = Path(request.source).parent_path();
-  take->load_samples(*run.samples, folder);
-  if (!request.has_input) take->open_input(folder);
+  take->load_samples(*run.samples);
+  if (!request.has_input) take->open_input();
   if (request.rounded_birds) take->open_birds(request.source);
   run.setup = take->setup();
   run.name = Path(request.source).filename().string();

@@ -59,7 +59,7 @@ TakeSource::TakeSource(const TakeSource& first, LineReader lines)
   context_.source_scale.step_s = first.setup_.sound.source_scale.step_s;
   setup_.input_file = first.setup_.input_file;
   input_from_s_ = first.input_from_s_;
-  if (first.input_) open_input(Path(lines_.name()).parent_path());
+  if (first.input_) open_input();
 }
 
 std::unique_ptr<TakeSource> TakeSource::twin() const {
@@ -89,20 +89,30 @@ void TakeSource::go_to(const Place& place, double time_s) {
   if (input_) input_->go_to(std::max(time_s - input_from_s_, 0.0));
 }
 
-void TakeSource::load_samples(SampleBank& bank, const Path& folder) {
+// It may have been renamed together with its folder.
+std::string TakeSource::locate(const std::string& name) const {
+  if (!names_a_file(name)) return name;
+  const Path take = lines_.name();
+  const Path folder = Path(name).parent_path();
+  const Path own = Path(take).replace_extension(".samples");
+  const bool renamed = folder.extension() == ".samples" &&
+                       !std::filesystem::exists(take.parent_path() / folder) && std::filesystem::exists(own);
+  return sample_named(renamed ? (own.filename() / Path(name).filename()).string() : name, take.parent_path());
+}
+
+void TakeSource::load_samples(SampleBank& bank) {
   for (const SampleRole role : kEachRole) {
-    setup_.patch.samples[role] = {sample_named(setup_.patch.samples[role].to, folder)};
+    setup_.patch.samples[role] = {locate(setup_.patch.samples[role].to)};
     if (pinned_[sample_id(role)]) continue;
     // With no input kept, that is silence.
     if (sample_names_[role].contains(std::string(kInputSample))) bank.offer_input();
-    for (const std::string& name : sample_names_[role])
-      samples_[name] = bank.load(sample_named(name, folder));
+    for (const std::string& name : sample_names_[role]) samples_[name] = bank.load(locate(name));
   }
 }
 
-void TakeSource::open_input(const Path& folder) {
+void TakeSource::open_input() {
   if (setup_.input_file.empty()) return;
-  input_.emplace(folder / setup_.input_file);
+  input_.emplace(locate(setup_.input_file));
   setup_.sound.has_input = setup_.sound.plays_input = true;
 }
 

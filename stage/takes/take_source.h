@@ -50,10 +50,10 @@ class TakeSource : public Source {
   void pin(ParamId id) { pinned_[id] = true; }
   void pin_macros() { macros_pinned_ = true; }
 
-  // After the pins. It loads all that it will play, from beside the take in `folder`. Throws BadInput.
-  void load_samples(SampleBank& bank, const Path& folder);
+  // After the pins. It loads all that it will play, from beside the take. Throws BadInput.
+  void load_samples(SampleBank& bank);
   // The same for the live input, if it has kept one.
-  void open_input(const Path& folder);
+  void open_input();
 
   // The same for its birds. Without them it still plays, so a fault is only logged.
   void open_birds(const Path& take);
@@ -71,6 +71,7 @@ class TakeSource : public Source {
   Place place_ahead() const { return {lines_.place(), context_.space, context_.source_scale}; }
   void note_marks(const TakeLine& line);
   void start();
+  std::string locate(const std::string& name) const;
   std::optional<std::string_view> next_text();
   std::optional<TakeLine> next_line();
   void keep_birds(std::vector<Bird> birds, std::span<const FlockId> flocks) const;

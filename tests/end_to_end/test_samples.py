@@ -117,7 +117,9 @@ def test_a_take_renders_the_same_after_its_samples_are_gone(rig):
     assert np.array_equal(rendered(rig, "elsewhere/take.jsonl"), first)
     plain = rendered(rig, "elsewhere/take.jsonl", "--set=drone.sample=", "--set=grain.sample=")
     assert level_db(plain - first) > level_db(first) - 6
-    shutil.rmtree(rig.folder / "elsewhere/take.samples")
+    shutil.copy(rig.folder / "elsewhere/take.jsonl", rig.folder / "Leeds 29 Dec.jsonl")
+    shutil.move(rig.folder / "elsewhere/take.samples", rig.folder / "Leeds 29 Dec.samples")
+    assert np.array_equal(rendered(rig, "Leeds 29 Dec.jsonl"), first)
     assert "take.samples/kit" in rig.flocksong("check", "elsewhere/take.jsonl", check=False).stderr
 
 
