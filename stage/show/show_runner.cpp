@@ -155,6 +155,15 @@ void ShowRunner::choose(size_t scene) {
   go_to(scene, last_s_, std::min(show_.scenes[scene].morph_s, kLongestMorphS));
 }
 
+// Past the last if it is a preset's name.
+size_t ShowRunner::scene_named(const std::string& name) const {
+  std::vector<std::string> names = conductor_.library().names();
+  const size_t presets = names.size();
+  for (const Scene& scene : show_.scenes) names.push_back(scene.name);
+  const size_t index = index_of("scene or preset", name, names);
+  return index < presets ? show_.scenes.size() : index - presets;
+}
+
 bool ShowRunner::takes(const Command& command) {
   if (const int steps = preset_step_of(command); steps != 0 && (show_.manual || ends_at_s_)) {
     step(steps, last_s_);
@@ -162,18 +171,14 @@ bool ShowRunner::takes(const Command& command) {
   }
   const auto* recall = std::get_if<RecallPreset>(&command);
   if (recall == nullptr || !show_.manual) return false;
-  const auto scene = std::visit(
-      Overloaded{[&](size_t program) {
-                   if (program >= show_.scenes.size())
-                     throw BadInput("the set list's scenes are programs 0 to {}", show_.scenes.size() - 1);
-                   return program;
-                 },
-                 [&](const std::string& name) {
-                   if (conductor_.library().find(name) != nullptr) return show_.scenes.size();
-                   return static_cast<size_t>(std::ranges::find(show_.scenes, name, &Scene::name) -
-                                              show_.scenes.begin());
-                 }},
-      recall->which);
+  const auto scene = std::visit(Overloaded{[&](size_t program) {
+                                             if (program >= show_.scenes.size())
+                                               throw BadInput("the set list's scenes are programs 0 to {}",
+                                                              show_.scenes.size() - 1);
+                                             return program;
+                                           },
+                                           [&](const std::string& name) { return scene_named(name); }},
+                                recall->which);
   if (scene == show_.scenes.size()) return false;
   check_seconds(recall->seconds);
   go_to(scene, last_s_, recall->seconds);

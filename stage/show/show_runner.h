@@ -57,6 +57,7 @@ class ShowRunner {
   void settle_debts(size_t next_scene);
   void enter(size_t scene, double now_s, float morph_s);
   void morph_to_scene(float seconds);
+  size_t scene_named(const std::string& name) const;
   void take_up_tempo(const Patch& wanted);
   Preset as_played(const Scene& scene);
   std::vector<ParamId> borrowed() const;

@@ -271,7 +271,7 @@ TEST_F(Shows, ASetListMovesOnlyWhenAskedAndSaysWhatIsNext) {
   EXPECT_EQ(after(next), "c> out");
   EXPECT_EQ(after(previous), "c>");
   EXPECT_EQ(after(RecallPreset{"b"}), "b>c");
-  EXPECT_THAT(complaint_of([&] { after(RecallPreset{"d"}); }), HasSubstr("preset"));
+  EXPECT_THAT(complaint_of([&] { after(RecallPreset{"B"}); }), HasSubstr("did you mean 'b'"));
   EXPECT_EQ(after(RecallPreset{size_t{0}}), "a>b");
   EXPECT_THAT(complaint_of([&] { after(RecallPreset{size_t{3}}); }), HasSubstr("programs 0 to 2"));
 }
