@@ -50,10 +50,12 @@ ControllerMap read_map(const Path& path) {
 
 Control Control::parse(std::string_view text, int channel) {
   const std::string words = lower_case(trimmed(text));
-  const size_t space = words.find(' ');
-  const size_t type = index_of("control", words.substr(0, space), kTypeNames);
-  const double number = space == std::string::npos ? (kHighestNumbers[type] == 0 ? 0 : -1)
-                                                   : parse_number(words.substr(space)).value_or(-1);
+  // With no space the number follows the letters, as in CC64. Only cc14 alone could be either.
+  const size_t end =
+      words.find_first_of(words.find(' ') != std::string::npos || words == "cc14" ? " " : "0123456789");
+  const size_t type = index_of("control", words.substr(0, end), kTypeNames);
+  const double number = end == std::string::npos ? (kHighestNumbers[type] == 0 ? 0 : -1)
+                                                 : parse_number(words.substr(end)).value_or(-1);
   if (number < 0 || number > kHighestNumbers[type] || number != std::floor(number)) {
     if (kHighestNumbers[type] == 0) throw BadInput("{} takes no number", kTypeNames[type]);
     throw BadInput("{} needs a number from 0 to {}, as in \"{} 1\"", kTypeNames[type], kHighestNumbers[type],
@@ -72,6 +74,7 @@ Target Target::parse(std::string_view text) {
   text = trimmed(text);
   if (text.starts_with("do:")) return {gesture_named(text.substr(3))};
   if (text.starts_with("preset:")) return {std::string(text.substr(7))};
+  if (find_action(text)) throw BadInput("a gesture is written \"do:{}\"", text);
   return {parameter_id(text)};
 }
 

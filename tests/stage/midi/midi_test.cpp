@@ -210,6 +210,13 @@ TEST(MidiPorts, NeverChooseOurOwnOrThroughAndOnlyAMinilabsFirst) {
   EXPECT_THAT(choose_sources(ports, "keys", factory_maps(), false), ElementsAre(ports[4], ports[5]));
 }
 
+TEST(ControllerMap, IsReadAsMusiciansTypeIt) {
+  EXPECT_EQ(Control::parse("CC64", 1).text(), "cc 64");
+  EXPECT_EQ(Control::parse("cc14 3", 1).text(), "cc14 3");
+  EXPECT_THAT(complaint_of([] { Control::parse("cc14", 1); }), testing::HasSubstr("needs a number"));
+  EXPECT_THAT(complaint_of([] { Target::parse("next_preset"); }), testing::HasSubstr("do:next_preset"));
+}
+
 TEST(ControllerMap, IsWrittenAsItIsRead) {
   const ControllerMap map = controller_map_named(FLOCKSONG_SOURCE "/tests/data/controller/version-1.toml");
   ASSERT_EQ(map.bindings.size(), 5U);
