@@ -47,18 +47,24 @@ void check_depth(std::string_view text, std::string_view name) {
 }
 
 // toml++ says what it expected; people need to hear what they typed.
-std::string_view advice_on(std::string_view text, size_t line) {
+std::string_view advice_on(std::string_view text, size_t line, std::string_view complaint) {
   for (; line > 1 && text.find('\n') != std::string_view::npos; --line)
     text.remove_prefix(text.find('\n') + 1);
   text = text.substr(0, text.find('\n'));
   for (const std::string_view curly : {"“", "”", "‘", "’"}) {
     if (text.find(curly) != std::string_view::npos) return " (use straight quotes)";
   }
-  const size_t comma = text.find(',');
-  const bool between_digits = comma != std::string_view::npos && comma > 0 && comma + 1 < text.size() &&
-                              parse_number(text.substr(comma - 1, 1)) &&
-                              parse_number(text.substr(comma + 1, 1));
-  return between_digits ? " (write decimals with a point, not a comma)" : "";
+  for (size_t at = text.find('='); at != std::string_view::npos; at = text.find('=', at + 1)) {
+    const size_t comma = text.find(',', at);
+    if (comma != std::string_view::npos && parse_number(text.substr(at + 1, comma - at - 1)) &&
+        parse_number(text.substr(comma + 1, 1)))
+      return " (write decimals with a point, not a comma)";
+  }
+  const auto says = [&](std::string_view words) { return complaint.find(words) != std::string_view::npos; };
+  if (says("could not determine value type")) return " (put a word in quotes)";
+  if (says("redefine existing table"))
+    return " (each of several goes under double brackets, as [[scene]] does)";
+  return says("inline table") && says(R"(saw '\n')") ? " (what is in braces must be on one line)" : "";
 }
 
 }  // namespace
@@ -70,7 +76,8 @@ toml::table parse_toml(std::string_view text, std::string_view name) {
     return toml::parse(text, name);
   } catch (const toml::parse_error& error) {
     const size_t line = error.source().begin.line;
-    throw BadInput("{}:{}: {}{}", name, line, error.description(), advice_on(text, line));
+    throw BadInput("{}:{}: {}{}", name, line, error.description(),
+                   advice_on(text, line, error.description()));
   }
 }
 

@@ -61,6 +61,10 @@ TEST(Preset, ErrorsNameTheFileTheLineTheCauseAndTheNearestName) {
   EXPECT_THAT(complaint("swarm.count = 1.5"), HasSubstr("whole number"));
   EXPECT_THAT(complaint("drone.timbre = 'chior'"), HasSubstr("did you mean 'choir'"));
   EXPECT_THAT(complaint("reverb.decay = 4,5"), AllOf(HasSubstr("p.toml:1"), HasSubstr("not a comma")));
+  EXPECT_THAT(complaint("reverb = { level = 1, decay = 4,5 }"), HasSubstr("not a comma"));
+  EXPECT_THAT(complaint("harmony.root = E2"), HasSubstr("in quotes"));
+  EXPECT_THAT(complaint("[scene]\n[scene]"), HasSubstr("[[scene]]"));
+  EXPECT_THAT(complaint("reverb = { level = 1,\n decay = 4 }"), HasSubstr("on one line"));
   EXPECT_THAT(complaint("base = “dusk”"), HasSubstr("straight quotes"));
   EXPECT_THAT(complaint("base = 'dsuk'"), HasSubstr("did you mean 'dusk'"));
   EXPECT_THAT(complaint("\n"), HasSubstr("the file is empty"));
