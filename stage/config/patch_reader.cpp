@@ -68,6 +68,13 @@ float read_value(const Parameter& row, const toml::node& node) {
 
 std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std::string>& own_keys,
                                 const Path& folder, Patch& patch, ScaleFiles* scales) {
+  for (const char* group : {"scene", "speaker", "bind"}) {
+    if (!table.contains(group)) continue;
+    throw BadInput(
+        "{}: '{}' is no part of a preset; say what the file is with kind = \"show\", \"layout\" or "
+        "\"controller\"",
+        location_of(*table.get(group)), group);
+  }
   std::vector<ParamId> named;
   const toml::node* keys = nullptr;
   for (const auto& [name, node] : table) {
@@ -76,12 +83,6 @@ std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std:
     if (group == "macros") {
       read_macros(node, patch.macros);
       continue;
-    }
-    if (group == "scene" || group == "speaker" || group == "bind") {
-      throw BadInput(
-          "{}: '{}' is no part of a preset; say what the file is with kind = \"show\", \"layout\" or "
-          "\"controller\"",
-          location_of(node), group);
     }
     if (!node.is_table() && group.find('.') == std::string::npos) {
       std::vector<std::string> known = own_keys;

@@ -69,7 +69,7 @@ TEST(Preset, ErrorsNameTheFileTheLineTheCauseAndTheNearestName) {
   EXPECT_THAT(complaint("base = 'dsuk'"), HasSubstr("did you mean 'dusk'"));
   EXPECT_THAT(complaint("\n"), HasSubstr("the file is empty"));
   EXPECT_THAT(complaint("version = 3"), HasSubstr("version 1 and version 2"));
-  EXPECT_THAT(complaint("[[scene]]\nlength = 3"), HasSubstr("kind = \"show\""));
+  EXPECT_THAT(complaint("advance = 'manual'\n[[scene]]\nlength = 3"), HasSubstr("kind = \"show\""));
 }
 
 TEST(Preset, RefusesCirclesFoldersAndHugeFiles) {
