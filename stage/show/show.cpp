@@ -142,6 +142,26 @@ Corners read_corners(const toml::node& node) {
   return corners;
 }
 
+// A line that is added at the end of the file falls into its last table.
+void check_places(const toml::table& file, const std::vector<std::string>& own_keys) {
+  const auto check_inside = [&](const toml::node& node) {
+    for (const std::string& key : own_keys) {
+      if (const toml::node* stray = toml::node_view(node)[key].node(); stray != nullptr && key != "scene")
+        throw BadInput("{}: {} is for the whole show, and goes above the first line in brackets",
+                       location_of(*stray), quote(key));
+    }
+  };
+  for (const auto& [key, node] : file) {
+    if (std::ranges::count(own_keys, key.str()) == 0 &&
+        std::ranges::count(parameters(), key.str(), &Parameter::group) > 0)
+      throw BadInput("{}: parameters such as those of {} go in each scene, or in its preset",
+                     location_of(node), quote(key.str()));
+    check_inside(node);
+    if (const toml::array* tables = node.as_array())
+      std::for_each(tables->begin(), tables->end(), check_inside);
+  }
+}
+
 }  // namespace
 
 double Show::length_s() const {
@@ -184,10 +204,11 @@ std::vector<std::string> Show::notices() const {
 Show parse_show(std::string_view text, const Path& path, const PresetLibrary& library) {
   const toml::table file = parse_toml(text, path.string());
   require_kind(file, "show");
-  const Fields fields(
-      file, "a show",
-      {"kind", "version", "description", "scene", "shuffle", "kiosk", "home_after", "level", "ceiling",
-       "speakers", "status", "hours", "devices", "seed", "loop", "advance", "corners"});
+  const std::vector<std::string> keys{"kind",       "version", "description", "scene",    "shuffle", "kiosk",
+                                      "home_after", "level",   "ceiling",     "speakers", "status",  "hours",
+                                      "devices",    "seed",    "loop",        "advance",  "corners"};
+  check_places(file, keys);
+  const Fields fields(file, "a show", keys);
   const Path folder = path.parent_path();
   Show show{.name = path.stem().string(), .description = fields.text("description")};
   if (const toml::node* seed = fields.find("seed")) {

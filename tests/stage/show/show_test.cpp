@@ -172,6 +172,9 @@ TEST_F(Shows, MistakesAreNamed) {
   EXPECT_THAT(complaint("[[scene]]\nlenght = 3"),
               HasSubstr("s.toml:3: unknown key 'lenght'; did you mean 'length'?"));
   EXPECT_THAT(complaint("[[scene]]\n[hours]\nmonday = '10-6'"), HasSubstr("s.toml:4: '10-6' is not hours"));
+  for (const char* last : {"[[scene]]", "[[scene]]\n[hours]"})
+    EXPECT_THAT(complaint(last + std::string("\nkiosk = true")), HasSubstr("'kiosk' is for the whole show"));
+  EXPECT_THAT(complaint("visitors.role = 'lure'\n[[scene]]"), HasSubstr("go in each scene"));
   EXPECT_THAT(complaint("speakers = 33\n[[scene]]"), HasSubstr("3 to 32"));
 }
 
