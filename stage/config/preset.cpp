@@ -123,6 +123,9 @@ Preset PresetLibrary::resolve(std::string_view name_or_file, const Path& folder,
     const bool plain = !user_folder_.empty() && name_or_file.find('/') == std::string_view::npos;
     const Preset* listed = find(name_or_file);
     const bool settled = listed != nullptr && (!listed->built_in || is_reserved(listed));
+    if (const std::string file = path.filename();
+        listed == nullptr && !fs::exists(path, missing) && plain && fs::exists(folder / file, missing))
+      throw BadInput("unknown preset {}; for the file, write {}", quote(name_or_file), quote(file));
     if (settled || !plain || !fs::exists(path, missing)) return at(name_or_file);
   }
   const std::pair key(path, depth);

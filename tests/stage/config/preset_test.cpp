@@ -78,6 +78,7 @@ TEST(Preset, RefusesCirclesFoldersAndHugeFiles) {
     return complaint_of([&] { PresetLibrary().resolve(file); });
   };
   EXPECT_THAT(refusal(scratch.write("a.toml", "base = 'a.toml'")), HasSubstr("circle"));
+  EXPECT_THAT(refusal(scratch.write("d.toml", "base = 'a'")), HasSubstr("write 'a.toml'"));
   EXPECT_THAT(refusal(scratch.write("b.toml", std::string(2 * kMebibyte, ' '))), HasSubstr("limit of 1 MiB"));
   std::filesystem::create_directory(scratch.path() / "c.toml");
   EXPECT_THAT(refusal(scratch.path() / "c.toml"), HasSubstr("a folder"));
