@@ -109,6 +109,11 @@ std::string read_text(const Path& path, size_t most_bytes) {
   return std::string(as_text(read_bytes(path, most_bytes), path.string()));
 }
 
+Path path_from(const Path& folder, std::string_view name) {
+  const char* home = name.starts_with("~/") ? std::getenv("HOME") : nullptr;
+  return home != nullptr ? home / Path(name.substr(2)) : folder / name;
+}
+
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
 std::vector<Path> newest_first(const Path& folder, std::string_view extension) {

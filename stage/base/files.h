@@ -42,6 +42,9 @@ class InputsSeen {
 // Throws BadInput if an output is one of the inputs, or another output. Empty paths are skipped.
 void check_distinct(const std::set<Path>& inputs, const std::vector<Path>& outputs);
 
+// As a person names it from this folder. No shell has expanded a ~/ in a file, or after KEY=.
+Path path_from(const Path& folder, std::string_view name);
+
 // The extension in lower case, with its dot.
 std::string extension_of(const Path& path);
 

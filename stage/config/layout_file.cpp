@@ -60,7 +60,7 @@ Layout encoded_layout(Encoding encoding) {
 Layout layout_named(std::string_view count_or_file, const Path& folder) {
   const auto count = parse_number(count_or_file);
   if (!count) {
-    const Path path = folder / count_or_file;
+    const Path path = path_from(folder, count_or_file);
     // A user's file may have had that name first.
     std::error_code missing;
     if (!path.has_extension() && !std::filesystem::exists(path, missing))

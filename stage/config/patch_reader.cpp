@@ -30,7 +30,7 @@ Tuning read_tuning(const toml::node& node, const Path& folder, ScaleFiles* scale
 void read_keys(const toml::node& node, const Path& folder, Scale& scale) {
   if (!node.is_array()) {
     const std::string name = as_string(node, kKeysKey);
-    at_location(location_of(node), [&] { read_keyboard_map(folder / name).tune(scale); });
+    at_location(location_of(node), [&] { read_keyboard_map(path_from(folder, name)).tune(scale); });
     return;
   }
   std::vector<double> hz;
@@ -92,7 +92,8 @@ std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std:
     for_each_value(node, group, [&](const std::string& key, const toml::node& value) {
       if (key == kPictureKey) {
         const std::string file = as_string(value, key);
-        patch.picture = at_location(location_of(value), [&] { return checked_picture(folder / file); });
+        patch.picture =
+            at_location(location_of(value), [&] { return checked_picture(path_from(folder, file)); });
         return;
       }
       if (key == kKeysKey) {

@@ -115,7 +115,7 @@ std::vector<std::string> PresetLibrary::names() const {
 }
 
 Preset PresetLibrary::resolve(std::string_view name_or_file, const Path& folder, int depth) const {
-  Path path = folder / name_or_file;
+  Path path = path_from(folder, name_or_file);
   if (extension_of(name_or_file) != ".toml") {
     // A user's preset that is not in the list is either still to be read, or has an error worth showing.
     path = user_folder_ / fmt::format("{}.toml", name_or_file);

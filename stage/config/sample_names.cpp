@@ -51,9 +51,7 @@ bool is_copy_of(const Path& copy, const Path& original, const std::vector<Path>&
 
 std::string sample_named(std::string_view text, const Path& folder) {
   if (!names_a_file(text)) return std::string(text);
-  // No shell expands it after KEY=, nor in a file.
-  const char* home = text.starts_with("~/") ? std::getenv("HOME") : nullptr;
-  const Path whole = fs::absolute(home != nullptr ? home / Path(text.substr(2)) : folder / text);
+  const Path whole = fs::absolute(path_from(folder, text));
   std::error_code unreadable;
   const Path plain = fs::weakly_canonical(whole, unreadable);
   const Path& path = unreadable ? whole : plain;

@@ -90,7 +90,7 @@ Tuning read_scala(const Path& path) {
 }
 
 Tuning tuning_named(std::string_view name, const Path& folder) {
-  if (is_scala_file(name)) return read_scala(folder / name);
+  if (is_scala_file(name)) return read_scala(path_from(folder, name));
   return Tuning::built_in(static_cast<size_t>(parameter(scale_id()).parse(name)));
 }
 

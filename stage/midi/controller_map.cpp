@@ -158,7 +158,7 @@ std::vector<ControllerMap> known_controller_maps(std::vector<std::string>& probl
 }
 
 ControllerMap controller_map_named(std::string_view name_or_file, const Path& folder) {
-  if (extension_of(name_or_file) == ".toml") return read_map(folder / name_or_file);
+  if (extension_of(name_or_file) == ".toml") return read_map(path_from(folder, name_or_file));
   std::vector<std::string> ignored;
   std::vector<std::string> names;
   const std::string wanted = lower_case(name_or_file);

@@ -231,7 +231,8 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   show.level_db = static_cast<float>(fields.number("level", kSilenceDb, 12, 0));
   show.ceiling_db =
       std::min(static_cast<float>(fields.number("ceiling", kLowestCeilingDb, 0, 0)), kDefaultCeilingDb);
-  if (const std::string status = fields.text("status"); !status.empty()) show.status = folder / status;
+  if (const std::string status = fields.text("status"); !status.empty())
+    show.status = path_from(folder, status);
   if (const toml::node* speakers = fields.find("speakers")) {
     const std::string name = word_of(*speakers, "speakers");
     show.layout = at_location(location_of(*speakers), [&] { return layout_named(name, folder); });

@@ -319,3 +319,14 @@ def test_a_set_list_has_no_length_and_its_render_says_that_it_waits(rig):
     (rig.folder / "set.toml").write_text('kind = "show"\nversion = 2\nadvance = "manual"\nscene = [{}, {}]')
     assert "a set list of 2 scenes, on" in rig.flocksong("check", "set.toml").stdout
     assert "only its first scene" in rig.flocksong("render", "set.toml", "--seconds=1", "-o", "a.wav").stderr
+
+
+def test_a_file_can_name_another_from_the_home_folder(rig):
+    (rig.folder / "show").mkdir()
+    (rig.folder / "own.scl").write_text("one\n1\n2/1\n")
+    (rig.folder / "own.toml").write_text('harmony.scale = "~/own.scl"')
+    (rig.folder / "room.toml").write_text('kind = "layout"\nspeaker = [{ angle = 0 }, { angle = 90 }]')
+    (rig.folder / "show/show.toml").write_text(
+        'kind = "show"\nstatus = "~/own.json"\nspeakers = "~/room.toml"\nscene = [{ preset = "~/own.toml" }]')
+    rig.flocksong("show/show.toml", "--headless", "--audio-api=none", "--seconds=1")
+    assert json.loads((rig.folder / "own.json").read_text())["scene"] == "own"

@@ -33,7 +33,7 @@ class Packer {
     file.insert_or_assign("version", kTomlVersion);
     if (const auto speakers = file["speakers"].value<std::string>();
         speakers && !parse_number(*speakers) && !show.layout->encoding)
-      file.insert_or_assign("speakers", copy("room", origin / *speakers));
+      file.insert_or_assign("speakers", copy("room", path_from(origin, *speakers)));
     if (show.controller) pack_controller(*show.controller, *file["devices"].as_table(), origin);
     if (!show.status.empty()) file.insert_or_assign("status", show.status.filename().string());
     toml::array scenes;
@@ -62,7 +62,7 @@ class Packer {
   void pack_controller(const ControllerMap& map, toml::table& devices, const Path& origin) {
     const std::string name = devices["controller"].value_or("");
     const Path file =
-        extension_of(name) == ".toml" ? origin / name : controllers_folder() / (map.name + ".toml");
+        extension_of(name) == ".toml" ? path_from(origin, name) : controllers_folder() / (map.name + ".toml");
     if (std::filesystem::exists(file)) devices.insert_or_assign("controller", copy("room", file));
     for (const Binding& binding : map.bindings) {
       const auto* preset = std::get_if<std::string>(&binding.target.what);
