@@ -33,6 +33,7 @@ DATA = ROOT / "tests/data"
     ("render", "-o FILE"),
     ("play --audio-api jakc", "did you mean 'jack'"),
     ("play --osc-in 70000", "--osc-in"),
+    ("web-link http://127.0.0.1:8080", "not PORT or HOST:PORT"),
     ("check out.wav", "out.wav"),
 ])
 def test_bad_input_gets_one_line_and_leaves_the_output_alone(rig, arguments, words):
