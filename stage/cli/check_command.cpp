@@ -22,7 +22,8 @@ std::string coming_week(const OpeningHours& hours) {
   const Date today = LocalTime::of(std::time(nullptr)).date;
   for (Date date = today; date < today + std::chrono::days(7); ++date) {
     std::vector<std::string> spans;
-    for (const OpeningHours::Span& span : hours.on(date)) spans.push_back(span.text());
+    for (const OpeningHours::Span& span : hours.on(date))
+      spans.push_back(span.text() + (span.closes > 24 * 60 ? " of the next day" : ""));
     if (spans.empty()) spans.emplace_back("closed");
     text += fmt::format("\n  {:%A %Y-%m-%d}  {}", fmt::gmtime(std::chrono::system_clock::to_time_t(date)),
                         fmt::join(spans, ", "));

@@ -331,3 +331,8 @@ def test_a_file_can_name_another_from_the_home_folder(rig):
         'kind = "show"\nstatus = "~/own.json"\nspeakers = "~/room.toml"\nscene = [{ preset = "~/own.toml" }]')
     rig.flocksong("show/show.toml", "--headless", "--audio-api=none", "--seconds=1")
     assert json.loads((rig.folder / "own.json").read_text())["scene"] == "own"
+
+
+def test_check_marks_hours_that_run_through_the_night(rig):
+    (rig.folder / "show.toml").write_text('kind = "show"\nscene = [{}]\nhours.daily = "10:00-6:00"')
+    assert "10:00-06:00 of the next day" in rig.flocksong("check", "show.toml").stdout
