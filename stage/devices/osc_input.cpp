@@ -21,25 +21,21 @@ void obey_all(const std::vector<Visit>& visits, Conductor& conductor) {
 
 }  // namespace
 
-OscInput::OscInput(const Endpoint& endpoint, LiveTrackerSource* tracker, bool logs_refusals)
-    : socket_(endpoint, UdpSocket::Role::listen), tracker_(tracker), logs_refusals_(logs_refusals) {}
+OscInput::OscInput(const Endpoint& endpoint, LiveTrackerSource* tracker)
+    : socket_(endpoint, UdpSocket::Role::listen), tracker_(tracker) {}
 
 std::string OscInput::act_on(const OscRequest& request, Conductor& conductor) {
-  std::visit(Overloaded{[&](const Command& command) { conductor.obey(command); },
-                        [&](const Sighting& sighting) {
-                          if (tracker_ == nullptr) throw BadInput("positions need --tracker");
-                          if (tracker_->see(sighting)) return;
-                          const auto why = fmt::format("more than the limit of {} tracked animals",
-                                                       LiveTrackerSource::kMostAnimals);
-                          // A window shows refusals only in its monitor.
-                          if (!logs_refusals_) log(why);
-                          throw BadInput("{}", why);
-                        },
-                        [&](const TuioMessage& message) {
-                          obey_all(tuio_.hear(message, conductor.now_s()), conductor);
-                        },
-                        [](const Refusal& refusal) { throw BadInput("{}", refusal.why); }},
-             request.meaning);
+  std::visit(
+      Overloaded{
+          [&](const Command& command) { conductor.obey(command); },
+          [&](const Sighting& sighting) {
+            if (tracker_ == nullptr) throw BadInput("positions need --tracker");
+            if (!tracker_->see(sighting))
+              throw BadInput("more than the limit of {} tracked animals", LiveTrackerSource::kMostAnimals);
+          },
+          [&](const TuioMessage& message) { obey_all(tuio_.hear(message, conductor.now_s()), conductor); },
+          [](const Refusal& refusal) { throw BadInput("{}", refusal.why); }},
+      request.meaning);
   const auto* change = std::get_if<SetParameter>(std::get_if<Command>(&request.meaning));
   return change != nullptr ? parameter(change->id).text_of(conductor.patch().values[change->id]) : "done";
 }
@@ -54,8 +50,7 @@ void OscInput::deliver(Controls& controls) {
         controls.monitor.note("OSC " + request.address, act_on(request, controls.conductor));
       } catch (const BadInput& error) {
         controls.monitor.note("OSC " + request.address, fmt::format("ignored: {}", error.what()));
-        if (logs_refusals_)
-          log(fmt::format("OSC {} ignored: {}", request.address, error.what()), "ignored OSC messages");
+        log(fmt::format("OSC {} ignored: {}", request.address, error.what()), "ignored OSC messages");
       }
     }
   }

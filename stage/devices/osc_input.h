@@ -10,8 +10,8 @@ namespace flocksong {
 
 class OscInput {
  public:
-  // `tracker` may be null. Refusals are logged too where no window shows the monitor.
-  OscInput(const Endpoint& endpoint, LiveTrackerSource* tracker, bool logs_refusals);
+  // `tracker` may be null.
+  OscInput(const Endpoint& endpoint, LiveTrackerSource* tracker);
 
   int descriptor() const { return socket_.descriptor(); }
   void deliver(Controls& controls);
@@ -22,7 +22,6 @@ class OscInput {
 
   UdpSocket socket_;
   LiveTrackerSource* tracker_;
-  bool logs_refusals_;
   Tuio tuio_;
 };
 

@@ -35,8 +35,7 @@ Live::Live(PreparedRun run, LiveOptions options)
       input_(engine_.player.input, run_.setup.sound.sample_rate, options_.devices.audio_in) {
   const DeviceOptions& devices = options_.devices;
   if (!devices.osc_in.empty())
-    at_location("--osc-in",
-                [&] { osc_in_.emplace(Endpoint::parse(devices.osc_in), run_.tracker, !options_.window); });
+    at_location("--osc-in", [&] { osc_in_.emplace(Endpoint::parse(devices.osc_in), run_.tracker); });
   if (!devices.osc_out.empty())
     at_location("--osc-out",
                 [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });

@@ -78,3 +78,10 @@ def test_the_example_show_sleeps_healthily_and_wakes_for_a_tuio_cursor(rig):
     assert {len(step) for step in visitors_in(rig)[-30:]} == {1}
     assert visitors_in(rig)[-1][0]["position"] == pytest.approx([1440, 540], abs=1)
     wait_until(lambda: rig.status()["visitors"] == 0)
+
+
+def test_a_kiosk_logs_what_a_sensor_gets_wrong(desk):
+    (desk.folder / "show.toml").write_text('kind = "show"\nkiosk = true\nscene = [{}]')
+    desk.play("show.toml", "--audio-api=none")
+    desk.osc("visitor", "iff", 1, 320, 240)
+    wait_until(lambda: "place is from 0 to 1" in desk.log())
