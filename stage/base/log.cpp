@@ -124,10 +124,13 @@ std::optional<uint64_t> RepeatCounter::count(std::string_view key, Clock::time_p
 std::optional<std::string> RepeatCounter::line_for(std::string_view message, Clock::time_point now,
                                                    std::string_view kind) {
   constexpr uint64_t kShownOfAKind = 20;
-  const auto times = count(message, now, 1);
+  // A device that goes, returns and goes again is news each time, until it makes a habit of it.
+  constexpr uint64_t kShownInTurn = 10;
+  const auto times = count(message, now, kind.empty() && message != last_shown_ ? kShownInTurn : 1);
   if (!times) return std::nullopt;
   const auto of_kind = kind.empty() ? std::optional(uint64_t{0}) : count(kind, now, kShownOfAKind);
   if (!of_kind) return std::nullopt;
+  last_shown_ = message;
   if (*of_kind > kShownOfAKind) return fmt::format("{} (and many more {})", printable(message), kind);
   return *times == 1 ? printable(message) : fmt::format("{} ({} times)", printable(message), *times);
 }

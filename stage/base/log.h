@@ -32,7 +32,7 @@ void log_in_background();
 void finish_log();
 
 // Decides which repeats of a message are worth a line: the first, the tenth, the hundredth, and so on,
-// and any that comes after a quiet minute.
+// any that comes after a quiet minute, and up to the tenth any that follows another line.
 class RepeatCounter {
  public:
   using Clock = std::chrono::steady_clock;
@@ -49,6 +49,7 @@ class RepeatCounter {
   std::optional<uint64_t> count(std::string_view key, Clock::time_point now, uint64_t always);
 
   std::map<std::string, Tally, std::less<>> tallies_;
+  std::string last_shown_;
 };
 
 }  // namespace flocksong

@@ -1,5 +1,7 @@
 #include "stage/run/live.h"
 
+#include <fmt/chrono.h>
+
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
 
@@ -248,17 +250,20 @@ void Live::save_bindings(const std::vector<Binding>& bindings) {
 }
 
 void Live::reload_show() {
+  // With its time, each answer is a line of its own, however often it has been given.
+  const std::string at = fmt::format("at {:%H:%M:%S}", fmt::localtime(std::time(nullptr)));
   try {
     const auto show = load_show(run_.request, PresetLibrary());
     if (!show || !run_.show) throw BadInput("{}: only a show can be reloaded", run_.request.source);
     load_samples(*show, *run_.samples);
-    const bool rewired = show->devices != run_.show->devices || show->layout != run_.show->layout;
-    log(rewired ? "the show was reloaded; its devices and speakers change at the next start"
-                : "the show was reloaded");
+    const bool rewired = show->devices != run_.show->devices || show->layout != run_.show->layout ||
+                         show->status != run_.show->status;
+    log(fmt::format("the show was reloaded {}{}", at,
+                    rewired ? "; its devices, speakers and status file change at the next start" : ""));
     const std::scoped_lock lock(mutex_);
     engine_.controls.show->replace(*show, engine_.now_s());
   } catch (const std::exception& error) {
-    log(fmt::format("the old show plays on: {}", error.what()));
+    log(fmt::format("the old show plays on {}: {}", at, error.what()));
   }
 }
 

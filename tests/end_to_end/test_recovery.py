@@ -138,6 +138,7 @@ def test_sighup_reloads_a_show_and_keeps_the_old_one_if_the_new_is_bad(rig):
     show(rig, "glass")
     program.send_signal(signal.SIGHUP)
     wait_until(lambda: rig.status()["scene"] == "glass")
+    wait_until(lambda: program.send_signal(signal.SIGHUP) or rig.log().count("the show was reloaded") >= 4)
     rig.stop(program)
 
 

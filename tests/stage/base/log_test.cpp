@@ -28,5 +28,15 @@ TEST(Log, AFloodOfDifferentMessagesIsAFewLinesAndHidesNoOther) {
   EXPECT_EQ(counter.line_for("the sound device was lost", at(100000)), "the sound device was lost");
 }
 
+TEST(Log, ADeviceThatComesAndGoesIsToldOfEachTimeAtFirst) {
+  RepeatCounter counter;
+  std::vector<std::string> lines;
+  for (int i = 0; i < 2000; ++i) {
+    if (const auto line = counter.line_for(i % 2 == 0 ? "lost" : "back", {})) lines.push_back(*line);
+  }
+  ASSERT_EQ(lines.size(), 24U);
+  EXPECT_EQ(lines[2], "lost (2 times)");
+}
+
 }  // namespace
 }  // namespace flocksong
