@@ -45,7 +45,8 @@ void Overview::hear(const Cue& cue, MappingContext& context) {
   context.visitors = 0;
   for (const Visitor& visitor : cue.visitors) context.visitors += visitor.presence;
   context.visitor_motion = cue.visitor_motion;
-  context.empty_s = cue.visitors.empty() ? std::min(context.empty_s + step_s, 1e4F) : 0;
+  context.empty_s =
+      cue.visitors.empty() && cue.visitor_motion == 0 ? std::min(context.empty_s + step_s, 1e4F) : 0;
   float in_flocks = 0;
   float forming = 0;  // They are no strays, or every piece would open with a roar.
   context.flocks = 0;

@@ -34,8 +34,9 @@ void Staging::note(const SoundEvent& event) {
   if (const auto* scale = std::get_if<SourceScale>(&event)) scale_ = *scale;
 }
 
-void Staging::receive(std::vector<Visitor>& visitors) {
-  motion_ = 0;
+void Staging::receive(std::vector<Visitor>& visitors, bool hawk_is_held) {
+  // Someone has the mouse, and counts as one who crosses the picture in five seconds.
+  motion_ = hawk_is_held ? 0.2F : 0;
   for (Visitor& visitor : visitors) {
     motion_ += visitor.presence * std::hypot(visitor.velocity.x, visitor.velocity.y / Framing::kWideness);
     const Vec3 in_a_second = framing_.on_stage(visitor.position + visitor.velocity);

@@ -32,7 +32,7 @@ class Staging {
   // One that comes from the source.
   void note(const SoundEvent& event);
   // From the picture to the stage.
-  void receive(std::vector<Visitor>& visitors);
+  void receive(std::vector<Visitor>& visitors, bool hawk_is_held);
   // Adds the visitors, and the rider if the step has none. It is the source's last.
   void complete(Observation& step, const Source& source);
 

@@ -170,7 +170,7 @@ void TakeWriter::put_step(const Observation& observation) {
   if (observation.saturated) put(R"(,"saturated":true)");
   if (observation.hawk) put_position("hawk", *observation.hawk);
   if (observation.rider) put_position("rider", *observation.rider);
-  if (observation.visitors.empty()) return;
+  if (observation.visitors.empty() && observation.visitor_motion == 0) return;
   put_list("visitors", observation.visitors, [&](const Visitor& visitor) {
     put(R"("id":{},"presence":{})", visitor.id, visitor.presence);
     put_position("position", visitor.position);

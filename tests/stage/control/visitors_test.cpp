@@ -162,7 +162,7 @@ TEST(Visitors, InTheSkyOneIsWhereThePictureHasThemAndAmongTheBirds) {
   EXPECT_GT(meet("murmuration", "hawk", {{-1, 0}}, 2).fear, 0.2F);
 }
 
-TEST(Visitors, APieceSleepsInAnEmptyRoomAndWakesForOneAndItsTakeDoesTheSame) {
+void expect_sleep_until(const std::function<Command(float)>& comes) {
   const Scratch scratch;
   const PreparedRun run = prepare({.source = kDefaults,
                                    .sets = {"visitors.linger=3", "link.1.source=sleep", "link.1.aspect=value",
@@ -174,7 +174,7 @@ TEST(Visitors, APieceSleepsInAnEmptyRoomAndWakesForOneAndItsTakeDoesTheSame) {
   const Sound live =
       play(run, 9,
            [&](Engine& engine, double time_s) {
-             if (time_s > 7) engine.schedule({}, visit_at("a", static_cast<float>(time_s - 7) / 2, 0.5F));
+             if (time_s > 7) engine.schedule({}, comes(static_cast<float>(time_s - 7) / 2));
              engine.player.meters.drain([&](const Meters& meters) {
                called_for_sound = time_s < 6.5 ? meters.calls_for_sound : called_for_sound;
              });
@@ -188,6 +188,14 @@ TEST(Visitors, APieceSleepsInAnEmptyRoomAndWakesForOneAndItsTakeDoesTheSame) {
   EXPECT_GT(live.part(7.5, 8).level_db(), -35);
   EXPECT_TRUE(play({.source = scratch.write("take.jsonl", text.str())}, 9).part(0, 8.9).samples ==
               live.part(0, 8.9).samples);
+}
+
+TEST(Visitors, APieceSleepsInAnEmptyRoomAndWakesForOneAndItsTakeDoesTheSame) {
+  expect_sleep_until([](float x) { return visit_at("a", x, 0.5F); });
+}
+
+TEST(Visitors, ItAlsoWakesForWhoeverHoldsTheHawk) {
+  expect_sleep_until([](float x) { return Point{Vec3{1920 * x, 500, 0}}; });
 }
 
 }  // namespace
