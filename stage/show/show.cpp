@@ -142,6 +142,30 @@ Corners read_corners(const toml::node& node) {
   return corners;
 }
 
+// Under another number the link would fade out and in at a morph, and the empty room would hear that.
+std::optional<std::string> sleepless_scene(std::span<const Scene> scenes) {
+  for (size_t link = 0; link < kLinkCount; ++link) {
+    const LinkIds ids = link_ids(link);
+    const auto is_from_sleep = [&](const Scene& scene) {
+      return static_cast<Trait>(scene.preset.patch.values[ids.source]) == Trait::sleep;
+    };
+    const auto silences = [&](const Scene& scene) {
+      return is_from_sleep(scene) &&
+             parameter(ids.target).text_of(scene.preset.patch.values[ids.target]) == "master.level";
+    };
+    const auto sleeps = [&](const Scene& scene) {
+      return silences(scene) && static_cast<Aspect>(scene.preset.patch.values[ids.aspect]) == Aspect::value;
+    };
+    if (const auto other = std::ranges::find_if_not(scenes, sleeps);
+        other != scenes.end() && std::ranges::any_of(scenes, silences)) {
+      return fmt::format(
+          R"(scene {} may sound in an empty room; it needs link.{} from sleep to master.level, with aspect = "value")",
+          quote(other->name), link + 1);
+    }
+  }
+  return std::nullopt;
+}
+
 // A line that is added at the end of the file falls into its last table.
 void check_places(const toml::table& file, const std::vector<std::string>& own_keys) {
   const auto check_inside = [&](const toml::node& node) {
@@ -182,6 +206,7 @@ std::vector<std::string> Show::notices() const {
   const auto found =
       std::ranges::find_if(scenes, [](const Scene& scene) { return !scene.preset.notice.empty(); });
   if (found != scenes.end()) all.push_back(found->preset.notice);
+  if (const auto notice = sleepless_scene(scenes)) all.push_back(*notice);
   const Scene* locker = nullptr;
   for (const Scene& scene : scenes) {
     const Patch& own = scene.preset.patch;

@@ -50,7 +50,8 @@ struct Show {
   float value_in(const Scene& scene, std::string_view players_key) const;
   // The fade after the last scene.
   float ending_s() const;
-  // The first of its presets' notices, and one for each scene whose own key a lock would ignore.
+  // The first of its presets' notices, one for a scene that does not sleep as others do, and one for each
+  // whose own key a lock would ignore.
   std::vector<std::string> notices() const;
 };
 

@@ -303,6 +303,22 @@ TEST_F(Shows, ASceneCanSetAKeyAndLockIt) {
   EXPECT_EQ(key(), "147 just-pentatonic");
 }
 
+TEST_F(Shows, SayWhichSceneWouldSoundInAnEmptyRoom) {
+  const auto link = [](int number, const char* aspect) {
+    return fmt::format("link.{} = {{ source = 'sleep', aspect = '{}', target = 'master.level' }}\n", number,
+                       aspect);
+  };
+  const auto notices = [&](const std::string& second) {
+    return prepare(
+               request("version = 2\n[[scene]]\n" + link(11, "value") + "[[scene]]\nname = 'b'\n" + second))
+        .show->notices();
+  };
+  EXPECT_THAT(notices(link(11, "value")), testing::IsEmpty());
+  for (const std::string& second : {std::string(), link(12, "value"), link(11, "range")})
+    EXPECT_THAT(notices(second),
+                testing::ElementsAre(HasSubstr("'b' may sound in an empty room; it needs link.11")));
+}
+
 TEST_F(Shows, SayWhenALockIgnoresAScenesOwnKey) {
   const auto scenes = [](const char* first, const char* second) {
     return fmt::format(
