@@ -96,6 +96,22 @@ TEST(Excerpt, ReadsItsCopiesRightlyAtEveryStep) {
   });
 }
 
+// There is no crossfade, so two copies must agree wherever one takes over from the other.
+TEST(Excerpt, GlidesFromCopyToCopyWithNoClick) {
+  for (const double hz : {200, 1700}) {
+    const Recording recording = recording_of(sine(hz), 0.5, Way::copies);
+    const auto first = static_cast<double>(recording.whole().first);
+    Excerpt excerpt{.position = first + 1000, .step = 0.7, .age = 1, .length = 1000000};
+    double worst = 0;
+    for (; excerpt.step < 8.5; excerpt.step *= 1.03) {
+      double at = excerpt.position - first;
+      for (const float sample : excerpt.render(recording))
+        worst = std::max(worst, std::abs(sample - sine(hz)(std::exchange(at, at + excerpt.step) / 48000)));
+    }
+    EXPECT_LT(2 * decibels(worst / 0.5), -60) << hz;
+  }
+}
+
 TEST(Excerpt, KeepsAWhisperCleanAfterABang) {
   each_way([](Way way) {
     const auto signal = [](double time_s) { return (time_s < 0.05 ? 1 : 1e-4) * sine(1000)(time_s); };
