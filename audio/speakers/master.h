@@ -30,6 +30,7 @@ class Master {
   void take_fade_from(const Master& other) {
     std::tie(fade_, fade_per_block_) = std::tie(other.fade_, other.fade_per_block_);
   }
+  void mute_at_once(bool muted) { unmuted_ = muted ? 0 : 1; }
   void set_ceiling(float db) { ceiling_db_ = db; }
 
   void render(const Layers& layers, const SoundSettings& settings);

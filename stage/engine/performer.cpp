@@ -23,6 +23,7 @@ void Performer::recall(const Memory& memory) { lasting() = memory.parts; }
 Performer::Performer(const RunSetup& setup, SampleTime start)
     : sample_rate_(setup.sound.sample_rate),
       fade_id_(parameter_id("fade.time")),
+      mute_id_(parameter_id("staff.mute")),
       now_(start),
       fade_s_(setup.patch["fade.time"]),
       modulation_(setup.patch, Layer::sound, setup.sound.seed, seconds_in(start, sample_rate_)),
@@ -86,6 +87,7 @@ void Performer::take_over(const Performer& last, const ByHand& by_hand) {
   for (size_t id = 0; id < by_hand.values.size(); ++id) {
     if (const auto value = by_hand.values[id]) modulation_.put_base(static_cast<ParamId>(id), *value);
   }
+  if (const auto mute = by_hand.values[mute_id_]) ensemble_.master().mute_at_once(*mute != 0);
   if (!by_hand.faded_in) return;
   if (*by_hand.faded_in) ensemble_.fade(true, 0);  // It may have been resting.
   ensemble_.master().take_fade_from(last.ensemble_.master());

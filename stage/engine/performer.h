@@ -20,6 +20,8 @@ class Performer {
   void take_over(const Performer& last, const ByHand& by_hand);
   // `input` is heard if the setup has one.
   void render(const Block& input);
+  // A block of a pause. The music stands still, but a fade or a panic runs its course.
+  void wait() { ensemble_.master().skim(settings()); }
 
   void skim();
   // How long it must render after a skim, for its tails and its memory of the input to fill.
@@ -46,7 +48,7 @@ class Performer {
   const SoundSettings& settings() const { return modulation_.settings().sound; }
 
   int sample_rate_;
-  ParamId fade_id_;
+  ParamId fade_id_, mute_id_;
   SampleTime now_;
   float fade_s_;
   Modulation modulation_;

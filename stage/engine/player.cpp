@@ -90,7 +90,7 @@ void Player::render_block() {
   const SampleTime start = now();
   receive();
   const Block block = listen();
-  if (!paused_ || presence_ > 0) performer_->render(block);
+  paused_&& presence_ <= 0 ? performer_->wait() : performer_->render(block);
   fade_over();
 
   if (taping_ && !ended_) {

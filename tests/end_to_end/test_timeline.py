@@ -132,6 +132,24 @@ def test_no_lap_breaks_a_silence_even_over_the_takes_own_fade(rig, whole, silenc
     assert level_db(live[heard_until - RATE:heard_until]) > -45 and len(live) - heard_until > 2.8 * RATE
 
 
+@pytest.mark.parametrize("silencing", [["do/panic"], ["do/fade_out", "f", 0.5], ["staff/mute", "i", 1]], ids=str)
+def test_a_silence_that_is_asked_for_in_a_pause_is_whole_when_the_take_goes_on(rig, whole, silencing):
+    program = rig.play("take.jsonl", "--headless", "--audio-api=none", "--record=live.wav", "--start=10")
+    wait_until(lambda: place_s(rig) > 11)
+    rig.osc("do/pause", "i", 1)
+    wait_until(lambda: rig.status()["level_db"] < -60)
+    paused_s = rig.status()["seconds"]
+    wait_until(lambda: rig.status()["seconds"] > paused_s + 0.9)
+    rig.osc(*silencing)
+    wait_until(lambda: rig.status()["seconds"] > paused_s + 2.5)
+    place_before_s = place_s(rig)
+    rig.osc("do/pause", "i", 0)
+    wait_until(lambda: place_s(rig) > place_before_s + 0.5)
+    rig.stop(program)
+    live = rig.sound("live.wav")
+    assert level_db(live[:RATE]) > -40 and not between(live, paused_s - 10, 1000).any()
+
+
 def test_a_slow_fade_in_goes_on_through_a_seek_and_a_recalled_preset_is_not_edited(rig, whole):
     program = rig.play("take.jsonl", "--silent", "--headless", "--audio-api=none", "--record=live.wav")
     rig.osc("preset", "sf", "temple", 0)
