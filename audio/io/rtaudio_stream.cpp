@@ -3,6 +3,7 @@
 #include <RtAudio.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <map>
 #include <numeric>
@@ -89,6 +90,7 @@ class RtAudioStream : public AudioStream {
   }
 
   void start() override {
+    started_ = true;
     checked(*audio_, [&] { return audio_->startStream(); });
   }
   int sample_rate() const override { return sample_rate_; }
@@ -99,6 +101,7 @@ class RtAudioStream : public AudioStream {
   static int fill(void* samples, void* /*input*/, unsigned frames, double /*time*/,
                   RtAudioStreamStatus /*status*/, void* self) {
     auto& stream = *static_cast<RtAudioStream*>(self);
+    if (!stream.started_) return 0;
     const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
     const bool dropout = stream.gauge_.note(now.count(), static_cast<double>(frames) / stream.sample_rate_);
     stream.request_.fill({static_cast<float*>(samples), size_t{frames} * stream.request_.channels}, dropout);
@@ -107,7 +110,8 @@ class RtAudioStream : public AudioStream {
 
   static int hear(void* /*output*/, void* samples, unsigned frames, double /*time*/,
                   RtAudioStreamStatus /*status*/, void* self) {
-    static_cast<RtAudioStream*>(self)->listener_({static_cast<const float*>(samples), frames});
+    auto& stream = *static_cast<RtAudioStream*>(self);
+    if (stream.started_) stream.listener_({static_cast<const float*>(samples), frames});
     return 0;
   }
 
@@ -117,6 +121,9 @@ class RtAudioStream : public AudioStream {
   unsigned buffer_frames_;
   int sample_rate_ = 0;
   DropoutGauge gauge_;
+  // RtAudio's thread runs from the opening, and looks at its own state with no lock. This puts all that
+  // was set up since before the first callback.
+  std::atomic<bool> started_ = false;
   // Last, so that it stops calling before the rest is gone. Never stopStream, which waits for a frozen
   // server.
   std::unique_ptr<RtAudio> audio_;
