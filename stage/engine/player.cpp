@@ -90,7 +90,11 @@ void Player::render_block() {
   const SampleTime start = now();
   receive();
   const Block block = listen();
-  paused_&& presence_ <= 0 ? performer_->wait() : performer_->render(block);
+  if (!paused_ || presence_ > 0) {
+    performer_->render(block);
+  } else {
+    performer_->wait();
+  }
   fade_over();
 
   if (taping_ && !ended_) {
