@@ -66,8 +66,11 @@ std::optional<float> period_of(const Heard& heard) {
   float total = sums[1];
   for (int lag = 2; lag + 1 < kLags; ++lag) {
     total += sums[lag];
-    if (sums[lag] < sums[lag - 1] && sums[lag] <= sums[lag + 1])
-      depths[lag] = dip_at(sums, lag).depth * static_cast<float>(lag) / total;
+    // Where a blow follows a hush the sums leap, and a parabola would make a pit of any ripple before that.
+    // So a dip must be one by itself, and a bottom below 0 is as poor a fit as one above.
+    const float mean = total / static_cast<float>(lag);
+    if (sums[lag] < std::min(sums[lag - 1], 0.8F * mean) && sums[lag] <= sums[lag + 1])
+      depths[lag] = std::abs(dip_at(sums, lag).depth) / mean;
   }
   const float deepest = std::ranges::min(depths);
   if (!(deepest < kUnclear)) return std::nullopt;

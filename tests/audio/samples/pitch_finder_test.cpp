@@ -35,5 +35,17 @@ TEST(PitchFinder, FindsNoneInNoiseOrSilence) {
   EXPECT_EQ(found_hz([](double) { return 0; }, 48000), 0);
 }
 
+TEST(PitchFinder, FindsNoneInABlowAfterAHush) {
+  Random random(1);
+  for (const float hush : {3e-2F, 1e-3F, 1e-6F}) {
+    for (size_t blow = 0; blow < pitch_window(8000); ++blow) {
+      std::vector<float> sound(pitch_window(8000));
+      for (size_t i = 0; i < sound.size(); ++i)
+        sound[i] = random.between(-1, 1) * (i < blow ? hush : 0.5F) + (i == blow ? 1.0F : 0.0F);
+      ASSERT_FALSE(find_cycle(sound, 8000)) << blow << " after " << hush;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace flocksong
