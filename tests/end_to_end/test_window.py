@@ -258,15 +258,16 @@ def test_a_take_has_birds_and_a_timeline_that_seeks_loops_and_pauses(desk):
     desk.click(822, 665)
     wait_until(lambda: desk.status()["take"]["seconds"] == pytest.approx(20, abs=0.02))
     assert np.abs(desk.picture() - before)[60:600, 360:].max() > 100
-    for words in (("mousemove", 1044, 665), ("mousedown", 1), ("mousemove", 1077, 665), ("mouseup", 1)):
+    # An early loop has few tails to render for each lap, so that even a sanitized build keeps up.
+    for words in (("mousemove", 417, 665), ("mousedown", 1), ("mousemove", 450, 665), ("mouseup", 1)):
         desk.xdo(*words)
     desk.xdo("key", "Return")
-    wait_until(lambda: not desk.status()["take"]["paused"])
+    wait_until(lambda: not desk.status()["take"]["paused"] and desk.status()["take"]["seconds"] < 19)
     places = []
     for _ in range(4):
         places.append(desk.status()["take"]["seconds"])
         time.sleep(1)
-    assert all(29.9 < place < 31.9 for place in places) and len(set(places)) > 1
+    assert all(1.9 < place < 3.9 for place in places) and len(set(places)) > 1
 
 
 @pytest.mark.parametrize("driver", [
