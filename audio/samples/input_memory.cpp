@@ -7,7 +7,8 @@ InputMemory::InputMemory(int sample_rate)
     : recording_(Recording::Kind::ring, sample_rate, samples_in(kLongestInputS + 12, sample_rate).samples),
       rumble_(sample_rate) {}
 
-void InputMemory::listen(Block block, const InputSettings& settings) {
+void InputMemory::listen(const Block& input, const InputSettings& settings) {
+  Block block = input;
   const int sample_rate = recording_.sample_rate();
   length_ = samples_in(settings.length_s, sample_rate).samples;
   for (float& sample : block) sample = std::isfinite(sample) ? std::clamp(sample, -1.0F, 1.0F) : 0;

@@ -35,7 +35,7 @@ class InputMemory {
  public:
   explicit InputMemory(int sample_rate);
 
-  void listen(Block block, const InputSettings& settings);
+  void listen(const Block& input, const InputSettings& settings);
 
   // Only for the meter.
   void overhear(const Block& block, const InputSettings& settings);
