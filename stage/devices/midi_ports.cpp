@@ -98,14 +98,17 @@ MidiPorts::~MidiPorts() = default;
 template <class Open>
 void MidiPorts::attempt(const std::string& port, Open open) {
   const auto now = std::chrono::steady_clock::now();
+  // One that has not been tried for so long was unplugged.
   std::erase_if(refused_at_,
-                [&](const auto& refusal) { return now - refusal.second > std::chrono::seconds(1); });
-  if (refused_at_.contains(port)) return;
+                [&](const auto& refusal) { return now - refusal.second > std::chrono::seconds(10); });
+  if (refused_at_.contains(port) && now - refused_at_[port] < std::chrono::seconds(1)) return;
   try {
     open();
+    refused_at_.erase(port);
   } catch (const std::exception& error) {
-    refused_at_[port] = now;
-    log(fmt::format("MIDI: {} cannot be opened, and may be in use: {}", quote(port), error.what()));
+    const bool is_news = refused_at_.insert_or_assign(port, now).second;
+    if (is_news)
+      log(fmt::format("MIDI: {} cannot be opened, and may be in use: {}", quote(port), error.what()));
   }
 }
 

@@ -23,6 +23,7 @@ def test_a_busy_port_keeps_no_other_from_opening_and_two_of_a_model_are_told_apa
     wait_until(lambda: alsa.values("macro.2"))
     assert [round(127 * value) for key in ("macro.1", "macro.2") for value in alsa.values(key)] == [24, 28]
     assert alsa.status()["midi"] == ["Box:MIDI 1 24:0", "Box:MIDI 1 28:0", "flocksong-midi:in"]
+    wait_until(lambda: alsa.status()["seconds"] > 3)
     assert alsa.log().count("'Busy:MIDI 1 20:0' cannot be opened") == 1
 
 
