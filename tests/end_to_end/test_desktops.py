@@ -29,7 +29,8 @@ def start_server(rig, way):
 
 def add_default_sink(rig, name, *more):
     module = rig.add_sink(name, *more or ["front-left,front-right"], "norewinds=1")
-    rig.run("pactl", "set-default-sink", name)
+    # PipeWire refuses until WirePlumber has started.
+    wait_until(lambda: rig.run("pactl", "set-default-sink", name, check=False).returncode == 0)
     return module
 
 
