@@ -131,4 +131,6 @@ def desk(rig):
 
     rig.xdo, rig.click = xdo, click
     rig.picture = lambda: np.asarray(ImageGrab.grab(xdisplay=rig.env["DISPLAY"]).convert("RGB")).astype(int)
+    # The status file may be there before the first frame is.
+    rig.wait_for_window = lambda: wait_until(lambda: rig.picture().any())
     return rig

@@ -79,6 +79,7 @@ def test_the_pointer_is_the_hawk_and_a_frozen_display_leaves_no_gap(desk):
 
 def test_birds_move_and_reduced_motion_holds_the_sky_still(desk):
     desk.play("--audio-api=none", "--set=view.labels=false")
+    desk.wait_for_window()
 
     def change():
         before = desk.picture()
@@ -164,6 +165,7 @@ def test_bindings_outlive_a_run_with_no_midi_and_a_failed_save_is_told_of(desk):
 def still_picture(desk, *arguments):
     (desk.folder / "status.json").unlink(missing_ok=True)
     program = desk.play(*arguments, "--audio-api=none", "--set=view.reduced_motion=true")
+    desk.wait_for_window()
     desk.xdo("mousemove", 800, 30, "key", "Tab")
     time.sleep(1)
     picture = desk.picture()[60:]
@@ -211,6 +213,7 @@ def test_the_projector_shows_only_the_sky_unless_asked(desk, labelled):
 
 def test_a_slider_follows_a_drag_and_its_tooltip_leaves_with_the_pointer(desk):
     desk.play("--audio-api=none", "--set=view.reduced_motion=true", "--save-take=take.jsonl")
+    desk.wait_for_window()
     desk.xdo("mousemove", 800, 30)
     before = desk.picture()[SKY]
     for words in (("mousemove", 50, 322), ("mousedown", 1), ("mousemove", 320, 322), ("mouseup", 1)):
