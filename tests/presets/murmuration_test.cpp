@@ -16,7 +16,8 @@ TEST(Murmuration, HasTheShapeOfWildStarlings) {
     const PreparedRun run = prepare({.source = "murmuration", .seed = seed});
     std::vector<FlockShape> shapes;
     NeighbourIndex index;
-    for (int step = 0; step < 6000; ++step) {
+    // A calm spell can last 100 s.
+    for (int step = 0; step < 12000; ++step) {
       run.source->next();
       if (step < 330 || step % 60 != 30) continue;
       index.rebuild(Space::sky, run.source->birds());
