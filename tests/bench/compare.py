@@ -13,7 +13,7 @@ import supercollider
 
 SECONDS = 10
 SAMPLES = 48000 * SECONDS
-COUNTERS = ("ns", "bytes", "share", "voices", "grains", "cold", "warm")
+COUNTERS = ("ns", "bytes", "share", "undisturbed", "voices", "grains", "cold", "warm")
 
 
 def csound(work: int, seconds: int, folder: Path) -> list[str]:
@@ -76,6 +76,7 @@ MARKS = [
     ("The same, with samples", "callback_sampled share", "one", None, 0.25),
     ("The same, synthesized, on headphones", "callback_binaural share", "one", None, 0.25),
     ("The same, with everything on", "callback_everything share", "one", None, 0.25),
+    ("Each of those callbacks at its quickest of three", "callback_everything undisturbed", "one", None, 0.25),
 ]
 
 rounds = [one_round() for _ in range(int(sys.argv[2]))]

@@ -129,21 +129,22 @@ void render_dusk(benchmark::State& state) {
 }
 BENCHMARK(render_dusk)->Iterations(2);
 
+struct Callbacks {
+  std::vector<double> seconds;
+  Meters last;
+};
+
 // New flocks every second keep all 24 voices sounding, and long grains keep their pool full.
-void time_callbacks(benchmark::State& state, const std::string& sample, const std::string& speakers = "8",
-                    std::vector<std::string> sets = {}) {
-  sets.insert(sets.end(), {"drone.voices=16", "drone.release=20", "drone.timbre=strings", "grain.density=300",
-                           "grain.decay=4"});
-  const PreparedRun run = prepare({.sets = sets, .speakers = speakers});
+Callbacks play_callbacks(const PreparedRun& run, const std::string& sample) {
+  constexpr size_t kCallbacks = 30000;
   Player player(run.setup, {.journal = true, .tape = true});
   for (const SampleRole role : kEachRole)
     player.controls.push(SampleMix{role, nullptr, run.samples->load(sample)});
   player.set_taping(true);
   std::vector<float> samples(size_t{64} * run.setup.sound.layout.channels());
-  std::vector<double> seconds;
+  Callbacks played;
   Random random(1);
-  Meters meters;
-  while (state.KeepRunning()) {
+  while (played.seconds.size() < kCallbacks) {
     if (player.now().samples % 800 < kBlockSize) {
       Cue cue = full_cue(1 + player.now().samples / kRate * 100, kCueFlocks);
       while (!cue.encounters.full())
@@ -154,20 +155,41 @@ void time_callbacks(benchmark::State& state, const std::string& sample, const st
     }
     const double began = thread_seconds();
     player.pull(samples);
-    seconds.push_back(thread_seconds() - began);
-    player.meters.drain([&](const Meters& latest) { meters = latest; });
+    played.seconds.push_back(thread_seconds() - began);
+    player.meters.drain([&](const Meters& latest) { played.last = latest; });
     player.journal.drain([](const JournalEntry& /*entry*/) {});
     player.tape.drain([](const Block& /*block*/) {});
   }
-  std::sort(seconds.begin(), seconds.end());
-  state.counters["share"] = seconds[seconds.size() * 999 / 1000] * kRate / 64;
-  state.counters["voices"] = static_cast<double>(meters.voices.size());
-  state.counters["grains"] = meters.grains;
+  return played;
+}
+
+double share_of_deadline(std::vector<double> seconds) {
+  std::ranges::sort(seconds);
+  return seconds[seconds.size() * 999 / 1000] * kRate / 64;
+}
+
+// Each iteration plays the same callbacks. So a callback's quickest time is its cost without whatever else
+// the machine did just then.
+void time_callbacks(benchmark::State& state, const std::string& sample, const std::string& speakers = "8",
+                    std::vector<std::string> sets = {}) {
+  sets.insert(sets.end(), {"drone.voices=16", "drone.release=20", "drone.timbre=strings", "grain.density=300",
+                           "grain.decay=4"});
+  const PreparedRun run = prepare({.sets = sets, .speakers = speakers});
+  std::vector<Callbacks> passes;
+  while (state.KeepRunning()) passes.push_back(play_callbacks(run, sample));
+  const Callbacks& first = passes.front();
+  std::vector<double> quickest = first.seconds;
+  for (const Callbacks& pass : passes)
+    std::ranges::transform(quickest, pass.seconds, quickest.begin(), std::ranges::min);
+  state.counters["share"] = share_of_deadline(first.seconds);
+  if (passes.size() > 1) state.counters["undisturbed"] = share_of_deadline(quickest);
+  state.counters["voices"] = static_cast<double>(first.last.voices.size());
+  state.counters["grains"] = first.last.grains;
 }
 void callback(benchmark::State& state) { time_callbacks(state, ""); }
-BENCHMARK(callback)->Iterations(30000);
+BENCHMARK(callback)->Iterations(1);
 void callback_binaural(benchmark::State& state) { time_callbacks(state, "", "binaural"); }
-BENCHMARK(callback_binaural)->Iterations(30000);
+BENCHMARK(callback_binaural)->Iterations(1);
 
 // A sustained tone, so that every slice is long, and at a higher rate than the built-in ones, which costs
 // more.
@@ -185,8 +207,8 @@ void callback_everything(benchmark::State& state) {
                {"drone.sample_blend=0.5", "grain.sample_blend=0.5", "drone.slices=1", "wings.tone=0.5",
                 "echo.level=-6", "drive.amount=0.5", "filter.high_cut=8000", "filter.low_cut=60"});
 }
-BENCHMARK(callback_everything)->Iterations(30000);
-BENCHMARK(callback_sampled)->Iterations(30000);
+BENCHMARK(callback_everything)->Iterations(3);
+BENCHMARK(callback_sampled)->Iterations(1);
 
 }  // namespace
 }  // namespace flocksong
