@@ -1,6 +1,7 @@
 // The banked presets, with their weather, on seeds that they were not tuned with.
 #include <gmock/gmock.h>
 
+#include "stage/engine/staging.h"
 #include "tests/support/flock_shape.h"
 #include "tests/support/sound.h"
 
@@ -40,6 +41,33 @@ TEST(Murmuration, HasTheShapeOfWildStarlings) {
     EXPECT_GE(stretch, 1.8);
     EXPECT_GE(at(90, &FlockShape::flocks), 2);
   }
+}
+
+// The share of the birds that a window of 16 by 9 shows, over a minute.
+double share_in_picture(const PreparedRun& run) {
+  CameraTrack camera;
+  double shown = 0;
+  double all = 0;
+  for (int step = 0; step < 3600; ++step) {
+    const auto seen = std::get<Observation>(run.source->next());
+    camera.follow({seen.space, seen.swarm, seen.hawk, seen.rider}, std::nullopt, kStepS);
+    if (step % 30 != 0) continue;
+    const Framing framing{.shot = camera.shot(run.setup.patch.settings().view)};
+    for (const Bird& bird : run.source->birds()) {
+      const auto place = framing.in_picture(bird.position);
+      shown += place && *place == glm::clamp(*place, 0.0F, 1.0F) ? 1 : 0;
+      ++all;
+    }
+  }
+  return shown / all;
+}
+
+TEST(Murmuration, StaysInThePicture) {
+  for (const uint64_t seed : {8108, 8109})
+    EXPECT_GT(share_in_picture(prepare({.source = "murmuration", .seed = seed})), 0.95);
+  EXPECT_LT(share_in_picture(prepare({.source = "murmuration", .seed = 8108, .sets = {"view.distance=0.4"}})),
+            0.9)
+      << "a camera planted too close";
 }
 
 // How unevenly a path keeps its distance from its own middle: 0 for a circle.
