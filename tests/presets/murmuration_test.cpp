@@ -45,16 +45,15 @@ TEST(Murmuration, HasTheShapeOfWildStarlings) {
 
 // The share of the birds that a window of 16 by 9 shows, over a minute.
 double share_in_picture(const PreparedRun& run) {
-  CameraTrack camera;
+  Staging staging(run.setup);
   double shown = 0;
   double all = 0;
   for (int step = 0; step < 3600; ++step) {
-    const auto seen = std::get<Observation>(run.source->next());
-    camera.follow({seen.space, seen.swarm, seen.hawk, seen.rider}, std::nullopt, kStepS);
+    auto seen = std::get<Observation>(run.source->next());
+    staging.complete(seen, *run.source);
     if (step % 30 != 0) continue;
-    const Framing framing{.shot = camera.shot(run.setup.patch.settings().view)};
     for (const Bird& bird : run.source->birds()) {
-      const auto place = framing.in_picture(bird.position);
+      const auto place = staging.framing().in_picture(bird.position);
       shown += place && *place == glm::clamp(*place, 0.0F, 1.0F) ? 1 : 0;
       ++all;
     }
