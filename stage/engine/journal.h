@@ -18,15 +18,15 @@ class Journal {
     return moments_.push(at, what);
   }
 
+  // If `use` throws, that entry is the first of the next call.
   template <class Use>
   void drain(Use use) {
     moments_.drain_before(kNever, [&](const TimedMoment& moment) {
+      const bool is_cue = std::holds_alternative<Cue>(moment.what);
       JournalEntry entry{moment};
-      if (std::holds_alternative<Cue>(moment.what)) {
-        entry.voices = *voices_.front();
-        voices_.pop();
-      }
+      if (is_cue) entry.voices = *voices_.front();
       use(entry);
+      if (is_cue) voices_.pop();
     });
   }
 
