@@ -11,7 +11,7 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 pkg_check_modules(devices REQUIRED IMPORTED_TARGET rtaudio rtmidi jack alsa libpulse)
-pkg_check_modules(sound_files REQUIRED IMPORTED_TARGET sndfile flac++ samplerate)
+pkg_check_modules(sound_files REQUIRED IMPORTED_TARGET sndfile samplerate)
 pkg_check_modules(loudness REQUIRED IMPORTED_TARGET libebur128)
 pkg_check_modules(heads REQUIRED IMPORTED_TARGET libmysofa)
 pkg_check_modules(packing REQUIRED IMPORTED_TARGET libzstd)

@@ -8,7 +8,7 @@ is_installed() { [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) =
 to_build=(g++ cmake ninja-build pkg-config librtaudio-dev librtmidi-dev libasound2-dev libsdl2-dev libimgui-dev
   libstb-dev libopengl-dev libgl-dev libgl1-mesa-dri libsndfile1-dev libsamplerate0-dev libtomlplusplus-dev
   nlohmann-json3-dev libcsv-dev libcli11-dev libfmt-dev liboscpack-dev libglm-dev libhwy-dev libtbb-dev
-  libreaderwriterqueue-dev libsystemd-dev libpulse-dev libx11-dev libflac++-dev libebur128-dev libmysofa-dev
+  libreaderwriterqueue-dev libsystemd-dev libpulse-dev libx11-dev libebur128-dev libmysofa-dev
   libzstd-dev libmicrohttpd-dev libqrencode-dev libsimdjson-dev fonts-inter)
 # Either JACK's headers will do, and asking for one would remove the other.
 if [ ! -e /usr/include/jack/jack.h ]; then

@@ -1,55 +1,44 @@
 #include "audio/io/sound_file.h"
 
-#include <FLAC++/metadata.h>
 #include <fmt/format.h>
 #include <sndfile.h>
+
+#include <fstream>
+#include <optional>
 
 namespace flocksong {
 namespace {
 
 constexpr size_t kFramesAWrite = 4096;
 
-// Unless told, libsndfile and most readers take 3, 6, 7 or 8 channels for a cinema's, and one of them for the
-// LFE, which players filter or drop. So they get the first of WAVE's other positions, by their bits in its
-// mask.
-constexpr std::array<std::pair<int, unsigned>, 8> kFullRangePositions{{{SF_CHANNEL_MAP_LEFT, 0x1},
-                                                                       {SF_CHANNEL_MAP_RIGHT, 0x2},
-                                                                       {SF_CHANNEL_MAP_CENTER, 0x4},
-                                                                       {SF_CHANNEL_MAP_REAR_LEFT, 0x10},
-                                                                       {SF_CHANNEL_MAP_REAR_RIGHT, 0x20},
-                                                                       {SF_CHANNEL_MAP_REAR_CENTER, 0x100},
-                                                                       {SF_CHANNEL_MAP_SIDE_LEFT, 0x200},
-                                                                       {SF_CHANNEL_MAP_SIDE_RIGHT, 0x400}}};
-
-std::span<const std::pair<int, unsigned>> positions_for(size_t channels) {
-  const bool mistaken = channels == 3 || (channels >= 6 && channels <= 8);
-  return std::span(kFullRangePositions).first(mistaken ? channels : 0);
-}
-
-void name_wav_channels(SNDFILE* file, size_t channels) {
-  std::vector<int> map;
-  for (const auto& [position, bit] : positions_for(channels)) map.push_back(position);
-  if (!map.empty())
-    sf_command(file, SFC_SET_CHANNEL_MAP_INFO, map.data(), static_cast<int>(map.size() * sizeof(int)));
-}
-
-// FLAC keeps its mask in a comment, which libsndfile cannot write. False if that fails.
-bool name_flac_channels(const std::filesystem::path& path, size_t channels) {
-  unsigned mask = 0;
-  for (const auto& [position, bit] : positions_for(channels)) mask |= bit;
-  if (mask == 0 || !std::filesystem::is_regular_file(path)) return true;
-
-  FLAC::Metadata::Chain chain;
-  if (!chain.read(path.c_str())) return false;
-  FLAC::Metadata::Iterator blocks;
-  blocks.init(chain);
-  while (blocks.get_block_type() != FLAC__METADATA_TYPE_VORBIS_COMMENT) {
-    if (!blocks.next()) return false;
+// WAVE's mask of speakers, where readers would otherwise guess wrongly. They take 3, 6, 7 or 8 channels for a
+// cinema's, and one of them for the LFE, which players filter or drop. They take 4 for a square of speakers.
+std::optional<uint32_t> speaker_mask(size_t channels, bool ambisonic) {
+  if (ambisonic) return 0;
+  switch (channels) {
+    case 3: return 0x007;
+    case 6: return 0x137;
+    case 7: return 0x337;
+    case 8: return 0x737;
+    default: return std::nullopt;
   }
-  const std::unique_ptr<FLAC::Metadata::Prototype> comments(blocks.get_block());
-  return dynamic_cast<FLAC::Metadata::VorbisComment&>(*comments).append_comment(
-             {"WAVEFORMATEXTENSIBLE_CHANNEL_MASK", fmt::format("0x{:04X}", mask).c_str()}) &&
-         chain.write();
+}
+
+// libsndfile can write neither a mask of 0 nor FLAC's comment for one. So the mask is put into the header on
+// its way to the disk, and in FLAC this comment keeps room for it.
+constexpr std::string_view kFlacRoom = "genre=the mask of the speakers goes here";
+static_assert(kFlacRoom.size() == std::string_view("WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x0000").size());
+
+void put_mask(uint32_t mask, std::string& header) {
+  constexpr size_t kFromFormatToMask = 28;
+  if (header.starts_with("RIFF") || header.starts_with("RF64")) {
+    // No tag comes before it, but a length may spell its name.
+    const size_t format = header.find(std::string_view("fmt \x28\0\0\0", 8));
+    for (size_t byte = 0; byte < sizeof mask; ++byte)
+      header[format + kFromFormatToMask + byte] = static_cast<char>(mask >> (8 * byte));
+  } else if (const size_t room = header.rfind(kFlacRoom); room != std::string::npos) {
+    header.replace(room, kFlacRoom.size(), fmt::format("WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x{:04X}", mask));
+  }
 }
 
 int code_of(SoundFile::Format format) {
@@ -64,26 +53,70 @@ int code_of(SoundFile::Format format) {
 
 }  // namespace
 
+// libsndfile overlooks a write that fails as it closes an Ogg or a FLAC, so its bytes go through here.
 struct SoundFile::Handle {
+  sf_count_t seek(sf_count_t offset, int whence) {
+    return at = offset + (whence == SEEK_SET ? 0 : (whence == SEEK_CUR ? at : length));
+  }
+
+  sf_count_t write(std::string_view bytes) {
+    std::string header;
+    if (mask && (is_flac ? !has_mask : at == 0)) {
+      put_mask(*mask, header.assign(bytes));
+      bytes = header;
+      has_mask = header.find("CHANNEL_MASK") != std::string::npos;
+    }
+    const bool placed = at == written_to || disk.pubseekpos(at) == at;
+    const sf_count_t written = placed ? disk.sputn(bytes.data(), std::ssize(bytes)) : 0;
+    if (written < std::ssize(bytes) && !error) error = {errno, std::generic_category()};
+    written_to = at += written;
+    length = std::max(length, at);
+    return written;
+  }
+
+  std::filebuf disk;
+  sf_count_t at = 0;
+  sf_count_t written_to = 0;
+  sf_count_t length = 0;
+  std::error_code error;  // The first.
+  std::optional<uint32_t> mask;
+  bool is_flac = false;
+  bool has_mask = false;  // FLAC's tags are written once, in one piece.
   std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file{nullptr, sf_close};
 };
 
 SoundFile::SoundFile(const std::filesystem::path& path, std::string name, Format format, int sample_rate,
                      int channels, const Tags& tags)
-    : handle_(std::make_unique<Handle>()),
-      path_(path),
-      name_(std::move(name)),
-      format_(format),
-      channels_(static_cast<size_t>(channels)) {
+    : handle_(std::make_unique<Handle>()), name_(std::move(name)), channels_(static_cast<size_t>(channels)) {
+  Handle& handle = *handle_;
+  handle.is_flac = format == Format::flac;
+  if (format != Format::ogg) handle.mask = speaker_mask(channels_, tags.ambisonic);
+  handle.disk.pubsetbuf(nullptr, 0);
+  if (handle.disk.open(path, std::ios::out | std::ios::binary) == nullptr)
+    throw std::system_error(errno, std::generic_category(), name_ + ": cannot write");
+
+  SF_VIRTUAL_IO io{.get_filelen = [](void* self) { return static_cast<Handle*>(self)->length; },
+                   .seek = [](sf_count_t offset, int whence,
+                              void* self) { return static_cast<Handle*>(self)->seek(offset, whence); },
+                   .write =
+                       [](const void* bytes, sf_count_t count, void* self) {
+                         return static_cast<Handle*>(self)->write(
+                             {static_cast<const char*>(bytes), static_cast<size_t>(count)});
+                       },
+                   .tell = [](void* self) { return static_cast<Handle*>(self)->at; }};
   SF_INFO info{.samplerate = sample_rate, .channels = channels, .format = code_of(format)};
-  handle_->file.reset(sf_open(path.c_str(), SFM_WRITE, &info));
-  SNDFILE* file = handle_->file.get();
-  if (file == nullptr) throw std::runtime_error(name_ + ": cannot write: " + sf_strerror(nullptr));
+  handle.file.reset(sf_open_virtual(&io, SFM_WRITE, &info, &handle));
+  SNDFILE* file = handle.file.get();
+  check(sf_error(file));
   sf_command(file, SFC_SET_CLIPPING, nullptr, SF_TRUE);
-  if (!tags.title.empty()) sf_set_string(file, SF_STR_TITLE, tags.title.c_str());
-  if (!tags.comment.empty()) sf_set_string(file, SF_STR_COMMENT, tags.comment.c_str());
+  for (const auto& [kind, text] : {std::pair{SF_STR_TITLE, tags.title},
+                                   {SF_STR_COMMENT, tags.comment},
+                                   {SF_STR_SOFTWARE, tags.software}}) {
+    if (!text.empty()) sf_set_string(file, kind, text.c_str());
+  }
+  if (handle.is_flac && handle.mask)
+    sf_set_string(file, SF_STR_GENRE, std::string(kFlacRoom.substr(kFlacRoom.find('=') + 1)).c_str());
   if (format == Format::wav || format == Format::float_wav) {
-    name_wav_channels(file, channels_);
     // Without both, a killed recording reads as empty.
     sf_command(file, SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
     sf_command(file, SFC_SET_UPDATE_HEADER_AUTO, nullptr, SF_TRUE);
@@ -91,6 +124,12 @@ SoundFile::SoundFile(const std::filesystem::path& path, std::string name, Format
 }
 
 SoundFile::~SoundFile() = default;
+
+void SoundFile::check(int library_error) const {
+  if (handle_->error) throw std::system_error(handle_->error, name_ + ": cannot write");
+  if (library_error != SF_ERR_NO_ERROR)
+    throw std::runtime_error(name_ + ": cannot write: " + sf_error_number(library_error));
+}
 
 void SoundFile::write(std::span<const Block> channels, int frames) {
   const size_t start = waiting_.size();
@@ -103,21 +142,14 @@ void SoundFile::write(std::span<const Block> channels, int frames) {
 
 void SoundFile::flush() {
   if (waiting_.empty()) return;
-  const auto count = static_cast<sf_count_t>(waiting_.size());
-  errno = 0;
-  const bool whole = sf_write_float(handle_->file.get(), waiting_.data(), count) == count;
+  sf_write_float(handle_->file.get(), waiting_.data(), std::ssize(waiting_));
   waiting_.clear();
-  if (!whole || sf_error(handle_->file.get()) != SF_ERR_NO_ERROR) {
-    throw std::runtime_error(name_ + ": cannot write: " + sf_strerror(handle_->file.get()));
-  }
+  check(sf_error(handle_->file.get()));
 }
 
 void SoundFile::close() {
   flush();
-  if (const int error = sf_close(handle_->file.release()))
-    throw std::runtime_error(name_ + ": cannot write: " + sf_error_number(error));
-  if (format_ == Format::flac && !name_flac_channels(path_, channels_))
-    throw std::runtime_error(name_ + ": cannot write its channels' names");
+  check(sf_close(handle_->file.release()));
 }
 
 }  // namespace flocksong

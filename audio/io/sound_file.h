@@ -11,6 +11,8 @@ namespace flocksong {
 struct Tags {
   std::string title;
   std::string comment;
+  std::string software;
+  bool ambisonic = false;  // So its channels belong to no speaker.
 };
 
 class SoundFile {
@@ -26,16 +28,15 @@ class SoundFile {
   ~SoundFile();
 
   void write(std::span<const Block> channels, int frames = kBlockSize);
-  void was_renamed(const std::filesystem::path& path) { path_ = path; }
   void flush();
   void close();
 
  private:
   struct Handle;
+  void check(int library_error) const;
+
   std::unique_ptr<Handle> handle_;
-  std::filesystem::path path_;
   std::string name_;
-  Format format_;
   size_t channels_;
   std::vector<float> waiting_;
 };

@@ -17,10 +17,11 @@ SoundFile::Format recording_format(const std::string& extension, int channels) {
 Tags tags_of(const RunSetup& setup) {
   const auto fitted = [](const std::string& text) { return as_utf8(printable(shortened(text, 200))); };
   const auto& encoding = setup.sound.layout.encoding;
-  return {fitted(setup.title),
-          fmt::format("Flocksong{}{}, seed {}{}{}", setup.preset.empty() ? "" : ", preset ",
-                      fitted(setup.preset), setup.sound.seed, encoding ? ", " : "",
-                      encoding ? kEncodingNames[static_cast<size_t>(*encoding)] : "")};
+  return {.title = fitted(setup.title),
+          .comment = fmt::format("Flocksong{}{}, seed {}{}{}", setup.preset.empty() ? "" : ", preset ",
+                                 fitted(setup.preset), setup.sound.seed, encoding ? ", " : "",
+                                 encoding ? kEncodingNames[static_cast<size_t>(*encoding)] : ""),
+          .ambisonic = encoding && encoding != Encoding::binaural};
 }
 
 Recorder::Recorder(Player& player, const PreparedRun& run, const Path& recording, const Path& take)
@@ -49,7 +50,6 @@ Recorder::Recorder(Player& player, const PreparedRun& run, const Path& recording
     (*file)->commit();
     if (file == &take_file) media_->keep(earlier);
   }
-  if (recording_) recording_->was_renamed(recording);
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       wakeup_.wait(40);

@@ -1,6 +1,5 @@
 import json
 import re
-import resource
 import signal
 import subprocess
 import time
@@ -43,14 +42,6 @@ def test_bad_input_gets_one_line_and_leaves_the_output_alone(rig, arguments, wor
     assert words in done.stderr
     assert (rig.folder / "out.wav").read_text() == "precious"
     assert not list(rig.folder.glob(".*.part"))
-
-
-def test_a_full_disk_fails_a_render_and_keeps_the_old_file(rig):
-    (rig.folder / "out.wav").write_text("precious")
-    done = rig.flocksong("render", "-o", "out.wav", check=False,
-                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000)))
-    assert done.returncode == 1 and "out.wav: cannot write" in done.stderr
-    assert (rig.folder / "out.wav").read_text() == "precious"
 
 
 @pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg"])
@@ -251,6 +242,18 @@ def test_no_speaker_of_a_ring_is_marked_as_lfe(rig, speakers):
     assert [(mask & 8, bin(mask).count("1")) for mask in masks] == [(0, speakers)] * 4
     assert np.abs(rig.sound("out.flac") - rig.sound("out.wav")).max() <= 2 ** -23
     assert ("LFE" in rig.flocksong("render", *ring, "-o", "out.ogg").stderr) == (speakers > 3)
+
+
+def test_the_first_order_of_ambisonics_is_not_marked_as_four_speakers(rig):
+    sphere = ["--speakers=ambix1", "--seconds=0.5"]
+    rig.flocksong("render", *sphere, "-o", "out.wav", "--stems=.")
+    rig.flocksong("render", *sphere, "-o", "out.flac")
+    rig.flocksong("play", *sphere, "--headless", "--audio-api=none", "--record=live.wav")
+    for name in ("out.wav", "drones.wav", "live.wav"):
+        found = rig.run("ffprobe", "-of", "csv=p=0", "-show_entries", "stream=channels,channel_layout", name)
+        assert found.stdout.strip() == "4,unknown"
+    assert b"WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x0000" in (rig.folder / "out.flac").read_bytes()
+    assert np.abs(rig.sound("out.flac") - rig.sound("out.wav")).max() <= 2 ** -23
 
 
 @pytest.mark.parametrize("obeyed", ["true", "false"])

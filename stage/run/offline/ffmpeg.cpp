@@ -16,7 +16,8 @@
 namespace flocksong {
 
 Ffmpeg::Ffmpeg(std::vector<std::string> arguments, std::string name) : name_(std::move(name)) {
-  arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error", "-y"});
+  // Without -xerror, version 5 exits with 0 when it cannot write a file's end.
+  arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", "-y"});
   std::vector<char*> words;
   words.reserve(arguments.size() + 1);
   for (std::string& argument : arguments) words.push_back(argument.data());
