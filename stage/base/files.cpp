@@ -1,18 +1,10 @@
 #include "stage/base/files.h"
 
-#include <fcntl.h>
-#include <fmt/chrono.h>
-#include <unistd.h>
-
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <algorithm>
-#include <atomic>
 #include <system_error>
 #include <utility>
 
 #include "stage/base/bad_input.h"
-#include "stage/base/log.h"
 #include "stage/base/text.h"
 
 namespace flocksong {
@@ -22,34 +14,6 @@ namespace {
 thread_local InputsSeen* inputs_seen = nullptr;
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-[[noreturn]] void fail_writing(const Path& path) {
-  throw std::runtime_error(fmt::format("{}: cannot write: {}", path.string(), last_error()));
-}
-
-// False if the name is taken.
-bool create(const Path& path) {
-  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  return file >= 0 && ::close(file) == 0;
-}
-
-bool sync(const Path& path) {
-  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  const bool synced = ::fsync(file) == 0;
-  ::close(file);
-  return synced;
-}
-
-Path create_dated(const Path& stem, std::time_t time, std::string_view extension) {
-  const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem.string(), fmt::localtime(time));
-  for (int attempt = 1;; ++attempt) {
-    const Path path =
-        fmt::format("{}{}{}", dated, attempt == 1 ? "" : fmt::format("-{}", attempt), extension);
-    if (create(path)) return path;
-    if (errno != EEXIST) fail_writing(path);
-  }
-}
 
 }  // namespace
 
@@ -128,63 +92,6 @@ std::vector<Path> newest_first(const Path& folder, std::string_view extension) {
   files.reserve(dated.size());
   for (auto& [time, file] : dated) files.push_back(std::move(file));
   return files;
-}
-
-PendingFile::PendingFile(const Path& path) : path_(path) {
-  std::error_code error;
-  const auto status = fs::status(path, error);
-  if (fs::is_directory(status)) throw BadInput("{}: is a folder, not a file", path.string());
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
-    // A device or a pipe is written in place: renaming would replace it.
-    draft_ = path;
-    settled_ = true;
-    return;
-  }
-  if (fs::exists(status)) path_ = fs::canonical(path);
-  static std::atomic<int> drafts = 0;
-  draft_ = path_.parent_path() / fmt::format(".flocksong-{}-{}.part", ::getpid(), ++drafts);
-  fs::remove(draft_, error);
-  if (create(draft_)) return;
-  if (errno == ENOENT) throw BadInput("{}: its folder does not exist", path.string());
-  fail_writing(path);
-}
-
-PendingFile::~PendingFile() {
-  std::error_code ignored;
-  if (!settled_) fs::remove(draft_, ignored);
-}
-
-void PendingFile::commit() {
-  if (settled_) return;
-  if (!sync(draft_) || ::rename(draft_.c_str(), path_.c_str()) != 0) fail_writing(path_);
-  settled_ = true;
-  sync(fs::absolute(path_).parent_path());
-}
-
-std::optional<Path> PendingFile::keep_old_file() {
-  struct stat old{};
-  if (settled_ || ::stat(path_.c_str(), &old) != 0 || old.st_size == 0 || have_same_bytes(path_, draft_))
-    return std::nullopt;
-  Path aside = create_dated(path_.parent_path() / path_.stem(), old.st_mtime, path_.extension().string());
-  fs::rename(path_, aside);
-  log(fmt::format("the earlier {} is now {}", path_.filename().string(), aside.string()));
-  return aside;
-}
-
-void write_atomically(const Path& path, std::string_view bytes) {
-  PendingFile file(path);
-  std::ofstream stream(file.draft(), std::ios::binary);
-  if (!stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) fail_writing(path);
-  file.commit();
-}
-
-FolderLock::FolderLock(const Path& folder) : descriptor_(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-  ::flock(descriptor_, LOCK_EX);
-}
-FolderLock::~FolderLock() { ::close(descriptor_); }
-
-Path create_new_file(const Path& folder, std::string_view extension, std::string_view stem) {
-  return create_dated(folder / stem, std::time(nullptr), extension);
 }
 
 Path config_folder() {

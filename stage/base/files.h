@@ -1,4 +1,4 @@
-// Reading users' files within limits, and writing files so that a failure loses nothing.
+// Reading users' files within limits, and their names.
 #pragma once
 
 #include <filesystem>
@@ -52,45 +52,6 @@ bool have_same_bytes(const Path& a, const Path& b);
 
 // The files in a folder that have this extension, by the time of their last change. Empty if it is missing.
 std::vector<Path> newest_first(const Path& folder, std::string_view extension);
-
-// A file that takes its name only once it is whole. Until then, what had that name is untouched.
-class PendingFile {
- public:
-  explicit PendingFile(const Path& path);
-  ~PendingFile();
-  PendingFile(const PendingFile&) = delete;
-  PendingFile& operator=(const PendingFile&) = delete;
-
-  const Path& draft() const { return draft_; }
-  // Takes the name, after the draft's bytes are on the disk. The draft may stay open.
-  void commit();
-  // Before `commit`. What has the name now gets the time of its last change added to it, and the log is told.
-  // An empty file, or one with the draft's own bytes, is not worth keeping. Returns its new name, if it has
-  // one.
-  std::optional<Path> keep_old_file();
-
- private:
-  Path path_;
-  Path draft_;
-  bool settled_ = false;
-};
-
-void write_atomically(const Path& path, std::string_view bytes);
-
-// Waits for any other instance that is changing a file in this folder.
-class FolderLock {
- public:
-  explicit FolderLock(const Path& folder);
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock();
-
- private:
-  int descriptor_;
-};
-
-// Makes an empty file named for the present time, and never takes an existing one's place.
-Path create_new_file(const Path& folder, std::string_view extension, std::string_view stem = "flocksong");
 
 // $XDG_CONFIG_HOME/flocksong
 Path config_folder();

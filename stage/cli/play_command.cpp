@@ -6,6 +6,7 @@
 
 #include "core/workers.h"
 #include "stage/base/bad_input.h"
+#include "stage/base/file_set.h"
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
@@ -192,7 +193,10 @@ int run_play(Options options) {
   check_start(options, run);
   MidiFile midi = read_midi_file(options.job.midi);
   if (!options.job.midi.empty()) run.inputs.insert(options.job.midi);
-  check_distinct(run.inputs, {options.recording, options.job.take, options.status});
+  std::vector outputs{options.recording, options.status};
+  if (const Path& take = options.job.take; !take.empty())
+    outputs.insert(outputs.end(), {take, bird_file_of(take), samples_folder_of(take)});
+  check_distinct(run.inputs, outputs);
   if (options.request.tracker && options.devices.osc_in.empty())
     throw BadInput("--tracker: positions come by OSC, so give --osc-in too");
   if (options.request.has_input && options.devices.audio_api == "none")

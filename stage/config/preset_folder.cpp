@@ -1,5 +1,6 @@
 #include "stage/config/preset_folder.h"
 
+#include "stage/base/file_set.h"
 #include "stage/base/text.h"
 #include "stage/config/toml_file.h"
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "stage/base/bad_input.h"
+#include "stage/base/drafts.h"
 #include "stage/config/built_in_files.h"
 
 namespace flocksong {
@@ -110,13 +111,14 @@ Path copy_into(const Path& folder, const Path& file_or_kit) {
     copy.replace_filename(
         fmt::format("{}-{}{}", file_or_kit.stem().string(), number, file_or_kit.extension().string()));
   }
+  fs::create_directories(folder);
+  const Draft draft(copy, fs::is_directory(file_or_kit) ? Draft::Kind::folder : Draft::Kind::file);
   for (const Path& file : files) {
-    const Path target = moved(file, file_or_kit, copy);
+    const Path target = moved(file, file_or_kit, draft.path());
     fs::create_directories(target.parent_path());
-    PendingFile pending(target);
-    fs::copy_file(file, pending.draft(), fs::copy_options::overwrite_existing);
-    pending.commit();
+    fs::copy_file(file, target, fs::copy_options::overwrite_existing);
   }
+  draft.place_at(copy);
   return copy;
 }
 

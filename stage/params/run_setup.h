@@ -6,7 +6,6 @@
 
 namespace flocksong {
 
-constexpr std::string_view kTakeFormat = "flocksong-take";
 constexpr int kTakeVersion = 1;
 constexpr double kLongestTakeS = 1e7;
 constexpr int kLowestRate = 8000;

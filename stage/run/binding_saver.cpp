@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "stage/base/file_set.h"
+
 namespace flocksong {
 
 void BindingSaver::save(const std::vector<Binding>& bindings) {

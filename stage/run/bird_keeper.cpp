@@ -2,11 +2,8 @@
 
 namespace flocksong {
 
-BirdKeeper::BirdKeeper(const Path& take, size_t most_birds)
-    : path_(bird_file_of(take)),
-      most_birds_(most_birds),
-      file_(path_),
-      writer_(file_.draft(), path_.string()) {}
+BirdKeeper::BirdKeeper(const Draft& file, size_t most_birds)
+    : most_birds_(most_birds), writer_(file.path(), file.name()) {}
 
 void BirdKeeper::note(const Source& source, double time_s) {
   constexpr size_t kMostWaitingBirds = 2000000;
@@ -25,11 +22,6 @@ void BirdKeeper::write() {
   const auto steps = std::exchange(waiting_, {});
   lock.unlock();
   for (const BirdStep& step : steps) writer_.write(step);
-}
-
-void BirdKeeper::commit() {
-  file_.keep_old_file();
-  file_.commit();
 }
 
 void BirdKeeper::close() {

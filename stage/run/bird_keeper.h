@@ -4,6 +4,7 @@
 #include <deque>
 #include <mutex>
 
+#include "stage/base/drafts.h"
 #include "stage/sources/source.h"
 #include "stage/takes/bird_file.h"
 
@@ -12,19 +13,15 @@ namespace flocksong {
 // All but `note` are for one thread, and throw std::runtime_error if the file cannot be written.
 class BirdKeeper {
  public:
-  BirdKeeper(const Path& take, size_t most_birds);
+  BirdKeeper(const Draft& file, size_t most_birds);
 
   // After a step of the source. If the disk has fallen far behind, the step is left out.
   void note(const Source& source, double time_s);
   void write();
-  // The file takes its name.
-  void commit();
   void close();
 
  private:
-  Path path_;
   size_t most_birds_;
-  PendingFile file_;
   BirdWriter writer_;
   std::mutex mutex_;  // Held only to move steps in or out.
   std::deque<BirdStep> waiting_;

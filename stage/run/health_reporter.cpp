@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "stage/base/file_set.h"
 #include "stage/base/log.h"
 
 namespace flocksong {

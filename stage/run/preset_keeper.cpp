@@ -1,5 +1,6 @@
 #include "stage/run/preset_keeper.h"
 
+#include "stage/base/file_set.h"
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 

@@ -32,24 +32,12 @@ Recorder::Recorder(Player& player, const PreparedRun& run, const Path& recording
   if (!recording.empty())
     at_location("--record: " + recording.string(),
                 [&] { recording_format(extension_of(recording), sound_.layout.channels()); });
-  std::optional<PendingFile> recording_file;
-  std::optional<PendingFile> take_file;
-  if (!recording.empty()) recording_file.emplace(recording);
-  if (!take.empty()) {
-    take_stream_.open(take_file.emplace(take).draft(), std::ios::binary);
-    take_
-        .emplace(media_.emplace(take, sound_, run.request.most_kept_birds)
-                     .writer(take_stream_, run.setup, *run.names))
-        .flush();
-  }
-  if (recording_file) begin_recording(recording_file->draft(), recording);
   // They take their names now and not at the end, so that a kill leaves them to be found.
-  for (std::optional<PendingFile>* file : {&recording_file, &take_file}) {
-    if (!*file) continue;
-    const auto earlier = (*file)->keep_old_file();
-    (*file)->commit();
-    if (file == &take_file) media_->keep(earlier);
-  }
+  FileSet files;
+  if (!take.empty()) take_.emplace(files.add_take(take), run);
+  if (!recording.empty()) begin_recording(files.add_performance(recording).path(), recording);
+  take_ ? take_->write_in_place(files) : files.commit();
+  keeps_take_ = take_.has_value();
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       wakeup_.wait(40);
@@ -65,8 +53,7 @@ void Recorder::close() {
   thread_.join();
   toggle_ = recording_.has_value();
   work(true);
-  take_.reset();
-  take_stream_.close();
+  keeps_take_ = false;
 }
 
 void Recorder::toggle_recording(RecordFormat format) {
@@ -128,12 +115,11 @@ void Recorder::write_tape() {
 
 void Recorder::write_journal(bool last) {
   player_.journal.drain([&](const JournalEntry& entry) {
-    if (take_) take_->write(entry);
+    if (keeps_take_) take_->write(entry);
   });
-  if (!take_) return;
-  media_->write(player_, *take_);
-  take_->flush();
-  last ? media_->close() : media_->flush();
+  if (!keeps_take_) return;
+  take_->write_beside(player_);
+  last ? take_->close() : take_->flush();
 }
 
 void Recorder::work(bool last) {
@@ -146,10 +132,10 @@ void Recorder::work(bool last) {
   try {
     write_journal(last);
   } catch (const std::exception& error) {
-    take_.reset();
+    keeps_take_ = false;
     complain(fmt::format("{}; the take has ended, and the sound goes on", error.what()));
   }
-  const uint64_t losses = player_.tape_losses() + (take_ ? player_.journal_losses() : 0);
+  const uint64_t losses = player_.tape_losses() + (keeps_take_ ? player_.journal_losses() : 0);
   if (std::exchange(losses_, losses) < losses)
     complain("the disk fell behind, and part of what is being written is missing");
 }

@@ -8,7 +8,7 @@
 #include "audio/io/sound_file.h"
 #include "stage/base/wakeup.h"
 #include "stage/run/prepared_run.h"
-#include "stage/run/take_media.h"
+#include "stage/run/take_files.h"
 
 namespace flocksong {
 
@@ -27,7 +27,7 @@ class Recorder {
 
   // For the swarm's thread, after each step.
   void note_birds(const Source& source, SampleTime at) {
-    if (media_) media_->note_birds(source, at);
+    if (keeps_take_) take_->note_birds(source, at);
   }
 
   // Starts a new file in the working folder, or ends the one that is being written.
@@ -53,9 +53,8 @@ class Recorder {
   Tags tags_;
   Bus frame_;
   std::optional<SoundFile> recording_;
-  std::ofstream take_stream_;
-  std::optional<TakeMedia> media_;
-  std::optional<TakeWriter> take_;
+  std::optional<TakeFiles> take_;
+  std::atomic<bool> keeps_take_ = false;  // The swarm's thread may be using one that has ended.
   uint64_t losses_ = 0;
 
   mutable std::mutex mutex_;

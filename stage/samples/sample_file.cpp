@@ -101,19 +101,16 @@ void describe(Sample& sample) {
 }
 
 void write_part(const Recording& recording, Stretch part, const Path& path) {
-  if (std::filesystem::exists(path)) return;
-  PendingFile pending(path);
   SF_INFO info{
       .samplerate = recording.sample_rate(), .channels = 1, .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
-  SNDFILE* file = sf_open(pending.draft().c_str(), SFM_WRITE, &info);
-  if (file == nullptr)
-    throw std::runtime_error(fmt::format("{}: cannot write: {}", path.string(), sf_strerror(nullptr)));
+  SNDFILE* file = sf_open(path.c_str(), SFM_WRITE, &info);
+  if (file == nullptr) throw std::runtime_error(sf_strerror(nullptr));
+  // It would hold the time, and so no two copies would be alike.
+  sf_command(file, SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
   sf_set_string(file, SF_STR_COMMENT, kOwnCopyMark);
   const bool whole = sf_write_float(file, recording.at(part.first), part.length()) == part.length();
   const std::string error = sf_strerror(file);
-  if (sf_close(file) != 0 || !whole)
-    throw std::runtime_error(fmt::format("{}: cannot write: {}", path.string(), error));
-  pending.commit();
+  if (sf_close(file) != 0 || !whole) throw std::runtime_error(error);
 }
 
 }  // namespace
@@ -155,7 +152,6 @@ std::string file_name_for(const Sample& sample) {
 
 void write_sample(const Sample& sample, const Path& path) {
   const auto parts = sample.recording->parts();
-  std::filesystem::create_directories(parts.size() == 1 ? path.parent_path() : path);
   for (size_t index = 0; index < parts.size(); ++index)
     write_part(*sample.recording, parts[index],
                parts.size() == 1 ? path : path / fmt::format("{:04}.wav", index));

@@ -24,8 +24,8 @@ double room_taken_s(const Sample& sample);
 
 // A name for `write_sample` that only this sound has.
 std::string file_name_for(const Sample& sample);
-// Writes a .wav, or for a kit a folder of them, which reads back as exactly this sample. What is there
-// already is left. Throws std::runtime_error.
+// Writes a .wav, or for a kit fills a folder with them, which reads back as exactly this sample. Throws
+// std::runtime_error.
 void write_sample(const Sample& sample, const Path& path);
 
 }  // namespace flocksong

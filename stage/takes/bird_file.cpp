@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "stage/base/bad_input.h"
+#include "stage/base/file_set.h"
 #include "stage/sources/bird_names.h"
 
 namespace flocksong {
@@ -13,6 +14,7 @@ namespace {
 using Row = BirdForecast::Row;
 
 constexpr std::string_view kBirdsMark = "flocksong-birds 1\n";
+static_assert(kBirdsMark.starts_with(kBirdsFormat));
 constexpr int64_t kSecondUs = 1000000;
 constexpr size_t kFullChunkBytes = 4 * kMebibyte;
 constexpr size_t kLargestChunkBytes = 16 * kMebibyte;

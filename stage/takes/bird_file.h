@@ -8,14 +8,6 @@
 
 namespace flocksong {
 
-// Beside the take itself, and not a link to it.
-inline Path bird_file_of(const Path& take) {
-  std::error_code no_link;
-  const Path linked =
-      std::filesystem::is_symlink(take, no_link) ? std::filesystem::canonical(take, no_link) : Path();
-  return Path(linked.empty() ? take : linked).replace_extension(".birds");
-}
-
 struct BirdStep {
   double time_s = 0;
   std::vector<Bird> birds;

@@ -4,6 +4,7 @@
 
 #include "audio/mapping/measure_table.h"
 #include "stage/base/bad_input.h"
+#include "stage/base/file_set.h"
 #include "stage/config/keyboard_map.h"
 #include "stage/config/layout_file.h"
 #include "stage/config/scala.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stage/base/bad_input.h"
+#include "stage/base/file_set.h"
 #include "stage/base/log.h"
 #include "stage/base/median.h"
 #include "stage/base/text.h"
@@ -89,15 +90,26 @@ void TakeSource::go_to(const Place& place, double time_s) {
   if (input_) input_->go_to(std::max(time_s - input_from_s_, 0.0));
 }
 
-// It may have been renamed together with its folder.
+// A take is renamed or moved aside together with its folder, and another may then have the old name. Copies
+// of a take can also share one folder, which moves aside with the first. No two different files have one
+// name.
 std::string TakeSource::locate(const std::string& name) const {
+  namespace fs = std::filesystem;
   if (!names_a_file(name)) return name;
-  const Path take = lines_.name();
-  const Path folder = Path(name).parent_path();
-  const Path own = Path(take).replace_extension(".samples");
-  const bool renamed = folder.extension() == ".samples" &&
-                       !std::filesystem::exists(take.parent_path() / folder) && std::filesystem::exists(own);
-  return sample_named(renamed ? (own.filename() / Path(name).filename()).string() : name, take.parent_path());
+  const Path own = fs::absolute(samples_folder_of(lines_.name()));
+  const Path named = path_from(own.parent_path(), name);
+  const Path folder = named.parent_path();
+  if (folder.extension() != own.extension()) return sample_named(named.string(), {});
+  std::vector<Path> folders{own, folder};
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder.parent_path(), missing)) {
+    if (entry.path().extension() == own.extension() &&
+        entry.path().filename().string().starts_with(folder.stem().string() + "-"))
+      folders.push_back(entry);
+  }
+  const auto found = std::ranges::find_if(
+      folders, [&](const Path& each) { return fs::exists(each / named.filename(), missing); });
+  return sample_named((found != folders.end() ? *found / named.filename() : named).string(), {});
 }
 
 void TakeSource::load_samples(SampleBank& bank) {

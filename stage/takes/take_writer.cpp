@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "audio/mapping/measure_table.h"
+#include "stage/base/file_set.h"
 
 namespace flocksong {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "stage/base/file_set.h"
 #include "stage/base/log.h"
 #include "stage/takes/take_source.h"
 

@@ -8,7 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "stage/base/bad_input.h"
-#include "stage/base/files.h"
+#include "stage/base/drafts.h"
 #include "stage/base/text.h"
 
 namespace flocksong {
@@ -43,11 +43,10 @@ std::string staff_key(bool anew) {
     std::array<uint8_t, kKeyBytes> bytes{};
     if (::getentropy(bytes.data(), bytes.size()) != 0)
       throw std::system_error(errno, std::generic_category(), "no random key");
-    PendingFile file(path);
-    fs::permissions(file.draft(), kOwners);
-    if (!(std::ofstream(file.draft()) << fmt::format("{:02x}\n", fmt::join(bytes, "")) << std::flush))
-      throw std::runtime_error(path.string() + ": cannot write");
-    file.commit();
+    const Draft draft(without_link(path));
+    fs::permissions(draft.path(), kOwners);
+    draft.write(fmt::format("{:02x}\n", fmt::join(bytes, "")));
+    draft.place_at(draft.name());
   }
   if (fs::status(path).permissions() != kOwners && fs::status(path).permissions() != fs::perms::owner_read)
     fs::permissions(path, kOwners);

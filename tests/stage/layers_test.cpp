@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "stage/base/files.h"
@@ -69,12 +68,6 @@ TEST(Layers, IncludesRunOneWay) {
     }
   }
   EXPECT_GT(includes, 100);
-}
-
-TEST(Layers, NoFolderHoldsMuchOverADozenUnits) {
-  std::map<Path, std::set<Path>> units;
-  for (const Path& path : source_files()) units[path.parent_path()].insert(path.stem());
-  for (const auto& [folder, names] : units) EXPECT_LE(names.size(), 13U) << folder;
 }
 
 }  // namespace

@@ -31,8 +31,8 @@ Mastering::Mastering(const Path& output, const SoundSetup& sound, double lufs, b
       lufs_(lufs),
       peak_db_(lossy ? kLossyPeakDb : kPeakDb),
       name_(output),
-      spool_(output.parent_path() / ".spool"),
-      stream_(spool_.draft(), std::ios::in | std::ios::out | std::ios::binary) {}
+      spool_(output.string() + ".spool"),
+      stream_(spool_.path(), std::ios::in | std::ios::out | std::ios::binary) {}
 
 void Mastering::keep(const Bus& channels) {
   if (!stream_.write(reinterpret_cast<const char*>(channels.data()), bytes_of(channels)))

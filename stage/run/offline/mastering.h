@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "audio/ensemble.h"
-#include "stage/base/files.h"
+#include "stage/base/drafts.h"
 
 namespace flocksong {
 
@@ -41,7 +41,7 @@ class Mastering {
   double lufs_;
   double peak_db_;
   std::string name_;
-  PendingFile spool_;
+  Draft spool_;
   std::fstream stream_;
   int64_t blocks_ = 0;
 };

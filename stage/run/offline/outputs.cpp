@@ -9,38 +9,41 @@ Outputs::Outputs(const PreparedRun& run, const RenderJob& job)
     : sound_(run.setup.sound),
       start_(samples_in(job.start_s, sound_.sample_rate)),
       tags_(tags_of(run.setup)),
+      files_(run.inputs),
       sounds_(run.setup, start_) {
-  std::vector<Path> stems;
-  for (const LayerRow& stem : stems_of(sound_.stems))
-    stems.push_back(job.stems / fmt::format("{}.wav", stem.name));
-  std::vector<Path> all{job.output, job.take};
-  all.insert(all.end(), stems.begin(), stems.end());
-  check_distinct(run.inputs, all);
   open_main(run, job);
-  for (const Path& stem : stems) {
-    std::error_code error;
-    std::filesystem::create_directories(job.stems, error);
-    if (error) throw BadInput("--stems: {}: {}", job.stems.string(), error.message());
-    // A stem may pass full scale where the mix does not.
-    sounds_.add(pending_.emplace_back(stem).draft(), stem, SoundFile::Format::float_wav);
-  }
+  if (!job.take.empty()) take_.emplace(files_.add_take(job.take), run);
+  if (!job.stems.empty()) open_stems(job.stems);
   const std::string extension = extension_of(job.output);
   if (job.lufs)
     mastering_.emplace(job.output, sound_, *job.lufs, extension != ".wav" && extension != ".flac");
-  if (job.take.empty()) return;
-  take_stream_.open(pending_.emplace_back(job.take).draft(), std::ios::binary);
-  take_.emplace(media_.emplace(job.take, sound_, run.request.most_kept_birds)
-                    .writer(take_stream_, run.setup, *run.names));
+}
+
+void Outputs::open_stems(const Path& folder) {
+  const std::string mark = "Flocksong, ";
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error == std::errc::not_a_directory || error == std::errc::file_exists)
+    throw BadInput("--stems: {}: is a file, not a folder", folder.string());
+  if (error) throw std::system_error(error, folder.string() + ": cannot write");
+  for (size_t layer = 0; layer < kSoundLayers; ++layer) {
+    const Path stem = folder / fmt::format("{}.wav", kLayerRows[layer].name);
+    if (layer >= stems_of(sound_.stems).size()) {
+      files_.leave_out_side(stem, mark);
+      continue;
+    }
+    // A stem may pass full scale where the mix does not.
+    sounds_.add(files_.add_side(stem, mark).path(), stem, SoundFile::Format::float_wav);
+  }
 }
 
 void Outputs::open_main(const PreparedRun& run, const RenderJob& job) {
-  output_ = job.output;
+  main_ = &files_.add(job.output);
   const std::string extension = extension_of(job.output);
   painter_ = job.painter;
   frame_rate_ = job.frame_rate;
   frame_ = -static_cast<int64_t>(job.start_s * frame_rate_);
   if (job.is_video() && !job.floats) {
-    pending_.emplace_back(job.output);
     sounds_.add(video_.emplace(job).sound_draft(), job.output, SoundFile::Format::float_wav);
     return;
   }
@@ -48,13 +51,12 @@ void Outputs::open_main(const PreparedRun& run, const RenderJob& job) {
     if (job.lufs || job.floats || !job.stems.empty())
       throw BadInput("{}: it has no sound, so --loudness, --float and --stems do not apply",
                      job.output.string());
-    pending_.emplace_back(job.output);
     if (!job.is_frame()) notes_.emplace(sound_.sample_rate, start_);
     beats_a_bar_ = static_cast<int>(run.setup.patch["tempo.bar"]);
     return;
   }
   const auto format = sound_format_of(job.output, run.setup.sound.layout.channels(), job.floats);
-  sounds_.add(pending_.emplace_back(job.output).draft(), job.output, format);
+  sounds_.add(main_->path(), job.output, format);
 }
 
 void Outputs::read_meters(Engine& engine, SampleTime at) {
@@ -71,7 +73,7 @@ void Outputs::read_meters(Engine& engine, SampleTime at) {
 void Outputs::watch(Engine& engine) {
   engine.feeder.on_step = [this, &source = engine.feeder.source()](const Observation& seen,
                                                                    const Cue& /*cue*/, SampleTime at) {
-    if (media_) media_->note_birds(source, at);
+    if (take_) take_->note_birds(source, at);
     if (painter_ != nullptr) painter_->note(std::make_shared<Snapshot>(source, seen, at));
   };
 }
@@ -88,7 +90,7 @@ void Outputs::draw_frames(Engine& engine) {
     meters_.describe(readout);
     painter_->advance(readout, static_cast<float>(1 / frame_rate_));
     if (frame_ >= 0 && video_) video_->write(painter_->paint());
-    if (frame_ == 0 && !video_) write_draft(painter_->paint_png());
+    if (frame_ == 0 && !video_) main_->write(painter_->paint_png());
   }
 }
 
@@ -106,15 +108,10 @@ void Outputs::render_block(Engine& engine) {
   engine.render_block([&](const JournalEntry& entry) {
     if (entry.moment.at < engine.end()) take_->write(entry);
   });
-  if (media_) media_->write(engine.player, *take_);
+  if (take_) take_->write_beside(engine.player);
   if (notes_ || painter_ != nullptr) read_meters(engine, at);
   if (painter_ != nullptr) draw_frames(engine);
   write_sound(engine.player.master(), at, engine.end());
-}
-
-void Outputs::write_draft(std::string_view bytes) {
-  std::ofstream stream(pending_.front().draft(), std::ios::binary);
-  if (!(stream << bytes).flush()) throw std::runtime_error(output_.string() + ": cannot write");
 }
 
 void Outputs::commit(SampleTime end) {
@@ -122,16 +119,13 @@ void Outputs::commit(SampleTime end) {
   if (mastering_)
     mastering_->finish([&](Bus& channels, SampleTime at) { sounds_.write(channels, first_block + at, end); });
   sounds_.close();
-  if (video_) video_->finish(pending_.front().draft(), tags_);
-  if (notes_) write_draft(notes_->bytes(end, beats_a_bar_, tags_.title, tags_.comment));
+  if (video_) video_->finish(main_->path(), tags_);
+  if (notes_) main_->write(notes_->bytes(end, beats_a_bar_, tags_.title, tags_.comment));
   if (take_) {
-    take_->write(seconds_in(end, sound_.sample_rate), Gesture{Action::end});
-    take_->flush();
-    media_->close();
-    // It may be a performance, which nothing can make again.
-    media_->keep(pending_.back().keep_old_file());
+    take_->write({{end, Gesture{Action::end}}});
+    take_->close();
   }
-  for (PendingFile& file : pending_) file.commit();
+  files_.commit();
 }
 
 }  // namespace flocksong

@@ -7,7 +7,7 @@
 #include "stage/run/offline/render.h"
 #include "stage/run/offline/sound_files.h"
 #include "stage/run/offline/video_file.h"
-#include "stage/run/take_media.h"
+#include "stage/run/take_files.h"
 
 namespace flocksong {
 
@@ -23,15 +23,16 @@ class Outputs {
 
  private:
   void open_main(const PreparedRun& run, const RenderJob& job);
+  void open_stems(const Path& folder);
   void read_meters(Engine& engine, SampleTime at);
   void draw_frames(Engine& engine);
-  void write_draft(std::string_view bytes);
   void write_sound(const Master& master, SampleTime at, SampleTime end);
 
   SoundSetup sound_;
   SampleTime start_;
   Tags tags_;
-  std::list<PendingFile> pending_;
+  FileSet files_;
+  const Draft* main_ = nullptr;
   std::optional<VideoFile> video_;
   SoundFiles sounds_;
   std::optional<Mastering> mastering_;
@@ -39,13 +40,10 @@ class Outputs {
   MeterReader meters_{sound_};
   std::optional<MidiScore> notes_;
   int beats_a_bar_ = 4;
-  Path output_;
   Painter* painter_ = nullptr;
   double frame_rate_ = 0;
   int64_t frame_ = 0;  // The next, from the start.
-  std::ofstream take_stream_;
-  std::optional<TakeMedia> media_;
-  std::optional<TakeWriter> take_;
+  std::optional<TakeFiles> take_;
 };
 
 }  // namespace flocksong

@@ -1,9 +1,8 @@
 #include "stage/run/offline/pack.h"
 
-#include <unistd.h>
-
 #include <sstream>
 
+#include "stage/base/file_set.h"
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/config/built_in_files.h"
@@ -159,15 +158,10 @@ Path pack(const std::string& source, const Path& folder) {
   if (fs::exists(whole) && !(fs::is_directory(whole) && fs::is_empty(whole)))
     throw BadInput("{}: it is there already; pack into a new or an empty folder", folder.string());
   const Path name = Path(source).stem() += ".toml";
-  const Path draft = whole.parent_path() / fmt::format(".{}.{}.part", whole.filename().string(), ::getpid());
-  fs::create_directories(draft);
-  try {
-    write_atomically(draft / name, packed_text(source, draft));
-    fs::rename(draft, whole);
-  } catch (const std::exception&) {
-    fs::remove_all(draft);
-    throw;
-  }
+  fs::create_directories(whole.parent_path());
+  const Draft draft(whole, Draft::Kind::folder);
+  write_atomically(draft.path() / name, packed_text(source, draft.path()));
+  draft.place_at(whole);
   return folder / name;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stage/base/bad_input.h"
+#include "stage/base/file_set.h"
 #include "stage/base/log.h"
 #include "stage/midi/midi_file.h"
 #include "stage/run/offline/outputs.h"
@@ -147,13 +148,10 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
     return;
   }
   if (extension_of(output) != ".jsonl") throw BadInput("{}: measure writes .csv or .jsonl", output.string());
-  check_distinct(run.inputs, {output});
-  PendingFile file(output);
-  std::ofstream stream(file.draft(), std::ios::binary);
+  FileSet files(run.inputs);
+  std::ofstream stream(files.add_take(output).lines.path(), std::ios::binary);
   measure(run, seconds, birds, stream, progress, output.string());
-  // It may be a performance, which nothing can make again.
-  file.keep_old_file();
-  file.commit();
+  files.commit();
 }
 
 }  // namespace flocksong

@@ -31,7 +31,9 @@ SoundFiles::SoundFiles(const RunSetup& setup, SampleTime start)
       channels_(setup.sound.layout.channels()),
       tags_(tags_of(setup)),
       start_(start),
-      fade_(samples_in(start > SampleTime{} ? kExcerptFadeS : 0, sample_rate_)) {}
+      fade_(samples_in(start > SampleTime{} ? kExcerptFadeS : 0, sample_rate_)) {
+  tags_.software = kRenderMark;
+}
 
 void SoundFiles::add(const Path& draft, const Path& name, SoundFile::Format format) {
   files_.emplace_back(draft, name.string(), format, sample_rate_, channels_, tags_);

@@ -19,30 +19,39 @@ Tables::Tables(const PreparedRun& run, const Path& output, bool birds)
       tracks_(run.tracks != nullptr ? &run.tracks->table() : nullptr),
       scale_(run.setup.scale > 0 ? run.setup.scale : 1),
       speed_(tracks_ != nullptr ? tracks_->speed : 1),
-      has_height_(tracks_ == nullptr || tracks_->has_height) {
-  std::vector<Path> paths{output};
-  for (const std::string_view name : {"flocks", "encounters", "birds"}) {
-    if (birds || name != "birds")
-      paths.push_back(output.parent_path() /
-                      fmt::format("{}-{}{}", output.stem().string(), name, output.extension().string()));
-  }
-  check_distinct(run.inputs, paths);
+      has_height_(tracks_ == nullptr || tracks_->has_height),
+      files_(run.inputs) {
   const std::string velocity = has_height_ ? ",vx,vy,vz" : ",vx,vy";
   const std::string measures =
       fmt::format("{},count,polarization,diameter,elongation,speed,turning,density,folding{}", velocity,
                   tracks_ != nullptr ? "" : ",fear,braking,bank");
-  begin(paths[0], "", measures + ",flocks,encounters,saturated");
-  begin(paths[1], ",flock,state", measures + ",split_from,merged_into");
-  begin(paths[2], ",first,second", ",speed");
-  if (birds) begin(paths[3], ",id,flock", velocity);
+  begin(files_.add(output), "", measures + ",flocks,encounters,saturated");
+  const auto side = [&](std::string_view kind, std::string_view before, std::string_view after, bool wanted) {
+    const Path name = output.parent_path() /
+                      fmt::format("{}-{}{}", output.stem().string(), kind, output.extension().string());
+    const std::string mark = fmt::format("{},x,y", before);
+    wanted ? begin(files_.add_side(name, mark), before, after) : files_.leave_out_side(name, mark);
+  };
+  side("flocks", ",flock,state", measures + ",split_from,merged_into", true);
+  side("encounters", ",first,second", ",speed", true);
+  side("birds", ",id,flock", velocity, birds);
 }
 
-void Tables::begin(const Path& path, std::string_view before, std::string_view after) {
+void Tables::Table::write(const std::string& row) {
+  stream << row;
+  check();
+}
+
+void Tables::Table::check() const {
+  if (!stream) throw std::system_error(errno, std::generic_category(), name.string() + ": cannot write");
+}
+
+void Tables::begin(const Draft& draft, std::string_view before, std::string_view after) {
   const bool frames = tracks_ != nullptr && tracks_->clock == TrackTable::Clock::frames;
   const bool mapped = tracks_ != nullptr && tracks_->projection;
-  tables_.emplace_back(path).stream << fmt::format(
-      "t{}{},x,y{}{}{}\n", tracks_ == nullptr ? "" : (frames ? ",frame" : ",recorded"), before,
-      has_height_ ? ",z" : "", mapped ? ",longitude,latitude" : "", after);
+  tables_.emplace_back(draft).write(
+      fmt::format("t{}{},x,y{}{}{}\n", tracks_ == nullptr ? "" : (frames ? ",frame" : ",recorded"), before,
+                  has_height_ ? ",z" : "", mapped ? ",longitude,latitude" : "", after));
 }
 
 std::string Tables::time_cells(const Observation& step, double played_s) const {
@@ -99,36 +108,37 @@ void Tables::write(const Observation& step) {
   const std::string now = time_cells(step, step.time_s);
   const bool moves = tracks_ == nullptr || std::ranges::any_of(run_.source->birds(), &Bird::has_velocity);
   auto table = tables_.begin();
-  table++->stream << fmt::format("{}{},{},{},{}\n", now, measure_cells(step.swarm, moves),
-                                 std::ranges::count(step.flocks, FlockState::established, &Flock::state),
-                                 step.encounter_count, step.saturated ? "TRUE" : "FALSE");
+  table++->write(fmt::format("{}{},{},{},{}\n", now, measure_cells(step.swarm, moves),
+                             std::ranges::count(step.flocks, FlockState::established, &Flock::state),
+                             step.encounter_count, step.saturated ? "TRUE" : "FALSE"));
   for (const Flock& flock : step.flocks) {
-    table->stream << fmt::format("{},{},{}{}{}{}\n", now, flock.id, name_of(flock.state),
-                                 measure_cells(flock.measures, moves), flock_cell(flock.split_from),
-                                 flock_cell(flock.merged_into));
+    table->write(fmt::format("{},{},{}{}{}{}\n", now, flock.id, name_of(flock.state),
+                             measure_cells(flock.measures, moves), flock_cell(flock.split_from),
+                             flock_cell(flock.merged_into)));
   }
   ++table;
   for (const Encounter& met : step.encounters) {
-    table->stream << fmt::format("{}{}{}{}{}\n", time_cells(step, met.time_s), name_cell(met.first),
-                                 name_cell(met.second), place_cells(met.position),
-                                 number_cell(met.speed / scale_ / speed_));
+    table->write(fmt::format("{}{}{}{}{}\n", time_cells(step, met.time_s), name_cell(met.first),
+                             name_cell(met.second), place_cells(met.position),
+                             number_cell(met.speed / scale_ / speed_)));
   }
   if (++table == tables_.end()) return;
   std::vector<Bird> birds(run_.source->birds().begin(), run_.source->birds().end());
   std::ranges::sort(birds, {}, &Bird::id);
   for (const Bird& bird : birds) {
-    table->stream << fmt::format(
+    table->write(fmt::format(
         "{}{}{}{}{}\n", now, name_cell(bird.id), flock_cell(run_.source->flock_of(bird.id)),
         place_cells(bird.position),
-        bird.has_velocity ? velocity_cells(bird.velocity) : std::string(has_height_ ? 3 : 2, ','));
+        bird.has_velocity ? velocity_cells(bird.velocity) : std::string(has_height_ ? 3 : 2, ',')));
   }
 }
 
 void Tables::commit() {
   for (Table& table : tables_) {
-    if (!table.stream.flush()) throw std::runtime_error(table.path.string() + ": cannot write");
+    table.stream.flush();
+    table.check();
   }
-  for (Table& table : tables_) table.file.commit();
+  files_.commit();
 }
 
 }  // namespace flocksong

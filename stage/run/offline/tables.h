@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include "stage/base/file_set.h"
 #include "stage/run/prepared_run.h"
 
 namespace flocksong {
@@ -20,13 +21,15 @@ class Tables {
 
  private:
   struct Table {
-    explicit Table(const Path& name) : path(name), file(name), stream(file.draft(), std::ios::binary) {}
-    Path path;
-    PendingFile file;
+    explicit Table(const Draft& draft) : name(draft.name()), stream(draft.path(), std::ios::binary) {}
+    void write(const std::string& row);
+    void check() const;
+
+    Path name;
     std::ofstream stream;
   };
 
-  void begin(const Path& path, std::string_view before, std::string_view after);
+  void begin(const Draft& draft, std::string_view before, std::string_view after);
   std::string time_cells(const Observation& step, double played_s) const;
   std::string place_cells(Vec3 position) const;
   std::string velocity_cells(Vec3 velocity) const;
@@ -38,6 +41,7 @@ class Tables {
   double scale_;              // px for each unit of the tables.
   double speed_;
   bool has_height_;
+  FileSet files_;
   std::list<Table> tables_;
 };
 

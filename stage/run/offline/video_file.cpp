@@ -7,8 +7,8 @@ namespace flocksong {
 VideoFile::VideoFile(const RenderJob& job)
     : name_(job.output),
       is_webm_(extension_of(job.output) == ".webm"),
-      picture_(job.output.parent_path() / ".picture"),
-      sound_(job.output.parent_path() / ".sound"),
+      picture_(name_ + ".picture"),
+      sound_(name_ + ".sound"),
       encoder_(encoding(job), name_) {}
 
 std::vector<std::string> VideoFile::encoding(const RenderJob& job) const {
@@ -23,14 +23,14 @@ std::vector<std::string> VideoFile::encoding(const RenderJob& job) const {
   if (is_webm_) words.insert(words.end(), {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4", "-row-mt", "1", "-f", "webm"});
   if (!is_webm_) words.insert(words.end(), {"-c:v", "libx264", "-crf", "17", "-preset", "fast", "-f", "mp4"});
   // clang-format on
-  words.push_back(Ffmpeg::url_of(picture_.draft()));
+  words.push_back(Ffmpeg::url_of(picture_.path()));
   return words;
 }
 
 void VideoFile::finish(const Path& draft, const Tags& tags) {
   encoder_.finish();
   std::vector<std::string> words{
-      "-i", Ffmpeg::url_of(picture_.draft()), "-i", Ffmpeg::url_of(sound_.draft()), "-c:v", "copy"};
+      "-i", Ffmpeg::url_of(picture_.path()), "-i", Ffmpeg::url_of(sound_.path()), "-c:v", "copy"};
   words.insert(words.end(), {"-metadata", "title=" + tags.title, "-metadata", "comment=" + tags.comment});
   if (is_webm_) words.insert(words.end(), {"-c:a", "libopus", "-b:a", "192k", "-f", "webm"});
   if (!is_webm_)

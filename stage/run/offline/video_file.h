@@ -3,6 +3,7 @@
 #pragma once
 
 #include "audio/io/sound_file.h"
+#include "stage/base/drafts.h"
 #include "stage/run/offline/ffmpeg.h"
 #include "stage/run/offline/render.h"
 
@@ -13,7 +14,7 @@ class VideoFile {
   explicit VideoFile(const RenderJob& job);
 
   // Where the sound is to be written, as a .wav.
-  const Path& sound_draft() const { return sound_.draft(); }
+  const Path& sound_draft() const { return sound_.path(); }
   // RGBA, from the top.
   void write(std::span<const uint8_t> frame) { encoder_.feed(frame); }
   void finish(const Path& draft, const Tags& tags);
@@ -23,7 +24,7 @@ class VideoFile {
 
   std::string name_;
   bool is_webm_;
-  PendingFile picture_, sound_;
+  Draft picture_, sound_;
   Ffmpeg encoder_;
 };
 

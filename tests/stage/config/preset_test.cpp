@@ -134,26 +134,6 @@ TEST(Preset, ABadFileInTheUsersFolderSpoilsNoOther) {
   EXPECT_THAT(library.problems(), testing::ElementsAre(HasSubstr("bad.toml:1")));
 }
 
-TEST(Files, ASaveThatIsCutShortLeavesTheOldFileWhole) {
-  const Scratch scratch;
-  const std::string path = scratch.write("kept.toml", "old");
-  const auto die_halfway = [&] {
-    const PendingFile file(path);
-    std::ofstream(file.draft()) << "half of the ne" << std::flush;
-    std::_Exit(3);
-  };
-  EXPECT_EXIT(die_halfway(), testing::ExitedWithCode(3), "");
-  EXPECT_EQ(read_text(path, 100), "old");
-  EXPECT_TRUE(PresetLibrary(scratch.path()).problems().size() == 1);
-  write_atomically(path, "new");
-  EXPECT_EQ(read_text(path, 100), "new");
-}
-
-TEST(Files, ANewFileNeverTakesAnOldOnesName) {
-  const Scratch scratch;
-  EXPECT_NE(create_new_file(scratch.path(), ".wav"), create_new_file(scratch.path(), ".wav"));
-}
-
 TEST(Scala, ReadsCentsAndRatiosHoweverTheFileWasSaved) {
   const Scale scale = read_scala(FLOCKSONG_SOURCE "/tests/data/scale/slendro.scl").scale;
   ASSERT_EQ(scale.cents.size(), 5U);

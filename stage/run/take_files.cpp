@@ -1,0 +1,107 @@
+#include "stage/run/take_files.h"
+
+#include "stage/samples/sample_file.h"
+
+namespace flocksong {
+
+TakeFiles::TakeFiles(FileSet::Take drafts, const PreparedRun& run)
+    : take_(drafts.lines.name()),
+      folder_(samples_folder_of(take_)),
+      written_folder_(drafts.samples != nullptr ? drafts.samples->path() : folder_),
+      sample_rate_(run.setup.sound.sample_rate),
+      stream_(drafts.lines.path(), std::ios::binary) {
+  RunSetup setup = run.setup;
+  setup.has_bird_file = drafts.birds != nullptr && run.request.most_kept_birds > 0;
+  if (setup.has_bird_file) birds_.emplace(*drafts.birds, run.request.most_kept_birds);
+  setup.input_file = setup.sound.plays_input ? open_input() : "";
+  writer_.emplace(stream_, take_, setup, *run.names,
+                  [this](const SharedSample& sample) { return name_for(sample); });
+}
+
+std::string TakeFiles::open_input() {
+  std::filesystem::create_directory(written_folder_);
+  const Path file = create_new_file(written_folder_, ".wav", "input");
+  input_.emplace(file, folder_ / file.filename(), SoundFile::Format::float_wav, sample_rate_, 1);
+  return folder_.filename() / file.filename();
+}
+
+// On a thread of its own, since an hour of sound would hold the take up.
+std::string TakeFiles::copy(const std::string& file_name, Draft::Kind kind,
+                            std::function<void(const Draft&)> fill) {
+  const auto work = [kind, fill = std::move(fill), name = folder_ / file_name, beside = folder_,
+                     to = written_folder_ / file_name] {
+    try {
+      // Not in the folder, where nothing would come to sweep it away after a kill.
+      const Draft draft(Path(beside) += ".copy", kind);
+      fill(draft);
+      std::filesystem::create_directory(to.parent_path());
+      if (!std::filesystem::exists(to)) draft.place_at(to);
+    } catch (const std::exception& error) {
+      throw std::runtime_error(fmt::format("{}: cannot be copied: {}", name.string(), error.what()));
+    }
+  };
+  copies_.push_back(std::async(std::launch::async, work));
+  return folder_.filename() / file_name;
+}
+
+std::string TakeFiles::name_for(const SharedSample& sample) {
+  if (!sample->recording) return sample->name;
+  std::string& name = sample_names_[sample->fingerprint];
+  if (name.empty()) {
+    name = copy(file_name_for(*sample),
+                sample->recording->parts().size() == 1 ? Draft::Kind::file : Draft::Kind::folder,
+                [sample](const Draft& draft) { write_sample(*sample, draft.path()); });
+  }
+  return name;
+}
+
+void TakeFiles::note_birds(const Source& source, SampleTime at) {
+  if (birds_) birds_->note(source, seconds_in(at, sample_rate_));
+}
+
+void TakeFiles::write(const JournalEntry& entry) { writer_->write(entry); }
+
+void TakeFiles::write_beside(Player& player) {
+  if (birds_) birds_->write();
+  player.heard.drain([&](const TimedBlock& timed) {
+    if (!input_) {
+      input_until_ = timed.at;
+      writer_->name_input(open_input(), seconds_in(timed.at, sample_rate_));
+    }
+    // What a stalled disk lost is silence, so that the rest stays in time.
+    const Block silence{};
+    for (; input_until_ <= timed.at; input_until_ += kBlockTime)
+      input_->write({input_until_ < timed.at ? &silence : &timed.block, 1});
+  });
+}
+
+void TakeFiles::flush() {
+  writer_->flush();
+  if (input_) input_->flush();
+  for (std::future<void>& each : copies_) {
+    if (each.valid() && each.wait_for(std::chrono::seconds(0)) == std::future_status::ready) each.get();
+  }
+  std::erase_if(copies_, [](const std::future<void>& each) { return !each.valid(); });
+}
+
+void TakeFiles::finish_copies() {
+  for (const std::future<void>& each : copies_) {
+    if (each.valid()) each.wait();
+  }
+  flush();
+}
+
+void TakeFiles::write_in_place(FileSet& files) {
+  finish_copies();
+  files.commit();
+  written_folder_ = folder_;
+}
+
+void TakeFiles::close() {
+  finish_copies();
+  if (birds_) birds_->close();
+  if (input_) input_->close();
+  input_.reset();
+}
+
+}  // namespace flocksong

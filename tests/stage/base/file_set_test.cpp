@@ -1,0 +1,66 @@
+#include "stage/base/file_set.h"
+
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "tests/support/scratch.h"
+
+namespace flocksong {
+namespace {
+
+class Files : public testing::Test {
+ protected:
+  std::map<std::string, std::string> all() const {
+    std::map<std::string, std::string> found;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch.path())) {
+      if (entry.is_regular_file())
+        found[entry.path().lexically_relative(scratch.path())] = read_bytes(entry, 1000);
+    }
+    return found;
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Files, ASaveThatIsKilledLeavesTheOldFileAndTheNextSweepsItsDraftAway) {
+  const std::string path = scratch.write("kept.toml", "old");
+  const auto die_halfway = [&] {
+    const Draft draft(path);
+    draft.write("half of the ne");
+    std::_Exit(3);
+  };
+  EXPECT_EXIT(die_halfway(), testing::ExitedWithCode(3), "");
+  EXPECT_EQ(read_text(path, 100), "old");
+  EXPECT_EQ(all().size(), 2U);
+
+  const Draft living(scratch.path() / "other.toml");
+  write_atomically(path, "new");
+  EXPECT_THAT(all(), testing::UnorderedElementsAre(testing::Pair("kept.toml", "new"),
+                                                   testing::Key(living.path().filename().string())));
+}
+
+TEST_F(Files, ANewFileNeverTakesAnOldOnesName) {
+  EXPECT_NE(create_new_file(scratch.path(), ".wav"), create_new_file(scratch.path(), ".wav"));
+}
+
+TEST_F(Files, ASetWhoseLastRenameFailsPutsEverythingBack) {
+  scratch.write("take.jsonl", "an old take");
+  scratch.write("take.birds", "its birds");
+  scratch.write("theirs.csv", "the user's");
+  scratch.write("named.csv", "to be replaced");
+  const auto before = all();
+  {
+    FileSet files;
+    files.add(scratch.path() / "main.wav").write("new");
+    files.add(scratch.path() / "named.csv").write("new");
+    files.add_side(scratch.path() / "theirs.csv", "ours").write("ours");
+    files.add_take(scratch.path() / "take.jsonl").lines.write("new");
+    std::filesystem::create_directory(scratch.path() / "main.wav");
+    EXPECT_THROW(files.commit(), std::system_error);
+  }
+  EXPECT_EQ(all(), before);
+}
+
+}  // namespace
+}  // namespace flocksong
