@@ -42,8 +42,9 @@ set_target_properties(fake_sequencer fake_pi PROPERTIES LIBRARY_OUTPUT_DIRECTORY
 
 find_program(PYTEST pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS end_to_end/test_*.py)
-set(busy_suites core metrics audio stage presets long_core long_presets test_commands test_headphones test_install test_release_1_interface
-                test_release_1_sound test_render test_samples test_scripts test_tracks)
+set(busy_suites core metrics audio stage presets long_core long_presets test_commands test_full_disk test_headphones
+                test_install test_outputs test_release_1_interface test_release_1_sound test_render
+                test_samples test_scripts test_tracks)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)
   set(only "")

@@ -1,6 +1,7 @@
 // The command line. Exits with 0 on success, 2 for bad input and 1 for any other failure.
 #include <algorithm>
 #include <charconv>
+#include <csignal>
 
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
@@ -283,6 +284,8 @@ int report_failure(const std::exception_ptr& failure) {
 }  // namespace flocksong
 
 int main(int argc, char** argv) {
+  // Passing a limit on file size is then an error that can be reported, like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   int code = 0;
   try {
     code = flocksong::run(std::span(argv, static_cast<size_t>(argc)).subspan(1));

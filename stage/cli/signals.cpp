@@ -18,8 +18,6 @@ void catch_signals(bool reloads) {
   std::signal(SIGINT, ask_stop);
   std::signal(SIGTERM, ask_stop);
   std::signal(SIGHUP, reloads ? ask_reload : ask_stop);
-  // Passing a limit on file size is then an error that can be reported, like a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 bool stop_was_asked() { return stop; }

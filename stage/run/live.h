@@ -90,7 +90,7 @@ class Live {
   void follow_input();
   bool stores_input() const {
     return options_.devices.audio_in && engine_.player.plays_input() &&
-           (!options_.take.empty() || !recorder_->state().recording.empty());
+           (recorder_->keeps_take() || !recorder_->state().recording.empty());
   }
   void follow_source();
   void follow_flocks(double now_s);

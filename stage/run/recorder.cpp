@@ -5,6 +5,19 @@
 #include "stage/base/text.h"
 
 namespace flocksong {
+namespace {
+
+// The take goes on longer, since it is small and the recording can be made from it.
+constexpr double kReservedFromRecordingBytes = 200e6;
+constexpr double kReservedFromTakeBytes = 100e6;
+constexpr double kUsualTakeBytesASecond = 170e3;
+
+void tell_room(const DiskRoom& room) {
+  if (const double left_s = room.seconds_left(); std::isfinite(left_s))
+    log(fmt::format("{}: the disk has room for about {}", room.file.string(), duration_text(left_s)));
+}
+
+}  // namespace
 
 SoundFile::Format recording_format(const std::string& extension, int channels) {
   if (extension == ".wav") return SoundFile::Format::wav;
@@ -24,6 +37,17 @@ Tags tags_of(const RunSetup& setup) {
           .ambisonic = encoding && encoding != Encoding::binaural};
 }
 
+template <class Work>
+void Recorder::unless_the_disk_fails(Work begin) {
+  try {
+    begin();
+  } catch (const BadInput&) {
+    throw;
+  } catch (const std::exception& error) {
+    complain(fmt::format("{}; nothing is being kept there, and the sound goes on", error.what()));
+  }
+}
+
 Recorder::Recorder(Player& player, const PreparedRun& run, const Path& recording, const Path& take)
     : player_(player),
       sound_(run.setup.sound),
@@ -32,12 +56,23 @@ Recorder::Recorder(Player& player, const PreparedRun& run, const Path& recording
   if (!recording.empty())
     at_location("--record: " + recording.string(),
                 [&] { recording_format(extension_of(recording), sound_.layout.channels()); });
-  // They take their names now and not at the end, so that a kill leaves them to be found.
-  FileSet files;
-  if (!take.empty()) take_.emplace(files.add_take(take), run);
-  if (!recording.empty()) begin_recording(files.add_performance(recording).path(), recording);
-  take_ ? take_->write_in_place(files) : files.commit();
-  keeps_take_ = take_.has_value();
+  // Both names are checked before either is taken. They are taken now, so that a kill leaves them to be
+  // found.
+  FileSet recording_files;
+  FileSet take_files;
+  const Draft* recording_draft = nullptr;
+  std::optional<FileSet::Take> take_drafts;
+  if (!recording.empty())
+    unless_the_disk_fails([&] { recording_draft = &recording_files.add_performance(recording); });
+  if (!take.empty()) unless_the_disk_fails([&] { take_drafts.emplace(take_files.add_take(take)); });
+  if (take_drafts) {
+    take_room_ = {take,
+                  kUsualTakeBytesASecond + (sound_.plays_input ? sizeof(float) * sound_.sample_rate : 0),
+                  kReservedFromTakeBytes};
+  }
+  if (recording_draft != nullptr)
+    unless_the_disk_fails([&] { begin_recording(recording_files, *recording_draft); });
+  if (take_drafts) unless_the_disk_fails([&] { begin_take(take_files, *take_drafts, run); });
   thread_ = std::jthread([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       wakeup_.wait(40);
@@ -51,7 +86,7 @@ void Recorder::close() {
   thread_.request_stop();
   wakeup_.wake();
   thread_.join();
-  toggle_ = recording_.has_value();
+  toggle_ = recording_ != nullptr;
   work(true);
   keeps_take_ = false;
 }
@@ -74,13 +109,30 @@ void Recorder::complain(const std::string& problem) {
   state_.problem = problem;
 }
 
-void Recorder::begin_recording(const Path& file, const Path& name) {
-  recording_.emplace(file, name.string(), recording_format(extension_of(name), sound_.layout.channels()),
-                     sound_.sample_rate, sound_.layout.channels(), tags_);
+void Recorder::begin_take(FileSet& files, FileSet::Take drafts, const PreparedRun& run) {
+  if (take_room_.is_nearly_full()) throw take_room_.complaint();
+  take_.emplace(drafts, run).write_in_place(files);
+  keeps_take_ = true;
+  if (!recording_) tell_room(take_room_);
+}
+
+void Recorder::begin_recording(FileSet& files, const Draft& draft) {
+  const Path& name = draft.name();
+  const int channels = sound_.layout.channels();
+  const auto format = recording_format(extension_of(name), channels);
+  const double bytes_a_sample = format == SoundFile::Format::flac ? 2 : 3;
+  recording_room_ = {name, bytes_a_sample * channels * sound_.sample_rate + take_room_.bytes_a_second,
+                     kReservedFromRecordingBytes};
+  if (recording_room_.is_nearly_full()) throw recording_room_.complaint();
+  auto file =
+      std::make_unique<SoundFile>(draft.path(), name.string(), format, sound_.sample_rate, channels, tags_);
+  files.commit();
+  recording_ = std::move(file);
+  tell_room(recording_room_);
   blocks_ = 0;
   player_.set_taping(true);
   const std::scoped_lock lock(mutex_);
-  state_ = {name.string(), ""};
+  state_.recording = name;
 }
 
 void Recorder::end_recording() {
@@ -99,17 +151,21 @@ void Recorder::write_tape() {
     if (recording_) recording_->write(frame_);
     ++blocks_;
   }
-  if (recording_) recording_->flush();
+  if (recording_) {
+    recording_->flush();
+    if (recording_room_.is_nearly_full()) throw recording_room_.complaint();
+  }
   if (!toggle_.exchange(false)) return;
   if (recording_) {
     recording_->close();
     log("recorded " + state().recording);
     end_recording();
   } else {
-    const std::string extension = format_ == RecordFormat::flac ? ".flac" : ".wav";
-    recording_format(extension, sound_.layout.channels());
-    const Path file = create_new_file(std::filesystem::current_path(), extension);
-    begin_recording(file, file);
+    const Path name = format_ == RecordFormat::flac ? "flocksong.flac" : "flocksong.wav";
+    FileSet files;
+    begin_recording(files, files.add_performance(dated_name(absolute(name), std::time(nullptr))));
+    const std::scoped_lock lock(mutex_);
+    state_.problem.clear();
   }
 }
 
@@ -119,7 +175,12 @@ void Recorder::write_journal(bool last) {
   });
   if (!keeps_take_) return;
   take_->write_beside(player_);
-  last ? take_->close() : take_->flush();
+  if (!last && !take_room_.is_nearly_full()) {
+    take_->flush();
+    return;
+  }
+  take_->close();
+  if (!last) throw take_room_.complaint();
 }
 
 void Recorder::work(bool last) {

@@ -1,5 +1,5 @@
 // Writes the recording and the take on a thread of its own, so that no disk can hold up the sound.
-// A failure ends that file and nothing else.
+// A failure, or a disk that is nearly full, ends that file and nothing else.
 #pragma once
 
 #include <mutex>
@@ -7,6 +7,7 @@
 
 #include "audio/io/sound_file.h"
 #include "stage/base/wakeup.h"
+#include "stage/run/disk_room.h"
 #include "stage/run/prepared_run.h"
 #include "stage/run/take_files.h"
 
@@ -19,7 +20,8 @@ Tags tags_of(const RunSetup& setup);
 
 class Recorder {
  public:
-  // Either path may be empty. Throws if a file cannot be begun, and then leaves both as they were.
+  // Either path may be empty. Throws BadInput if one cannot be a file's name, and then leaves both as they
+  // were.
   Recorder(Player& player, const PreparedRun& run, const Path& recording, const Path& take);
   ~Recorder() { close(); }
   // Writes what is left, and closes the files.
@@ -39,12 +41,16 @@ class Recorder {
     double recorded_s = 0;
   };
   State state() const;
+  bool keeps_take() const { return keeps_take_; }
 
  private:
   void work(bool last);
   void write_tape();
   void write_journal(bool last);
-  void begin_recording(const Path& file, const Path& name);
+  template <class Work>
+  void unless_the_disk_fails(Work begin);
+  void begin_take(FileSet& files, FileSet::Take drafts, const PreparedRun& run);
+  void begin_recording(FileSet& files, const Draft& draft);
   void end_recording();
   void complain(const std::string& problem);
 
@@ -52,7 +58,8 @@ class Recorder {
   SoundSetup sound_;
   Tags tags_;
   Bus frame_;
-  std::optional<SoundFile> recording_;
+  std::unique_ptr<SoundFile> recording_;
+  DiskRoom recording_room_, take_room_;
   std::optional<TakeFiles> take_;
   std::atomic<bool> keeps_take_ = false;  // The swarm's thread may be using one that has ended.
   uint64_t losses_ = 0;

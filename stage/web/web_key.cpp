@@ -33,6 +33,13 @@ std::string address_on_the_network() {
 
 }  // namespace
 
+std::string random_key() {
+  std::array<uint8_t, kKeyBytes> bytes{};
+  if (::getentropy(bytes.data(), bytes.size()) != 0)
+    throw std::system_error(errno, std::generic_category(), "no random key");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
 std::string staff_key(bool anew) {
   namespace fs = std::filesystem;
   constexpr auto kOwners = fs::perms::owner_read | fs::perms::owner_write;
@@ -40,12 +47,9 @@ std::string staff_key(bool anew) {
   fs::create_directories(config_folder());
   const FolderLock lock(config_folder());
   if (anew || !fs::exists(path) || fs::is_empty(path)) {
-    std::array<uint8_t, kKeyBytes> bytes{};
-    if (::getentropy(bytes.data(), bytes.size()) != 0)
-      throw std::system_error(errno, std::generic_category(), "no random key");
     const Draft draft(without_link(path));
     fs::permissions(draft.path(), kOwners);
-    draft.write(fmt::format("{:02x}\n", fmt::join(bytes, "")));
+    draft.write(random_key() + "\n");
     draft.place_at(draft.name());
   }
   if (fs::status(path).permissions() != kOwners && fs::status(path).permissions() != fs::perms::owner_read)

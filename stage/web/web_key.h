@@ -5,7 +5,11 @@
 
 namespace flocksong {
 
-// It is made if there is none, or with `anew`. Throws std::runtime_error, which never holds the key.
+// 128 bits, in hexadecimal.
+std::string random_key();
+
+// It is made if there is none, or with `anew`. Throws BadInput, or std::system_error if the disk fails.
+// Neither holds the key.
 std::string staff_key(bool anew = false);
 
 // Takes as long whatever is wrong with it.

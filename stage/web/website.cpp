@@ -23,12 +23,22 @@ std::optional<HttpAnswer> page_at(std::string_view path) {
   return std::nullopt;
 }
 
+// A full disk must not keep the piece from playing.
+std::string key_for_this_run() {
+  try {
+    return staff_key();
+  } catch (const std::system_error& error) {
+    log(fmt::format("{}; the staff's page has no key until the next start", error.what()));
+    return random_key();
+  }
+}
+
 }  // namespace
 
 WebSetup::WebSetup(const DeviceOptions& devices)
     : endpoint(Endpoint::parse(devices.web)),
       wants_device(devices.audio_api != "none"),
-      key(staff_key()),
+      key(key_for_this_run()),
       staff(StaffState::load()),
       port(endpoint) {}
 
