@@ -81,6 +81,7 @@ class Ensemble {
   void cut();
   // Once faded out, it does no work until it is faded in.
   void rest() { resting_ = true; }
+  bool is_at_rest() const { return asleep_; }
   void fade(bool in, float seconds);
 
   void set_source_scale(const SourceScale& source_scale) { context_.source_scale = source_scale; }

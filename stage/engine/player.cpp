@@ -74,6 +74,8 @@ bool Player::receive() {
 Block Player::listen() {
   if (ensemble().sampler().input() == nullptr) return {};
   const Block block = input.next(now());
+  // A closed show keeps nothing of the room.
+  if (ensemble().is_at_rest()) return {};
   const InputSettings& settings = performer_->modulation().settings().sound.input;
   const FlushDenormals flush;
   if (settings.claps && clap_detector_.hears_clap(block, master().channels(), settings.clap_margin_db))
@@ -97,7 +99,7 @@ void Player::render_block() {
   }
   fade_over();
 
-  if (taping_ && !ended_) {
+  if (taping_ && !ended_ && !ensemble().is_at_rest()) {
     if (tape.has_room_for(master().channels().size())) {
       for (const Block& channel : master().channels()) tape.push(channel);
     } else {

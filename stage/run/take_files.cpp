@@ -64,7 +64,9 @@ void TakeFiles::write(const JournalEntry& entry) { writer_->write(entry); }
 void TakeFiles::write_beside(Player& player) {
   if (birds_) birds_->write();
   player.heard.drain([&](const TimedBlock& timed) {
-    if (!input_) {
+    // After a night in which the show was closed, another file spares the disk its silence.
+    if (!input_ || seconds_in(timed.at - input_until_, sample_rate_) > 1) {
+      if (input_) input_->close();
       input_until_ = timed.at;
       writer_->name_input(open_input(), seconds_in(timed.at, sample_rate_));
     }

@@ -4,6 +4,7 @@
 #include "stage/params/run_setup.h"
 #include "stage/sources/bird_names.h"
 #include "stage/sources/source.h"
+#include "stage/takes/take_input.h"
 
 namespace flocksong {
 
@@ -17,11 +18,7 @@ struct TakeLine {
   std::vector<FlockId> flocks;  // For each of the birds.
   // As the take names them. They become moments once they are loaded.
   std::vector<std::pair<SampleRole, SampleNames>> samples;
-  struct Input {
-    std::string file;
-    double from_s;
-  };
-  std::optional<Input> input;
+  std::optional<TakeInput::Part> input;
 };
 
 // What carries over from one line to the next.

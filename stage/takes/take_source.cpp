@@ -26,7 +26,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
   if (!setup_.preset.empty()) marks_.push_back({0, setup_.preset, true});
   std::vector<double> gaps;
   std::optional<double> last_step_s;
-  std::optional<TakeLine::Input> late_input;
+  if (!setup_.input_file.empty()) input_parts_.push_back({setup_.input_file, 0});
   while (!has_ending_) {
     const auto line = next_line();
     if (!line) break;
@@ -35,7 +35,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     length_s_ = line->time_s;
     for (const auto& [role, named] : line->samples) sample_names_[role].insert({named.to, named.from});
     note_marks(*line);
-    if (line->input) late_input = line->input;
+    if (line->input) input_parts_.push_back(*line->input);
     has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
     if (line->moments.empty() || !std::holds_alternative<Observation>(line->moments.back())) continue;
     if (last_step_s && length_s_ > *last_step_s && gaps.size() < kEnoughGaps)
@@ -43,7 +43,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     last_step_s = length_s_;
   }
   start();
-  if (late_input) std::tie(setup_.input_file, input_from_s_) = std::tie(late_input->file, late_input->from_s);
+  std::ranges::stable_sort(input_parts_, {}, &TakeInput::Part::from_s);
   double& step_s = setup_.sound.source_scale.step_s;
   if (step_s == 0) step_s = std::max(median(gaps).value_or(SourceScale{}.step_s), 1e-6);
   context_.source_scale.step_s = step_s;
@@ -58,9 +58,7 @@ TakeSource::TakeSource(const TakeSource& first, LineReader lines)
       samples_(first.samples_) {
   start();
   context_.source_scale.step_s = first.setup_.sound.source_scale.step_s;
-  setup_.input_file = first.setup_.input_file;
-  input_from_s_ = first.input_from_s_;
-  if (first.input_) open_input();
+  if (first.input_) input_.emplace(first.input_->parts());
 }
 
 std::unique_ptr<TakeSource> TakeSource::twin() const {
@@ -86,8 +84,7 @@ void TakeSource::go_to(const Place& place, double time_s) {
   context_.source_scale = place.source_scale;
   line_ = {};
   used_ = 0;
-  input_at_s_ = time_s;
-  if (input_) input_->go_to(std::max(time_s - input_from_s_, 0.0));
+  if (input_) input_->go_to(time_s);
 }
 
 // A take is renamed or moved aside together with its folder, and another may then have the old name. Copies
@@ -123,8 +120,10 @@ void TakeSource::load_samples(SampleBank& bank) {
 }
 
 void TakeSource::open_input() {
-  if (setup_.input_file.empty()) return;
-  input_.emplace(locate(setup_.input_file));
+  if (input_parts_.empty()) return;
+  std::vector<TakeInput::Part> parts = input_parts_;
+  for (TakeInput::Part& part : parts) part.file = locate(part.file);
+  input_.emplace(std::move(parts));
   setup_.sound.has_input = setup_.sound.plays_input = true;
 }
 
@@ -137,14 +136,6 @@ void TakeSource::open_birds(const Path& take) {
   } catch (const BadInput& error) {
     log(fmt::format("{}; the flocks are drawn from their measures", error.what()));
   }
-}
-
-void TakeSource::read_input(Block& block, int sample_rate) {
-  if (!std::exchange(input_begun_, true)) input_->convert_to(sample_rate);
-  const double block_s = static_cast<double>(kBlockSize) / sample_rate;
-  block = {};
-  input_at_s_ += block_s;
-  if (input_at_s_ > input_from_s_ + block_s / 2) input_->read(block);
 }
 
 void TakeSource::start() {

@@ -5,7 +5,6 @@
 
 #include "stage/base/line_reader.h"
 #include "stage/samples/sample_bank.h"
-#include "stage/samples/sound_reader.h"
 #include "stage/takes/bird_file.h"
 #include "stage/takes/take_lines.h"
 
@@ -59,7 +58,7 @@ class TakeSource : public Source {
   void open_birds(const Path& take);
 
   bool has_input() const override { return input_.has_value(); }
-  void read_input(Block& block, int sample_rate) override;
+  void read_input(Block& block, int sample_rate) override { input_->read(block, sample_rate); }
   SourceTime next_time() override;
   Moment next() override;
   std::span<const Bird> birds() const override;
@@ -87,10 +86,8 @@ class TakeSource : public Source {
 
   std::array<std::set<std::string>, kSampleRoles> sample_names_;
   std::map<std::string, SharedSample> samples_;
-  std::optional<SoundReader> input_;
-  double input_from_s_ = 0;
-  double input_at_s_ = 0;
-  bool input_begun_ = false;
+  std::vector<TakeInput::Part> input_parts_;  // As the take names them.
+  std::optional<TakeInput> input_;
 
   std::vector<Mark> marks_;
   Place line_place_{};

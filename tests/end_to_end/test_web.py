@@ -13,7 +13,7 @@ from datetime import date, timedelta
 import cv2
 import numpy as np
 import pytest
-from conftest import level_db, wait_until
+from conftest import ONLY_THE_INPUT, level_db, wait_until
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
@@ -225,6 +225,30 @@ def test_staff_open_a_show_outside_its_hours(site):
     site.order(open=True)
     wait_until(lambda: b"Opened by staff until" in site.ask("/api/staff", key=site.key())[1])
     wait_until(lambda: site.status()["level_db"] > -40)
+
+
+def test_nothing_is_recorded_while_it_is_closed_and_the_take_has_the_input_of_each_opening(site):
+    def after(seconds):
+        began_s = site.status()["seconds"]
+        wait_until(lambda: site.status()["seconds"] > began_s + seconds)
+        return sum(path.stat().st_size for path in site.folder.glob("**/*.wav"))
+
+    site.jackd()
+    site.start("jack_metro", "-n", "metro", "-b", 600, "-f", 1250, "-D", 80)
+    wait_until(lambda: any("metro" in port for port in site.ports()))
+    program = site.serve(*ONLY_THE_INPUT, "--audio-in=metro", "--record=live.wav", "--save-take=take.jsonl",
+                         source="dusk", api="jack")
+    site.wait_for_sound()
+    site.order(open=False)
+    closed = after(2.5)
+    assert after(2.5) == closed
+    site.order(open=True)
+    assert after(2.5) > closed
+    site.stop(program)
+    site.flocksong("render", "take.jsonl", "-o", "again.wav")
+    live, again = site.sound("live.wav"), site.sound("again.wav")
+    assert len(again) - len(live) > 2.5 * 48000 and len(list(site.folder.glob("take.samples/input-*"))) == 2
+    assert level_db(live[-144000:]) > -60 and np.array_equal(live[-144000:], again[-144000:])
 
 
 def test_64_phones_with_some_that_stall_and_one_that_floods_cost_no_dropout(site):
