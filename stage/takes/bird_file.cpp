@@ -1,6 +1,7 @@
 #include "stage/takes/bird_file.h"
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <numeric>
 
@@ -15,6 +16,7 @@ using Row = BirdForecast::Row;
 
 constexpr std::string_view kBirdsMark = "flocksong-birds 1\n";
 static_assert(kBirdsMark.starts_with(kBirdsFormat));
+constexpr std::string_view kFrameMark = "\x28\xB5\x2F\xFD";  // Zstandard's.
 constexpr int64_t kSecondUs = 1000000;
 constexpr size_t kFullChunkBytes = 4 * kMebibyte;
 constexpr size_t kLargestChunkBytes = 16 * kMebibyte;
@@ -158,26 +160,67 @@ void BirdWriter::close() {
 
 BirdReader::BirdReader(std::unique_ptr<std::istream> stream, const std::string& name)
     : stream_(std::move(stream)) {
-  const auto bytes_at = [&](std::streamoff offset, size_t count) {
-    std::string bytes(count, 0);
-    stream_->clear();
-    bytes.resize(stream_->seekg(offset).read(bytes.data(), std::ssize(bytes)).gcount());
-    return bytes;
-  };
   if (bytes_at(0, kBirdsMark.size()) != kBirdsMark)
     throw BadInput("{}: not version 1 of a take's birds", name);
-  for (auto offset = std::ssize(kBirdsMark);;) {
-    const std::string head = bytes_at(offset, 2 * kLongestNumberBytes);
-    std::string_view rest = head;
-    const auto first_us = take_number(rest);
-    const auto bytes = static_cast<size_t>(take_number(rest).value_or(0));
-    if (!first_us || bytes == 0 || bytes > kLargestChunkBytes ||
-        (!chunks_.empty() && *first_us < chunks_.back().first_us))
-      break;
-    offset += std::ssize(head) - std::ssize(rest);
-    chunks_.push_back({*first_us, offset, bytes});
-    offset += static_cast<std::streamoff>(bytes);
+  for (std::optional<std::streamoff> offset = std::ssize(kBirdsMark); offset;) {
+    std::optional<Chunk> chunk = chunk_at(*offset);
+    if (chunk && chunk->bytes <= kLargestChunkBytes && chunk_at(chunk->end())) {
+      offset = chunk->end();
+    } else {
+      // It is the last, or there is damage. A frame also says for itself where it starts and ends.
+      const auto frame = chunk ? chunk->offset : find_frame(*offset);
+      const size_t bytes = frame ? size_of_frame(*frame) : 0;
+      offset = frame ? std::optional(*frame + std::max<std::streamoff>(static_cast<std::streamoff>(bytes), 1))
+                     : std::nullopt;
+      if (chunk) chunk->bytes = bytes;
+    }
+    if (chunk) list(*chunk);
   }
+}
+
+std::string BirdReader::bytes_at(std::streamoff offset, size_t count) {
+  std::string bytes(count, 0);
+  stream_->clear();
+  bytes.resize(stream_->seekg(offset).read(bytes.data(), std::ssize(bytes)).gcount());
+  return bytes;
+}
+
+// Empty unless two numbers and a frame begin there.
+std::optional<BirdReader::Chunk> BirdReader::chunk_at(std::streamoff offset) {
+  const std::string head = bytes_at(offset, 2 * kLongestNumberBytes + kFrameMark.size());
+  std::string_view rest = head;
+  const auto first_us = take_number(rest);
+  const auto bytes = take_number(rest);
+  if (!first_us || !bytes || !rest.starts_with(kFrameMark)) return std::nullopt;
+  return Chunk{*first_us, offset + std::ssize(head) - std::ssize(rest), static_cast<size_t>(*bytes)};
+}
+
+std::optional<std::streamoff> BirdReader::find_frame(std::streamoff offset) {
+  constexpr size_t kStride = 4 * kKibibyte;
+  for (std::string bytes; !(bytes = bytes_at(offset, kStride + kFrameMark.size())).empty();
+       offset += kStride) {
+    if (const size_t found = bytes.find(kFrameMark); found != std::string::npos) return offset + found;
+  }
+  return std::nullopt;
+}
+
+// 0 if it is not whole.
+size_t BirdReader::size_of_frame(std::streamoff offset) {
+  for (size_t count = kKibibyte; count <= kLargestChunkBytes; count *= 4) {
+    const std::string bytes = bytes_at(offset, count);
+    const size_t size = ZSTD_findFrameCompressedSize(bytes.data(), bytes.size());
+    if (ZSTD_isError(size) == 0) return size;
+    if (bytes.size() < count || ZSTD_getErrorCode(size) != ZSTD_error_srcSize_wrong) break;
+  }
+  return 0;
+}
+
+// Of two that are out of order, one has a damaged time.
+void BirdReader::list(const Chunk& chunk) {
+  const size_t count = chunks_.size();
+  if (count > 1 && chunk.first_us <= chunks_[count - 2].first_us) return;
+  if (count > 0 && chunk.first_us < chunks_.back().first_us) chunks_.pop_back();
+  chunks_.push_back(chunk);
 }
 
 void BirdReader::open_chunk(size_t index) {
@@ -185,9 +228,7 @@ void BirdReader::open_chunk(size_t index) {
   forecast_ = {};
   columns_ = {};
   step_ = {};
-  std::string packed(chunks_[index].bytes, 0);
-  stream_->clear();
-  stream_->seekg(chunks_[index].offset).read(packed.data(), std::ssize(packed));
+  const std::string packed = bytes_at(chunks_[index].offset, chunks_[index].bytes);
   const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size > kLargestChunkBytes) return;
   unpacked_.resize(size);

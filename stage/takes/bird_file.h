@@ -62,8 +62,15 @@ class BirdReader {
     int64_t first_us;
     std::streamoff offset;
     size_t bytes;
+
+    std::streamoff end() const { return offset + static_cast<std::streamoff>(bytes); }
   };
 
+  std::string bytes_at(std::streamoff offset, size_t count);
+  std::optional<Chunk> chunk_at(std::streamoff offset);
+  std::optional<std::streamoff> find_frame(std::streamoff offset);
+  size_t size_of_frame(std::streamoff offset);
+  void list(const Chunk& chunk);
   void open_chunk(size_t index);
   bool read_step(int64_t latest_us);
 

@@ -78,6 +78,27 @@ TEST(BirdFile, DamageLosesOnlyItsOwnSecond) {
   EXPECT_TRUE(reader.at(3.2).birds.empty());
 }
 
+TEST(BirdFile, DamageToAnyOneByteSparesTheLaterSeconds) {
+  std::vector<BirdStep> steps;
+  for (int second = 0; second < 6; ++second)
+    steps.push_back({.time_s = 1.0 * second, .birds = {{.position = Vec3(second)}}, .flocks = {kNoFlock}});
+  const std::string whole = bytes_of(steps);
+  for (size_t at = whole.find('\n') + 1; at < whole.size() / 3; ++at) {
+    for (const int flipped : {0x01, 0x10, 0x40, 0x80, 0xFF}) {
+      SCOPED_TRACE(fmt::format("byte {}, bits {}", at, flipped));
+      std::string bytes = whole;
+      bytes[at] = static_cast<char>(bytes[at] ^ flipped);
+      BirdReader reader = reader_of(bytes);
+      int lost = 0;
+      for (const BirdStep& step : steps) {
+        const std::vector<Bird>& birds = reader.at(step.time_s).birds;
+        lost += birds.size() == 1 && birds[0].position == step.birds[0].position ? 0 : 1;
+      }
+      EXPECT_LE(lost, 2);
+    }
+  }
+}
+
 TEST(BirdFile, ATakeKeepsItsBirdsWhileTheyAreFewEnough) {
   const Scratch scratch;
   const Path take = scratch.write("take.jsonl", "");
