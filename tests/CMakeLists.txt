@@ -44,7 +44,7 @@ find_program(PYTEST pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS end_to_end/test_*.py)
 set(busy_suites core metrics audio stage presets long_core long_presets test_commands test_full_disk test_headphones
                 test_install test_outputs test_release_1_interface test_release_1_sound test_render
-                test_samples test_scripts test_tracks)
+                test_samples test_scripts test_takes test_tracks)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)
   set(only "")

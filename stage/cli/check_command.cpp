@@ -111,7 +111,7 @@ std::string check(const Path& path, const PresetLibrary& library, const TrackOpt
     SampleBank bank;
     take.load_samples(bank);
     take.open_input();
-    take.open_birds(file);
+    take.open_birds(false);
     return fmt::format("a take of {:.1f} s", take.length_s());
   }
   if (const Preset* preset = library.find(file)) return describe(*preset);

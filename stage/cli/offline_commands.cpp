@@ -39,7 +39,7 @@ void run_measure(const Options& options) {
   Request request = options.request;
   // It makes no sound, so a piece that plays the input can do without one.
   request.has_input = true;
-  request.rounded_birds = false;
+  request.lists_birds = options.birds;
   const PreparedRun run = prepare(request);
   catch_signals(false);
   const auto goes_on = [](double /*share*/) { return !stop_was_asked(); };

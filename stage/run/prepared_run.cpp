@@ -90,7 +90,7 @@ std::unique_ptr<TakeSource> open_take(PreparedRun& run, const Overrides& overrid
   overrides.pin(*take);
   take->load_samples(*run.samples);
   if (!request.has_input) take->open_input();
-  if (request.rounded_birds) take->open_birds(request.source);
+  take->open_birds(request.lists_birds);
   run.setup = take->setup();
   run.name = Path(request.source).filename().string();
   run.length_s = take->length_s();

@@ -34,7 +34,7 @@ struct Request {
   bool silent = false;
   bool uses_midi = false;
   bool real_time = false;
-  bool rounded_birds = true;                 // Those that a take keeps for drawing will do.
+  bool lists_birds = false;                  // So a take that has lost its own is refused.
   size_t most_kept_birds = kUsualKeptBirds;  // In a take that is saved.
 
   std::vector<Path> tracks;  // Files, or folders of them.

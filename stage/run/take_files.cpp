@@ -12,7 +12,8 @@ TakeFiles::TakeFiles(FileSet::Take drafts, const PreparedRun& run)
       stream_(drafts.lines.path(), std::ios::binary) {
   RunSetup setup = run.setup;
   setup.has_bird_file = drafts.birds != nullptr && run.request.most_kept_birds > 0;
-  if (setup.has_bird_file) birds_.emplace(*drafts.birds, run.request.most_kept_birds);
+  if (setup.has_bird_file)
+    birds_.emplace(*drafts.birds, run.request.most_kept_birds, run.simulated ? nullptr : run.names.get());
   setup.input_file = setup.sound.plays_input ? open_input() : "";
   writer_.emplace(stream_, take_, setup, *run.names,
                   [this](const SharedSample& sample) { return name_for(sample); });
@@ -59,7 +60,10 @@ void TakeFiles::note_birds(const Source& source, SampleTime at) {
   if (birds_) birds_->note(source, seconds_in(at, sample_rate_));
 }
 
-void TakeFiles::write(const JournalEntry& entry) { writer_->write(entry); }
+void TakeFiles::write(const JournalEntry& entry) {
+  if (birds_) writer_->name_birds(birds_->drain_names());
+  writer_->write(entry);
+}
 
 void TakeFiles::write_beside(Player& player) {
   if (birds_) birds_->write();

@@ -5,6 +5,7 @@
 #include "audio/block.h"
 #include "audio/clocks.h"
 #include "stage/control/conductor.h"
+#include "stage/sources/bird_names.h"
 
 namespace flocksong {
 
@@ -29,6 +30,8 @@ class Source {
   // The very birds that the last observation describes, if the source has them.
   virtual std::span<const Bird> birds() const = 0;
   virtual FlockId flock_of(BirdId bird) const = 0;
+  // Of one of those. `names` are the run's.
+  virtual std::string name_of_bird(BirdId bird, const BirdNames& names) const { return names.name_of(bird); }
 };
 
 }  // namespace flocksong

@@ -264,8 +264,6 @@ bool BirdReader::read_step(int64_t latest_us) {
 }
 
 const BirdStep& BirdReader::at(double time_s) {
-  // A step of the take is later than its birds only by what the sound was late in hearing of it.
-  constexpr double kStaleS = 0.5;
   static const BirdStep none;
   const int64_t time_us = microseconds(time_s);
   const auto after = std::ranges::upper_bound(chunks_, time_us, {}, &Chunk::first_us);

@@ -51,6 +51,9 @@ class BirdWriter {
 
 class BirdReader {
  public:
+  // A step of the take is later than its birds only by what the sound was late in hearing of it.
+  static constexpr double kStaleS = 0.5;
+
   // Throws BadInput if it is another kind of file.
   BirdReader(std::unique_ptr<std::istream> stream, const std::string& name);
 

@@ -207,6 +207,13 @@ Observation read_step(const Object& object, double time_s, TakeContext& context)
   return step;
 }
 
+std::vector<std::pair<BirdId, std::string>> read_bird_names(const Object& object) {
+  std::vector<std::pair<BirdId, std::string>> names;
+  for (const Object entry : list(object, "bird_names"))
+    names.emplace_back(number<BirdId>(entry, "id", {}, 0, kMostNames), spelling_of(require(entry, "name")));
+  return names;
+}
+
 void read_gesture(const Object& object, std::vector<SoundEvent>& events) {
   const auto name = find(object, "do");
   if (!name) return;
@@ -285,6 +292,7 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
   line.samples = read_samples(object, "set");
   if (const std::string file = remark(object, "late_input"); !file.empty())
     line.input = {file, number<double>(object, "input_from", 0, 0, kLongestTakeS)};
+  line.bird_names = unless_foreign([&] { return read_bird_names(object); });
 
   if (find(object, "swarm") || find(object, "flocks") || find(object, "encounters")) {
     line.moments.emplace_back(read_step(object, line.time_s, context));

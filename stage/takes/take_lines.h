@@ -15,7 +15,8 @@ struct TakeLine {
   double time_s = 0;
   std::vector<Source::Moment> moments;
   std::vector<Bird> birds;
-  std::vector<FlockId> flocks;  // For each of the birds.
+  std::vector<FlockId> flocks;                             // For each of the birds.
+  std::vector<std::pair<BirdId, std::string>> bird_names;  // For the ids in its file of birds.
   // As the take names them. They become moments once they are loaded.
   std::vector<std::pair<SampleRole, SampleNames>> samples;
   std::optional<TakeInput::Part> input;

@@ -38,6 +38,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
     if (line->input) input_parts_.push_back(*line->input);
     has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
     if (line->moments.empty() || !std::holds_alternative<Observation>(line->moments.back())) continue;
+    bird_check_.note(std::get<Observation>(line->moments.back()));
     if (last_step_s && length_s_ > *last_step_s && gaps.size() < kEnoughGaps)
       gaps.push_back(length_s_ - *last_step_s);
     last_step_s = length_s_;
@@ -127,13 +128,16 @@ void TakeSource::open_input() {
   setup_.sound.has_input = setup_.sound.plays_input = true;
 }
 
-void TakeSource::open_birds(const Path& take) {
+void TakeSource::open_birds(bool needed) {
   if (!setup_.has_bird_file) return;
-  const Path path = bird_file_of(take);
+  const Path path = bird_file_of(lines_.name());
   try {
-    bird_file_.emplace(std::make_unique<std::ifstream>(flocksong::open_input(path, UINTMAX_MAX)),
-                       path.string());
+    BirdReader birds(std::make_unique<std::ifstream>(flocksong::open_input(path, UINTMAX_MAX)),
+                     path.string());
+    if (!bird_check_.passes(birds)) throw BadInput("{}: these are another take's birds", path.string());
+    bird_file_.emplace(std::move(birds));
   } catch (const BadInput& error) {
+    if (needed) throw;
     log(fmt::format("{}; the flocks are drawn from their measures", error.what()));
   }
 }
@@ -179,6 +183,7 @@ SourceTime TakeSource::next_time() {
     line_place_ = place_ahead();
     line_ = next_line().value_or(TakeLine{INFINITY});
     if (std::any_of(line_.moments.begin(), line_.moments.end(), is_end)) line_ = {INFINITY};
+    for (const auto& [bird, name] : line_.bird_names) names_in_file_[bird] = name;
     for (const auto& [role, names] : line_.samples)
       line_.moments.emplace(line_.moments.begin(),
                             SampleMix{role, samples_[names.from], samples_[names.to], names.share});
@@ -192,7 +197,8 @@ Source::Moment TakeSource::next() {
   next_time();
   Moment moment = std::move(line_.moments.at(used_++));
   if (std::holds_alternative<Observation>(moment)) {
-    unread_step_s_ = bird_file_ && line_.birds.empty() ? std::optional(line_.time_s) : std::nullopt;
+    birds_are_from_file_ = bird_file_ && line_.birds.empty();
+    unread_step_s_ = birds_are_from_file_ ? std::optional(line_.time_s) : std::nullopt;
     keep_birds(std::move(line_.birds), line_.flocks);
   }
   return moment;
@@ -204,6 +210,12 @@ void TakeSource::keep_birds(std::vector<Bird> birds, std::span<const FlockId> fl
     if (birds_[i].id >= flock_of_.size()) flock_of_.resize(birds_[i].id + 1);
     flock_of_[birds_[i].id] = flocks[i];
   }
+}
+
+std::string TakeSource::name_of_bird(BirdId bird, const BirdNames& names) const {
+  if (!birds_are_from_file_) return names.name_of(bird);
+  const auto named = names_in_file_.find(bird);
+  return named != names_in_file_.end() ? named->second : std::to_string(bird);
 }
 
 std::span<const Bird> TakeSource::birds() const {

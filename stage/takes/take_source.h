@@ -5,7 +5,7 @@
 
 #include "stage/base/line_reader.h"
 #include "stage/samples/sample_bank.h"
-#include "stage/takes/bird_file.h"
+#include "stage/takes/bird_check.h"
 #include "stage/takes/take_lines.h"
 
 namespace flocksong {
@@ -54,8 +54,8 @@ class TakeSource : public Source {
   // The same for the live input, if it has kept one.
   void open_input();
 
-  // The same for its birds. Without them it still plays, so a fault is only logged.
-  void open_birds(const Path& take);
+  // The same for its birds. Without them it still plays, so a fault is only logged unless they are `needed`.
+  void open_birds(bool needed);
 
   bool has_input() const override { return input_.has_value(); }
   void read_input(Block& block, int sample_rate) override { input_->read(block, sample_rate); }
@@ -63,6 +63,7 @@ class TakeSource : public Source {
   Moment next() override;
   std::span<const Bird> birds() const override;
   FlockId flock_of(BirdId bird) const override { return flock_of_[bird]; }
+  std::string name_of_bird(BirdId bird, const BirdNames& names) const override;
 
  private:
   TakeSource(const TakeSource& first, LineReader lines);
@@ -89,12 +90,15 @@ class TakeSource : public Source {
   std::vector<TakeInput::Part> input_parts_;  // As the take names them.
   std::optional<TakeInput> input_;
 
+  BirdCheck bird_check_;
   std::vector<Mark> marks_;
   Place line_place_{};
   TakeLine line_;
   size_t used_ = 0;
   // Those in the file are unpacked only if they are asked for.
   mutable std::optional<BirdReader> bird_file_;
+  bool birds_are_from_file_ = false;
+  std::map<BirdId, std::string> names_in_file_;  // But for those that are their numbers.
   mutable std::optional<double> unread_step_s_;
   mutable std::vector<Bird> birds_;
   mutable std::vector<FlockId> flock_of_;

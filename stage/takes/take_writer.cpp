@@ -77,9 +77,8 @@ void TakeWriter::put_position(std::string_view key, Vec3 position) {
   put("]");
 }
 
-void TakeWriter::put_id(BirdId id) {
-  const std::string name = names_.name_of(id);
-  put("{}", is_plain_integer(name) ? name : json_string(name));
+void TakeWriter::put_name(const std::string& bird) {
+  put("{}", is_plain_integer(bird) ? bird : json_string(bird));
 }
 
 void TakeWriter::put_value(ParamId id, float value) {
@@ -160,9 +159,9 @@ void TakeWriter::put_step(const Observation& observation) {
   });
   put_list("encounters", observation.encounters, [&](const Encounter& encounter) {
     put(R"("birds":[)");
-    put_id(encounter.first);
+    put_name(names_.name_of(encounter.first));
     put(",");
-    put_id(encounter.second);
+    put_name(names_.name_of(encounter.second));
     put(R"(],"t":{})", encounter.time_s);
     put_position("position", encounter.position);
     put(R"(,"speed":{})", encounter.speed);
@@ -186,7 +185,7 @@ void TakeWriter::put_birds(const Source& source) {
   const bool banked = std::ranges::any_of(birds, [](const Bird& bird) { return bird.bank != 0; });
   put_list("birds", birds, [&](const Bird& bird) {
     put(R"("id":)");
-    put_id(bird.id);
+    put_name(source.name_of_bird(bird.id, names_));
     put_position("position", bird.position);
     if (bird.has_velocity) {
       put_position("velocity", bird.velocity);
@@ -280,6 +279,17 @@ void TakeWriter::write(const JournalEntry& entry) {
 void TakeWriter::name_input(const std::string& file, double from_s) {
   end_line();
   put(R"({{"t":{},"late_input":{},"input_from":{})", last_s_, json_string(file), from_s);
+  end_line();
+}
+
+void TakeWriter::name_birds(const std::map<BirdId, std::string>& names) {
+  if (names.empty()) return;
+  end_line();
+  put(R"({{"t":{})", last_s_);
+  put_list("bird_names", names, [&](const auto& bird) {
+    put(R"("id":{},"name":)", bird.first);
+    put_name(bird.second);
+  });
   end_line();
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <functional>
+#include <map>
 #include <ostream>
 
 #include "stage/params/moment.h"
@@ -28,6 +29,8 @@ class TakeWriter {
   void write(const JournalEntry& entry);
   // For one that was not kept from the start.
   void name_input(const std::string& file, double from_s);
+  // For the ids in its file of birds, from now on.
+  void name_birds(const std::map<BirdId, std::string>& names);
   void flush();
 
  private:
@@ -39,7 +42,7 @@ class TakeWriter {
   void put_list(std::string_view key, const Items& items, Put put_item);
 
   void put_position(std::string_view key, Vec3 position);
-  void put_id(BirdId id);
+  void put_name(const std::string& bird);
   void put_measures(const Measures& measures);
   void put_step(const Observation& observation);
   void put_birds(const Source& source);

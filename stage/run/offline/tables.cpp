@@ -12,6 +12,12 @@ std::string number_cell(double value) { return fmt::format(",{:.7g}", value + 0.
 
 std::string flock_cell(FlockId id) { return id == kNoFlock ? "," : fmt::format(",{}", id); }
 
+std::string name_cell(const std::string& name) {
+  std::string cell = ",\"";
+  for (const char c : as_utf8(name)) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
 }  // namespace
 
 Tables::Tables(const PreparedRun& run, const Path& output, bool birds)
@@ -98,15 +104,10 @@ std::string Tables::measure_cells(const Measures& m, bool moves) const {
                              : "");
 }
 
-std::string Tables::name_cell(BirdId id) const {
-  std::string cell = ",\"";
-  for (const char c : as_utf8(run_.names->name_of(id))) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
-
 void Tables::write(const Observation& step) {
   const std::string now = time_cells(step, step.time_s);
   const bool moves = tracks_ == nullptr || std::ranges::any_of(run_.source->birds(), &Bird::has_velocity);
+  const BirdNames& names = *run_.names;
   auto table = tables_.begin();
   table++->write(fmt::format("{}{},{},{},{}\n", now, measure_cells(step.swarm, moves),
                              std::ranges::count(step.flocks, FlockState::established, &Flock::state),
@@ -118,17 +119,17 @@ void Tables::write(const Observation& step) {
   }
   ++table;
   for (const Encounter& met : step.encounters) {
-    table->write(fmt::format("{}{}{}{}{}\n", time_cells(step, met.time_s), name_cell(met.first),
-                             name_cell(met.second), place_cells(met.position),
-                             number_cell(met.speed / scale_ / speed_)));
+    table->write(fmt::format("{}{}{}{}{}\n", time_cells(step, met.time_s),
+                             name_cell(names.name_of(met.first)), name_cell(names.name_of(met.second)),
+                             place_cells(met.position), number_cell(met.speed / scale_ / speed_)));
   }
   if (++table == tables_.end()) return;
   std::vector<Bird> birds(run_.source->birds().begin(), run_.source->birds().end());
   std::ranges::sort(birds, {}, &Bird::id);
   for (const Bird& bird : birds) {
     table->write(fmt::format(
-        "{}{}{}{}{}\n", now, name_cell(bird.id), flock_cell(run_.source->flock_of(bird.id)),
-        place_cells(bird.position),
+        "{}{}{}{}{}\n", now, name_cell(run_.source->name_of_bird(bird.id, names)),
+        flock_cell(run_.source->flock_of(bird.id)), place_cells(bird.position),
         bird.has_velocity ? velocity_cells(bird.velocity) : std::string(has_height_ ? 3 : 2, ',')));
   }
 }

@@ -34,7 +34,6 @@ class Tables {
   std::string place_cells(Vec3 position) const;
   std::string velocity_cells(Vec3 velocity) const;
   std::string measure_cells(const Measures& measures, bool moves) const;
-  std::string name_cell(BirdId id) const;
 
   const PreparedRun& run_;
   const TrackTable* tracks_;  // Null for other sources.

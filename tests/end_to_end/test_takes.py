@@ -1,0 +1,39 @@
+"""What a take keeps beside its lines."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ROOT
+
+SCHOOLS = ROOT / "tests/data/tracks/two-schools.csv"
+
+
+def save_take(rig, name, *source):
+    rig.flocksong("render", *source, "--seconds=4", "--rate=8000", "-o", "a.wav", f"--save-take={name}.jsonl")
+
+
+@pytest.mark.parametrize("other", [["--seed=2"], ["late.toml"], ["--set=swarm.count=121"]])
+def test_another_takes_birds_are_refused_even_if_both_began_alike(rig, other):
+    (rig.folder / "late.toml").write_text('kind = "show"\nversion = 2\n[[scene]]\nevent = [{ at = 2, do = "scatter" }]')
+    save_take(rig, "mine")
+    save_take(rig, "other", *other)
+    assert not rig.flocksong("check", "mine.jsonl", "other.jsonl").stderr
+    shutil.copy(rig.folder / "other.birds", rig.folder / "mine.birds")
+    assert "another take's birds" in rig.flocksong("check", "mine.jsonl").stderr
+    assert rig.flocksong("measure", "mine.jsonl", "--birds", check=False).returncode == 2
+
+
+@pytest.mark.parametrize("source", [["dusk"], ["hawk", "--set=swarm.count=60"], ["--tracks=named.csv", "--scale=1"]])
+def test_measure_lists_a_takes_birds_under_their_own_names(rig, source):
+    tracks = pd.read_csv(SCHOOLS)
+    tracks.assign(id="fish " + tracks.id.astype(str)).to_csv(rig.folder / "named.csv", index=False)
+    save_take(rig, "take", *source)
+    rig.flocksong("render", "take.jsonl", "-o", "b.wav", "--save-take=again.jsonl")
+    rig.flocksong("measure", *source, "--seconds=4", "--birds", "-o", "flown.csv")
+    for take in ("take.jsonl", "again.jsonl"):
+        rig.flocksong("measure", take, "--seconds=4", "--birds", "-o", "kept.csv")
+        flown, kept = (pd.read_csv(rig.folder / f"{name}-birds.csv") for name in ("flown", "kept"))
+        assert list(kept.id) == list(flown.id) and len(kept) > 400
+        assert np.abs(kept[["x", "y"]] - flown[["x", "y"]]).max().max() < 0.04
