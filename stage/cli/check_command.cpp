@@ -110,6 +110,8 @@ std::string check(const Path& path, const PresetLibrary& library, const TrackOpt
     TakeSource take(LineReader(file, kLongestTakeLineBytes), names);
     SampleBank bank;
     take.load_samples(bank);
+    take.find_files(true);
+    if (!take.setup().head_file.empty()) read_head(take.setup().head_file);
     take.open_input();
     take.open_birds(false);
     return fmt::format("a take of {:.1f} s", take.length_s());

@@ -16,9 +16,9 @@ void run_render(Options options) {
   const WorkerLimit workers(options.threads > 0 ? options.threads : available_cores());
   options.request.uses_midi = !options.job.midi.empty();
   options.job.seconds = options.seconds;
+  options.request.draws = options.job.is_video() || options.job.is_frame();
   PreparedRun run = prepare(options.request);
-  const auto painter =
-      options.job.is_video() || options.job.is_frame() ? open_film(options.job.size) : nullptr;
+  const auto painter = options.request.draws ? open_film(options.job.size) : nullptr;
   options.job.painter = painter.get();
   catch_signals(false);
   double length_s = 0;

@@ -183,12 +183,14 @@ Preset PresetLibrary::parse(std::string_view text, const Path& path, int depth) 
   return preset;
 }
 
-Patch with_samples_in(const Path& folder, Patch patch) {
+Patch with_files_in(const Path& folder, Patch patch) {
   for (SampleNames& names : patch.samples) {
     const std::string name = names.leading();
     names = {names_a_file(name) ? copy_into(folder / "samples", name).lexically_relative(folder).string()
                                 : name};
   }
+  if (patch.settings().view.scenery == Scenery::picture && !patch.picture.empty())
+    patch.picture = copy_into(folder / "pictures", patch.picture).lexically_relative(folder);
   return patch;
 }
 

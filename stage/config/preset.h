@@ -69,8 +69,8 @@ class PresetLibrary {
   std::vector<std::string> bad_names_;  // Of the first problems.
 };
 
-// The patch with its samples copied into `folder`'s own "samples", and named relative to it.
-Patch with_samples_in(const Path& folder, Patch patch);
+// The patch with its files copied into `folder`'s own "samples" and "pictures", and named relative to it.
+Patch with_files_in(const Path& folder, Patch patch);
 
 // Every key is written, so that the preset does not depend on any release's defaults.
 std::string preset_text(std::string_view description, const Patch& patch);

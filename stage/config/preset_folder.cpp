@@ -96,7 +96,7 @@ void PresetFolder::save(std::string_view name, std::string_view description, con
   const std::string text =
       fmt::format("program = {}\n", old != nullptr && old->program ? *old->program : free_program(library)) +
       preset_text(description.empty() && old != nullptr ? old->description : description,
-                  with_samples_in(folder_, patch));
+                  with_files_in(folder_, patch));
   library.parse(text, file_of(name));
   fs::create_directories(folder_);
   if (fs::exists(file_of(name))) keep_copy(name);

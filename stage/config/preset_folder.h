@@ -10,8 +10,8 @@ class PresetFolder {
  public:
   explicit PresetFolder(Path folder = presets_folder()) : folder_(std::move(folder)) {}
 
-  // With copies of its samples. Over another, it keeps that one's number, and its description unless given
-  // one.
+  // With copies of its samples and its picture. Over another, it keeps that one's number, and its description
+  // unless given one.
   void save(std::string_view name, std::string_view description, const Patch& patch) const;
   void rename(std::string_view name, std::string_view new_name) const;
   void renumber(std::string_view name, size_t program) const;

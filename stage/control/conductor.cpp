@@ -318,7 +318,7 @@ std::vector<SoundEvent> Conductor::changes_by_hand() const {
 void Conductor::arrive(const Bearings& bearings, std::span<const SoundEvent> told) {
   Patch wanted = bearings.patch;
   for (const SoundEvent& event : changes_by_hand()) enact(event, wanted);
-  wanted.picture = patch_.picture;
+  if (patch_.picture != taken_.picture) wanted.picture = patch_.picture;
   patch_ = wanted;
   sent_ = taken_ = bearings.patch;
   for (const SoundEvent& event : told) enact(event, sent_);
@@ -333,6 +333,7 @@ std::vector<SoundEvent> Conductor::drain_sound_events() {
     send(PresetMark{Label(preset_name_)});
   }
   if (std::exchange(changed_, false)) {
+    if (patch_.picture != sent_.picture) send(PictureChange{*pictures_.insert(patch_.picture).first});
     for (const SoundEvent& change : changes_between(sent_, patch_)) send(change);
     for (const SampleRole role : kEachRole) send_sample(role);
     const auto sounding = std::move(sent_.samples);

@@ -113,6 +113,7 @@ class Conductor {
   bool paused_ = false;
   std::string preset_name_;
   std::string marked_name_;
+  std::set<std::string> pictures_;  // All that have been sent.
   Crowd crowd_;
   std::optional<Morph> morph_;
   double now_s_ = 0;

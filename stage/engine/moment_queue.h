@@ -55,7 +55,7 @@ class MomentQueue {
   struct Large {};
   struct Slot {
     SampleTime at;
-    std::variant<Large, SetParameter, Gesture, Note, Ceiling, SourceScale, Beat> what;
+    std::variant<Large, SetParameter, Gesture, Note, Ceiling, SourceScale, Beat, PictureChange> what;
   };
 
   Ring<Slot> slots_;

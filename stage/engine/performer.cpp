@@ -63,7 +63,7 @@ void Performer::obey(const SoundEvent& event, SampleTime at) {
                           ensemble_.clock().set_beat(beat.count, at);
                           ensemble_.clock().stopped = beat.stopped;
                         },
-                        [](const PresetMark& /*mark*/) {},
+                        [](const PresetMark& /*mark*/) {}, [](const PictureChange& /*picture*/) {},
                         [&](const Ceiling& ceiling) { ensemble_.master().set_ceiling(ceiling.db); },
                         [&](const SourceScale& source_scale) { ensemble_.set_source_scale(source_scale); }},
              event);

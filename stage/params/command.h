@@ -80,9 +80,14 @@ struct PresetMark {
   Label name;
 };
 
+// Another picture is behind the birds, or none. Whoever sends it keeps the text for as long as the run lasts.
+struct PictureChange {
+  std::string_view path;
+};
+
 // These can cross to the audio thread, since none allocates or frees. A take has a line for each.
 using SoundEvent = std::variant<SetParameter, Gesture, Note, Tuning, Macros, Ceiling, SourceScale, SampleMix,
-                                Beat, PresetMark>;
+                                Beat, PresetMark, PictureChange>;
 
 // Empty if it leaves the fade alone.
 inline std::optional<bool> fades_in(const SoundEvent& event) {
@@ -97,6 +102,7 @@ inline void enact(const SoundEvent& event, Patch& patch) {
   if (const auto* change = std::get_if<SetParameter>(&event)) patch.set(change->id, change->value);
   if (const auto* tuning = std::get_if<Tuning>(&event)) patch.set_tuning(*tuning);
   if (const auto* macros = std::get_if<Macros>(&event)) patch.macros = *macros;
+  if (const auto* picture = std::get_if<PictureChange>(&event)) patch.picture = picture->path;
   if (const auto* mix = std::get_if<SampleMix>(&event))
     patch.samples[mix->role] = {mix->to ? mix->to->name : "", mix->from ? mix->from->name : "", mix->share};
 }

@@ -22,6 +22,7 @@ struct RunSetup {
   double scale = 0;        // For tracks: px per unit of the file.
   glm::dvec3 origin{0};    // For tracks far from zero: the file's place of our (0, 0).
   std::string input_file;  // What the live input heard, relative to the take.
+  std::string head_file;   // For headphones, unless it is the usual one.
   bool has_bird_file = false;
   std::string title;
   std::string preset;  // That it starts with, if that is known.

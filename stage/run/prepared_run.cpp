@@ -61,6 +61,7 @@ class Overrides {
       if (row.layer == Layer::swarm)
         throw BadInput("--set: {} belongs to the swarm, and a take's flight is already flown", row.key);
       take.pin(each.id);
+      if (!each.picture.empty()) take.pin_picture();
     }
     if (macros_) take.pin_macros();
   }
@@ -89,6 +90,7 @@ std::unique_ptr<TakeSource> open_take(PreparedRun& run, const Overrides& overrid
   auto take = std::make_unique<TakeSource>(LineReader(request.source, kLongestTakeLineBytes), *run.names);
   overrides.pin(*take);
   take->load_samples(*run.samples);
+  take->find_files(request.draws);
   if (!request.has_input) take->open_input();
   take->open_birds(request.lists_birds);
   run.setup = take->setup();
@@ -183,12 +185,16 @@ bool names_the_input(const PreparedRun& run) {
   return in_patch(run.setup.patch) || (run.show && std::ranges::any_of(run.show->scenes, in_scene));
 }
 
-void choose_speakers(const Request& request, Layout& layout) {
+void choose_speakers(const Request& request, RunSetup& setup) {
+  Layout& layout = setup.sound.layout;
   if (!request.speakers.empty())
     layout = at_location("--speakers", [&] { return layout_named(request.speakers); });
-  if (request.head.empty()) return;
-  if (!layout.head) throw BadInput("--hrtf needs --speakers binaural");
-  layout.head = std::make_shared<Head>(read_head(request.head));
+  if (!request.head.empty()) {
+    if (!layout.head) throw BadInput("--hrtf needs --speakers binaural");
+    setup.head_file = std::filesystem::absolute(request.head);
+  }
+  if (!layout.head) setup.head_file.clear();
+  if (!setup.head_file.empty()) layout.head = std::make_shared<Head>(read_head(setup.head_file));
 }
 
 MidiMaps load_midi_maps(const PreparedRun& run) {
@@ -292,7 +298,7 @@ PreparedRun prepare(const Request& request) {
   if (setup.title.empty()) setup.title = Path(request.source).stem().string();
   setup.sound.seed = request.seed.value_or(setup.sound.seed);
   setup.sound.sample_rate = request.sample_rate.value_or(setup.sound.sample_rate);
-  choose_speakers(request, setup.sound.layout);
+  choose_speakers(request, setup);
   run.midi_maps = load_midi_maps(run);
   if (!run.source) open_birds(run);
   run.inputs = inputs.paths;

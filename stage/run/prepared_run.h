@@ -34,6 +34,7 @@ struct Request {
   bool silent = false;
   bool uses_midi = false;
   bool real_time = false;
+  bool draws = false;                        // So a take that has lost its picture is refused.
   bool lists_birds = false;                  // So a take that has lost its own is refused.
   size_t most_kept_birds = kUsualKeptBirds;  // In a take that is saved.
 

@@ -1,8 +1,27 @@
 #include "stage/run/take_files.h"
 
+#include "stage/base/bad_input.h"
+#include "stage/base/log.h"
 #include "stage/samples/sample_file.h"
 
 namespace flocksong {
+namespace {
+
+// A take's text is UTF-8, and its folder may be carried on any disk.
+std::string plain_name(std::string name) {
+  std::ranges::replace_if(
+      name,
+      [](unsigned char letter) { return letter != '.' && (letter >= 0x80 || std::isalnum(letter) == 0); },
+      '-');
+  return name;
+}
+
+// One that only these contents have.
+std::string stem_of_copy(const Path& original, uint64_t fingerprint) {
+  return fmt::format("{:.24}-{:016x}", plain_name(original.stem()), fingerprint);
+}
+
+}  // namespace
 
 TakeFiles::TakeFiles(FileSet::Take drafts, const PreparedRun& run)
     : take_(drafts.lines.name()),
@@ -16,7 +35,8 @@ TakeFiles::TakeFiles(FileSet::Take drafts, const PreparedRun& run)
     birds_.emplace(*drafts.birds, run.request.most_kept_birds, run.simulated ? nullptr : run.names.get());
   setup.input_file = setup.sound.plays_input ? open_input() : "";
   writer_.emplace(stream_, take_, setup, *run.names,
-                  [this](const SharedSample& sample) { return name_for(sample); });
+                  TakeWriter::Namers{[this](const SharedSample& sample) { return name_for(sample); },
+                                     [this](const std::string& file) { return name_for(Path(file)); }});
 }
 
 std::string TakeFiles::open_input() {
@@ -49,9 +69,25 @@ std::string TakeFiles::name_for(const SharedSample& sample) {
   if (!sample->recording) return sample->name;
   std::string& name = sample_names_[sample->fingerprint];
   if (name.empty()) {
-    name = copy(file_name_for(*sample),
-                sample->recording->parts().size() == 1 ? Draft::Kind::file : Draft::Kind::folder,
+    const bool is_kit = sample->recording->parts().size() > 1;
+    name = copy(stem_of_copy(sample->name, sample->fingerprint) + (is_kit ? "" : ".wav"),
+                is_kit ? Draft::Kind::folder : Draft::Kind::file,
                 [sample](const Draft& draft) { write_sample(*sample, draft.path()); });
+  }
+  return name;
+}
+
+std::string TakeFiles::name_for(const Path& file) {
+  std::string& name = file_names_[file];
+  if (!name.empty()) return name;
+  try {
+    const auto bytes = std::make_shared<const std::string>(read_bytes(file, SIZE_MAX));
+    name = copy(stem_of_copy(file, std::hash<std::string>()(*bytes)) + plain_name(extension_of(file)),
+                Draft::Kind::file, [bytes](const Draft& draft) { draft.write(*bytes); });
+  } catch (const BadInput& error) {
+    // It has gone since it was chosen, and that is not worth the rest of the take.
+    log(fmt::format("{}; the take has no copy of it", error.what()));
+    name = file;
   }
   return name;
 }

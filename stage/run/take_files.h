@@ -1,5 +1,5 @@
-// Writes a take and what lies beside it: its birds, and a folder with its own copy of each sample that it
-// plays, and of the live input.
+// Writes a take and what lies beside it: its birds, and a folder with its own copy of each sample,
+// picture and head that it uses, and of the live input.
 #pragma once
 
 #include <future>
@@ -34,6 +34,7 @@ class TakeFiles {
  private:
   std::string open_input();
   std::string name_for(const SharedSample& sample);
+  std::string name_for(const Path& file);
   // Returns its name in the take.
   std::string copy(const std::string& file_name, Draft::Kind kind, std::function<void(const Draft&)> fill);
   void finish_copies();
@@ -47,6 +48,7 @@ class TakeFiles {
   std::optional<SoundFile> input_;
   SampleTime input_until_;
   std::map<uint64_t, std::string> sample_names_;  // By fingerprint.
+  std::map<Path, std::string> file_names_;
   std::vector<std::future<void>> copies_;
   std::optional<TakeWriter> writer_;
 };

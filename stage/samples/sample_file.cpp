@@ -141,15 +141,6 @@ double seconds_of(const Sample& sample) {
 
 double room_taken_s(const Sample& sample) { return room_for_s(seconds_of(sample)); }
 
-std::string file_name_for(const Sample& sample) {
-  // A take's text is UTF-8, and its folder may be carried on any disk.
-  std::string stem = Path(sample.name).stem();
-  std::ranges::replace_if(
-      stem, [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) == 0; }, '-');
-  return fmt::format("{:.24}-{:016x}{}", stem, sample.fingerprint,
-                     sample.recording->parts().size() == 1 ? ".wav" : "");
-}
-
 void write_sample(const Sample& sample, const Path& path) {
   const auto parts = sample.recording->parts();
   for (size_t index = 0; index < parts.size(); ++index)

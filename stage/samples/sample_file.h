@@ -22,8 +22,6 @@ double seconds_of(const Sample& sample);
 // How much memory it takes, as seconds of plain sound.
 double room_taken_s(const Sample& sample);
 
-// A name for `write_sample` that only this sound has.
-std::string file_name_for(const Sample& sample);
 // Writes a .wav, or for a kit fills a folder with them, which reads back as exactly this sample. Throws
 // std::runtime_error.
 void write_sample(const Sample& sample, const Path& path);

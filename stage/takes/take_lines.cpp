@@ -254,6 +254,8 @@ RunSetup parse_take_header(std::string_view text) {
     sound.layout = encoded_layout(static_cast<Encoding>(name - kEncodingNames.begin()));
   setup.space = read_space(object, Space::torus);
   setup.has_bird_file = unless_foreign([&] { return flag(object, "bird_file", false); });
+  setup.head_file = remark(object, "head");
+  setup.patch.picture = remark(object, "picture");
   setup.title = remark(object, "title");
   setup.preset = remark(object, "preset");
   setup.silent = flag(object, "silent", false);
@@ -292,6 +294,8 @@ std::optional<TakeLine> parse_take_line(std::string_view text, TakeContext& cont
   line.samples = read_samples(object, "set");
   if (const std::string file = remark(object, "late_input"); !file.empty())
     line.input = {file, number<double>(object, "input_from", 0, 0, kLongestTakeS)};
+  if (const auto picture = find(object, "picture"); picture && picture->is_string())
+    line.picture = text_of(*picture, "picture");
   line.bird_names = unless_foreign([&] { return read_bird_names(object); });
 
   if (find(object, "swarm") || find(object, "flocks") || find(object, "encounters")) {

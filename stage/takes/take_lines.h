@@ -19,6 +19,7 @@ struct TakeLine {
   std::vector<std::pair<BirdId, std::string>> bird_names;  // For the ids in its file of birds.
   // As the take names them. They become moments once they are loaded.
   std::vector<std::pair<SampleRole, SampleNames>> samples;
+  std::optional<std::string> picture;
   std::optional<TakeInput::Part> input;
 };
 

@@ -7,6 +7,7 @@
 #include "stage/base/log.h"
 #include "stage/base/median.h"
 #include "stage/base/text.h"
+#include "stage/config/picture_file.h"
 #include "stage/config/sample_names.h"
 
 namespace flocksong {
@@ -34,6 +35,7 @@ TakeSource::TakeSource(LineReader lines, BirdNames& names)
       throw BadInput("{}: t goes back, from {} to {}", lines_.location(), length_s_, line->time_s);
     length_s_ = line->time_s;
     for (const auto& [role, named] : line->samples) sample_names_[role].insert({named.to, named.from});
+    if (line->picture) pictures_[*line->picture];
     note_marks(*line);
     if (line->input) input_parts_.push_back(*line->input);
     has_ending_ = std::any_of(line->moments.begin(), line->moments.end(), is_end);
@@ -56,7 +58,9 @@ TakeSource::TakeSource(const TakeSource& first, LineReader lines)
       context_(first.context_),
       pinned_(first.pinned_),
       macros_pinned_(first.macros_pinned_),
-      samples_(first.samples_) {
+      picture_pinned_(first.picture_pinned_),
+      samples_(first.samples_),
+      pictures_(first.pictures_) {
   start();
   context_.source_scale.step_s = first.setup_.sound.source_scale.step_s;
   if (first.input_) input_.emplace(first.input_->parts());
@@ -118,6 +122,21 @@ void TakeSource::load_samples(SampleBank& bank) {
     if (sample_names_[role].contains(std::string(kInputSample))) bank.offer_input();
     for (const std::string& name : sample_names_[role]) samples_[name] = bank.load(locate(name));
   }
+}
+
+void TakeSource::find_files(bool needed) {
+  setup_.head_file = locate(setup_.head_file);
+  if (picture_pinned_) return;
+  pictures_[setup_.patch.picture];
+  for (auto& [name, path] : pictures_) {
+    try {
+      if (!name.empty()) path = checked_picture(locate(name));
+    } catch (const BadInput& error) {
+      if (needed) throw;
+      log(fmt::format("{}; the take has no picture without it", error.what()));
+    }
+  }
+  setup_.patch.picture = pictures_[setup_.patch.picture];
 }
 
 void TakeSource::open_input() {
@@ -187,6 +206,8 @@ SourceTime TakeSource::next_time() {
     for (const auto& [role, names] : line_.samples)
       line_.moments.emplace(line_.moments.begin(),
                             SampleMix{role, samples_[names.from], samples_[names.to], names.share});
+    if (line_.picture && !picture_pinned_)
+      line_.moments.emplace(line_.moments.begin(), PictureChange{pictures_[*line_.picture]});
     std::erase_if(line_.moments, [&](const Moment& moment) { return dropped(moment); });
     used_ = 0;
   }

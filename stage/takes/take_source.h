@@ -48,9 +48,13 @@ class TakeSource : public Source {
   // The take's own changes to what is pinned are dropped.
   void pin(ParamId id) { pinned_[id] = true; }
   void pin_macros() { macros_pinned_ = true; }
+  void pin_picture() { picture_pinned_ = true; }
 
   // After the pins. It loads all that it will play, from beside the take. Throws BadInput.
   void load_samples(SampleBank& bank);
+  // The same for its pictures, and it finds its head. The sound can do without the pictures, so a fault is
+  // only logged unless they are `needed`.
+  void find_files(bool needed);
   // The same for the live input, if it has kept one.
   void open_input();
 
@@ -84,10 +88,12 @@ class TakeSource : public Source {
   bool has_ending_ = false;
   std::vector<bool> pinned_;
   bool macros_pinned_ = false;
+  bool picture_pinned_ = false;
 
   std::array<std::set<std::string>, kSampleRoles> sample_names_;
   std::map<std::string, SharedSample> samples_;
-  std::vector<TakeInput::Part> input_parts_;  // As the take names them.
+  std::map<std::string, std::string> pictures_;  // Where each is, by its name in the take.
+  std::vector<TakeInput::Part> input_parts_;     // As the take names them.
   std::optional<TakeInput> input_;
 
   BirdCheck bird_check_;

@@ -39,11 +39,11 @@ void TakeWriter::put_list(std::string_view key, const Items& items, Put put_item
 }
 
 TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& setup, const BirdNames& names,
-                       SampleNamer name_sample)
+                       Namers namers)
     : stream_(stream),
       name_(std::move(name)),
       names_(names),
-      name_sample_(std::move(name_sample)),
+      namers_(std::move(namers)),
       sound_(setup.sound),
       space_(setup.space) {
   const Patch& patch = setup.patch;
@@ -66,6 +66,8 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& s
   if (setup.origin != glm::dvec3{0})
     put(R"(,"origin":[{},{},{}])", setup.origin.x, setup.origin.y, setup.origin.z);
   if (sound_.layout.ring) put_layout(sound_.layout);
+  if (!setup.head_file.empty()) put_file("head", setup.head_file);
+  if (!patch.picture.empty()) put_file("picture", patch.picture);
   if (setup.has_bird_file) put(R"(,"bird_file":true)");
   if (!setup.input_file.empty()) put(R"(,"input":{})", json_string(setup.input_file));
   end_line();
@@ -206,9 +208,13 @@ void TakeWriter::put_gesture(const Gesture& gesture) {
   if (gesture.strength != 1) put(R"(,"strength":{})", gesture.strength);
 }
 
+void TakeWriter::put_file(std::string_view key, const std::string& path) {
+  put(R"(,"{}":{})", key, json_string(namers_.file && !path.empty() ? namers_.file(path) : path));
+}
+
 void TakeWriter::put_samples(const SampleMix& mix) {
   const auto named = [&](const SharedSample& sample) {
-    return json_string(sample ? (name_sample_ ? name_sample_(sample) : sample->name) : "");
+    return json_string(sample ? (namers_.sample ? namers_.sample(sample) : sample->name) : "");
   };
   put(R"(,"set":{{"{}":{}}})", parameter(sample_id(mix.role)).key, named(mix.to));
   if (mix.share != 1) put(R"(,"from":{},"share":{})", named(mix.from), mix.share);
@@ -247,6 +253,7 @@ void TakeWriter::write(double time_s, const SoundEvent& event) {
                    put(R"(,"beat":{}{})", beat.count.count, beat.stopped ? R"(,"stopped":true)" : "");
                  },
                  [&](const PresetMark& mark) { put(R"(,"preset":{})", json_string(mark.name.text())); },
+                 [&](const PictureChange& picture) { put_file("picture", std::string(picture.path)); },
                  [&](const Ceiling& ceiling) { put(R"(,"ceiling":{})", ceiling.db); },
                  [&](const SourceScale& source_scale) { put_source_scale(source_scale); }},
       event);

@@ -17,10 +17,13 @@ namespace flocksong {
 class TakeWriter {
  public:
   // Every call throws std::runtime_error, which calls the stream `name`, if it cannot write.
-  // Without `name_sample`, a sample is named by its own file.
-  using SampleNamer = std::function<std::string(const SharedSample&)>;
+  // What the take calls a sample, and a picture or a head. Without these, each is named by its own file.
+  struct Namers {
+    std::function<std::string(const SharedSample&)> sample;
+    std::function<std::string(const std::string&)> file;
+  };
   TakeWriter(std::ostream& stream, std::string name, const RunSetup& setup, const BirdNames& names,
-             SampleNamer name_sample = {});
+             Namers namers = {});
 
   // With a source, its birds are listed too.
   void write(const Observation& observation, const Source* birds_of = nullptr);
@@ -52,13 +55,14 @@ class TakeWriter {
   void put_source_scale(const SourceScale& source_scale);
   void put_layout(const Layout& layout);
   void put_gesture(const Gesture& gesture);
+  void put_file(std::string_view key, const std::string& path);
   void put_samples(const SampleMix& mix);
   void end_line();
 
   std::ostream& stream_;
   std::string name_;
   const BirdNames& names_;
-  SampleNamer name_sample_;
+  Namers namers_;
   SoundSetup sound_;
   Space space_;
   double last_s_ = 0;

@@ -79,6 +79,19 @@ def test_the_users_own_head_is_heard_and_a_bad_one_is_named(rig):
                                                         check=False).stderr
 
 
+def test_a_take_keeps_its_head(rig):
+    write_sofa(rig.folder / "small.sofa", 0.35)
+    rig.flocksong("render", "--seconds=1", "--speakers=binaural", "--hrtf=small.sofa", "-o", "a.wav",
+                  "--save-take=take.jsonl")
+    (rig.folder / "small.sofa").unlink()
+    for speakers in ([], ["--speakers=binaural"]):
+        rig.flocksong("render", "take.jsonl", *speakers, "-o", "b.wav")
+        assert np.array_equal(rig.sound("a.wav"), rig.sound("b.wav"))
+    next(rig.folder.glob("take.samples/*.sofa")).unlink()
+    assert "small-" in rig.flocksong("render", "take.jsonl", "-o", "b.wav", check=False).stderr
+    rig.flocksong("render", "take.jsonl", "--speakers=2", "-o", "b.wav")
+
+
 def octaves_db(sound):
     power, hz = np.abs(np.fft.rfft(sound, axis=0)) ** 2, np.fft.rfftfreq(len(sound), 1 / 48000)
     return np.array([10 * np.log10(power[(hz >= low) & (hz < 2 * low)].sum()) for low in 45 * 2 ** np.arange(8)])

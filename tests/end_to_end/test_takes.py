@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import ROOT
+from PIL import Image
 
 SCHOOLS = ROOT / "tests/data/tracks/two-schools.csv"
 
@@ -37,3 +38,26 @@ def test_measure_lists_a_takes_birds_under_their_own_names(rig, source):
         flown, kept = (pd.read_csv(rig.folder / f"{name}-birds.csv") for name in ("flown", "kept"))
         assert list(kept.id) == list(flown.id) and len(kept) > 400
         assert np.abs(kept[["x", "y"]] - flown[["x", "y"]]).max().max() < 0.04
+
+
+def test_a_take_keeps_each_picture_that_was_shown(rig):
+    def colour_at(time_s, *arguments):
+        rig.flocksong("render", "away/take.jsonl", f"--start={time_s}", "--size=32x18", *arguments, "-o", "frame.png")
+        return tuple(np.median(np.asarray(Image.open(rig.folder / "frame.png").convert("RGB")), (0, 1)))
+
+    colours = {"first.png": (200, 0, 0), "zwëite.PNG": (0, 200, 0), "pinned.png": (0, 0, 200)}
+    for name, colour in colours.items():
+        Image.new("RGB", (16, 9), colour).save(rig.folder / name)
+    (rig.folder / "show.toml").write_text("""kind = "show"\nversion = 2\n[[scene]]\nswarm.count = 3
+        view = { scene = "picture", picture = "first.png" }
+        event = [{ at = 2, set.view.picture = "zwëite.PNG" }]""")
+    save_take(rig, "take", "show.toml")
+    (rig.folder / "away").mkdir()
+    for path in rig.folder.glob("take.*"):
+        shutil.move(path, rig.folder / "away")
+    for name in ("first.png", "zwëite.PNG"):
+        (rig.folder / name).unlink()
+    assert [colour_at(0), colour_at(3), colour_at(3, "--set=view.picture=pinned.png")] == list(colours.values())
+    shutil.rmtree(rig.folder / "away/take.samples")
+    assert rig.flocksong("render", "away/take.jsonl", "-o", "frame.png", check=False).returncode == 2
+    rig.flocksong("render", "away/take.jsonl", "-o", "b.wav")
