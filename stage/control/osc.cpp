@@ -1,11 +1,9 @@
 #include "stage/control/osc.h"
 
-#include <osc/OscOutboundPacketStream.h>
 #include <osc/OscReceivedElements.h>
 
 #include <algorithm>
 
-#include "audio/mapping/measure_table.h"
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
 #include "stage/control/osc_pattern.h"
@@ -215,41 +213,6 @@ void read_element(std::string_view bytes, int depth, std::vector<OscRequest>& re
   }
 }
 
-osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, Vec3 v) {
-  return out << v.x << v.y << v.z;
-}
-
-bool has_value(const MeasureRow& row, const Measures& m) {
-  const auto* optional = std::get_if<std::optional<Vec3> Measures::*>(&row.field);
-  return optional != nullptr ? (m.**optional).has_value()
-                             : !std::holds_alternative<std::monostate>(row.field);
-}
-
-void put_value(osc::OutboundPacketStream& out, const MeasureRow& row, const Measures& m) {
-  std::visit(
-      Overloaded{[](std::monostate /*none*/) {}, [&](int Measures::* field) { out << osc::int32{m.*field}; },
-                 [&](std::optional<Vec3> Measures::* field) { out << *(m.*field); },
-                 [&](auto field) { out << m.*field; }},
-      row.field);
-}
-
-osc::OutboundPacketStream& operator<<(osc::OutboundPacketStream& out, const Measures& m) {
-  for (const MeasureRow& row : measure_rows()) {
-    if (row.in_osc_list) put_value(out, row, m);
-  }
-  return out;
-}
-
-void put_unlisted(osc::OutboundPacketStream& out, FlockId flock, const Measures& m) {
-  for (const MeasureRow& row : measure_rows()) {
-    if (row.in_osc_list || !has_value(row, m)) continue;
-    out << osc::BeginMessage(fmt::format("/flocksong/out/measure/{}", row.name).c_str())
-        << static_cast<osc::int32>(flock);
-    put_value(out, row, m);
-    out << osc::EndMessage;
-  }
-}
-
 }  // namespace
 
 std::vector<std::string> addresses_meant_by(std::string_view pattern) {
@@ -304,33 +267,6 @@ std::vector<OscRequest> read_osc(std::string_view packet) {
     requests = {{"a packet", Refusal{error.what()}}};
   }
   return requests;
-}
-
-std::string write_osc(const Cue& cue) {
-  std::vector<char> buffer(kLargestOscPacket);
-  osc::OutboundPacketStream out(buffer.data(), buffer.size());
-  out << osc::BeginBundleImmediate << osc::BeginMessage("/flocksong/out/swarm") << cue.swarm
-      << osc::int32{cue.encounter_count} << osc::EndMessage;
-  for (const Flock& flock : cue.flocks) {
-    out << osc::BeginMessage("/flocksong/out/flock") << static_cast<osc::int32>(flock.id)
-        << std::string(name_of(flock.state)).c_str() << flock.measures << osc::EndMessage;
-  }
-  for (const Encounter& encounter : cue.encounters) {
-    out << osc::BeginMessage("/flocksong/out/encounter") << static_cast<osc::int32>(encounter.first)
-        << static_cast<osc::int32>(encounter.second) << encounter.position << encounter.speed
-        << osc::EndMessage;
-  }
-  put_unlisted(out, kNoFlock, cue.swarm);
-  for (const Flock& flock : cue.flocks) put_unlisted(out, flock.id, flock.measures);
-  for (const Flock& flock : cue.flocks) {
-    osc::int32 index = 0;
-    for (const Slice& slice : flock.slices) {
-      out << osc::BeginMessage("/flocksong/out/slice") << static_cast<osc::int32>(flock.id) << index++
-          << slice.position << slice.density << slice.bank << slice.braking << slice.fear << osc::EndMessage;
-    }
-  }
-  out << osc::EndBundle;
-  return {out.Data(), out.Size()};
 }
 
 }  // namespace flocksong

@@ -1,7 +1,6 @@
 // What OSC packets mean. No message can name a file.
 #pragma once
 
-#include "audio/cue.h"
 #include "stage/control/tuio.h"
 
 namespace flocksong {
@@ -38,8 +37,5 @@ OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values)
 
 // One for each address that each message means. A bundle's time tag is ignored: all act at once.
 std::vector<OscRequest> read_osc(std::string_view packet);
-
-// One bundle: the swarm, each flock and each encounter, and then the measures that their lists leave out.
-std::string write_osc(const Cue& cue);
 
 }  // namespace flocksong

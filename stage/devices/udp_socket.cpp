@@ -12,7 +12,7 @@ UdpSocket::UdpSocket(const Endpoint& endpoint, Role role) : address_(endpoint.re
   socket_ = ::socket(address_.storage.ss_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
   // Room for a burst. The system may grant less.
   const int bytes = 4 << 20;
-  ::setsockopt(socket_, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof bytes);
+  ::setsockopt(socket_, SOL_SOCKET, role == Role::listen ? SO_RCVBUF : SO_SNDBUF, &bytes, sizeof bytes);
   if (socket_ < 0 || (role == Role::listen && ::bind(socket_, address_.plain(), address_.size) != 0)) {
     const int error = errno;
     ::close(socket_);

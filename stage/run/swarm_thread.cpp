@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stage/control/osc.h"
+#include "stage/control/osc_output.h"
 
 namespace flocksong {
 namespace {
@@ -52,7 +52,9 @@ void SwarmThread::run(const std::stop_token& stop) {
 }
 
 void SwarmThread::note_step(const Observation& observation, const Cue& cue, SampleTime at) {
-  if (links_.osc_out != nullptr) links_.osc_out->send(write_osc(cue));
+  if (links_.osc_out != nullptr) {
+    for (const std::string& packet : write_osc(cue)) links_.osc_out->send(packet);
+  }
   links_.recorder.note_birds(source_, at);
   auto snapshot = links_.keep_snapshots ? std::make_shared<Snapshot>(source_, observation, at) : nullptr;
   const float work_s = std::chrono::duration<float>(std::chrono::steady_clock::now() - step_began_).count();

@@ -5,6 +5,7 @@
 #include <osc/OscOutboundPacketStream.h>
 
 #include "stage/config/device_options.h"
+#include "stage/control/osc_output.h"
 
 namespace flocksong {
 namespace {
@@ -102,13 +103,17 @@ TEST(Osc, APatternReachesEveryAddressThatItMatches) {
   EXPECT_THAT(refusal(packet(0, "/flocksong/x*", 1.0F)), HasSubstr("matches no address"));
 }
 
-TEST(Osc, AFullCueFitsOnePacket) {
+TEST(Osc, AFullCueIsSentWholeInSmallPackets) {
   Observation crowded;
   Flock sliced{.id = 1, .state = FlockState::established};
   while (!sliced.slices.full()) sliced.slices.push_back({});
   crowded.flocks.resize(100, sliced);
   crowded.encounters.resize(100);
-  const auto messages = read_osc(write_osc(thin(crowded)));
+  std::vector<OscRequest> messages;
+  for (const std::string& sent : write_osc(thin(crowded))) {
+    EXPECT_LT(sent.size(), 1400U);
+    std::ranges::move(read_osc(sent), std::back_inserter(messages));
+  }
   ASSERT_EQ(messages.size(), 6 * (1 + kCueFlocks) + kCueFlocks * kSlices + kCueEncounters);
   EXPECT_EQ(messages.back().address, "/flocksong/out/slice");
   EXPECT_EQ(messages[0].address, "/flocksong/out/swarm");
