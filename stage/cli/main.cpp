@@ -107,6 +107,17 @@ void add_play(CLI::App& app, Options& options) {
   c.text("--midi-in", "NAME", "Listen only to ports with this in their name", devices.midi_in);
   c.text("--midi-out", "NAME", "Send voices as MPE to this port, or to a 'virtual' one", devices.midi_out);
   c.endpoint("--osc-in", "[HOST:]PORT", "Listen for OSC, on loopback unless a host is given", devices.osc_in);
+  c.app()
+      .add_option_function<std::vector<std::string>>(
+          "--osc-allow",
+          [&](const std::vector<std::string>& ranges) {
+            for (const std::string& range : ranges)
+              devices.osc_allow.push_back(
+                  at_location("--osc-allow", [&] { return AddressRange::parse(range); }));
+          },
+          "Obey OSC from this other machine or network, even in public; may be repeated")
+      ->type_name("ADDRESS[/BITS]")
+      ->allow_extra_args(false);
   c.endpoint("--web", "[HOST:]PORT",
              "Serve the visitors' and the staff's pages, on loopback unless a host is given", devices.web);
   c.endpoint("--osc-out", "HOST:PORT", "Send the measures as OSC", devices.osc_out);

@@ -2,7 +2,6 @@
 #include "stage/base/log.h"
 #include "stage/base/qr_code.h"
 #include "stage/cli/commands.h"
-#include "stage/web/http_server.h"
 #include "stage/web/web_key.h"
 
 namespace flocksong {
@@ -33,7 +32,7 @@ void print_web_links(const std::string& where, bool new_key) {
   const std::string link = link_to(endpoint);
   print_link("Visitors", link);
   print_link("Staff", link + "staff#" + staff_key(new_key));
-  if (is_this_machine(endpoint.host))
+  if (endpoint.is_this_machine())
     log(fmt::format("only this machine can reach these; for phones, use 0.0.0.0:{}", endpoint.port));
   if (new_key) log("a piece that is playing keeps the old key until it starts again");
 }

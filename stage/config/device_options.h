@@ -6,8 +6,10 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "audio/layers.h"
+#include "stage/config/ip_address.h"
 
 namespace flocksong {
 
@@ -27,6 +29,7 @@ struct DeviceOptions {
   std::optional<std::string> audio_in;  // Without it, no input is opened.
   StemSet feeds = StemSet::none;
   std::string web;  // Empty is off.
+  std::vector<AddressRange> osc_allow;
 
   // Takes from `other` what is not set here.
   void fill_from(const DeviceOptions& other) {
@@ -35,6 +38,7 @@ struct DeviceOptions {
                             &DeviceOptions::osc_out, &DeviceOptions::web}) {
       if ((this->*text).empty()) this->*text = other.*text;
     }
+    if (osc_allow.empty()) osc_allow = other.osc_allow;
     if (!audio_in) audio_in = other.audio_in;
     if (feeds == StemSet::none) feeds = other.feeds;
     if (buffer_frames == 0) buffer_frames = other.buffer_frames;
@@ -57,6 +61,7 @@ struct Endpoint {
   static Endpoint parse(std::string_view text);
   // Throws BadInput.
   Address resolved() const;
+  bool is_this_machine() const { return IpAddress::of(resolved().storage).is_this_machine(); }
 };
 
 }  // namespace flocksong

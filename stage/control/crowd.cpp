@@ -47,12 +47,32 @@ std::optional<glm::vec2> Crowd::calibrated(const Visit& visit, const Corners& co
   return inside ? std::optional(glm::clamp(place, 0.0F, 1.0F)) : std::nullopt;
 }
 
+// In a full room one who is leaving gives way, and after that the sender that holds the most places.
+void Crowd::make_room(const Visit& visit) {
+  constexpr ptrdiff_t kMostFromAStranger = kMostVisitors / 2;
+  const auto held_by = [&](std::string_view sender) {
+    return std::ranges::count(people_, sender, &Person::sender);
+  };
+  const ptrdiff_t held = held_by(visit.sender.text());
+  if (visit.from_stranger && held >= kMostFromAStranger)
+    throw BadInput("another machine may hold {} places, unless --osc-allow names it", kMostFromAStranger);
+  if (people_.size() < kMostVisitors) return;
+  auto yielding = std::ranges::min_element(people_, {}, &Person::seen_s);
+  if (std::isfinite(yielding->seen_s)) {
+    yielding =
+        std::ranges::max_element(people_, {}, [&](const Person& person) { return held_by(person.sender); });
+    if (held_by(yielding->sender) <= held + 1) throw BadInput("there are {} visitors already", kMostVisitors);
+  }
+  people_.erase(yielding);
+}
+
 void Crowd::note(const Visit& visit, const Corners& corners, double now_s) {
   if (visit.place && !(glm::length(*visit.place) < 100)) throw BadInput("a visitor's place is from 0 to 1");
   if (people_.empty()) now_s_ = now_s;
   const auto place = calibrated(visit, corners);
   const auto known = std::ranges::find_if(people_, [&](const Person& person) {
-    return person.via == visit.via && person.name == visit.id.text() && std::isfinite(person.seen_s);
+    return person.via == visit.via && person.name == visit.id.text() &&
+           person.sender == visit.sender.text() && std::isfinite(person.seen_s);
   });
   if (known != people_.end()) {
     known->seen_s = place ? now_s : -INFINITY;
@@ -60,13 +80,13 @@ void Crowd::note(const Visit& visit, const Corners& corners, double now_s) {
     return;
   }
   if (!place) return;
-  if (people_.size() == kMostVisitors) {
-    const auto leaving = std::ranges::min_element(people_, {}, &Person::seen_s);
-    if (std::isfinite(leaving->seen_s)) throw BadInput("there are {} visitors already", kMostVisitors);
-    people_.erase(leaving);
-  }
-  people_.push_back(
-      {visit.via, std::string(visit.id.text()), {*place, 0}, now_s, {++serial_, {*place, 0}, Vec3{0}, 0}});
+  make_room(visit);
+  people_.push_back({visit.via,
+                     std::string(visit.sender.text()),
+                     std::string(visit.id.text()),
+                     {*place, 0},
+                     now_s,
+                     {++serial_, {*place, 0}, Vec3{0}, 0}});
 }
 
 void Crowd::advance(double now_s, float timeout_s) {

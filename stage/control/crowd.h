@@ -29,12 +29,13 @@ class Crowd {
  private:
   struct Person {
     Visit::Via via;
-    std::string name;
+    std::string sender, name;
     Vec3 seen_at;
     double seen_s;
     Visitor visitor;
   };
 
+  void make_room(const Visit& visit);
   std::optional<glm::vec2> calibrated(const Visit& visit, const Corners& corners);
 
   std::vector<Person> people_;

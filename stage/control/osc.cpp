@@ -175,7 +175,12 @@ const std::vector<std::string>& all_addresses() {
   return addresses;
 }
 
-void read_message(std::string_view bytes, std::vector<OscRequest>& requests) {
+bool is_for_anyone(std::string_view address) {
+  return address == "/flocksong/visitor" || address == "/flocksong/track" ||
+         (address.starts_with("/tuio/") && !is_osc_pattern(address));
+}
+
+void read_message(std::string_view bytes, OscSender sender, std::vector<OscRequest>& requests) {
   const std::string_view sent_to = bytes.substr(0, bytes.find('\0'));
   const auto unless_refused = [&](std::string_view address, const auto& work) {
     try {
@@ -185,6 +190,8 @@ void read_message(std::string_view bytes, std::vector<OscRequest>& requests) {
     }
   };
   unless_refused(sent_to, [&] {
+    if (sender == OscSender::stranger && !is_for_anyone(sent_to))
+      throw BadInput("another machine may send only visitors and tracks, unless --osc-allow names it");
     if (holds_blob(bytes)) throw BadInput("an argument is neither a number nor a string");
     const auto arguments =
         arguments_of(osc::ReceivedMessage(osc::ReceivedPacket(bytes.data(), bytes.size())));
@@ -196,10 +203,10 @@ void read_message(std::string_view bytes, std::vector<OscRequest>& requests) {
 }
 
 // Not with oscpack's bundles, which loop for ever on an element whose size is -4.
-void read_element(std::string_view bytes, int depth, std::vector<OscRequest>& requests) {
+void read_element(std::string_view bytes, OscSender sender, int depth, std::vector<OscRequest>& requests) {
   constexpr size_t kHeaderBytes = 16;
   if (bytes.size() < kHeaderBytes || !bytes.starts_with("#bundle")) {
-    read_message(bytes, requests);
+    read_message(bytes, sender, requests);
     return;
   }
   if (depth == kDeepestOscBundle)
@@ -208,7 +215,7 @@ void read_element(std::string_view bytes, int depth, std::vector<OscRequest>& re
     size_t size = 0;
     for (const unsigned char byte : bytes.substr(0, 4)) size = size << 8 | byte;
     if (bytes.size() < 4 || size > bytes.size() - 4) throw BadInput("an element runs past its bundle's end");
-    read_element(bytes.substr(4, size), depth + 1, requests);
+    read_element(bytes.substr(4, size), sender, depth + 1, requests);
     bytes.remove_prefix(4 + size);
   }
 }
@@ -255,14 +262,14 @@ OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values)
   return read_parameter(path, arguments);
 }
 
-std::vector<OscRequest> read_osc(std::string_view packet) {
+std::vector<OscRequest> read_osc(std::string_view packet, OscSender sender) {
   std::vector<OscRequest> requests;
   try {
     if (packet.empty() || packet.size() > kLargestOscPacket)
       throw BadInput("a packet has from 1 to {} bytes", kLargestOscPacket);
     // oscpack may look a few bytes past a cut-off packet's end before it refuses it.
     const std::string padded = std::string(packet) + std::string(16, '\0');
-    read_element({padded.data(), packet.size()}, 0, requests);
+    read_element({padded.data(), packet.size()}, sender, 0, requests);
   } catch (const std::exception& error) {
     requests = {{"a packet", Refusal{error.what()}}};
   }

@@ -35,7 +35,10 @@ std::vector<std::string> addresses_meant_by(std::string_view pattern);
 // Throws BadInput in place of a refusal.
 OscMeaning meaning_of(std::string_view address, std::vector<OscArgument> values);
 
-// One for each address that each message means. A bundle's time tag is ignored: all act at once.
-std::vector<OscRequest> read_osc(std::string_view packet);
+// A stranger may send only visitors and tracks, to their plain addresses.
+enum class OscSender : uint8_t { trusted, stranger };
+
+// One for each address that each message means.
+std::vector<OscRequest> read_osc(std::string_view packet, OscSender sender = OscSender::trusted);
 
 }  // namespace flocksong

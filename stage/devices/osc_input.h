@@ -3,26 +3,43 @@
 
 #include "stage/control/osc.h"
 #include "stage/devices/udp_socket.h"
-#include "stage/engine/controls.h"
+#include "stage/engine/engine.h"
 #include "stage/sources/live_tracker_source.h"
 
 namespace flocksong {
 
+// Whose commands are obeyed. Anyone else is a stranger.
+struct OscTrust {
+  bool includes(const IpAddress& sender) const;
+
+  bool is_public = false;             // If not, and if none is named, everyone's are.
+  std::vector<AddressRange> allowed;  // Besides this machine.
+};
+
 class OscInput {
  public:
   // `tracker` may be null.
-  OscInput(const Endpoint& endpoint, LiveTrackerSource* tracker);
+  OscInput(const Endpoint& endpoint, OscTrust trust, Engine& engine, LiveTrackerSource* tracker);
 
   int descriptor() const { return socket_.descriptor(); }
-  void deliver(Controls& controls);
+  void deliver();
 
  private:
   // Returns what happened. Throws BadInput.
-  std::string act_on(const OscRequest& request, Conductor& conductor);
+  std::string act_on(const OscRequest& request, const IpAddress& sender);
+  void admit(const std::vector<Visit>& visits, const IpAddress& sender);
+  Tuio& tuio_of(const IpAddress& sender);
+
+  struct Sensor {
+    Tuio tuio;
+    double heard_s = 0;
+  };
 
   UdpSocket socket_;
+  OscTrust trust_;
+  Engine& engine_;
   LiveTrackerSource* tracker_;
-  Tuio tuio_;
+  std::map<IpAddress, Sensor> sensors_;
 };
 
 }  // namespace flocksong

@@ -23,10 +23,13 @@ UdpSocket::UdpSocket(const Endpoint& endpoint, Role role) : address_(endpoint.re
 
 UdpSocket::~UdpSocket() { ::close(socket_); }
 
-std::optional<std::string_view> UdpSocket::receive() {
-  const ssize_t size = ::recv(socket_, buffer_.data(), buffer_.size(), 0);
+std::optional<UdpSocket::Packet> UdpSocket::receive() {
+  sockaddr_storage sender{};
+  socklen_t sender_size = sizeof sender;
+  const ssize_t size = ::recvfrom(socket_, buffer_.data(), buffer_.size(), 0,
+                                  reinterpret_cast<sockaddr*>(&sender), &sender_size);
   if (size < 0) return std::nullopt;
-  return std::string_view(buffer_.data(), static_cast<size_t>(size));
+  return Packet{{buffer_.data(), static_cast<size_t>(size)}, IpAddress::of(sender)};
 }
 
 void UdpSocket::send(std::string_view packet) const {

@@ -22,8 +22,11 @@ class UdpSocket {
   ~UdpSocket();
 
   int descriptor() const { return socket_; }
-  // It lasts until the next call.
-  std::optional<std::string_view> receive();
+  struct Packet {
+    std::string_view bytes;  // They last until the next call.
+    IpAddress sender;
+  };
+  std::optional<Packet> receive();
   // What cannot go at once is dropped.
   void send(std::string_view packet) const;
 

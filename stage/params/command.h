@@ -48,6 +48,8 @@ struct Visit {
   Via via;
   Label id;
   std::optional<glm::vec2> place;
+  Label sender{};  // Its address, if it came over a network. Each has ids of its own.
+  bool from_stranger = false;
 };
 
 // It also chooses the scene that shows it.

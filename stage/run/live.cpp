@@ -21,6 +21,11 @@ PreparedRun closed_if_shut(PreparedRun run, StaffWish staff) {
   return run;
 }
 
+OscTrust osc_trust_of(const PreparedRun& run, const DeviceOptions& devices) {
+  const bool invites_phones = !devices.web.empty() && !Endpoint::parse(devices.web).is_this_machine();
+  return {.is_public = invites_phones || (run.show && run.show->kiosk), .allowed = devices.osc_allow};
+}
+
 }  // namespace
 
 Live::Live(PreparedRun run, LiveOptions options)
@@ -37,7 +42,9 @@ Live::Live(PreparedRun run, LiveOptions options)
       input_(engine_.player.input, run_.setup.sound.sample_rate, options_.devices.audio_in) {
   const DeviceOptions& devices = options_.devices;
   if (!devices.osc_in.empty())
-    at_location("--osc-in", [&] { osc_in_.emplace(Endpoint::parse(devices.osc_in), run_.tracker); });
+    at_location("--osc-in", [&] {
+      osc_in_.emplace(Endpoint::parse(devices.osc_in), osc_trust_of(run_, devices), engine_, run_.tracker);
+    });
   if (!devices.osc_out.empty())
     at_location("--osc-out",
                 [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
@@ -102,7 +109,7 @@ int Live::conduct() {
   };
   midi_queues_.deliver(controls.midi, hear_clock, now_s);
   sound_.transport().drain([&](const Transport& transport) { controls.time.hear(transport); });
-  if (osc_in_) osc_in_->deliver(controls);
+  if (osc_in_) osc_in_->deliver();
   follow_input();
   follow_source();
   follow_flocks(now_s);

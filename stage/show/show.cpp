@@ -94,7 +94,7 @@ OpeningHours read_hours(const toml::node& node) {
 void read_devices(const toml::node& node, const Path& folder, Show& show) {
   const Fields fields(node, "devices",
                       {"audio_api", "audio_device", "buffer", "midi_api", "midi_in", "midi_out", "controller",
-                       "osc_in", "osc_out", "audio_in", "feeds", "web"});
+                       "osc_in", "osc_allow", "osc_out", "audio_in", "feeds", "web"});
   const auto checked = [&](std::string_view key, auto check) {
     const toml::node* value = fields.find(key);
     if (value == nullptr) return std::string();
@@ -119,6 +119,11 @@ void read_devices(const toml::node& node, const Path& folder, Show& show) {
         1 + at_location(location_of(*feeds), [&] { return index_of("stem set", set, kStemSetNames); }));
   }
   show.devices.web = checked("web", Endpoint::parse);
+  for (const toml::node* range : fields.list("osc_allow", 1000)) {
+    const std::string text = as_string(*range, "osc_allow");
+    show.devices.osc_allow.push_back(
+        at_location(location_of(*range), [&] { return AddressRange::parse(text); }));
+  }
   checked("controller",
           [&](const std::string& name) { show.controller = controller_map_named(name, folder); });
 }

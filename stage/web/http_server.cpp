@@ -1,7 +1,7 @@
 #include "stage/web/http_server.h"
 
 #include <microhttpd.h>
-#include <netdb.h>
+#include <netinet/in.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -25,14 +25,11 @@ constexpr std::array<std::pair<const char*, const char*>, 5> kGuards{{
     {"Cache-Control", "no-store"},
 }};
 
-std::string peer_of(int socket) {
+IpAddress peer_of(int socket) {
   sockaddr_storage peer{};
   socklen_t size = sizeof peer;
-  std::array<char, NI_MAXHOST> text{};
-  if (::getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0)
-    ::getnameinfo(reinterpret_cast<sockaddr*>(&peer), size, text.data(), text.size(), nullptr, 0,
-                  NI_NUMERICHOST);
-  return text.data();
+  ::getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size);
+  return IpAddress::of(peer);
 }
 
 MHD_Result reply(MHD_Connection* line, HttpAnswer answer) {
@@ -161,8 +158,9 @@ HttpServer::Connection& HttpServer::admit(int socket) {
 
 bool HttpServer::allows(Connection& connection) {
   if (allowances_.size() > 4 * kMostConnections) allowances_.clear();
+  // This machine may be a proxy for many.
   const bool allowed =
-      (is_this_machine(connection.address) ? connection.allowance : allowances_[connection.address]).spend();
+      (connection.address.is_this_machine() ? connection.allowance : allowances_[connection.address]).spend();
   if (allowed) connection.asked_at = std::chrono::steady_clock::now();
   return allowed;
 }

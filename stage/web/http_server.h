@@ -15,7 +15,7 @@ namespace flocksong {
 
 struct HttpRequest {
   std::string method, path, host, origin, authorization, body;
-  std::string address;
+  IpAddress address;
   bool too_fast = false;  // Its sender is past the limit of requests a second.
 };
 
@@ -38,11 +38,6 @@ class HttpPort {
  private:
   int socket_;
 };
-
-// A browser on this machine, or a proxy for many.
-inline bool is_this_machine(std::string_view address) {
-  return address == "127.0.0.1" || address == "::1" || address == "::ffff:127.0.0.1";
-}
 
 class HttpServer {
  public:
@@ -68,7 +63,7 @@ class HttpServer {
   };
   struct Connection {
     int socket;
-    std::string address;
+    IpAddress address;
     std::chrono::steady_clock::time_point asked_at = std::chrono::steady_clock::now();
     Allowance allowance{};
     std::optional<std::string> body{};  // While a request is coming.
@@ -80,7 +75,7 @@ class HttpServer {
 
   Handler handler_;
   std::list<Connection> connections_;
-  std::map<std::string, Allowance> allowances_;  // By address.
+  std::map<IpAddress, Allowance> allowances_;
   MHD_Daemon* daemon_ = nullptr;
 };
 

@@ -4,7 +4,6 @@
 
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
-#include "stage/web/http_server.h"
 
 namespace flocksong {
 namespace {
@@ -62,7 +61,7 @@ const std::string& Phones::picture() {
   return picture_ += shortened(caption, 400);
 }
 
-void Phones::touch(const std::string& address, const std::string& words) {
+void Phones::touch(const IpAddress& address, const std::string& words) {
   std::istringstream stream(words);
   const std::vector<std::string> parts{std::istream_iterator<std::string>(stream), {}};
   const auto share = [&](size_t index) {
@@ -79,10 +78,11 @@ void Phones::touch(const std::string& address, const std::string& words) {
   // One that has lifted is still fading, so taps could fill the room.
   const auto others =
       std::ranges::count(fingers_, address, [](const auto& each) { return each.first.first; });
-  if (is_new && (others >= kMostFingers || known != fingers_.end()) && !is_this_machine(address))
+  if (is_new && (others >= kMostFingers || known != fingers_.end()) && !address.is_this_machine())
     throw BadInput("a phone has {} fingers at most", kMostFingers);
-  live_.send(Visit{Visit::Via::phone, Label(parts[0] + " " + address),
-                   down ? std::optional(glm::vec2{share(1), share(2)}) : std::nullopt});
+  live_.send(Visit{Visit::Via::phone, Label(parts[0]),
+                   down ? std::optional(glm::vec2{share(1), share(2)}) : std::nullopt,
+                   Label(address.text())});
   fingers_[finger] = {Clock::now() + (down ? 1600ms : 600ms), down};
 }
 

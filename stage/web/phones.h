@@ -13,7 +13,7 @@ class Phones {
   // of those; and the caption. pages/visitors.js reads it.
   const std::string& picture();
   // "ID X Y", or "ID" to leave. Throws BadInput.
-  void touch(const std::string& address, const std::string& words);
+  void touch(const IpAddress& address, const std::string& words);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -25,7 +25,7 @@ class Phones {
     Clock::time_point until;  // When it will have faded, if nothing more is heard.
     bool down;
   };
-  std::map<std::pair<std::string, std::string>, Finger> fingers_;  // By address and id.
+  std::map<std::pair<IpAddress, std::string>, Finger> fingers_;  // By address and id.
 };
 
 }  // namespace flocksong

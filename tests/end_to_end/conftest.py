@@ -29,8 +29,9 @@ def share_of_power(sound, low_hz, high_hz):
     return power[(hz > low_hz) & (hz < high_hz)].sum() / power.sum()
 
 
-def osc_message(address, value):
-    return address.encode() + bytes(4 - len(address) % 4) + b",f\0\0" + struct.pack(">f", value)
+def osc_message(address, *values):
+    padded = [text.encode() + bytes(4 - len(text) % 4) for text in (address, "," + "f" * len(values))]
+    return b"".join(padded) + struct.pack(f">{len(values)}f", *values)
 
 
 class Rig(Servers):
@@ -73,6 +74,13 @@ class Rig(Servers):
 
     def osc(self, address, *arguments):
         self.run("oscsend", "127.0.0.1", self.port, "/flocksong/" + address, *arguments)
+
+    def send_from(self, address, *packets):
+        """Any other address of loopback stands for another machine."""
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
+            sender.bind((address, 0))
+            for packet in packets:
+                sender.sendto(packet, ("127.0.0.1", self.port))
 
     def wait_for_sound(self, device=""):
         """Until it has played for a while through a device of this name."""

@@ -13,7 +13,7 @@ from datetime import date, timedelta
 import cv2
 import numpy as np
 import pytest
-from conftest import ONLY_THE_INPUT, level_db, wait_until
+from conftest import ONLY_THE_INPUT, level_db, osc_message, wait_until
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
@@ -215,6 +215,37 @@ def test_no_undo_take_or_scene_overrules_the_staff_and_the_page_owns_up_to_a_fai
     assert "not saved" in headline()
     (site.folder / "bad.toml").write_text('kind = "show"\n[[scene]]\nstaff.mute = false')
     assert "the staff's alone" in site.flocksong("check", "bad.toml", check=False).stderr
+
+
+def test_no_osc_from_another_machine_changes_a_kiosk_but_its_visitors_come(site):
+    def stored():
+        return {path: path.read_bytes() for path in site.folder.glob("config/**/*") if path.is_file()}
+
+    site.serve("--headless", "--save-take=take.jsonl", "--osc-allow=127.0.0.4/31", "--set=visitors.timeout=600")
+    site.order(set="staff.level", value=-6)
+    before, lines = stored(), len(site.lines("take.jsonl"))
+    keys = [row["key"].replace(".", "/") for row in json.loads(site.flocksong("params", "--json").stdout)]
+    others = ["preset", "note", "pointer", "do/*", "hit/*", "do/panic", "do/fade_out", "*", "*/*"]
+    for values in ([0], [1], [60, 1]):
+        site.send_from("127.0.0.2", *[osc_message("/flocksong/" + path, *values) for path in keys + others])
+        time.sleep(0.1)
+    site.send_from("127.0.0.2", *[osc_message("/flocksong/visitor", index, 0.5, 0.5) for index in range(64)])
+    wait_until(lambda: site.status()["visitors"] == 32)
+    assert site.ask("/api/touch", "a 0.5 0.5", address="127.0.0.3")[0] == 200
+    assert all("swarm" in line for line in site.lines("take.jsonl")[lines + 2:]) and stored() == before
+    assert re.search(r"from 127.0.0.2 ignored: .*--osc-allow", site.log())
+    site.send_from("127.0.0.5", osc_message("/flocksong/staff/mute", 1))
+    wait_until(lambda: site.status()["staff"] == {"level": -6, "mute": True, "closed": False})
+
+
+@pytest.mark.parametrize("arguments, obeyed", [
+    ("dusk", True), ("dusk --web=localhost:{}", True), ("dusk --web=127.0.0.3:{}", False), ("show.toml", False),
+    ("dusk --osc-allow=127.0.0.9", False), ("allowing.toml", True)])
+def test_another_machine_is_obeyed_unless_the_public_is_invited(site, arguments, obeyed):
+    (site.folder / "allowing.toml").write_text(SHOW + '\ndevices.osc_allow = ["10.0.0.0/8", "127.0.0.2"]')
+    site.play(*arguments.format(site.web_port).split(), "--headless", "--audio-api=none")
+    site.send_from("127.0.0.2", osc_message("/flocksong/staff/level", -9), osc_message("/flocksong/visitor", 1, 0, 0))
+    assert (wait_until(lambda: (status := site.status())["visitors"] and status)["staff"]["level"] == -9) == obeyed
 
 
 def test_staff_open_a_show_outside_its_hours(site):

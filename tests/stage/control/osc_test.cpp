@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <osc/OscOutboundPacketStream.h>
 
+#include "stage/base/bad_input.h"
 #include "stage/config/device_options.h"
 #include "stage/control/osc_output.h"
 
@@ -117,6 +118,37 @@ TEST(Osc, AFullCueIsSentWholeInSmallPackets) {
   ASSERT_EQ(messages.size(), 6 * (1 + kCueFlocks) + kCueFlocks * kSlices + kCueEncounters);
   EXPECT_EQ(messages.back().address, "/flocksong/out/slice");
   EXPECT_EQ(messages[0].address, "/flocksong/out/swarm");
+}
+
+TEST(Osc, AStrangerReachesNoAddressButTheVisitorsAndTheTracks) {
+  std::vector<std::string> addresses{"/flocksong/*", "/flocksong/{visitor,preset}",
+                                     "/tuio/../flocksong/preset"};
+  for (const char* pattern : {"/*/*", "/*/*/*", "/*/*/*/*"})
+    std::ranges::copy(addresses_meant_by(pattern), std::back_inserter(addresses));
+  std::set<std::string> reached;
+  for (const std::string& address : addresses) {
+    const char* to = address.c_str();
+    for (const std::string& bytes :
+         {packet(0, to), packet(1, to, 1.0F), packet(0, to, 1.0F, 1.0F), packet(2, to, 1.0F, 1.0F, 1.0F)}) {
+      for (const OscRequest& request : read_osc(bytes, OscSender::stranger)) {
+        if (!std::holds_alternative<Refusal>(request.meaning)) reached.insert(request.address);
+      }
+    }
+  }
+  EXPECT_THAT(reached, testing::ElementsAre("/flocksong/track", "/flocksong/visitor"));
+}
+
+TEST(Osc, AnAllowedNetworkHoldsItsOwnAddressesAndNoOthers) {
+  const auto holds = [](const char* range, const char* address) {
+    return AddressRange::parse(range).contains(IpAddress::of(Endpoint{address, 1}.resolved().storage));
+  };
+  EXPECT_TRUE(holds("192.168.1.20", "192.168.1.20") && holds("192.168.1.20", "::ffff:192.168.1.20"));
+  EXPECT_TRUE(holds("192.168.1.20/23", "192.168.0.1") && holds("0.0.0.0/0", "10.0.0.1"));
+  EXPECT_TRUE(holds("fd00::/8", "fd12::5"));
+  EXPECT_FALSE(holds("192.168.1.20", "192.168.1.21") || holds("192.168.1.0/23", "192.168.2.0"));
+  EXPECT_FALSE(holds("0.0.0.0/0", "fd12::5") || holds("fd00::/8", "fc12::5"));
+  for (const char* bad : {"", "tablet", "192.168.1", "192.168.1.0/33", "192.168.1.0/", "10.0.0.1:9000"})
+    EXPECT_THROW(AddressRange::parse(bad), BadInput) << bad;
 }
 
 TEST(Osc, ListensOnLoopbackUnlessAHostIsGiven) {

@@ -30,6 +30,28 @@ TEST(Crowd, OneWhoStopsSendingFadesAwayAndTheSixtyFifthIsRefused) {
   EXPECT_EQ(crowd.visitors().size(), 1U);
 }
 
+TEST(Crowd, NoSenderCanKeepAnotherOutOrEndItsVisitors) {
+  Crowd crowd;
+  const auto fill = [&](std::string_view sender, bool stranger) {
+    int admitted = 0;
+    for (int id = 0; id < 100; ++id) {
+      const Visit visit{Visit::Via::osc, Label(std::to_string(id)), {{0, 0}}, Label(sender), stranger};
+      admitted += complaint_of([&] { crowd.note(visit, kSquare, 0); }).empty() ? 1 : 0;
+    }
+    return admitted;
+  };
+  EXPECT_EQ(fill("stranger", true), 32);
+  crowd = {};
+  EXPECT_EQ(fill("sensor", false), 64);
+  EXPECT_EQ(fill("second", false), 32);
+  EXPECT_EQ(fill("stranger", true), 21);
+  for (int id = 0; id < 100; ++id)
+    crowd.note({Visit::Via::osc, Label(std::to_string(id)), std::nullopt, Label("stranger"), true}, kSquare,
+               0);
+  for (int step = 1; step <= 60; ++step) crowd.advance(step / 60.0, 2);
+  EXPECT_EQ(crowd.visitors().size(), 43U);
+}
+
 TEST(Crowd, FourCornersUndoAnyCamerasView) {
   Random random(19);
   for (int trial = 0; trial < 200; ++trial) {

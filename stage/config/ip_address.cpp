@@ -1,0 +1,65 @@
+#include "stage/config/ip_address.h"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "stage/base/bad_input.h"
+#include "stage/base/text.h"
+
+namespace flocksong {
+namespace {
+
+constexpr size_t kFourStarts = 12;
+constexpr IpAddress kFirstOfFour{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF}};
+
+}  // namespace
+
+IpAddress IpAddress::of(const sockaddr_storage& socket) {
+  IpAddress address = kFirstOfFour;
+  if (socket.ss_family == AF_INET6) {
+    std::memcpy(address.bytes.data(), &reinterpret_cast<const sockaddr_in6&>(socket).sin6_addr,
+                sizeof(in6_addr));
+  } else {
+    std::memcpy(&address.bytes[kFourStarts], &reinterpret_cast<const sockaddr_in&>(socket).sin_addr,
+                sizeof(in_addr));
+  }
+  return address;
+}
+
+std::string IpAddress::text() const {
+  const bool is_four = AddressRange{kFirstOfFour, 8 * kFourStarts}.contains(*this);
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  return ::inet_ntop(is_four ? AF_INET : AF_INET6, &bytes[is_four ? kFourStarts : 0], text.data(),
+                     text.size());
+}
+
+bool IpAddress::is_this_machine() const { return text() == "127.0.0.1" || text() == "::1"; }
+
+AddressRange AddressRange::parse(std::string_view text) {
+  const size_t slash = text.find('/');
+  const std::string host(trimmed(text.substr(0, slash)));
+  AddressRange range{kFirstOfFour};
+  const bool is_four = ::inet_pton(AF_INET, host.c_str(), &range.first.bytes[kFourStarts]) == 1;
+  const int all = is_four ? 32 : 128;
+  const double bits =
+      slash == std::string_view::npos ? all : parse_number(text.substr(slash + 1)).value_or(-1);
+  if ((!is_four && ::inet_pton(AF_INET6, host.c_str(), range.first.bytes.data()) != 1) || bits < 0 ||
+      bits > all || bits != std::floor(bits))
+    throw BadInput("{} is not an address such as 192.168.1.20, or a network such as 192.168.1.0/24",
+                   quote(text));
+  range.bits -= all - static_cast<int>(bits);
+  return range;
+}
+
+bool AddressRange::contains(const IpAddress& address) const {
+  for (int byte = 0; byte < std::ssize(first.bytes); ++byte) {
+    const int free_bits = std::clamp(8 * (byte + 1) - bits, 0, 8);
+    if ((first.bytes[byte] ^ address.bytes[byte]) >> free_bits != 0) return false;
+  }
+  return true;
+}
+
+}  // namespace flocksong
