@@ -202,6 +202,12 @@ void read_message(std::string_view bytes, OscSender sender, std::vector<OscReque
     throw BadInput("its patterns match more than the limit of {} addresses", kMostOscRequests);
 }
 
+uint64_t number_in(std::string_view bytes) {
+  uint64_t number = 0;
+  for (const unsigned char byte : bytes) number = number << 8U | byte;
+  return number;
+}
+
 // Not with oscpack's bundles, which loop for ever on an element whose size is -4.
 void read_element(std::string_view bytes, OscSender sender, int depth, std::vector<OscRequest>& requests) {
   constexpr size_t kHeaderBytes = 16;
@@ -211,16 +217,27 @@ void read_element(std::string_view bytes, OscSender sender, int depth, std::vect
   }
   if (depth == kDeepestOscBundle)
     throw BadInput("bundles are nested deeper than the limit of {}", kDeepestOscBundle);
+  const uint64_t time_tag = number_in(bytes.substr(8, 8));
+  const size_t first = requests.size();
   for (bytes.remove_prefix(kHeaderBytes); !bytes.empty();) {
-    size_t size = 0;
-    for (const unsigned char byte : bytes.substr(0, 4)) size = size << 8 | byte;
+    const size_t size = number_in(bytes.substr(0, 4));
     if (bytes.size() < 4 || size > bytes.size() - 4) throw BadInput("an element runs past its bundle's end");
     read_element(bytes.substr(4, size), sender, depth + 1, requests);
     bytes.remove_prefix(4 + size);
   }
+  for (OscRequest& request : std::span(requests).subspan(first))
+    request.time_tag = std::max(request.time_tag, time_tag);
 }
 
 }  // namespace
+
+double seconds_until(uint64_t time_tag, std::chrono::system_clock::time_point now) {
+  constexpr double kFrom1900To1970S = 2208988800;
+  constexpr double kEraS = 0x1p32;  // The count starts again in 2036.
+  if (time_tag == kOscAtOnce) return 0;
+  const double now_s = std::chrono::duration<double>(now.time_since_epoch()).count();
+  return std::remainder(static_cast<double>(time_tag) / kEraS - kFrom1900To1970S - now_s, kEraS);
+}
 
 std::vector<std::string> addresses_meant_by(std::string_view pattern) {
   if (pattern.size() > kLongestOscAddress)

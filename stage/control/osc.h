@@ -1,6 +1,8 @@
 // What OSC packets mean. No message can name a file.
 #pragma once
 
+#include <chrono>
+
 #include "stage/control/tuio.h"
 
 namespace flocksong {
@@ -9,6 +11,7 @@ constexpr size_t kLargestOscPacket = 65507;  // All that a UDP datagram can hold
 constexpr int kDeepestOscBundle = 8;
 constexpr size_t kLongestOscAddress = 256;
 constexpr size_t kMostOscRequests = 8192;  // In a packet. Only patterns can reach it.
+constexpr uint64_t kOscAtOnce = 1;
 
 // One animal's place, from a live tracker, in the tracker's own unit.
 struct Sighting {
@@ -27,7 +30,11 @@ using OscMeaning = std::variant<Command, Sighting, TuioMessage, Refusal>;
 struct OscRequest {
   std::string address;
   OscMeaning meaning;
+  uint64_t time_tag = kOscAtOnce;  // Its bundle's: seconds since 1900, with 32 bits after the point.
 };
+
+// From `now` to a time tag.
+double seconds_until(uint64_t time_tag, std::chrono::system_clock::time_point now);
 
 // Itself, unless it is a pattern. Throws BadInput if it matches nothing.
 std::vector<std::string> addresses_meant_by(std::string_view pattern);

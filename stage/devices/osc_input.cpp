@@ -64,7 +64,28 @@ std::string OscInput::act_on(const OscRequest& request, const IpAddress& sender)
   return change != nullptr ? parameter(change->id).text_of(conductor.patch().values[change->id]) : "done";
 }
 
-void OscInput::deliver() {
+// What a sensor sends has happened already.
+bool OscInput::holds(const OscRequest& request, double wait_s, SampleTime playhead) {
+  // What is scheduled acts 50 ms ahead at the soonest, so under half of that, now is nearer.
+  constexpr double kSoonestS = 0.025;
+  constexpr double kHorizonS = 10;
+  constexpr size_t kMostWaiting = 16384;
+  const auto* command = std::get_if<Command>(&request.meaning);
+  if (command == nullptr || std::holds_alternative<Visit>(*command) || wait_s < kSoonestS) return false;
+  if (wait_s > kHorizonS) {
+    engine_.controls.monitor.notify_once(
+        "OSC horizon",
+        fmt::format("OSC bundles for over {} s ahead act at once; check the sender's clock", kHorizonS));
+    return false;
+  }
+  if (engine_.scheduled_commands() >= kMostWaiting)
+    throw BadInput("{} messages are waiting already", kMostWaiting);
+  engine_.schedule(playhead + samples_in(wait_s, engine_.sample_rate()), *command);
+  return true;
+}
+
+void OscInput::deliver(SampleTime playhead) {
+  const auto wall = std::chrono::system_clock::now();
   using Clock = std::chrono::steady_clock;
   Monitor& monitor = engine_.controls.monitor;
   // No longer at a time, so that a flood cannot keep the controls to itself.
@@ -77,7 +98,9 @@ void OscInput::deliver() {
          read_osc(packet->bytes, trust_.includes(sender) ? OscSender::trusted : OscSender::stranger)) {
       const std::string source = fmt::format("OSC {}{}", request.address, from);
       try {
-        monitor.note(source, act_on(request, sender));
+        const double wait_s = seconds_until(request.time_tag, wall);
+        monitor.note(source, holds(request, wait_s, playhead) ? fmt::format("in {:.2f} s", wait_s)
+                                                              : act_on(request, sender));
       } catch (const BadInput& error) {
         monitor.note(source, fmt::format("ignored: {}", error.what()));
         log(fmt::format("{} ignored: {}", source, error.what()), "ignored OSC messages");

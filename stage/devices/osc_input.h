@@ -22,11 +22,14 @@ class OscInput {
   OscInput(const Endpoint& endpoint, OscTrust trust, Engine& engine, LiveTrackerSource* tracker);
 
   int descriptor() const { return socket_.descriptor(); }
-  void deliver();
+  // `playhead` is the sample that is being heard.
+  void deliver(SampleTime playhead);
 
  private:
   // Returns what happened. Throws BadInput.
   std::string act_on(const OscRequest& request, const IpAddress& sender);
+  // False if it is to act at once.
+  bool holds(const OscRequest& request, double wait_s, SampleTime playhead);
   void admit(const std::vector<Visit>& visits, const IpAddress& sender);
   Tuio& tuio_of(const IpAddress& sender);
 

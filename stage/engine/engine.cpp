@@ -11,7 +11,10 @@ Engine::Engine(const RunSetup& setup, Source& source, Repertoire repertoire, Pla
       sample_rate_(setup.sound.sample_rate),
       start_(options.start) {}
 
-void Engine::schedule(SampleTime at, Input input) { scheduled_.emplace(at, std::move(input)); }
+void Engine::schedule(SampleTime at, Input input) {
+  scheduled_commands_ += std::holds_alternative<Command>(input) ? 1 : 0;
+  scheduled_.emplace(at, std::move(input));
+}
 
 void Engine::schedule(const MidiFile& file) {
   for (const MidiFile::Event& event : file.events)
@@ -38,11 +41,14 @@ void Engine::keep_ending(SampleTime latency) {
 void Engine::obey(const Input& input, double now_s) {
   try {
     std::visit(
-        Overloaded{[&](const Command& command) { controls.conductor.obey(command); },
+        Overloaded{[&](const Command& command) {
+                     --scheduled_commands_;
+                     controls.conductor.obey(command);
+                   },
                    [&](const MidiInput& midi) { controls.midi.receive(midi.device, midi.message, now_s); }},
         input);
   } catch (const BadInput& error) {
-    controls.monitor.note("a timed command", fmt::format("ignored: {}", error.what()));
+    controls.monitor.notify(fmt::format("a timed command was ignored: {}", error.what()));
   }
 }
 

@@ -26,8 +26,9 @@ class Engine {
 
   // The conductor's side.
   //
-  // It acts at the first block that starts at `at` or later. The monitor is told if it is refused.
+  // It acts at the first block that starts at `at` or later. The user is told if it is refused.
   void schedule(SampleTime at, Input input);
+  size_t scheduled_commands() const { return scheduled_commands_; }
   // From the start.
   void schedule(const MidiFile& file);
   // The journal and the tape stop at `end`, after a fade out of this length if one is given. Until that fade
@@ -73,6 +74,7 @@ class Engine {
   int sample_rate_;
   SampleTime start_;
   std::multimap<SampleTime, Input> scheduled_;
+  size_t scheduled_commands_ = 0;
   std::optional<SampleTime> conducted_until_;  // If it runs ahead.
   std::optional<SampleTime> jump_at_;
   SampleTime end_ = kNever;

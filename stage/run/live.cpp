@@ -109,7 +109,7 @@ int Live::conduct() {
   };
   midi_queues_.deliver(controls.midi, hear_clock, now_s);
   sound_.transport().drain([&](const Transport& transport) { controls.time.hear(transport); });
-  if (osc_in_) osc_in_->deliver();
+  if (osc_in_) osc_in_->deliver(sound_.playhead());
   follow_input();
   follow_source();
   follow_flocks(now_s);

@@ -1,13 +1,14 @@
 import json
 import re
 import signal
+import struct
 import subprocess
 import time
 
 import numpy as np
 import pytest
 import soundfile
-from conftest import PROGRAM, ROOT, level_db, wait_until
+from conftest import PROGRAM, ROOT, level_db, osc_message, wait_until
 
 DATA = ROOT / "tests/data"
 
@@ -161,6 +162,22 @@ def test_the_example_sender_drives_a_live_flock(rig):
     wait_until(lambda: rig.status()["birds"] == 0)
     rig.stop(program)
     rig.flocksong("check", "take.jsonl")
+
+
+def test_a_bundle_acts_at_its_time_tag_unless_that_is_past_or_beyond_the_horizon(rig):
+    def bundle(at_s, value):
+        message = osc_message("/flocksong/reverb/decay", value)
+        return b"#bundle\0" + struct.pack(">Qi", int((at_s + 2208988800) * 2 ** 32), len(message)) + message
+
+    rig.play("--headless", "--audio-api=none", "--save-take=take.jsonl")
+    now = time.time()
+    rig.send_from("127.0.0.1", bundle(now + 2.25, 5), bundle(now + 2, 4), bundle(now - 5, 2))
+    wait_until(lambda: rig.values("reverb.decay"))
+    rig.send_from("127.0.0.1", bundle(now + 3600, 3))
+    wait_until(lambda: len(rig.values("reverb.decay")) == 4)
+    times = [line["t"] for line in rig.lines("take.jsonl") if "reverb.decay" in line.get("set", {})]
+    assert rig.values("reverb.decay") == [2, 3, 4, 5] and "check the sender's clock" in rig.log()
+    assert times[3] - times[2] == pytest.approx(0.25, abs=0.003) and times[2] - times[0] == pytest.approx(2, abs=0.3)
 
 
 def test_a_closed_pipe_ends_measure(rig):
