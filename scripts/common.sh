@@ -9,7 +9,7 @@ to_build=(g++ cmake ninja-build pkg-config librtaudio-dev librtmidi-dev libasoun
   libstb-dev libopengl-dev libgl-dev libgl1-mesa-dri libsndfile1-dev libsamplerate0-dev libtomlplusplus-dev
   nlohmann-json3-dev libcsv-dev libcli11-dev libfmt-dev liboscpack-dev libglm-dev libhwy-dev libtbb-dev
   libreaderwriterqueue-dev libsystemd-dev libpulse-dev libx11-dev libebur128-dev libmysofa-dev
-  libzstd-dev libmicrohttpd-dev libqrencode-dev libsimdjson-dev fonts-inter)
+  libzstd-dev libmicrohttpd-dev nettle-dev libjs-cryptojs libqrencode-dev libsimdjson-dev fonts-inter)
 # Either JACK's headers will do, and asking for one would remove the other.
 if [ ! -e /usr/include/jack/jack.h ]; then
   if is_installed libjack0; then to_build+=(libjack-dev); else to_build+=(libjack-jackd2-dev); fi

@@ -25,7 +25,7 @@ flocksong_test(stage)
 foreach(folder IN ITEMS presets core)
   add_test(NAME long_${folder} COMMAND ${folder}_tests --gtest_filter=Long* CONFIGURATIONS long)
 endforeach()
-target_link_libraries(stage_tests PRIVATE flocksong_readers flocksong ${CMAKE_DL_LIBS})
+target_link_libraries(stage_tests PRIVATE flocksong_readers flocksong_web flocksong ${CMAKE_DL_LIBS})
 
 # A MIDI controller that the end-to-end tests can plug in.
 add_executable(fake_controller end_to_end/fake_controller.cpp)

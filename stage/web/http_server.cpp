@@ -38,6 +38,7 @@ MHD_Result reply(MHD_Connection* line, HttpAnswer answer) {
   MHD_add_response_header(response, "Content-Type", std::string(answer.type).c_str());
   for (const auto& [name, value] : kGuards) MHD_add_response_header(response, name, value);
   if (answer.status == MHD_HTTP_UNAUTHORIZED) MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
+  if (!answer.challenge.empty()) MHD_add_response_header(response, "Challenge", answer.challenge.c_str());
   const MHD_Result queued = MHD_queue_response(line, answer.status, response);
   MHD_destroy_response(response);
   return queued;

@@ -23,6 +23,7 @@ struct HttpAnswer {
   unsigned status = 200;
   std::string body;
   std::string_view type = "text/plain; charset=utf-8";
+  std::string challenge{};  // For the staff's page to answer in its next request.
 };
 
 // Bound, so that a port in use is known before any sound is made. Throws.

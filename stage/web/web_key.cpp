@@ -65,13 +65,6 @@ std::string staff_key(bool anew) {
   return key;
 }
 
-bool is_same_key(std::string_view given, std::string_view key) {
-  size_t difference = given.size() ^ key.size();
-  for (size_t index = 0; index < std::min(given.size(), key.size()); ++index)
-    difference |= static_cast<uint8_t>(given[index] ^ key[index]);
-  return difference == 0;
-}
-
 std::string link_to(const Endpoint& endpoint) {
   const std::string host =
       endpoint.host == "0.0.0.0" || endpoint.host == "::" ? address_on_the_network() : endpoint.host;

@@ -12,9 +12,6 @@ std::string random_key();
 // Neither holds the key.
 std::string staff_key(bool anew = false);
 
-// Takes as long whatever is wrong with it.
-bool is_same_key(std::string_view given, std::string_view key);
-
 // Of the visitors' page, as a phone must type it: "all addresses" becomes one of this machine's.
 std::string link_to(const Endpoint& endpoint);
 

@@ -45,9 +45,15 @@ WebSetup::WebSetup(const DeviceOptions& devices)
 Website::Website(const WebSetup& setup, Live& live)
     : setup_(setup),
       live_(live),
+      key_check_(setup.key),
       phones_(live),
       desk_(live, setup.staff, setup.wants_device),
-      server_(setup.port, [this](const HttpRequest& request) { return answer(request); }),
+      server_(setup.port,
+              [this](const HttpRequest& request) {
+                HttpAnswer given = answer(request);
+                given.challenge = key_check_.challenge(KeyCheck::Clock::now());
+                return given;
+              }),
       keeper_([this](const std::stop_token& stop) {
         std::mutex unshared;
         std::unique_lock lock(unshared);
@@ -81,7 +87,7 @@ HttpAnswer Website::answer(const HttpRequest& request) {
       !origin.empty() && origin != "http://" + request.host && origin != "https://" + request.host;
   if (from_elsewhere || !is_our_host(request.host, setup_.endpoint))
     return {403, "this page is not for other sites"};
-  const bool has_key = is_same_key(request.authorization, "Bearer " + setup_.key);
+  const bool has_key = key_check_.passes(request, KeyCheck::Clock::now());
   if (request.too_fast && !has_key) return {429, "too many requests"};
   if (request.method == "GET" || request.method == "HEAD") {
     if (request.path == "/api/birds") return {200, phones_.picture(), "application/octet-stream"};

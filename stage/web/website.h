@@ -1,7 +1,7 @@
 // The visitors' page and the staff's, and who may ask for what.
 #pragma once
 
-#include "stage/web/http_server.h"
+#include "stage/web/key_check.h"
 #include "stage/web/phones.h"
 #include "stage/web/staff_desk.h"
 
@@ -29,6 +29,7 @@ class Website {
 
   const WebSetup& setup_;
   Live& live_;
+  KeyCheck key_check_;
   Phones phones_;
   StaffDesk desk_;
   HttpServer server_;

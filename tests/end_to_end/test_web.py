@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 import pytest
 from conftest import ONLY_THE_INPUT, level_db, osc_message, wait_until
+from relay import Relay
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
@@ -57,7 +58,7 @@ def phone(site):
     for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
                  "disable-sync",
                  "disable-component-update", "disable-dev-shm-usage", f"user-data-dir={site.folder}/browser",
-                 "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", *["no-sandbox"] * (os.geteuid() == 0)):
+                 "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*", *["no-sandbox"] * (os.geteuid() == 0)):
         options.add_argument("--" + flag)
     options.add_experimental_option("mobileEmulation",
                                     {"deviceMetrics": {"width": 390, "height": 780, "pixelRatio": 1}})
@@ -155,6 +156,24 @@ def test_the_staffs_page_needs_its_key_sets_the_level_and_keeps_it_through_a_pow
     phone.part('[data-key="staff.mute"]').click()
     says("All is well")
     wait_until(lambda: site.status()["level_db"] > -60)
+
+
+def test_the_page_never_sends_the_key_and_what_is_overheard_is_useless(site, phone):
+    site.serve()
+    with Relay(site.web_port) as relay:
+        phone.get(relay.url + "staff#" + site.key())
+        wait_until(lambda: "All is well" in phone.part("h1").text)
+        for headline in ("Muted", "All is well"):
+            phone.part('[data-key="staff.mute"]').click()
+            wait_until(lambda: headline in phone.part("h1").text)
+        heard = [request for request in relay.heard if request[1] == "/api/staff"]
+        assert site.key() not in repr(relay.heard) and sum(method == "POST" for method, *_ in heard) >= 2
+        for method, path, headers, body in heard:
+            altered = {**headers, "Content-Length": "14"}
+            assert relay.send(method, path, headers, body)[0] == 401
+            assert relay.send("POST", path, altered, b'{"open":false}')[0] == 401
+        relay.shutdown()
+    assert json.loads(site.ask("/api/status", key=site.key())[1])["staff"] == {"level": 0, "mute": False, "closed": False}
 
 
 def test_the_key_is_private_and_all_else_is_refused_without_it(site):

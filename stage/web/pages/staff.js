@@ -1,5 +1,6 @@
 // Shows what /api/staff says, and sends it orders. All that comes from there is shown as text.
-import { ask, wait } from "/ask.js";
+import { wait } from "./ask.js";
+import { askAsStaff } from "./proof.js";
 
 const part = (id) => document.getElementById(id);
 const waiting = new Map();  // Orders by what they change, so that a slider sends only its latest.
@@ -68,10 +69,8 @@ async function keepInTouch() {
   for (;;) {
     const [subject, words] = waiting.entries().next().value || [];
     waiting.delete(subject);
-    const headers = { Authorization: `Bearer ${encodeURIComponent(location.hash.slice(1))}` };
-    const options = words ? { method: "POST", headers, body: JSON.stringify(words) } : { headers };
-    const { status, body } = await ask("/api/staff", options, (answer) => answer.json());
-    if (words) part("complaint").textContent = status === 400 ? body : "";
+    const { status, body, complaint } = await askAsStaff("/api/staff", words && JSON.stringify(words));
+    if (words) part("complaint").textContent = status === 400 ? complaint : "";
     if (status === 200) {
       show(body);
     } else if (status === 401) {

@@ -1,0 +1,32 @@
+// Asks as the staff, and never sends their key. A page on plain HTTP has no hashes of the browser's own.
+import { ask } from "./ask.js";
+
+/** @type {(message: string, key: string) => { toString(): string }} */
+const hmac = /** @type {any} */ (window).CryptoJS.HmacSHA256;
+let challenge = "none";
+
+/**
+ * @param {string} path
+ * @param {string | undefined} body
+ */
+async function askOnce(path, body) {
+  const method = body === undefined ? "GET" : "POST";
+  const salt = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const proof = hmac(`${challenge} ${salt} ${method} ${path} ${body || ""}`, location.hash.slice(1));
+  const headers = { Authorization: `Proof ${challenge} ${salt} ${proof}` };
+  const answer = await ask(path, { method, headers, body }, (said) => said.json());
+  challenge = answer.challenge || challenge;
+  return answer;
+}
+
+/**
+ * @param {string} path
+ * @param {string} [body] With one, it is a POST.
+ */
+export async function askAsStaff(path, body) {
+  const answered = challenge;
+  const answer = await askOnce(path, body);
+  // A challenge soon goes stale, and a refusal brings the new one.
+  const stale = (answer.status === 401 || answer.status === 429) && challenge !== answered;
+  return stale ? askOnce(path, body) : answer;
+}
