@@ -208,7 +208,7 @@ int run_play(Options options) {
   if (sound.all_channels() > 2) forbid_remixing();
 
   std::optional<WebSetup> web;
-  if (!options.devices.web.empty()) web.emplace(options.devices).staff.apply(run);
+  if (!options.devices.web.empty()) web.emplace(options.devices, run).staff.apply(run);
 
   std::string why_not;
   const auto device = options.devices.audio_api != "none"

@@ -89,7 +89,7 @@ void StaffDesk::keep() {
                     fmt::localtime(std::time(nullptr))));
   saved_ = now;
   try {
-    now.save();
+    now.save(file_);
     unsaved_ = false;
   } catch (const std::exception& error) {
     if (!unsaved_.exchange(true)) log(fmt::format("the staff's settings are not saved: {}", error.what()));

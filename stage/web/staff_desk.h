@@ -8,8 +8,8 @@ namespace flocksong {
 
 class StaffDesk {
  public:
-  StaffDesk(Live& live, StaffState state, bool wants_device)
-      : live_(live), saved_(state), wants_device_(wants_device) {}
+  StaffDesk(Live& live, Path file, StaffState state, bool wants_device)
+      : live_(live), file_(std::move(file)), saved_(state), wants_device_(wants_device) {}
 
   // Both are JSON. Throws BadInput.
   std::string describe() const;
@@ -24,6 +24,7 @@ class StaffDesk {
   void choose_scene(size_t index);
 
   Live& live_;
+  Path file_;
   std::mutex saving_;
   StaffState saved_;
   std::optional<std::chrono::steady_clock::time_point> level_moved_at_;

@@ -4,34 +4,63 @@
 
 #include "stage/base/file_set.h"
 #include "stage/base/log.h"
+#include "stage/base/text.h"
 #include "stage/takes/take_source.h"
+#include "stage/web/key_check.h"
 
 namespace flocksong {
 namespace {
 
-Path staff_file() { return config_folder() / "staff.json"; }
+std::string without_port(const Path& file) {
+  const std::string name = file.stem();
+  return name.substr(0, name.rfind('-'));
+}
+
+Path forerunner_of(const Path& file) {
+  for (const Path& other : newest_first(file.parent_path(), ".json")) {
+    if (without_port(other) == without_port(file)) return other;
+  }
+  return config_folder() / "staff.json";
+}
 
 }  // namespace
 
-StaffState StaffState::load() {
+Path staff_file_of(const PreparedRun& run, int port) {
+  std::string name = "presets";
+  if (run.show) {
+    const std::string& source = run.request.source;
+    const Path show = extension_of(source) == ".toml" ? std::filesystem::canonical(source) : Path(source);
+    name = fmt::format("{}-{:.8}", shortened(show.stem().string(), 64), hmac_sha256("show", show.string()));
+  }
+  return config_folder() / "staff" / fmt::format("{}-{}.json", name, port);
+}
+
+StaffState StaffState::load(const Path& file) {
   StaffState state;
+  std::error_code missing;
+  const Path read = std::filesystem::exists(file, missing) ? file : forerunner_of(file);
   try {
-    if (!std::filesystem::exists(staff_file())) return state;
-    const auto file = nlohmann::json::parse(read_text(staff_file(), kKibibyte));
-    state.wish = {file.value("closed", false), file.value("open_until", std::time_t{0})};
-    if (file.contains("level")) state.level_db = file["level"].get<float>();
-    if (file.contains("mute")) state.mute = file["mute"].get<bool>();
+    if (std::filesystem::exists(read)) {
+      const auto fields = nlohmann::json::parse(read_text(read, kKibibyte));
+      state.wish = {fields.value("closed", false), fields.value("open_until", std::time_t{0})};
+      if (fields.contains("level")) state.level_db = fields["level"].get<float>();
+      if (fields.contains("mute")) state.mute = fields["mute"].get<bool>();
+      if (read != file) log(fmt::format("the staff's settings are carried over from {}", read.string()));
+    }
+    // From now on, what the staff do to the other is not for this one.
+    if (read != file) state.save(file);
   } catch (const std::exception& error) {
-    log(fmt::format("{}: the staff's settings cannot be read: {}", staff_file().string(), error.what()));
+    log(fmt::format("{}: the staff's settings cannot be taken up: {}", read.string(), error.what()));
   }
   return state;
 }
 
-void StaffState::save() const {
-  nlohmann::json file{{"closed", wish.closed}, {"open_until", wish.open_until}};
-  if (level_db) file["level"] = *level_db;
-  if (mute) file["mute"] = *mute;
-  write_atomically(staff_file(), file.dump() + "\n");
+void StaffState::save(const Path& file) const {
+  nlohmann::json fields{{"closed", wish.closed}, {"open_until", wish.open_until}};
+  if (level_db) fields["level"] = *level_db;
+  if (mute) fields["mute"] = *mute;
+  std::filesystem::create_directories(file.parent_path());
+  write_atomically(file, fields.dump() + "\n");
 }
 
 void StaffState::apply(PreparedRun& run) const {

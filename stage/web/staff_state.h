@@ -5,11 +5,16 @@
 
 namespace flocksong {
 
+// Each show has its own, and so has each port that it is played on, as in two rooms. All that is no show
+// counts as one.
+Path staff_file_of(const PreparedRun& run, int port);
+
 struct StaffState {
-  // A file that cannot be read is logged, and counts as none.
-  static StaffState load();
+  // A show that is new to this port has what it had on its last, or else what staff.json has for all. A file
+  // that cannot be read is logged, and counts as none.
+  static StaffState load(const Path& file);
   // It is on the disk when this returns. Throws std::runtime_error.
-  void save() const;
+  void save(const Path& file) const;
   // A take's own staff have gone home.
   void apply(PreparedRun& run) const;
 

@@ -35,19 +35,20 @@ std::string key_for_this_run() {
 
 }  // namespace
 
-WebSetup::WebSetup(const DeviceOptions& devices)
+WebSetup::WebSetup(const DeviceOptions& devices, const PreparedRun& run)
     : endpoint(Endpoint::parse(devices.web)),
       wants_device(devices.audio_api != "none"),
       key(key_for_this_run()),
-      staff(StaffState::load()),
-      port(endpoint) {}
+      port(endpoint),
+      staff_file(staff_file_of(run, endpoint.port)),
+      staff(StaffState::load(staff_file)) {}
 
 Website::Website(const WebSetup& setup, Live& live)
     : setup_(setup),
       live_(live),
       key_check_(setup.key),
       phones_(live),
-      desk_(live, setup.staff, setup.wants_device),
+      desk_(live, setup.staff_file, setup.staff, setup.wants_device),
       server_(setup.port,
               [this](const HttpRequest& request) {
                 HttpAnswer given = answer(request);

@@ -9,13 +9,14 @@ namespace flocksong {
 
 // All that can fail, or must be known, before the first sound. Throws.
 struct WebSetup {
-  explicit WebSetup(const DeviceOptions& devices);
+  WebSetup(const DeviceOptions& devices, const PreparedRun& run);
 
   Endpoint endpoint;
   bool wants_device;
   std::string key;
-  StaffState staff;
   HttpPort port;
+  Path staff_file;
+  StaffState staff;
 };
 
 class Website {

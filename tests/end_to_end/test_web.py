@@ -212,7 +212,7 @@ def test_no_undo_take_or_scene_overrules_the_staff_and_the_page_owns_up_to_a_fai
     def headline():
         return json.loads(site.ask("/api/staff", key=site.key())[1])["headline"]
 
-    saved = site.folder / "config/flocksong/staff.json"
+    saved = site.folder / f"config/flocksong/staff/presets-{site.web_port}.json"
     program = site.serve("--headless", "--save-take=take.jsonl", source="dusk")
     site.order(set="staff.level", value=-6)
     site.osc("staff/mute", "i", 1)
@@ -234,6 +234,31 @@ def test_no_undo_take_or_scene_overrules_the_staff_and_the_page_owns_up_to_a_fai
     assert "not saved" in headline()
     (site.folder / "bad.toml").write_text('kind = "show"\n[[scene]]\nstaff.mute = false')
     assert "the staff's alone" in site.flocksong("check", "bad.toml", check=False).stderr
+
+
+def test_each_show_keeps_its_own_staff_settings_and_starts_from_release_2s(site):
+    def level_of(show, port, new_level=None):
+        (site.folder / "status.json").unlink(missing_ok=True)
+        program = site.play(show, f"--web={port}", "--headless", "--audio-api=none")
+        found = site.status()["staff"]
+        if new_level:
+            site.osc("staff/level", "f", new_level)
+            wait_until(lambda: f"its level to {new_level} dB" in site.log())
+        site.stop(program)
+        assert found["mute"] and found["closed"]
+        return found["level"]
+
+    for room in ("east", "west"):
+        (site.folder / room).mkdir()
+        (site.folder / room / "show.toml").write_text(SHOW)
+    old = site.folder / "config/flocksong/staff.json"
+    old.parent.mkdir(parents=True)
+    old.write_text('{"closed":true,"level":-5.0,"mute":true,"open_until":0}\n')
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        ports = site.web_port, probe.getsockname()[1]
+    assert level_of("east/show.toml", ports[0], -11) == level_of("west/show.toml", ports[0], -22) == -5
+    assert level_of("west/../east/show.toml", ports[1], -33) == -11
+    assert [level_of("east/show.toml", ports[0]), level_of("west/show.toml", ports[0])] == [-11, -22]
 
 
 def test_no_osc_from_another_machine_changes_a_kiosk_but_its_visitors_come(site):
