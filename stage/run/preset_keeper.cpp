@@ -1,6 +1,5 @@
 #include "stage/run/preset_keeper.h"
 
-#include "stage/base/file_set.h"
 #include "stage/base/log.h"
 #include "stage/base/text.h"
 
@@ -11,9 +10,16 @@ constexpr size_t kMostUnsaved = 10;
 
 Path unsaved_folder() { return config_folder() / "unsaved"; }
 
+// The newest first. Those of an instance that is playing are its own.
+std::vector<Path> left_edits() {
+  std::vector<Path> files = newest_first(unsaved_folder(), ".toml");
+  std::erase_if(files, is_held);
+  return files;
+}
+
 Path new_file_for_edits() {
   std::filesystem::create_directories(unsaved_folder());
-  const auto older = newest_first(unsaved_folder(), ".toml");
+  const auto older = left_edits();
   for (size_t index = kMostUnsaved - 1; index < older.size(); ++index) std::filesystem::remove(older[index]);
   return create_new_file(unsaved_folder(), ".toml", "edits");
 }
@@ -23,8 +29,7 @@ Path new_file_for_edits() {
 PresetKeeper::PresetKeeper(Lender lend, bool keeps_edits, Edits edits)
     : lend_(std::move(lend)), keeps_edits_(keeps_edits), state_{folder_.deleted()}, edits_(std::move(edits)) {
   if (!keeps_edits_) return;
-  for (const Path& file : newest_first(unsaved_folder(), ".toml")) {
-    if (file == edits_.file) continue;
+  for (const Path& file : left_edits()) {
     try {
       state_.offered_name =
           parse_toml(read_text(file, kLargestTomlBytes), file.string())["name"].value_or("");
@@ -95,16 +100,20 @@ void PresetKeeper::keep_edits() try {
   Conductor::State state;
   lend_([&](Controls& controls) { state = controls.history.most_edited(); });
   const bool edited = state.is_edited();
-  if (!edited && edits_.file.empty()) return;
+  if (!edited && !edits_.file) return;
   const std::string text = preset_text("", state.patch);
   const bool same_preset = state.name == edits_.name;
-  if (!edits_.file.empty() && !(edited && same_preset)) {
-    const Path file = std::exchange(edits_.file, {});
-    if (same_preset || text == edits_.text) std::filesystem::remove(file);
+  if (edits_.file && !(edited && same_preset)) {
+    const auto file = std::exchange(edits_.file, {});
+    if (same_preset || text == edits_.text) std::filesystem::remove(file->name());
   }
-  if (!edited || (!edits_.file.empty() && text == edits_.text)) return;
-  if (edits_.file.empty()) edits_.file = new_file_for_edits();
-  write_atomically(edits_.file, fmt::format("name = {}\n{}", toml_string(state.name), text));
+  if (!edited || (edits_.file && text == edits_.text)) return;
+  const auto draft = std::make_shared<Draft>(edits_.file ? edits_.file->name() : new_file_for_edits());
+  // An empty one stays ours, or a full disk would make a new file every second, and push the old ones out.
+  if (!edits_.file) edits_ = {draft, state.name};
+  draft->write(fmt::format("name = {}\n{}", toml_string(state.name), text));
+  draft->place_at(draft->name());
+  edits_.file = draft;
   edits_.name = state.name;
   edits_.text = text;
 } catch (const std::exception& error) {

@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "stage/base/drafts.h"
 #include "stage/config/preset_folder.h"
 #include "stage/engine/controls.h"
 
@@ -15,7 +16,7 @@ class PresetKeeper {
   using Lender = std::function<void(const std::function<void(Controls&)>&)>;
   // As they were last written. A run that follows another goes on in its file.
   struct Edits {
-    Path file;
+    std::shared_ptr<const Draft> file;  // While it is held, other instances leave it alone.
     std::string name, text;
   };
   PresetKeeper(Lender lend, bool keeps_edits, Edits edits);

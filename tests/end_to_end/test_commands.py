@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+import socket
 import struct
 import subprocess
 import time
@@ -324,6 +325,22 @@ def test_edits_outlive_a_crash_until_they_are_undone(rig):
     rig.kill(program)
     again = rig.flocksong("--headless", "--audio-api=none", "--seconds=0.1")
     assert "unsaved edits of 'temple' are in" in again.stderr and len(unsaved()) == 2
+
+
+def test_another_instance_is_not_offered_a_playing_ones_edits_and_does_not_clear_them_away(rig):
+    rig.play("glass", "--headless", "--audio-api=none")
+    rig.osc("reverb/decay", "f", 21)
+    (edits,) = wait_until(lambda: [file for file in rig.folder.glob("config/flocksong/unsaved/*.toml")
+                                   if "decay = 21" in file.read_text()])
+    assert "unsaved" not in rig.flocksong("--headless", "--audio-api=none", "--seconds=0.1").stderr
+    for number in range(12):
+        edits.with_stem(f"newer-{number}").write_text('name = "dusk"')
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        rig.port = probe.getsockname()[1]
+    rig.start(PROGRAM, "--headless", "--audio-api=none", f"--osc-in={rig.port}")
+    wait_until(lambda: rig.osc("reverb/decay", "f", 22) or len(list(edits.parent.glob("newer-*"))) == 9)
+    assert "decay = 21" in edits.read_text()
 
 
 def test_a_set_lists_ending_can_be_taken_back(rig):
