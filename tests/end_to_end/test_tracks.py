@@ -1,5 +1,6 @@
 """Tracking files, through the command line."""
 
+import csv
 import shutil
 
 import numpy as np
@@ -112,3 +113,16 @@ def test_check_gives_the_true_rate_of_rounded_times(rig):
     for digits, rate in ((3, "30 steps a second"), (2, "30 steps a second, unevenly: from 0.03 to 0.04 s apart")):
         (rig.folder / "t.csv").write_text("t,x,y\n" + "".join(f"{n / 30:.{digits}f},{n},0\n" for n in range(91)))
         assert f"rate     {rate}\n" in rig.flocksong("check", "t.csv").stdout
+
+
+def test_an_id_stays_text_in_a_spreadsheet_and_ordinary_ones_are_unchanged(rig):
+    ids = {"=1+1": "'=1+1", "'=1+1": "''=1+1", "@SUM(A1)": "'@SUM(A1)", "-2+3": "'-2+3", "+cmd|x": "'+cmd|x",
+           "a;=1+1": "a;'=1+1", "bell\a\x1b[2J": r"bell\x07\x1b[2J", "-3": "-3", "-0.5": "-0.5", "fish-1": "fish-1",
+           "O'Neil, \"Jo\"": "O'Neil, \"Jo\"", "鳥": "鳥"}
+    with open(rig.folder / "odd.csv", "w", newline="") as file:
+        csv.writer(file).writerows([["t", "id", "x", "y"], *[[step / 10, name, index * (100 - 10 * step), 0]
+                                                             for step in range(10) for index, name in enumerate(ids)]])
+    rig.flocksong("measure", "--tracks=odd.csv", "--scale=1", "--birds", "-o", "out.csv")
+    for table, columns in {"birds": ["id"], "encounters": ["first", "second"]}.items():
+        with open(rig.folder / f"out-{table}.csv", newline="") as file:
+            assert {row[column] for row in csv.DictReader(file) for column in columns} == set(ids.values())

@@ -12,9 +12,23 @@ std::string number_cell(double value) { return fmt::format(",{:.7g}", value + 0.
 
 std::string flock_cell(FlockId id) { return id == kNoFlock ? "," : fmt::format(",{}", id); }
 
+// A spreadsheet would run it, unless it is just a number. One that starts with an apostrophe counts too, so
+// that no two ids become one.
+bool looks_like_formula(std::string_view text) {
+  const size_t first = text.find_first_not_of(" '\"");
+  return first != std::string_view::npos &&
+         std::string_view("=+-@").find(text[first]) != std::string_view::npos && !parse_number(text);
+}
+
+// Some spreadsheets part cells at semicolons, whatever the quotes.
 std::string name_cell(const std::string& name) {
+  const std::string text = printable(as_utf8(name));
   std::string cell = ",\"";
-  for (const char c : as_utf8(name)) cell.append(c == '"' ? 2 : 1, c);
+  for (size_t at = 0; at < text.size(); ++at) {
+    if ((at == 0 || text[at - 1] == ';') && looks_like_formula(std::string_view(text).substr(at)))
+      cell += '\'';
+    cell.append(text[at] == '"' ? 2 : 1, text[at]);
+  }
   return cell + '"';
 }
 
