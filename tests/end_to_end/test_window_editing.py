@@ -2,10 +2,12 @@
 
 import json
 
+import pytest
 from conftest import wait_until
 
 UNDO, REDO, REVERT, COMPARE = ((x, 675) for x in (40, 110, 180, 245))
 OVERWRITE, RENAME, NUMBER, DELETE = ((x, 614) for x in (50, 135, 215, 300))
+YES = (170, 578)
 
 
 def own_presets(desk):
@@ -39,6 +41,7 @@ def test_edit_undo_compare_save_rename_delete_and_recover(desk):
     answer(desk, NUMBER, "40")
     wait_until(lambda: own_presets(desk) == {"a long name for a sound": 40})
     desk.click(*DELETE)
+    desk.click(*YES)
     wait_until(lambda: not own_presets(desk))
     desk.xdo("mousemove", 173, 588, "click", "--repeat", 4, 5)
     desk.click(170, 648)
@@ -46,12 +49,13 @@ def test_edit_undo_compare_save_rename_delete_and_recover(desk):
     wait_until(lambda: own_presets(desk) == {"a long name for a sound": 40})
 
 
-def test_a_double_click_on_save_does_not_delete(desk):
+@pytest.mark.parametrize("apart_ms", [250, 900])
+def test_no_run_of_clicks_on_save_deletes(desk, apart_ms):
     program = desk.play("--audio-api=none")
     desk.click(100, 614)
     desk.xdo("type", "--delay", 120, "mine")
     desk.xdo("mousemove", *DELETE)
-    desk.xdo("click", "--repeat", 2, "--delay", 150, 1)
+    desk.xdo("click", "--repeat", 6, "--delay", apart_ms, 1)
     wait_until(lambda: desk.status()["scene"] == "mine")
     desk.stop(program)
     assert own_presets(desk) == {"mine": 13}

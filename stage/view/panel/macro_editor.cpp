@@ -18,7 +18,7 @@ decltype(Macro::moves) draw_moves(const Macro& macro) {
       move.depth = std::round(200 * *knob - 100) / 100;
     tooltip("At the macro's top it has gone this share of the way to its own end. Below 0 it goes down.");
     ImGui::SameLine();
-    if (!chip("×", false, button)) kept.push_back(move);
+    if (!confirmed("×", button, "Remove " + parameter(move.id).key)) kept.push_back(move);
     ImGui::PopID();
   }
   return kept;

@@ -85,7 +85,7 @@ void MidiTab::draw_bindings(const CommandWidgets& widgets) {
     tooltip(fmt::format("From {}. Click to edit it below.",
                         binding.device.empty() ? "any device" : printable(binding.device)));
     ImGui::SameLine();
-    if (chip("×", false, button))
+    if (confirmed("×", button, fmt::format("Remove {} → {}", binding.control.text(), binding.target.text())))
       widgets.live.edit_bindings([index](MidiMapper& mapper) { mapper.unbind(index); });
     ImGui::PopID();
   }

@@ -12,7 +12,8 @@ void draw_own_preset(const CommandWidgets& widgets) {
   PresetKeeper& keeper = widgets.live.presets();
   const std::string& name = preset->name;
   const float width = column_width(4);
-  if (chip("Overwrite", false, width)) widgets.attempt([&] { keeper.save(name, ""); });
+  if (confirmed("Overwrite", width, "Overwrite " + quote(name)))
+    widgets.attempt([&] { keeper.save(name, ""); });
   tooltip(fmt::format("Saves what is playing as {}. The old one can be recovered.", quote(name)));
   ImGui::SameLine();
   if (const auto typed = asked("rename", "Rename", "a new name", width))
@@ -27,7 +28,7 @@ void draw_own_preset(const CommandWidgets& widgets) {
     });
   }
   ImGui::SameLine();
-  if (chip("Delete", false, width)) widgets.attempt([&] { keeper.remove(name); });
+  if (confirmed("Delete", width, "Delete " + quote(name))) widgets.attempt([&] { keeper.remove(name); });
   tooltip("It can be recovered.");
 }
 
@@ -73,7 +74,8 @@ void draw_offer(const CommandWidgets& widgets) {
   if (chip(label, true, column_width(1) - quarter - ImGui::GetStyle().ItemSpacing.x))
     widgets.attempt([&] { widgets.live.presets().restore_offered(); });
   ImGui::SameLine();
-  if (chip("Discard", false, quarter)) widgets.attempt([&] { widgets.live.presets().discard_offered(); });
+  if (confirmed("Discard", quarter, "Discard these edits for good"))
+    widgets.attempt([&] { widgets.live.presets().discard_offered(); });
 }
 
 }  // namespace
@@ -88,8 +90,8 @@ void PresetSection::draw(const CommandWidgets& widgets) {
   const auto& presets = widgets.readout.presets;
   const bool exists = std::any_of(presets.begin(), presets.end(),
                                   [&](const Readout::Entry& entry) { return entry.name == trimmed(name_); });
-  // Replacing takes a click on a button that says so.
-  save = chip(exists ? "Replace" : "Save", false, third) || (save && !exists);
+  save = exists ? confirmed("Replace", third, "Replace " + quote(trimmed(name_)))
+                : chip("Save", false, third) || save;
   text_field("##description", "what to listen for", description_, 200, column_width(1));
   if (save && widgets.attempt([&] { widgets.live.presets().save(trimmed(name_), description_); })) *this = {};
   draw_deleted(widgets);

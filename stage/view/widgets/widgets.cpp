@@ -52,6 +52,19 @@ int& frame_of_last_menu() {
   return frame;
 }
 
+// The menu is as wide as the chip's window, and above or below the chip, where there is more room.
+bool begin_chips_menu(const char* id, std::string_view label, float width) {
+  if (chip(label, false, width)) ImGui::OpenPopup(id);
+  if (!ImGui::IsPopupOpen(id)) return false;
+  const float gap = ImGui::GetStyle().ItemSpacing.y;
+  const bool above = ImGui::GetItemRectMin().y > ImGui::GetIO().DisplaySize.y / 2;
+  ImGui::SetNextWindowPos(
+      {ImGui::GetWindowPos().x, above ? ImGui::GetItemRectMin().y - gap : ImGui::GetItemRectMax().y + gap},
+      ImGuiCond_Always, {0, above ? 1.0F : 0.0F});
+  ImGui::SetNextWindowSize({ImGui::GetWindowWidth(), 0});
+  return begin_menu(id);
+}
+
 }  // namespace
 
 ImGuiStyle panel_style(float scale) {
@@ -190,13 +203,25 @@ std::optional<std::string> menu_field(const std::string& hint, size_t most_bytes
   return typed.empty() ? std::nullopt : std::optional(typed);
 }
 
-std::optional<std::string> asked(const char* id, std::string_view label, const std::string& hint,
-                                 float width) {
-  if (chip(label, false, width)) ImGui::OpenPopup(id);
-  if (!begin_menu(id)) return std::nullopt;
+std::optional<std::string> asked(const char* id, std::string_view label, const std::string& hint, float width,
+                                 const std::function<void()>& explain) {
+  if (!begin_chips_menu(id, label, width)) return std::nullopt;
+  if (explain) explain();
   auto typed = menu_field(hint, 64);
   ImGui::EndPopup();
   return typed;
+}
+
+bool confirmed(std::string_view label, float width, std::string_view answer,
+               const std::function<void()>& explain) {
+  // By its answer, so that it closes if that changes.
+  const std::string id = std::to_string(std::hash<std::string_view>()(answer));
+  if (!begin_chips_menu(id.c_str(), label, width)) return false;
+  if (explain) explain();
+  const bool yes = chip(answer, true, column_width(1));
+  if (yes) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  return yes;
 }
 
 bool text_field(const char* id, const char* hint, std::string& value, size_t most_bytes, float width) {

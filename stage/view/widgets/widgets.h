@@ -1,6 +1,7 @@
 // The panel's look and its plain parts. They draw users' text as text: ImGui reads no marks in it.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -48,9 +49,14 @@ bool menu_was_drawn();
 // closes the menu.
 std::optional<std::string> menu_field(const std::string& hint, size_t most_bytes);
 
-// A chip that asks for a line of text.
-std::optional<std::string> asked(const char* id, std::string_view label, const std::string& hint,
-                                 float width);
+// A chip that asks for a line of text. `explain` draws above the field.
+std::optional<std::string> asked(const char* id, std::string_view label, const std::string& hint, float width,
+                                 const std::function<void()>& explain = {});
+
+// A chip for what loses something. It opens a menu clear of itself, in which `answer` must be clicked. So no
+// run of clicks in one place loses anything, whatever has moved under the pointer.
+bool confirmed(std::string_view label, float width, std::string_view answer,
+               const std::function<void()>& explain = {});
 
 // Edits a string of at most `most_bytes`. True on Enter.
 bool text_field(const char* id, const char* hint, std::string& value, size_t most_bytes, float width);
