@@ -5,6 +5,7 @@
 #include "stage/config/built_in_files.h"
 #include "stage/config/head_file.h"
 #include "stage/config/layout_file.h"
+#include "stage/config/preset_uses.h"
 #include "stage/config/sample_names.h"
 #include "stage/config/toml_file.h"
 #include "stage/sources/live_tracker_source.h"
@@ -227,6 +228,14 @@ void PreparedRun::check_start(double start_s) const {
     throw BadInput(
         "--start: the source ends at {:.1f} s{}", *length_s,
         tracks != nullptr && tracks->table().speed != 1 ? ", as it is played at this --speed" : "");
+}
+
+std::set<Path> PreparedRun::files_naming(const std::string& preset) const {
+  std::set<Path> folders{".", config_folder(), controllers_folder(), presets_folder()};
+  for (const Path& input : inputs) {
+    if (extension_of(input) == ".toml") folders.insert(input.parent_path());
+  }
+  return files_naming_preset(preset, folders);
 }
 
 std::vector<std::string> source_names(const PresetLibrary& library) {

@@ -66,6 +66,10 @@ struct PreparedRun {
   // Throws BadInput if it has ended by then.
   void check_start(double start_s) const;
 
+  // The user's files that name a preset, as far as we can see: in the folders of the settings, in the working
+  // folder, and beside those that this run has read.
+  std::set<Path> files_naming(const std::string& preset) const;
+
   // It plays `source`, so this must outlive it.
   Engine engine(Player::Options options = {}) const {
     return {setup, *source, {library, name, show, midi_maps, samples, unedited}, options};

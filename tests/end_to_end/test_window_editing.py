@@ -1,9 +1,12 @@
 """Making a sound of one's own and playing a set list, in the real window."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 from conftest import wait_until
+from PIL import Image
 
 UNDO, REDO, REVERT, COMPARE = ((x, 675) for x in (40, 110, 180, 245))
 OVERWRITE, RENAME, NUMBER, DELETE = ((x, 614) for x in (50, 135, 215, 300))
@@ -59,6 +62,25 @@ def test_no_run_of_clicks_on_save_deletes(desk, apart_ms):
     wait_until(lambda: desk.status()["scene"] == "mine")
     desk.stop(program)
     assert own_presets(desk) == {"mine": 13}
+
+
+def test_the_files_that_name_a_preset_are_told_of_before_it_is_renamed(desk):
+    own = desk.folder / "config/flocksong"
+    files = {own / "presets/mine.toml": 'version = 2\nbase = "dusk"',
+             own / "show.toml": 'kind = "show"\n[[scene]]\npreset = "mine"',
+             own / "controllers/pads.toml": 'kind = "controller"\nbind = [{ control = "note 1", to = "preset:mine" }]',
+             desk.folder / "set.toml": 'kind = "show"\nscene = [{ preset = "config/flocksong/presets/mine.toml" }]',
+             desk.folder / "other.toml": 'kind = "show"\nscene = [{ name = "mine" }]', desk.folder / "bad.toml": "["}
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    desk.play("mine", "--audio-api=none")
+    desk.wait_for_window()
+    desk.click(*RENAME)
+    named = wait_until(lambda: re.search("'mine' is named in (.*)", desk.log()))[1].split(", ")
+    assert sorted(Path(path).name for path in named) == ["pads.toml", "set.toml", "show.toml"]
+    assert own_presets(desk) == {"mine": 13}
+    Image.fromarray(desk.picture().astype("uint8")).save(desk.folder / "rename.png")
 
 
 def test_a_macro_is_edited_and_is_offered_again_after_a_crash(desk):

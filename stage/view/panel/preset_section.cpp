@@ -1,36 +1,10 @@
 #include "stage/view/panel/preset_section.h"
 
+#include "stage/base/log.h"
 #include "stage/base/text.h"
 
 namespace flocksong {
 namespace {
-
-void draw_own_preset(const CommandWidgets& widgets) {
-  const Readout& readout = widgets.readout;
-  const auto preset = std::ranges::find(readout.presets, readout.preset, &Readout::Entry::name);
-  if (preset == readout.presets.end() || preset->built_in) return;
-  PresetKeeper& keeper = widgets.live.presets();
-  const std::string& name = preset->name;
-  const float width = column_width(4);
-  if (confirmed("Overwrite", width, "Overwrite " + quote(name)))
-    widgets.attempt([&] { keeper.save(name, ""); });
-  tooltip(fmt::format("Saves what is playing as {}. The old one can be recovered.", quote(name)));
-  ImGui::SameLine();
-  if (const auto typed = asked("rename", "Rename", "a new name", width))
-    widgets.attempt([&] { keeper.rename(name, std::string(trimmed(*typed))); });
-  ImGui::SameLine();
-  if (const auto typed =
-          asked("program", fmt::format("No. {}", preset->program.value_or(0)), "its program number", width)) {
-    const double number = parse_number(*typed).value_or(0);
-    widgets.attempt([&] {
-      keeper.renumber(name,
-                      number == std::floor(number) ? static_cast<size_t>(std::clamp(number, 0.0, 1e9)) : 0);
-    });
-  }
-  ImGui::SameLine();
-  if (confirmed("Delete", width, "Delete " + quote(name))) widgets.attempt([&] { keeper.remove(name); });
-  tooltip("It can be recovered.");
-}
 
 void draw_deleted(const CommandWidgets& widgets) {
   const auto& deleted = widgets.readout.own_presets.deleted;
@@ -79,6 +53,58 @@ void draw_offer(const CommandWidgets& widgets) {
 }
 
 }  // namespace
+
+void PresetSection::draw_uses(const CommandWidgets& widgets, const std::string& preset, bool renames) {
+  constexpr size_t kMostListed = 6;
+  if (ImGui::IsWindowAppearing()) {
+    uses_ = widgets.live.run().files_naming(preset);
+    // They follow the new name.
+    if (renames) uses_.erase(std::filesystem::weakly_canonical(learned_bindings_path()));
+    if (!uses_.empty()) {
+      std::vector<std::string> names(uses_.begin(), uses_.end());
+      log(fmt::format("{} is named in {}", quote(preset), fmt::join(names, ", ")));
+    }
+  }
+  if (uses_.empty()) return;
+  text(fmt::format("{} will no longer find {}:", uses_.size() == 1 ? "This file" : "These files",
+                   quote(preset)),
+       kAlarm);
+  size_t listed = 0;
+  for (const Path& file : uses_) {
+    if (++listed <= kMostListed)
+      one_line(printable((file.parent_path().filename() / file.filename()).string()));
+  }
+  if (listed > kMostListed) text(fmt::format("and {} more, which the log names", listed - kMostListed));
+}
+
+void PresetSection::draw_own_preset(const CommandWidgets& widgets) {
+  const Readout& readout = widgets.readout;
+  const auto preset = std::ranges::find(readout.presets, readout.preset, &Readout::Entry::name);
+  if (preset == readout.presets.end() || preset->built_in) return;
+  PresetKeeper& keeper = widgets.live.presets();
+  const std::string& name = preset->name;
+  const float width = column_width(4);
+  if (confirmed("Overwrite", width, "Overwrite " + quote(name)))
+    widgets.attempt([&] { keeper.save(name, ""); });
+  tooltip(fmt::format("Saves what is playing as {}. The old one can be recovered.", quote(name)));
+  ImGui::SameLine();
+  if (const auto typed =
+          asked("rename", "Rename", "a new name", width, [&] { draw_uses(widgets, name, true); }))
+    widgets.attempt([&] { keeper.rename(name, std::string(trimmed(*typed))); });
+  ImGui::SameLine();
+  if (const auto typed =
+          asked("program", fmt::format("No. {}", preset->program.value_or(0)), "its program number", width)) {
+    const double number = parse_number(*typed).value_or(0);
+    widgets.attempt([&] {
+      keeper.renumber(name,
+                      number == std::floor(number) ? static_cast<size_t>(std::clamp(number, 0.0, 1e9)) : 0);
+    });
+  }
+  ImGui::SameLine();
+  if (confirmed("Delete", width, "Delete " + quote(name), [&] { draw_uses(widgets, name, false); }))
+    widgets.attempt([&] { keeper.remove(name); });
+  tooltip("It can be recovered.");
+}
 
 void PresetSection::draw(const CommandWidgets& widgets) {
   heading("Save as a preset");

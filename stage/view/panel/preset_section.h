@@ -10,7 +10,12 @@ class PresetSection {
   void draw(const CommandWidgets& widgets);
 
  private:
+  void draw_own_preset(const CommandWidgets& widgets);
+  // In a menu that would take the preset's name away.
+  void draw_uses(const CommandWidgets& widgets, const std::string& preset, bool renames);
+
   std::string name_, description_;
+  std::set<Path> uses_;
 };
 
 // Under every tab, once there is something to undo or an earlier run's edits are on offer.
