@@ -212,6 +212,7 @@ struct SoundSettings {
   float staff_db = 0;
   bool staff_mute = false;
   bool speaker_test = false;
+  bool sleeps = false;
   float linger_s = 60;  // In an empty room, before it sleeps.
   TempoSettings tempo;
   HarmonySettings harmony;

@@ -1,6 +1,7 @@
 #include "stage/params/links.h"
 
 #include "audio/block.h"
+#include "stage/base/bad_input.h"
 
 namespace flocksong {
 
@@ -33,13 +34,17 @@ std::span<const std::string_view> link_targets() {
 
 Links::Links() {
   for (const std::string_view key : link_targets()) targets_.push_back(parameter_id(key));
+  sleep_.aspect = Aspect::value;
+  sleep_.target = static_cast<decltype(sleep_.target)>(index_of("target", "master.level", link_targets()));
+  sleep_.depth = -1;
+  sleep_.lag_s = 0.5F;
 }
 
-FixedVector<Links::Push, kLinkCount> Links::advance(std::span<const Link, kLinkCount> links,
-                                                    const Overview& swarm, float elapsed_s) {
-  FixedVector<Push, kLinkCount> pushes;
-  for (size_t index = 0; index < kLinkCount; ++index) {
-    const Link& link = links[index];
+Links::Pushes Links::advance(const Settings& settings, const Overview& swarm, float elapsed_s) {
+  sleep_.source = settings.sound.sleeps ? Trait::sleep : Trait::none;
+  Pushes pushes;
+  for (size_t index = 0; index < signals_.size(); ++index) {
+    const Link& link = index < kLinkCount ? settings.performance.links[index] : sleep_;
     float& signal = signals_[index];
     if (link.source == Trait::none) {
       signal = 0;

@@ -19,12 +19,14 @@ class Links {
 
   Links();
 
-  FixedVector<Push, kLinkCount> advance(std::span<const Link, kLinkCount> links, const Overview& swarm,
-                                        float elapsed_s);
+  // The patch's own, and the one by which a piece sleeps.
+  using Pushes = FixedVector<Push, kLinkCount + 1>;
+  Pushes advance(const Settings& settings, const Overview& swarm, float elapsed_s);
 
  private:
   std::vector<ParamId> targets_;
-  std::array<float, kLinkCount> signals_{};
+  Link sleep_;
+  std::array<float, kLinkCount + 1> signals_{};
 };
 
 }  // namespace flocksong

@@ -75,7 +75,7 @@ void Modulation::follow(const Overview& swarm, float elapsed_s) {
     rows_[push.id].push = 0;
     rows_[push.id].moving = true;
   }
-  pushes_ = links_.advance(settings_.performance.links, swarm, elapsed_s);
+  pushes_ = links_.advance(settings_, swarm, elapsed_s);
   for (const Links::Push& push : pushes_) {
     rows_[push.id].push += push.travel;
     rows_[push.id].moving = true;

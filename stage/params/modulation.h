@@ -49,7 +49,7 @@ class Modulation {
   std::vector<Row> rows_;
   std::vector<ParamId> gust_ids_;
   Links links_;
-  FixedVector<Links::Push, kLinkCount> pushes_;
+  Links::Pushes pushes_;
   Macros macros_;
   Settings settings_;
   uint64_t seed_;

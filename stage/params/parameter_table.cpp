@@ -380,6 +380,7 @@ void add_visitors(Table& t, std::index_sequence<kIndex...> /*coordinates*/) {
   t.choice("visitors.role", "Role", AT(flight.visitors.role), {"hawk", "lure", "bird"}, "Birds flee a hawk within hawk.escape_radius, fly to a lure, and flock with one more bird.");
   t.add("visitors.reach", "Lure's reach", AT(flight.visitors.lure_px), {100, 3000, "px", Curve::logarithmic}, "How far off a lure is noticed.");
   t.layer(Layer::sound);
+  t.toggle("visitors.sleep", "Sleep when empty", AT(sound.sleeps), "The sound fades away once the room has been empty for visitors.linger, and wakes for anyone. A show's sleep_after sets both.").kept = true;
   t.add("visitors.linger", "Linger", AT(sound.linger_s), {1, 3600, "s", Curve::logarithmic}, "Once the room has been empty for this long, the source called sleep begins to rise.").kept = true;
   t.layer(Layer::control);
   t.add("visitors.timeout", "Timeout", AT(performance.visitor_timeout_s), {0.2F, 600, "s", Curve::logarithmic}, "One whose sensor says nothing for this long fades away.");

@@ -163,9 +163,8 @@ std::optional<std::string> sleepless_scene(std::span<const Scene> scenes) {
     };
     if (const auto other = std::ranges::find_if_not(scenes, sleeps);
         other != scenes.end() && std::ranges::any_of(scenes, silences)) {
-      return fmt::format(
-          R"(scene {} may sound in an empty room; it needs link.{} from sleep to master.level, with aspect = "value")",
-          quote(other->name), link + 1);
+      return fmt::format("scene {} may sound in an empty room; give the show sleep_after, in seconds",
+                         quote(other->name));
     }
   }
   return std::nullopt;
@@ -211,7 +210,7 @@ std::vector<std::string> Show::notices() const {
   const auto found =
       std::ranges::find_if(scenes, [](const Scene& scene) { return !scene.preset.notice.empty(); });
   if (found != scenes.end()) all.push_back(found->preset.notice);
-  if (const auto notice = sleepless_scene(scenes)) all.push_back(*notice);
+  if (const auto notice = sleepless_scene(scenes); notice && !sleep_after_s) all.push_back(*notice);
   const Scene* locker = nullptr;
   for (const Scene& scene : scenes) {
     const Patch& own = scene.preset.patch;
@@ -234,9 +233,10 @@ std::vector<std::string> Show::notices() const {
 Show parse_show(std::string_view text, const Path& path, const PresetLibrary& library) {
   const toml::table file = parse_toml(text, path.string());
   require_kind(file, "show");
-  const std::vector<std::string> keys{"kind",       "version", "description", "scene",    "shuffle", "kiosk",
-                                      "home_after", "level",   "ceiling",     "speakers", "status",  "hours",
-                                      "devices",    "seed",    "loop",        "advance",  "corners"};
+  const std::vector<std::string> keys{"kind",    "version",    "description", "scene",   "shuffle",
+                                      "kiosk",   "home_after", "level",       "ceiling", "speakers",
+                                      "status",  "hours",      "devices",     "seed",    "loop",
+                                      "advance", "corners",    "sleep_after"};
   check_places(file, keys);
   const Fields fields(file, "a show", keys);
   const Path folder = path.parent_path();
@@ -258,6 +258,10 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
   }
   show.kiosk = fields.flag("kiosk", false);
   show.home_after_s = static_cast<float>(fields.number("home_after", 1, 86400, show.home_after_s));
+  if (fields.find("sleep_after") != nullptr) {
+    const Parameter& linger = parameter(parameter_id("visitors.linger"));
+    show.sleep_after_s = fields.number("sleep_after", linger.min, linger.max, 0);
+  }
   show.level_db = static_cast<float>(fields.number("level", kSilenceDb, 12, 0));
   show.ceiling_db =
       std::min(static_cast<float>(fields.number("ceiling", kLowestCeilingDb, 0, 0)), kDefaultCeilingDb);
@@ -280,6 +284,11 @@ Show parse_show(std::string_view text, const Path& path, const PresetLibrary& li
     if (std::ranges::count(changed, "staff", [](ParamId id) { return parameter(id).group(); }) > 0)
       throw BadInput("{}: scene {} sets a key that is the staff's alone; use master.level", location_of(file),
                      quote(scene.name));
+    for (const auto& [key, value] :
+         {std::pair{"visitors.sleep", 1.0F}, {"visitors.linger", show.sleep_after_s.value_or(0)}}) {
+      if (show.sleep_after_s && std::ranges::count(scene.borrowed, parameter_id(key)) == 0)
+        scene.preset.patch.set(parameter_id(key), value);
+    }
     if (show.corners)
       std::ranges::copy(*show.corners, &scene.preset.patch.values[parameter_id("sensor.top_left_x")]);
   }

@@ -35,6 +35,7 @@ struct Show {
   bool shuffle = false;
   bool kiosk = false;
   float home_after_s = 60;
+  std::optional<float> sleep_after_s;
   float level_db = 0;
   float ceiling_db = kDefaultCeilingDb;
   std::optional<Corners> corners;

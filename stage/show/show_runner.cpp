@@ -317,6 +317,10 @@ void ShowRunner::replace(Show show, double now_s) {
   for (size_t index = 0; show.corners && show.corners != show_.corners && index < show.corners->size();
        ++index)
     conductor_.steer(static_cast<ParamId>(parameter_id("sensor.top_left_x") + index), (*show.corners)[index]);
+  if (show.sleep_after_s != show_.sleep_after_s) {
+    for (const ParamId id : {parameter_id("visitors.sleep"), parameter_id("visitors.linger")})
+      conductor_.steer(id, show.scenes.front().preset.patch.values[id]);
+  }
   show_ = std::move(show);
   if (current_ >= show_.scenes.size()) current_ = 0;
   deal_all_but(current_);

@@ -77,6 +77,7 @@ std::vector<std::string> awakening(const Parameter& row) {
     return {"wings.level=0", "sub.level=0", "sub.warmth=1", "echo.level=0"};
   if (group == "tempo") return {"tempo.grid=1/4", "tempo.bpm=150"};
   if (row.key == "weather.form" || row.key == "weather.silence") return {"weather.length=30"};
+  if (row.key == "visitors.sleep") return {"visitors.linger=1"};
   if (row.key == "visitors.linger")
     return {"link.1.source=sleep", "link.1.aspect=value", "link.1.target=master.level", "link.1.depth=-1"};
   if (group == "input")

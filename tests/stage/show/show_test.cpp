@@ -316,7 +316,7 @@ TEST_F(Shows, SayWhichSceneWouldSoundInAnEmptyRoom) {
   EXPECT_THAT(notices(link(11, "value")), testing::IsEmpty());
   for (const std::string& second : {std::string(), link(12, "value"), link(11, "range")})
     EXPECT_THAT(notices(second),
-                testing::ElementsAre(HasSubstr("'b' may sound in an empty room; it needs link.11")));
+                testing::ElementsAre(HasSubstr("'b' may sound in an empty room; give the show sleep_after")));
 }
 
 TEST_F(Shows, SayWhenALockIgnoresAScenesOwnKey) {
