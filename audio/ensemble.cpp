@@ -12,6 +12,7 @@ SampleTime sounding_delay(const Encounter& encounter, double cue_time_s, double 
 
 Ensemble::Ensemble(const SoundSetup& sound, const Scale& scale, const SoundSettings& settings)
     : sample_rate_(static_cast<float>(sound.sample_rate)),
+      awake_(sound.awake),
       panner_(sound.layout),
       context_{Space::torus, sound.source_scale, panner_.ring(), panner_.elevations()},
       random_(sound.seed, 4),
@@ -53,8 +54,8 @@ void Ensemble::sound(const Grid::Grain& grain, const SoundSettings& settings) {
 void Ensemble::hear(const Cue& cue, SampleTime at, const SoundSettings& settings) {
   if (asleep_) return;
   context_.linger_s = settings.linger_s;
-  // Someone is listening to it, and asleep it might be silent.
-  if (settings.speaker_test) context_.empty_s = 0;
+  // Someone is listening to a speaker test, and asleep it might be silent.
+  if (awake_ || settings.speaker_test) context_.empty_s = 0;
   overview_.hear(cue, context_);
   allocator_.hear(cue, settings, context_, harmony_);
   trigger_.gauge(cue, settings.grain, context_.source_scale);

@@ -26,6 +26,7 @@ struct SoundSetup {
   SourceScale source_scale;
   uint64_t seed = 1;
   StemSet stems = StemSet::none;
+  bool awake = false;  // There is no room, as in a render, so it is never empty.
   bool has_input = false;
   bool plays_input =
       false;  // From the start. Otherwise nothing of it is kept until it is chosen as a sample.
@@ -133,6 +134,7 @@ class Ensemble {
   void go_on_cutting();
 
   float sample_rate_;
+  bool awake_;
   Panner panner_;
   MappingContext context_;
   Overview overview_;

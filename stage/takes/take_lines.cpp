@@ -254,6 +254,7 @@ RunSetup parse_take_header(std::string_view text) {
     sound.layout = encoded_layout(static_cast<Encoding>(name - kEncodingNames.begin()));
   setup.space = read_space(object, Space::torus);
   setup.has_bird_file = unless_foreign([&] { return flag(object, "bird_file", false); });
+  sound.awake = unless_foreign([&] { return flag(object, "awake", false); });
   setup.head_file = remark(object, "head");
   setup.patch.picture = remark(object, "picture");
   setup.title = remark(object, "title");

@@ -50,6 +50,7 @@ TakeWriter::TakeWriter(std::ostream& stream, std::string name, const RunSetup& s
   put(R"({{"format":"{}","version":{},"seed":{},"space":"{}","step_s":{},"sample_rate":{},"ceiling":{},"silent":{})",
       kTakeFormat, kTakeVersion, sound_.seed, kSpaceNames[static_cast<size_t>(space_)],
       sound_.source_scale.step_s, sound_.sample_rate, sound_.ceiling_db, setup.silent);
+  if (sound_.awake) put(R"(,"awake":true)");
   if (!setup.title.empty()) put(R"(,"title":{})", json_string(setup.title));
   if (!setup.preset.empty()) put(R"(,"preset":{})", json_string(setup.preset));
   put(R"(,"params":{{"harmony.scale":{})", json_string(patch.tuning.name.text()));

@@ -7,7 +7,7 @@ import struct
 import cv2
 import numpy as np
 import pytest
-from conftest import wait_until
+from conftest import level_db, wait_until
 from servers import ROOT
 
 EXAMPLES = ROOT / "docs/examples"
@@ -78,6 +78,20 @@ def test_the_example_show_sleeps_healthily_and_wakes_for_a_tuio_cursor(rig):
     assert {len(step) for step in visitors_in(rig)[-30:]} == {1}
     assert visitors_in(rig)[-1][0]["position"] == pytest.approx([1440, 540], abs=1)
     wait_until(lambda: rig.status()["visitors"] == 0)
+
+
+@pytest.mark.parametrize("sleeping", ["sleep_after = 1\n[[scene]]", """[[scene]]\nvisitors.linger = 1
+    link.12 = { source = "sleep", aspect = "value", target = "master.level", depth = -1 }"""], ids=["key", "link"])
+def test_a_render_is_awake_unless_its_take_slept(rig, sleeping):
+    def level_at_the_end(source, *more):
+        rig.flocksong("render", source, "--seconds=5", *more, "-o", "out.wav")
+        return level_db(rig.sound("out.wav")[-48000:])
+
+    (rig.folder / "show.toml").write_text('kind = "show"\nversion = 2\n' + sleeping)
+    rig.flocksong("show.toml", "--headless", "--audio-api=none", "--seconds=5", "--save-take=slept.jsonl")
+    rig.flocksong("measure", "show.toml", "--seconds=5", "-o", "measured.jsonl")
+    assert level_at_the_end("show.toml", "--save-take=rendered.jsonl") == level_at_the_end("rendered.jsonl") > -35
+    assert level_at_the_end("measured.jsonl") > -35 and level_at_the_end("slept.jsonl") < -70
 
 
 def test_a_kiosk_logs_what_a_sensor_gets_wrong(desk):

@@ -96,6 +96,7 @@ double render(PreparedRun run, RenderJob job, const Progress& progress) {
   const MidiFile midi = read_midi_file(job.midi);
   const Ending ending = ending_of(run, job, midi);
   run.setup.sound.stems = job.stems.empty() ? StemSet::none : job.stem_set;
+  run.setup.sound.awake |= run.take == nullptr;
   const int rate = run.setup.sound.sample_rate;
 
   if (!job.midi.empty()) run.inputs.insert(job.midi);
@@ -127,6 +128,7 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
   RunSetup setup = run.setup;
   setup.input_file.clear();
   setup.has_bird_file = false;
+  setup.sound.awake |= run.take == nullptr;
   TakeWriter writer(out, name, setup, *run.names);
   each_moment(run, seconds, progress, [&](SourceTime at, const Source::Moment& moment) {
     std::visit(
