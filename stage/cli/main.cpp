@@ -56,7 +56,7 @@ void add_sound(Subcommand& c, Options& options) {
   c.text("--title", "TEXT", "For the files that are written [the source's name]", options.request.title);
   c.text("--controller", "NAME|FILE.toml", "A controller map, for every MIDI input",
          options.request.controller);
-  c.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.job.midi);
+  c.text("--midi", "FILE.mid", "Play a MIDI file through the bindings", options.request.midi);
   c.text("--preset", "NAME", "Hear the source with this preset's sound", options.request.sound_preset);
   c.app()
       .add_option("--sample", options.request.samples,

@@ -14,7 +14,7 @@ namespace flocksong {
 
 void run_render(Options options) {
   const WorkerLimit workers(options.threads > 0 ? options.threads : available_cores());
-  options.request.uses_midi = !options.job.midi.empty();
+  options.request.uses_midi = !options.request.midi.empty();
   options.job.seconds = options.seconds;
   options.request.draws = options.job.is_video() || options.job.is_frame();
   PreparedRun run = prepare(options.request);

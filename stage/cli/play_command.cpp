@@ -179,7 +179,7 @@ int run_play(Options options) {
   const WorkerLimit workers(
       std::clamp(available_cores() - 1, 1, options.threads > 0 ? options.threads : INT_MAX));
   options.request.fallback_seed = std::random_device()() % 1000000;
-  options.request.uses_midi = options.devices.midi_api != "none" || !options.job.midi.empty();
+  options.request.uses_midi = options.devices.midi_api != "none" || !options.request.midi.empty();
   options.request.real_time = true;
   options.request.has_input = options.devices.audio_in.has_value();
   if (options.feeds) options.devices.feeds = options.job.stem_set;
@@ -191,8 +191,6 @@ int run_play(Options options) {
     options.kiosk |= show->kiosk;
   }
   check_start(options, run);
-  MidiFile midi = read_midi_file(options.job.midi);
-  if (!options.job.midi.empty()) run.inputs.insert(options.job.midi);
   std::vector outputs{options.recording, options.status};
   if (const Path& take = options.job.take; !take.empty())
     outputs.insert(outputs.end(), {take, bird_file_of(take), samples_folder_of(take)});
@@ -227,9 +225,8 @@ int run_play(Options options) {
   catch_signals(run.show.has_value());
   outlive_the_display();
   log_in_background();
-  LiveOptions live_options{options.devices, options.recording, options.job.take,
-                           options.status,  options.seconds,   window != nullptr,
-                           device,          std::move(midi),   options.job.start_s};
+  LiveOptions live_options{options.devices, options.recording, options.job.take, options.status,
+                           options.seconds, window != nullptr, device,           options.job.start_s};
   return play_in_turn(std::move(run), std::move(live_options), window.get(), web ? &*web : nullptr);
 }
 

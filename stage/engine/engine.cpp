@@ -17,6 +17,13 @@ void Engine::schedule(SampleTime at, Input input) {
 }
 
 void Engine::schedule(const MidiFile& file) {
+  float bpm = controls.conductor.patch()["tempo.bpm"];
+  for (const MidiFile::Tempo& tempo : file.tempos) {
+    const auto change =
+        TempoChange::of(start_ + samples_in(tempo.time_s, sample_rate_), {tempo.beat}, tempo.bpm, bpm);
+    schedule(change.at, change);
+    bpm = change.bpm;
+  }
   for (const MidiFile::Event& event : file.events)
     schedule(start_ + samples_in(event.time_s, sample_rate_),
              MidiInput{std::string(kMidiFilePort), event.message});
@@ -45,6 +52,7 @@ void Engine::obey(const Input& input, double now_s) {
                      --scheduled_commands_;
                      controls.conductor.obey(command);
                    },
+                   [&](const TempoChange& change) { controls.time.hear(change); },
                    [&](const MidiInput& midi) { controls.midi.receive(midi.device, midi.message, now_s); }},
         input);
   } catch (const BadInput& error) {

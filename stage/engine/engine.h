@@ -19,7 +19,7 @@ class Engine {
     std::string device;
     MidiMessage message;
   };
-  using Input = std::variant<Command, MidiInput>;
+  using Input = std::variant<Command, MidiInput, TempoChange>;
 
   // The source must outlive it.
   Engine(const RunSetup& setup, Source& source, Repertoire repertoire = {}, Player::Options options = {});
@@ -29,7 +29,7 @@ class Engine {
   // It acts at the first block that starts at `at` or later. The user is told if it is refused.
   void schedule(SampleTime at, Input input);
   size_t scheduled_commands() const { return scheduled_commands_; }
-  // From the start.
+  // From the start, with its tempos.
   void schedule(const MidiFile& file);
   // The journal and the tape stop at `end`, after a fade out of this length if one is given. Until that fade
   // has begun the end can be brought forward.

@@ -105,11 +105,17 @@ MidiFile read_file(Bytes file) {
   const uint32_t frames = 256 - (division >> 8U);
   double tick_s = by_frames ? 1 / ((frames == 29 ? 29.97 : frames) * (division & 0xFFU)) : 0.5 / division;
   MidiFile result;
+  if (!by_frames) result.tempos.push_back({0, 0, 120});
   uint64_t last = 0;
   for (const Tick& each : ticks) {
     result.length_s += static_cast<double>(each.tick - last) * tick_s;
     last = each.tick;
-    if (each.beat_us > 0 && !by_frames) tick_s = each.beat_us * 1e-6 / division;
+    if (each.beat_us > 0 && !by_frames) {
+      tick_s = each.beat_us * 1e-6 / division;
+      if (result.tempos.back().time_s == result.length_s) result.tempos.pop_back();
+      result.tempos.push_back(
+          {result.length_s, static_cast<double>(each.tick) / division, 60e6 / each.beat_us});
+    }
     if (each.message.status != 0) result.events.push_back({result.length_s, each.message});
   }
   if (result.length_s > kLongestMidiFileS)

@@ -17,14 +17,16 @@ struct MidiFile {
     MidiMessage message;
   };
   std::vector<Event> events;  // In order of time.
+  struct Tempo {
+    double time_s;
+    double beat;  // Quarter notes.
+    double bpm;
+  };
+  std::vector<Tempo> tempos;  // From 0 s. A file that counts in frames has none.
   double length_s = 0;        // To the end of the longest track.
 };
 
 // Throws BadInput.
 MidiFile parse_midi_file(std::string_view bytes, std::string_view name);
-// An empty path is an empty file.
-inline MidiFile read_midi_file(const Path& path) {
-  return path.empty() ? MidiFile{} : parse_midi_file(read_bytes(path, kLargestMidiFileBytes), path.string());
-}
 
 }  // namespace flocksong

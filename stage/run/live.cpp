@@ -49,7 +49,7 @@ Live::Live(PreparedRun run, LiveOptions options)
     at_location("--osc-out",
                 [&] { osc_out_.emplace(Endpoint::parse(devices.osc_out), UdpSocket::Role::send); });
   engine_.controls.door().wish = options_.staff;
-  engine_.schedule(std::exchange(options_.midi, {}));
+  engine_.schedule(std::exchange(run_.midi, {}));
   skip_to_start();
   recorder_.emplace(engine_.player, run_, options_.recording, options_.take);
   if (const auto seconds = options_.seconds)
@@ -199,6 +199,7 @@ Request Live::request_to_follow() const {
   const Readout now = readout();
   request.source = Request().source;
   request.playing = Preset{.name = now.preset, .patch = now.patch};
+  request.midi.clear();
   request.sets.clear();
   request.sound_preset.clear();
   return request;

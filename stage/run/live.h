@@ -21,7 +21,6 @@ struct LiveOptions {
   std::optional<double> seconds;
   bool window = false;                // Someone will ask for snapshots, and may press the record key.
   std::optional<AudioDevice> device;  // If one has been found already.
-  MidiFile midi;
   double start_s = 0;
   // Told the share of the way to the start. Returning false gives up.
   std::function<bool(double)> progress;

@@ -49,6 +49,8 @@ class Overrides {
     if (macros_) patch.macros = *macros_;
   }
 
+  bool sets(ParamId id) const { return std::ranges::count(list_, id, &Override::id) > 0; }
+
   void pin(Scene& scene) const {
     for (const Override& set : std::span(list_).subspan(first_set_)) {
       for (Event& event : scene.events)
@@ -221,6 +223,25 @@ MidiMaps load_midi_maps(const PreparedRun& run) {
   return maps;
 }
 
+// A take has the tempo that it was played at.
+bool has_own_tempo(const PreparedRun& run, const Overrides& overrides) {
+  const ParamId id = parameter_id("tempo.bpm");
+  const auto in_event = [&](const Event& event) {
+    return std::ranges::count(event.changes, id, &Override::id) > 0;
+  };
+  const auto in_scene = [&](const Scene& scene) {
+    return std::ranges::count(scene.borrowed, id) > 0 || std::ranges::any_of(scene.events, in_event);
+  };
+  return run.take != nullptr || overrides.sets(id) ||
+         (run.show && std::ranges::any_of(run.show->scenes, in_scene));
+}
+
+void open_midi_file(PreparedRun& run, const Overrides& overrides) {
+  const Path& path = run.request.midi;
+  run.midi = parse_midi_file(read_bytes(path, kLargestMidiFileBytes), path.string());
+  if (has_own_tempo(run, overrides)) run.midi.tempos.clear();
+}
+
 }  // namespace
 
 void PreparedRun::check_start(double start_s) const {
@@ -309,6 +330,7 @@ PreparedRun prepare(const Request& request) {
   setup.sound.sample_rate = request.sample_rate.value_or(setup.sound.sample_rate);
   choose_speakers(request, setup);
   run.midi_maps = load_midi_maps(run);
+  if (!request.midi.empty()) open_midi_file(run, overrides);
   if (!run.source) open_birds(run);
   run.inputs = inputs.paths;
   return run;

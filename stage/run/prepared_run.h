@@ -29,6 +29,7 @@ struct Request {
   std::string title;
   std::string controller;
   std::optional<int> sample_rate;
+  Path midi;                         // A file to play along.
   std::vector<std::string> samples;  // To be chosen by number.
   bool has_input = false;
   bool silent = false;
@@ -51,6 +52,7 @@ struct PreparedRun {
   std::string name;  // Of the preset or take.
   std::optional<Show> show;
   MidiMaps midi_maps;
+  MidiFile midi;  // Without its tempos if the user has given one.
   std::shared_ptr<SampleBank> samples;
   std::optional<Patch> unedited;  // As Repertoire has it.
   std::unique_ptr<BirdNames> names = std::make_unique<BirdNames>();

@@ -18,6 +18,13 @@ Override tempo_of(double bpm) {
 
 }  // namespace
 
+TempoChange TempoChange::of(SampleTime at, Beats beat, double bpm, float bpm_before) {
+  double times = 1;
+  while (times * bpm < kSlowestBpm) times *= 2;
+  while (times * bpm > kFastestBpm) times /= 2;
+  return {at, {times * beat.count}, tempo_of(times * bpm).value, bpm_before};
+}
+
 TempoSource Timekeeper::source() const {
   return static_cast<TempoSource>(conductor_.patch()["tempo.source"]);
 }
@@ -73,6 +80,12 @@ void Timekeeper::hear(const Transport& transport) {
   if (!first && !strayed && clock_.stopped != transport.rolling && same_tempo) return;
   clock_ = {clock_.sample_rate, bpm, transport.at, beat, !transport.rolling};
   tell();
+}
+
+void Timekeeper::hear(const TempoChange& change) {
+  if (source() != TempoSource::own || conductor_.patch()["tempo.bpm"] != change.bpm_before) return;
+  conductor_.assign(tempo_of(change.bpm));
+  conductor_.send(Beat{change.beat, false, change.at - SampleTime{Limiter::kLookahead}});
 }
 
 void Timekeeper::advance(SampleTime now) {

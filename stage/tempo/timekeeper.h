@@ -16,6 +16,17 @@ struct Transport {
   double bpm = 0;
 };
 
+// One of a file's tempos.
+struct TempoChange {
+  SampleTime at;
+  Beats beat;
+  float bpm;
+  float bpm_before;  // If it is another by then, a hand has taken the tempo over.
+
+  // One that is too slow or too quick for us is doubled or halved, so that the grid still has its beats.
+  static TempoChange of(SampleTime at, Beats beat, double bpm, float bpm_before);
+};
+
 class Timekeeper {
  public:
   enum class State : uint8_t { own, following, stopped, lost };
@@ -27,6 +38,7 @@ class Timekeeper {
   void tap();
   void hear(const std::string& device, MidiMessage message, SampleTime at);
   void hear(const Transport& transport);
+  void hear(const TempoChange& change);
   // `now` is the sample that is being heard.
   void advance(SampleTime now);
   // `advance` ends with this.

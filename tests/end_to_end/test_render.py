@@ -78,6 +78,25 @@ def test_a_midi_file_has_the_takes_notes_on_the_beat_through_a_change_of_tempo(r
         assert min(abs(69 + 12 * np.log2(voice["hz"] / 440) - key) for voice in voices) < 0.02
 
 
+@pytest.mark.parametrize("given", [[], ["--set=tempo.bpm=77"]])
+def test_grains_fall_on_a_midi_files_beats_through_its_tempo_map_unless_a_tempo_is_given(rig, given):
+    file = mido.MidiFile(ticks_per_beat=480)
+    changes = [(0, 87), (480 * 6 + 100, 151), (480 * 9, 400)]
+    file.tracks.append([mido.MetaMessage("set_tempo", time=ticks, tempo=mido.bpm2tempo(bpm)) for ticks, bpm in changes])
+    file.save(rig.folder / "song.mid")
+    rig.flocksong("render", "--midi=song.mid", "--seconds=12", "--set=tempo.grid=1/4", *given, "-o", "out.mid",
+                  "--save-take=take.jsonl")
+    now_s, struck = 0, []
+    for message in mido.MidiFile(rig.folder / "out.mid"):
+        now_s += message.time
+        struck += [now_s] * (message.type == "note_on" and message.channel == 15)
+    lengths = np.array([changes[1][0] / 480, 9, 1000])
+    beats, times = np.cumsum([0, *lengths]), np.cumsum([0, *(60 * lengths / [87, 151, 400])])
+    lines = np.arange(0, 13, 60 / 77) if given else np.interp(np.arange(100), beats, times)
+    assert len(struck) > 25 and np.abs(np.subtract.outer(struck, lines)).min(1).max() < 0.003
+    assert rig.values("tempo.bpm") == pytest.approx([] if given else [87, 151, 200], abs=0.01)
+
+
 def decoded(path, *how):
     return subprocess.run(["ffmpeg", "-v", "error", "-i", f"file:{path}", *how, "-"], capture_output=True,
                           check=True).stdout

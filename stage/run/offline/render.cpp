@@ -5,7 +5,6 @@
 #include "stage/base/bad_input.h"
 #include "stage/base/file_set.h"
 #include "stage/base/log.h"
-#include "stage/midi/midi_file.h"
 #include "stage/run/offline/outputs.h"
 #include "stage/run/offline/tables.h"
 #include "stage/takes/take_writer.h"
@@ -47,9 +46,10 @@ void tell_if_tracks_end_early(const PreparedRun& run, double end_s) {
     log(fmt::format("the tracks end at {:.1f} s, and their last step is held from there", *run.length_s));
 }
 
-void tell_if_set_list_waits(const PreparedRun& run, const RenderJob& job) {
+void tell_if_set_list_waits(const PreparedRun& run) {
   const auto& show = run.show;
-  if (show && show->manual && show->scenes.size() > 1 && show->scenes[0].events.empty() && job.midi.empty())
+  if (show && show->manual && show->scenes.size() > 1 && show->scenes[0].events.empty() &&
+      run.request.midi.empty())
     log(R"(nobody steps this set list, so only its first scene is heard; advance = "auto" plays them all)");
 }
 
@@ -72,11 +72,12 @@ struct Ending {
   std::optional<double> fade_s;  // Empty if the source has its own.
 };
 
-Ending ending_of(const PreparedRun& run, const RenderJob& job, const MidiFile& midi) {
-  if (job.midi.empty()) run.check_start(job.start_s);
+Ending ending_of(const PreparedRun& run, const RenderJob& job) {
+  const MidiFile& midi = run.midi;
+  if (run.request.midi.empty()) run.check_start(job.start_s);
   if (job.is_frame()) return {job.start_s + 1.0 / run.setup.sound.sample_rate};
   const bool by_midi =
-      !job.midi.empty() && !job.seconds && midi.length_s + kMidiTailS > run.length_s.value_or(0);
+      !run.request.midi.empty() && !job.seconds && midi.length_s + kMidiTailS > run.length_s.value_or(0);
   const auto own_end_s = by_midi ? midi.length_s + kMidiTailS : run.length_s;
   const double end_s =
       job.seconds || !own_end_s ? job.start_s + job.seconds.value_or(kDefaultLengthS) : *own_end_s;
@@ -93,20 +94,18 @@ double render(PreparedRun run, RenderJob job, const Progress& progress) {
     log("a video's sound is stereo, unless --speakers is binaural");
     run.setup.sound.layout = Layout::of(2);
   }
-  const MidiFile midi = read_midi_file(job.midi);
-  const Ending ending = ending_of(run, job, midi);
+  const Ending ending = ending_of(run, job);
   run.setup.sound.stems = job.stems.empty() ? StemSet::none : job.stem_set;
   run.setup.sound.awake |= run.take == nullptr;
   const int rate = run.setup.sound.sample_rate;
 
-  if (!job.midi.empty()) run.inputs.insert(job.midi);
   Outputs outputs(run, job);
   tell_if_long(job, run.setup.sound, ending.at_s - job.start_s);
   tell_if_tracks_end_early(run, ending.at_s);
-  tell_if_set_list_waits(run, job);
+  tell_if_set_list_waits(run);
   Engine engine = run.engine({.journal = !job.take.empty()});
   outputs.watch(engine);
-  engine.schedule(midi);
+  engine.schedule(run.midi);
   engine.end_at(samples_in(ending.at_s, rate),
                 ending.fade_s ? std::optional(samples_in(*ending.fade_s, rate)) : std::nullopt);
   for (uint64_t block = 0; engine.player.now() < engine.end(); ++block) {

@@ -12,9 +12,8 @@ class Painter;
 
 struct RenderJob {
   Path output;
-  Path stems;  // A folder. Empty for none, like the next two.
+  Path stems;  // A folder. Empty for none, like the next.
   Path take;
-  Path midi;
   std::optional<double> seconds;
   StemSet stem_set = StemSet::three;
   double start_s = 0;  // All before it is computed too, so an excerpt is exact.
