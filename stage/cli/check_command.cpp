@@ -92,7 +92,8 @@ std::string check(const Path& path, const PresetLibrary& library, const TrackOpt
   const std::string file = path;
   const std::string extension = extension_of(file);
   if (extension == ".toml") return check_toml(file, library);
-  if (is_scala_file(file)) return "a scale of " + counted(read_scala(file).scale.cents.size(), "degree");
+  if (is_scala_file(file))
+    return "a scale of " + counted(read_scala(file).tuning.scale.cents.size(), "degree");
   if (extension == ".kbm") {
     const KeyboardMap map = read_keyboard_map(file);
     return fmt::format("a keyboard map, with key {} at {} Hz", map.reference_key, map.reference_hz);

@@ -6,25 +6,24 @@
 #include "stage/config/keyboard_map.h"
 #include "stage/config/picture_file.h"
 #include "stage/config/sample_names.h"
-#include "stage/config/scala.h"
 
 namespace flocksong {
 namespace {
 
 constexpr std::string_view kKeysKey = "harmony.keys";
 
-Tuning read_tuning(const toml::node& node, const Path& folder, ScaleFiles* scales) {
+NamedTuning read_tuning(const toml::node& node, const Path& folder, ScaleFiles* scales) {
   if (!node.is_array()) {
     const std::string name = as_string(node, "harmony.scale");
     if (scales != nullptr && scales->contains(folder / name)) return scales->at(folder / name);
-    const Tuning tuning = at_location(location_of(node), [&] { return tuning_named(name, folder); });
+    const NamedTuning tuning = at_location(location_of(node), [&] { return tuning_named(name, folder); });
     if (scales != nullptr) scales->emplace(folder / name, tuning);
     return tuning;
   }
   std::vector<double> cents;
   for (const toml::node& degree : *node.as_array())
     cents.push_back(as_number(degree, "a degree in cents", -12000, 12000));
-  return {Label("custom"), at_location(location_of(node), [&] { return scale_from_cents(cents); })};
+  return {{Label("custom"), at_location(location_of(node), [&] { return scale_from_cents(cents); })}};
 }
 
 void read_keys(const toml::node& node, const Path& folder, Scale& scale) {
@@ -77,6 +76,7 @@ std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std:
   }
   std::vector<ParamId> named;
   const toml::node* keys = nullptr;
+  std::optional<float> scales_root_hz;
   for (const auto& [name, node] : table) {
     const std::string group(name.str());
     if (std::find(own_keys.begin(), own_keys.end(), group) != own_keys.end()) continue;
@@ -103,13 +103,19 @@ std::vector<ParamId> read_patch(const toml::table& table, const std::vector<std:
       const ParamId id = at_location(location_of(value), [&] { return parameter_id(key); });
       named.push_back(id);
       if (id == scale_id()) {
-        patch.set_tuning(read_tuning(value, folder, scales));
+        const auto [tuning, root_hz] = read_tuning(value, folder, scales);
+        patch.set_tuning(tuning);
+        scales_root_hz = root_hz;
       } else if (const auto role = role_of(id)) {
         patch.samples[*role] = {value.value<int>() == 0 ? "" : sample_named(as_string(value, key), folder)};
       } else {
         patch.set(id, read_value(parameter(id), value));
       }
     });
+  }
+  if (scales_root_hz && std::ranges::count(named, root_id()) == 0) {
+    patch.set(root_id(), *scales_root_hz);
+    named.push_back(root_id());
   }
   // Last, since it maps the scale.
   if (keys != nullptr) read_keys(*keys, folder, patch.tuning.scale);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <map>
+#include "stage/config/scala.h"
 #include "stage/config/toml_file.h"
-#include "stage/params/patch.h"
 
 namespace flocksong {
 
@@ -11,7 +11,7 @@ namespace flocksong {
 float read_value(const Parameter& row, const toml::node& node);
 
 // Those that have been read already.
-using ScaleFiles = std::map<Path, Tuning>;
+using ScaleFiles = std::map<Path, NamedTuning>;
 
 // Applies every key of `table` but those in `own_keys`, and returns the parameters that it set. A scale's
 // file may be relative to `folder`.

@@ -7,7 +7,6 @@
 #include "stage/config/patch_reader.h"
 #include "stage/config/picture_file.h"
 #include "stage/config/sample_names.h"
-#include "stage/config/scala.h"
 
 namespace flocksong {
 namespace fs = std::filesystem;
@@ -236,7 +235,10 @@ Override Override::parse(std::string_view text) {
     return {parameter_id("view.scene"), static_cast<float>(Scenery::picture), std::nullopt,
             checked_picture(value)};
   const ParamId id = parameter_id(key);
-  if (id == scale_id()) return {id, 0, tuning_named(value, {})};
+  if (id == scale_id()) {
+    const auto [tuning, root_hz] = tuning_named(value, {});
+    return {.id = id, .tuning = tuning, .root_hz = root_hz};
+  }
   if (role_of(id) && !parse_number(value)) return {.id = id, .sample = sample_named(value, {})};
   return {id, parameter(id).parse(value), std::nullopt};
 }

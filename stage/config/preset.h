@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 #include "stage/base/files.h"
-#include "stage/params/patch.h"
+#include "stage/config/scala.h"
 
 namespace flocksong {
 
@@ -50,7 +50,7 @@ class PresetLibrary {
 
   // A copy that reads each file once, for the many scenes of one show.
   PresetLibrary remembering_files() const;
-  std::map<Path, Tuning>* remembered_scales() const { return memory_ ? &memory_->scales : nullptr; }
+  std::map<Path, NamedTuning>* remembered_scales() const { return memory_ ? &memory_->scales : nullptr; }
 
  private:
   void add(Preset preset);
@@ -58,7 +58,7 @@ class PresetLibrary {
 
   struct Memory {
     std::map<std::pair<Path, int>, Preset> presets;  // By their depth among bases too, which is limited.
-    std::map<Path, Tuning> scales;
+    std::map<Path, NamedTuning> scales;
   };
 
   std::shared_ptr<Memory> memory_;
@@ -82,6 +82,7 @@ struct Override {
   std::optional<Tuning> tuning;
   std::string picture;
   std::optional<std::string> sample;  // For a sample's row, unless `value` is the number of one.
+  std::optional<float> root_hz;       // That the scale's file asks for. It is for the caller to set.
 
   // That row, as the patch has it.
   static Override of(ParamId id, const Patch& patch);

@@ -1,10 +1,14 @@
 #include "stage/config/scala.h"
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
+
 #include "stage/base/bad_input.h"
 #include "stage/base/text.h"
 #include "stage/config/keyboard_map.h"
 #include "stage/config/scala_lines.h"
+#include "stage/params/notes.h"
 
 namespace flocksong {
 namespace {
@@ -27,6 +31,43 @@ double parse_pitch(std::string_view line) {
     if (above > 0.0 && below > 0.0) return 1200 * std::log2(*above / *below);
   }
   throw BadInput("{} is neither cents, such as 701.96, nor a ratio, such as 3/2", quote(trimmed(line)));
+}
+
+// The pitch of degree 0, from Ableton's "! @ABL REFERENCE_PITCH octave degree Hz".
+std::optional<double> reference_of(std::string_view text, std::string_view name, const Scale& scale) {
+  for (int number = 1; !text.empty(); ++number) {
+    std::string_view line = trimmed(next_line(text));
+    if (!line.starts_with('!')) continue;
+    std::istringstream stream(std::string(line.substr(1)));
+    std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+    words.resize(5);
+    if (words[0] != "@ABL" || words[1] != "REFERENCE_PITCH") continue;
+    const double degree = parse_number(words[3]).value_or(-1);
+    const double hz = parse_number(words[4]).value_or(0);
+    if (!parse_number(words[2]) || degree < 0 || degree >= static_cast<double>(scale.cents.size()) ||
+        degree != std::floor(degree) || hz < 1 || hz > 1e5) {
+      throw BadInput(
+          "{}:{}: REFERENCE_PITCH takes an octave, a degree from 0 to {}, and a pitch in Hz, such as 440.0",
+          name, number, scale.cents.size() - 1);
+    }
+    return hz / std::exp2(scale.octaves(static_cast<size_t>(degree)));
+  }
+  return std::nullopt;
+}
+
+// Each key is the next degree, and key 60 has the one that is nearest to middle C.
+KeyboardMap keys_round_middle_c(double degree_0_hz, const Scale& scale) {
+  const double middle_c = std::log2(hz_of_key(60) / degree_0_hz);
+  KeyboardMap map{.reference_key = 60};
+  double nearest = INFINITY;
+  for (size_t degree = 0; degree < scale.cents.size(); ++degree) {
+    const double above_c = std::remainder(scale.octaves(degree) - middle_c, scale.period_octaves());
+    if (std::abs(above_c) >= nearest) continue;
+    nearest = std::abs(above_c);
+    map.middle_key = 60 - static_cast<int>(degree);
+    map.reference_hz = hz_of_key(60 + 12 * above_c);
+  }
+  return map;
 }
 
 }  // namespace
@@ -81,17 +122,25 @@ Scale parse_scala(std::string_view text, std::string_view name) {
 
 bool is_scala_file(const Path& path) { return extension_of(path) == ".scl" || extension_of(path) == ".ascl"; }
 
-Tuning read_scala(const Path& path) {
-  Scale scale = parse_scala(read_text(path, kMebibyte), path.string());
+NamedTuning read_scala(const Path& path) {
+  const std::string text = read_text(path, kMebibyte);
+  NamedTuning named{{Label(path.filename().string()), parse_scala(text, path.string())}};
+  Scale& scale = named.tuning.scale;
   std::error_code missing;
-  if (const Path beside = Path(path).replace_extension(".kbm"); std::filesystem::exists(beside, missing))
+  if (const Path beside = Path(path).replace_extension(".kbm"); std::filesystem::exists(beside, missing)) {
     read_keyboard_map(beside).tune(scale);
-  return {Label(path.filename().string()), scale};
+  } else if (const auto degree_0_hz = reference_of(text, path.string(), scale)) {
+    keys_round_middle_c(*degree_0_hz, scale).tune(scale);
+    const double periods = std::log2(Patch().values[root_id()] / *degree_0_hz) / scale.period_octaves();
+    named.root_hz = parameter(root_id()).fitted(
+        static_cast<float>(*degree_0_hz * std::exp2(std::round(periods) * scale.period_octaves())));
+  }
+  return named;
 }
 
-Tuning tuning_named(std::string_view name, const Path& folder) {
+NamedTuning tuning_named(std::string_view name, const Path& folder) {
   if (is_scala_file(name)) return read_scala(path_from(folder, name));
-  return Tuning::built_in(static_cast<size_t>(parameter(scale_id()).parse(name)));
+  return {Tuning::built_in(static_cast<size_t>(parameter(scale_id()).parse(name)))};
 }
 
 }  // namespace flocksong

@@ -34,8 +34,14 @@ class Overrides {
       }
     }
     first_set_ = list_.size();
-    for (const std::string& text : request.sets)
+    std::optional<float> scales_root_hz;
+    for (const std::string& text : request.sets) {
       list_.push_back(at_location("--set", [&] { return Override::parse(text); }));
+      if (list_.back().id == scale_id()) scales_root_hz = list_.back().root_hz;
+    }
+    // First, so that a root that is set wins.
+    if (scales_root_hz)
+      list_.insert(list_.begin() + static_cast<ptrdiff_t>(first_set_), {root_id(), *scales_root_hz});
     for (Override& each : list_) {
       const size_t number = role_of(each.id) && !each.sample
                                 ? std::min(static_cast<size_t>(each.value), request.samples.size())

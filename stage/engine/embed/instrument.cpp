@@ -58,6 +58,7 @@ void Instrument::set(std::string_view key, std::string_view value) {
     return;
   }
   workings_->obey(change.tuning ? Command(*change.tuning) : SetParameter{change.id, change.value});
+  if (change.root_hz) workings_->obey(SetParameter{root_id(), *change.root_hz});
 }
 
 void Instrument::send(std::string_view address, const std::vector<Argument>& arguments) {

@@ -4,6 +4,7 @@
 #include "stage/config/scala.h"
 #include "stage/control/conductor.h"
 #include "stage/params/modulation.h"
+#include "stage/run/prepared_run.h"
 #include "tests/support/scratch.h"
 
 namespace flocksong {
@@ -135,7 +136,7 @@ TEST(Preset, ABadFileInTheUsersFolderSpoilsNoOther) {
 }
 
 TEST(Scala, ReadsCentsAndRatiosHoweverTheFileWasSaved) {
-  const Scale scale = read_scala(FLOCKSONG_SOURCE "/tests/data/scale/slendro.scl").scale;
+  const Scale scale = read_scala(FLOCKSONG_SOURCE "/tests/data/scale/slendro.scl").tuning.scale;
   ASSERT_EQ(scale.cents.size(), 5U);
   EXPECT_NEAR(scale.cents[1], 470.781, 1e-3);
   EXPECT_EQ(scale.cents[4], 1200);
@@ -147,9 +148,29 @@ TEST(Scala, ReadsCentsAndRatiosHoweverTheFileWasSaved) {
   EXPECT_THAT(complaint_of([] { parse_scala("x\n1\n3/0\n", "s.scl"); }), HasSubstr("s.scl:3"));
 }
 
+TEST(Scala, AbletonsReferencePitchTunesTheKeysAndTheRootUnlessTheRootIsSet) {
+  const Scratch scratch;
+  const std::string file = FLOCKSONG_SOURCE "/tests/data/scale/a-432.ascl";
+  const std::string line = fmt::format("harmony.scale = '{}'\n", file);
+  const auto patch_of = [](const Request& request) { return prepare(request).setup.patch; };
+  for (const Patch& patch :
+       {patch_of({.sets = {"harmony.scale=" + file}}), patch_of({.source = scratch.write("a.toml", line)})}) {
+    EXPECT_NEAR(patch.tuning.scale.key_hz[69], 432, 1e-3);
+    EXPECT_NEAR(std::remainder(1200 * std::log2(patch["harmony.root"] / 432), 1200), 300, 0.01);
+  }
+  EXPECT_EQ(patch_of({.sets = {"harmony.root=200", "harmony.scale=" + file}})["harmony.root"], 200);
+  EXPECT_EQ(patch_of({.source = scratch.write("a.toml", line + "harmony.root = 200")})["harmony.root"], 200);
+
+  // Five equal steps: the reference is on the key that its distance from middle C gives it.
+  const std::string five = "five\n5\n240.\n480.\n720.\n960.\n2/1\n!@ABL REFERENCE_PITCH 4 ";
+  EXPECT_NEAR(read_scala(scratch.write("five.ascl", five + "1 400")).tuning.scale.key_hz[63], 400, 1e-3);
+  EXPECT_THAT(complaint_of([&] { read_scala(scratch.write("five.ascl", five + "5 400")); }),
+              HasSubstr("five.ascl:8: REFERENCE_PITCH"));
+}
+
 TEST(Scala, RepeatsAtItsWidestDegreeIfTheLastIsLowAndMayBeAbletons) {
   const auto cents = [](const char* name) {
-    const Scale scale = tuning_named(name, FLOCKSONG_SOURCE "/tests/data/scale").scale;
+    const Scale scale = tuning_named(name, FLOCKSONG_SOURCE "/tests/data/scale").tuning.scale;
     return std::vector(scale.cents.begin(), scale.cents.end());
   };
   EXPECT_EQ(cents("last-degree-low.scl"), (std::vector<float>{400, 700, -1200, 1200}));
