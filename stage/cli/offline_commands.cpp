@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "core/workers.h"
+#include "stage/base/log.h"
 #include "stage/base/text.h"
 #include "stage/cli/commands.h"
 #include "stage/cli/progress_bar.h"
@@ -18,6 +19,12 @@ void run_render(Options options) {
   options.job.seconds = options.seconds;
   options.request.draws = options.job.is_video() || options.job.is_frame();
   PreparedRun run = prepare(options.request);
+  // H.264 halves the colour only of an even size, and QuickTime plays no other kind.
+  if (glm::ivec2& size = options.job.size;
+      extension_of(options.job.output) == ".mp4" && size % 2 != glm::ivec2(0)) {
+    size += size % 2;
+    log(fmt::format("an .mp4's sides must be even, so it will be {}x{}", size.x, size.y));
+  }
   const auto painter = options.request.draws ? open_film(options.job.size) : nullptr;
   options.job.painter = painter.get();
   catch_signals(false);

@@ -108,7 +108,7 @@ def picture_and_sound(path, width, height):
     return frames.reshape(-1, height, width, 3).astype(int), sound.reshape(-1, 2)
 
 
-@pytest.mark.parametrize("name, size", [("-i 'a' \"b\" c:d.mp4", (321, 181)), ("concat:x.webm", (320, 180))])
+@pytest.mark.parametrize("name, size", [("-i 'a' \"b\" c:d.mp4", (320, 180)), ("concat:x.webm", (321, 181))])
 def test_a_video_has_both_streams_and_the_frames_that_a_png_has(rig, name, size):
     common = ["render", "glass", "--size={}x{}".format(*size), "--frame-rate=25"]
     rig.flocksong(*common, "--start=2", "--seconds=2", f"--output={name}")
@@ -121,6 +121,14 @@ def test_a_video_has_both_streams_and_the_frames_that_a_png_has(rig, name, size)
     errors = np.abs(frames - still).mean((1, 2, 3))
     assert errors.argmin() == 25 and errors[25] < 3
     assert not list(rig.folder.glob(".*part"))
+
+
+@pytest.mark.parametrize("name, size", [("a.mp4", "66,38"), ("a.webm", "65,37")])
+def test_a_video_of_any_size_has_the_colours_that_every_player_takes(rig, name, size):
+    rig.flocksong("render", "--seconds=0.2", "--size=65x37", "-o", name)
+    found = rig.run("ffprobe", "-of", "csv=p=0", "-select_streams", "v", "-show_entries",
+                    "stream=width,height,pix_fmt,color_space,color_transfer,color_primaries", name)
+    assert found.stdout.strip() == size + ",yuv420p,bt709,bt709,bt709"
 
 
 def test_picture_and_sound_are_within_a_frame_after_ten_minutes(rig):

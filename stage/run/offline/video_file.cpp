@@ -12,14 +12,13 @@ VideoFile::VideoFile(const RenderJob& job)
       encoder_(encoding(job), name_) {}
 
 std::vector<std::string> VideoFile::encoding(const RenderJob& job) const {
-  // H.264 can halve the colour only of an even size. Starlings are specks, which a usual quality smears.
-  const bool halved = is_webm_ || (job.size.x % 2 == 0 && job.size.y % 2 == 0);
+  // Starlings are specks, which a usual quality smears. Version 7 takes the colours' tags only from the
+  // frames.
   // clang-format off
   std::vector<std::string> words{
       "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", job.size.x, job.size.y),
       "-framerate", fmt::format("{}", job.frame_rate), "-i", "pipe:0",
-      "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", halved ? "yuv420p" : "yuv444p",
-      "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"};
+      "-vf", "scale=out_color_matrix=bt709,format=yuv420p,setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"};
   if (is_webm_) words.insert(words.end(), {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4", "-row-mt", "1", "-f", "webm"});
   if (!is_webm_) words.insert(words.end(), {"-c:v", "libx264", "-crf", "17", "-preset", "fast", "-f", "mp4"});
   // clang-format on
