@@ -31,6 +31,8 @@ DATA = ROOT / "tests/data"
     ("render -o out.wav --save-take nowhere/take.jsonl", "folder does not exist"),
     ("render -o out.mp3", ".wav, .flac or .ogg"),
     ("render -o out.flac --speakers 9", "at most 8 channels"),
+    ("render -o out.ogg --speakers ambix1", "as four speakers"),
+    ("play --osc-allow tablet", "--osc-allow: 'tablet' is not an address"),
     ("render", "-o FILE"),
     ("play --audio-api jakc", "did you mean 'jack'"),
     ("play --osc-in 70000", "--osc-in"),
@@ -259,7 +261,8 @@ def test_no_speaker_of_a_ring_is_marked_as_lfe(rig, speakers):
     masks.append(int(re.search(rb"CHANNEL_MASK=(0x[0-9A-F]{4})", (rig.folder / "out.flac").read_bytes())[1], 16))
     assert [(mask & 8, bin(mask).count("1")) for mask in masks] == [(0, speakers)] * 4
     assert np.abs(rig.sound("out.flac") - rig.sound("out.wav")).max() <= 2 ** -23
-    assert ("LFE" in rig.flocksong("render", *ring, "-o", "out.ogg").stderr) == (speakers > 3)
+    assert ("LFE" in rig.flocksong("render", *ring, "-o", "out.ogg", check=False).stderr) == (speakers > 3)
+    assert (rig.folder / "out.ogg").exists() == (speakers == 3)
 
 
 def test_the_first_order_of_ambisonics_is_not_marked_as_four_speakers(rig):

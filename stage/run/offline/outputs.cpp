@@ -55,7 +55,7 @@ void Outputs::open_main(const PreparedRun& run, const RenderJob& job) {
     beats_a_bar_ = static_cast<int>(run.setup.patch["tempo.bar"]);
     return;
   }
-  const auto format = sound_format_of(job.output, run.setup.sound.layout.channels(), job.floats);
+  const auto format = sound_format_of(job.output, run.setup.sound.layout, job.floats);
   sounds_.add(main_->path(), job.output, format);
 }
 

@@ -1,7 +1,6 @@
 #include "stage/run/offline/sound_files.h"
 
 #include "stage/base/bad_input.h"
-#include "stage/base/log.h"
 #include "stage/run/recorder.h"
 
 namespace flocksong {
@@ -11,15 +10,18 @@ constexpr double kExcerptFadeS = 0.02;  // A cut into a sound would click.
 
 }  // namespace
 
-SoundFile::Format sound_format_of(const Path& path, int channels, bool floats) {
+SoundFile::Format sound_format_of(const Path& path, const Layout& layout, bool floats) {
+  const int channels = layout.channels();
   const std::string extension = extension_of(path);
   if (floats && extension != ".wav") throw BadInput("--float: only a .wav holds floats");
   if (floats) return SoundFile::Format::float_wav;
   if (extension == ".wav" || extension == ".flac")
     return at_location(path.string(), [&] { return recording_format(extension, channels); });
   if (extension == ".ogg" && channels >= 6 && channels <= 8)
-    log(fmt::format("{}: Ogg Vorbis makes the last of {} channels the LFE; .wav and .flac do not",
-                    path.string(), channels));
+    throw BadInput("{}: Ogg Vorbis would make the last of {} speakers the LFE; use .wav or .flac",
+                   path.string(), channels);
+  if (extension == ".ogg" && layout.encoding == Encoding::ambix1)
+    throw BadInput("{}: Ogg Vorbis would mark ambix1 as four speakers; use .wav", path.string());
   if (extension == ".ogg") return SoundFile::Format::ogg;
   throw BadInput(
       "{}: the output must end in .wav, .flac or .ogg for sound, .mp4 or .webm for video, .png or .mid",

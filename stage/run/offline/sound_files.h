@@ -10,7 +10,7 @@
 namespace flocksong {
 
 // By its extension. Throws BadInput.
-SoundFile::Format sound_format_of(const Path& path, int channels, bool floats);
+SoundFile::Format sound_format_of(const Path& path, const Layout& layout, bool floats);
 
 // All throw std::runtime_error.
 class SoundFiles {
