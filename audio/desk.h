@@ -22,6 +22,7 @@ class Desk {
   void pass_send(SoundLayer layer, const Block& before, Block& send) const;
   void pass(Layers& layers) const;
 
+  bool is_heard(SoundLayer layer) const { return outputs_[layer].to > 0; }
   // Something is muted or soloed.
   bool in_use() const { return in_use_; }
 

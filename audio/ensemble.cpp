@@ -48,7 +48,7 @@ std::optional<SoundingGrain> Ensemble::schedule(const Strike& strike, const Soun
 
 void Ensemble::sound(const Grid::Grain& grain, const SoundSettings& settings) {
   if (const auto sounding = schedule(grain.strike, settings, grains_))
-    struck_.push_back({grain.strike, grain.position, sounding->in_sample});
+    struck_.push_back({grain.strike, grain.position, sounding->in_sample, !desk_.is_heard(kGrains)});
 }
 
 void Ensemble::hear(const Cue& cue, SampleTime at, const SoundSettings& settings) {
@@ -313,7 +313,8 @@ FixedVector<SoundingVoice, kVoices> Ensemble::voices() const {
         {voice.serial, voice.flock, voice.state == Voice::State::held, static_cast<float>(hz_of(voice.pitch)),
          static_cast<float>(hz_of(voice.note)),
          voice.gain() * desk_.voice_gain(voice.strip) * std::lerp(0.4F, 1.0F, voice.expression.weight),
-         voice.expression, sampler_.place_of_drone(i), voice.strip});
+         voice.expression, sampler_.place_of_drone(i), voice.strip,
+         !desk_.is_heard(kDrones) || desk_.voice_gain(voice.strip) == 0});
   }
   return sounding;
 }

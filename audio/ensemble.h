@@ -45,12 +45,16 @@ struct SoundingVoice {
   Expression expression;
   std::optional<float> in_sample;  // Where it reads, as a share.
   size_t strip = 0;
+  bool muted = false;  // At the desk, or by another's solo.
+
+  bool is_a_note() const { return held && !muted; }
 };
 
 struct SoundingGrain {
   Strike strike;
   Vec3 position{0};
   std::optional<float> in_sample;
+  bool muted = false;
 };
 
 class Ensemble {

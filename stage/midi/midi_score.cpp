@@ -93,7 +93,7 @@ void MidiScore::note(SampleTime at, double bpm, std::span<const SoundingVoice> v
   if (at < start_) return;
   for (size_t strip = 0; strip < strips_.size(); ++strip) {
     const auto voice = std::ranges::find_if(
-        voices, [&](const SoundingVoice& each) { return each.held && each.strip == strip; });
+        voices, [&](const SoundingVoice& each) { return each.is_a_note() && each.strip == strip; });
     follow(strip, tick_at(at), voice != voices.end() && gain > 0 ? &*voice : nullptr, gain);
   }
 }

@@ -70,13 +70,15 @@ void MpeOutput::update(std::span<const SoundingVoice> voices, float gain, double
   if (gain == 0) voices = {};
   for (int index = 0; index < kMembers; ++index) {
     Member& member = members_[index];
-    const auto held = [&](const SoundingVoice& voice) { return voice.held && voice.serial == member.serial; };
+    const auto held = [&](const SoundingVoice& voice) {
+      return voice.is_a_note() && voice.serial == member.serial;
+    };
     if (member.serial == 0 || std::any_of(voices.begin(), voices.end(), held)) continue;
     begin_or_end(index, MidiMessage::kNoteOff, 64);
     member = {.freed_s = now_s};
   }
   for (const SoundingVoice& voice : voices) {
-    if (!voice.held) continue;
+    if (!voice.is_a_note()) continue;
     // Its own channel, or else the one that has been free longest, whose release has had time to ring.
     auto* member = std::min_element(members_.begin(), members_.end(), [&](const Member& a, const Member& b) {
       return std::tuple(a.serial != voice.serial, a.serial != 0, a.freed_s) <

@@ -18,7 +18,7 @@ void MidiSender::note(const Meters& meters, double now_s) {
 }
 
 void MidiSender::note(const SoundingGrain& grain) {
-  if (sends("midi.grains")) mpe_.schedule(grain.strike);
+  if (sends("midi.grains") && !grain.muted) mpe_.schedule(grain.strike);
 }
 
 std::vector<MidiMessage> MidiSender::clock_until(SampleTime playhead) {

@@ -97,6 +97,15 @@ def test_grains_fall_on_a_midi_files_beats_through_its_tempo_map_unless_a_tempo_
     assert rig.values("tempo.bpm") == pytest.approx([] if given else [87, 151, 200], abs=0.01)
 
 
+@pytest.mark.parametrize("key, grains, voices", [("mute.grains", 0, "123"), ("mute.drones", 1, ""),
+                                                 ("solo.voice_2", 0, "2"), ("mute.voice_1", 1, "23")])
+def test_what_the_desk_silences_is_no_note(rig, key, grains, voices):
+    rig.flocksong("render", "--seconds=6", "--set=drone.voices=3", f"--set={key}=true", "-o", "out.mid")
+    played = {track.name for track in mido.MidiFile(rig.folder / "out.mid").tracks
+              if any(message.type == "note_on" for message in track)}
+    assert played == {*["Grains"] * grains, *[f"Voice {strip}" for strip in voices]}
+
+
 def decoded(path, *how):
     return subprocess.run(["ffmpeg", "-v", "error", "-i", f"file:{path}", *how, "-"], capture_output=True,
                           check=True).stdout

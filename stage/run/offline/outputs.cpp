@@ -66,7 +66,7 @@ void Outputs::read_meters(Engine& engine, SampleTime at) {
   });
   engine.player.grains.drain([&](const SoundingGrain& grain) {
     meters_.note(grain);
-    if (notes_) notes_->note(grain.strike, meters_.fade());
+    if (notes_ && !grain.muted) notes_->note(grain.strike, meters_.fade());
   });
 }
 
