@@ -1,5 +1,7 @@
 #include "stage/engine/performer.h"
 
+#include "audio/denormals.h"
+
 namespace flocksong {
 namespace {
 
@@ -78,6 +80,7 @@ void Performer::hear(const Cue& cue, SampleTime at) {
 }
 
 void Performer::apply(const std::variant<SoundEvent, Cue>& what, SampleTime at) {
+  const FlushDenormals flush;
   std::visit(
       Overloaded{[&](const Cue& cue) { hear(cue, at); }, [&](const SoundEvent& event) { obey(event, at); }},
       what);
@@ -100,6 +103,7 @@ void Performer::modulate() {
 }
 
 void Performer::render(const Block& input) {
+  const FlushDenormals flush;
   modulate();
   if (InputMemory* memory = ensemble_.sampler().input()) memory->listen(input, settings().input);
   ensemble_.render(now_, settings());
@@ -107,6 +111,7 @@ void Performer::render(const Block& input) {
 }
 
 void Performer::skim() {
+  const FlushDenormals flush;
   modulate();
   ensemble_.skim(now_, settings());
   now_ += kBlockTime;

@@ -1,5 +1,6 @@
 #include "stage/samples/sample_file.h"
 
+#include "audio/denormals.h"
 #include "audio/samples/input_memory.h"
 #include "core/random.h"
 #include "stage/base/bad_input.h"
@@ -52,6 +53,7 @@ bool read_part(const Plan& plan, size_t index, Recording& recording, const std::
   SoundReader reader(plan.files[index]);
   reader.convert_to(plan.sample_rate);
   const bool filtered = !reader.is_own_copy();
+  const FlushDenormals flush;  // The filter's memory dies away in a silence.
   RumbleFilter rumble(plan.sample_rate);
   int64_t length = 0;
   Block block;

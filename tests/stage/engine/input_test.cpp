@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <cfenv>
+
 #include "audio/io/block_gatherer.h"
 #include "tests/support/recordings.h"
 
@@ -20,6 +22,15 @@ Sound granulated(const std::vector<std::string>& more, double seconds,
     engine.player.input.push_live(block);
     if (each_block) each_block(engine, time_s);
   });
+}
+
+// A result too small to be normal raises this flag. Those that are flushed leave no trace of it.
+TEST(Input, ItsSilenceMakesNoDenormalsOnTheCallersThread) {
+  Performer performer({.sound = {.sample_rate = 8000, .has_input = true}}, {});
+  performer.render({1});
+  std::feclearexcept(FE_ALL_EXCEPT);
+  while (performer.now().samples < 80000) performer.render({});
+  EXPECT_EQ(std::fetestexcept(FE_UNDERFLOW), 0);
 }
 
 TEST(Input, IsPlayedFromItsLastSecondsUnlessItIsHeld) {
