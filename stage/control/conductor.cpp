@@ -115,7 +115,7 @@ void Conductor::carry_out(const Command& command) {
                    set({parameter_id("view.scene"), static_cast<float>(Scenery::picture)});
                  },
                  [&](const NameSample& sample) {
-                   bank_->mark_stale(sample.name);
+                   if (!sample.is_loaded) bank_->mark_stale(sample.name);
                    rereading_[sample.role] = true;
                    name_sample(sample.role, sample.name);
                  },

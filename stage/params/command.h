@@ -57,10 +57,11 @@ struct ShowPicture {
   std::string path;
 };
 
-// Its file is read afresh. Only the window and the library can send one.
+// Only the window and the library can send one.
 struct NameSample {
   SampleRole role;
   std::string name;
+  bool is_loaded = false;  // Otherwise its file is read afresh.
 };
 
 using Command = std::variant<SetParameter, Gesture, Note, RecallPreset, Point, Tuning, ShowPicture,

@@ -30,7 +30,7 @@ std::vector<SharedSample> SampleBank::drain_unused() {
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
     if (entry->kept || entry->for_good || entry->sample.use_count() != 1) continue;
     unused_s += room_taken_s(*entry->sample);
-    if (unused_s > kMostUnusedS) unused.push_back(std::move(entry->sample));
+    if (unused_s > most_unused_s_) unused.push_back(std::move(entry->sample));
   }
   return unused;
 }
@@ -76,6 +76,11 @@ SharedSample SampleBank::load(const std::string& name) {
   Entry& entry = *fresh_entry(name);
   entry.for_good = true;
   return entry.sample;
+}
+
+void SampleBank::load_again(const std::string& name) {
+  std::unique_lock lock(mutex_);
+  if (!name.empty() && (names_a_file(name) || fresh_entry(name) == nullptr)) read(name, lock);
 }
 
 SampleBank::Answer SampleBank::ask(const std::string& name) {

@@ -13,16 +13,19 @@ namespace flocksong {
 class SampleBank {
  public:
   static constexpr double kMostHeldS = 2 * kLongestSampleS;
-  static constexpr double kMostUnusedS = 3600;
 
   enum class Loading : uint8_t { waited_for, beside };
-  explicit SampleBank(Loading loading = Loading::waited_for) : loading_(loading) {}
+  // Samples that are no longer in use are kept up to `most_unused_s`, since they may well be chosen again.
+  explicit SampleBank(Loading loading = Loading::waited_for, double most_unused_s = 3600)
+      : loading_(loading), most_unused_s_(most_unused_s) {}
 
   // Makes "input" a name that can be chosen.
   void offer_input();
 
   // Waits for it, and keeps it for good. Null for an empty name. Throws BadInput.
   SharedSample load(const std::string& name);
+  // The same, but it is read afresh, and is kept only while it is in use or among the newest.
+  void load_again(const std::string& name);
 
   struct Answer {
     enum State : uint8_t { kReady, kLoading, kFailed } state;
@@ -63,6 +66,7 @@ class SampleBank {
   void work(const std::stop_token& stop);
 
   Loading loading_;
+  double most_unused_s_;
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;
   std::vector<SharedSample> replaced_;  // They may still be sounding.

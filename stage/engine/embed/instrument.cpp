@@ -10,11 +10,13 @@ namespace flocksong {
 
 class Instrument::Workings {
  public:
+  static constexpr double kMostUnusedS = 60;  // The memory is its host's.
+
   Workings(const SoundSetup& sound, const Preset& preset, PresetLibrary library)
       : source(preset.patch, sound.seed),
         engine({sound, preset.patch}, source, {std::move(library), preset.name, {}, {}, samples},
                {.prompt = true}) {
-    for (const SampleNames& names : preset.patch.samples) samples->load(names.to);
+    for (const SampleNames& names : preset.patch.samples) samples->load_again(names.to);
     engine.conduct();
   }
 
@@ -25,7 +27,8 @@ class Instrument::Workings {
     engine.conduct();
   }
 
-  std::shared_ptr<SampleBank> samples = std::make_shared<SampleBank>();
+  std::shared_ptr<SampleBank> samples =
+      std::make_shared<SampleBank>(SampleBank::Loading::waited_for, kMostUnusedS);
   FedSource source;
   Engine engine;
 };
@@ -53,8 +56,8 @@ bool Instrument::feed(double time_s, std::span<const Position> positions) {
 void Instrument::set(std::string_view key, std::string_view value) {
   const Override change = Override::parse(fmt::format("{}={}", key, value));
   if (const auto role = role_of(change.id); role && change.sample) {
-    workings_->samples->load(*change.sample);
-    workings_->obey(NameSample{*role, *change.sample});
+    workings_->samples->load_again(*change.sample);
+    workings_->obey(NameSample{*role, *change.sample, true});
     return;
   }
   workings_->obey(change.tuning ? Command(*change.tuning) : SetParameter{change.id, change.value});

@@ -2,8 +2,9 @@
 #include "stage/engine/embed/instrument.h"
 
 #include <gtest/gtest.h>
+#include <malloc.h>
 
-#include "tests/support/sound.h"
+#include "tests/support/recordings.h"
 
 namespace flocksong {
 namespace {
@@ -140,6 +141,23 @@ TEST(Instrument, RefusesBadInputAndGoesOn) {
   EXPECT_THROW(host.instrument.send("/flocksong/track", {1, 2, 3}), std::runtime_error);
   EXPECT_THROW(Instrument("dusk", 100), std::runtime_error);
   EXPECT_GT(host.play(2).level_db(), -30);
+}
+
+TEST(Instrument, FreesTheSamplesThatItHasPlayed) {
+  const Scratch scratch;
+  Host host;
+  const auto held_after = [&](int first, int last) {
+    for (int number = first; number < last; ++number) {
+      host.instrument.set("drone.sample",
+                          record(scratch, std::to_string(number) + ".wav", sine(200 + number), 20, 8000));
+      host.play(0.5);
+    }
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
+  const size_t before = held_after(0, 0);
+  const size_t one = held_after(0, 1) - before;
+  EXPECT_GT(one, 20 * 8000 * sizeof(float));
+  EXPECT_LT(held_after(1, 12), before + 5 * one);
 }
 
 }  // namespace
