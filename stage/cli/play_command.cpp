@@ -159,11 +159,15 @@ int play_in_turn(PreparedRun first, LiveOptions options, Window* window, const W
       const int code = play_to_the_end(live, window, ending);
       run = live.take_successor();
       if (!run || code != 0 || stop_was_asked() || ending->window_closed) return code;
+      const Readout last = live.readout();
+      if (options.seconds) *options.seconds -= seconds_in(last.now, last.sample_rate) - options.start_s;
+      if (options.seconds && *options.seconds <= 0) return code;
       options = {.devices = options.devices,
                  .status = options.status,
+                 .seconds = options.seconds,
                  .window = true,
                  .device = options.device,
-                 .staff = live.readout().staff,
+                 .staff = last.staff,
                  .edits = live.presets().edits()};
     }
     ending->succeeded.set_value();

@@ -55,3 +55,10 @@ def test_edits_are_still_edits_after_a_drop_and_are_kept_once(desk):
     desk.stop(program)
     assert len(unsaved()) == 1
     assert "unsaved edits" not in desk.log()
+
+
+def test_a_run_still_ends_at_its_length_after_a_drop(desk):
+    program = desk.play("glass", "--audio-api=none", "--seconds=10")
+    wait_until(lambda: desk.status()["seconds"] > 3)
+    drop(desk, TRACKS / "wide-deeplabcut.csv", 800, 300)
+    assert program.wait(60) == 0 and desk.status()["birds"] == 6 and desk.status()["seconds"] < 8
