@@ -20,6 +20,26 @@ float seconds_since(Clock::time_point then) {
   return std::chrono::duration<float>(Clock::now() - then).count();
 }
 
+// Each kind of event has it in a place of its own.
+Uint32 window_of(const SDL_Event& event) {
+  switch (event.type) {
+    case SDL_WINDOWEVENT: return event.window.windowID;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP: return event.key.windowID;
+    case SDL_TEXTINPUT: return event.text.windowID;
+    case SDL_MOUSEMOTION: return event.motion.windowID;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP: return event.button.windowID;
+    case SDL_MOUSEWHEEL: return event.wheel.windowID;
+    case SDL_FINGERDOWN:
+    case SDL_FINGERMOTION:
+    case SDL_FINGERUP: return event.tfinger.windowID;
+    case SDL_DROPFILE:
+    case SDL_DROPCOMPLETE: return event.drop.windowID;
+    default: return 0;
+  }
+}
+
 class Video {
  public:
   // SDL would otherwise take SIGINT and SIGTERM for itself.
@@ -156,7 +176,7 @@ class SdlWindow : public Window {
   }
 
   void handle(const SDL_Event& event, Host& host) {
-    const bool on_projector = projector_ && event.window.windowID == projector_->id();
+    const bool on_projector = projector_ && window_of(event) == projector_->id();
     if (!on_projector) main_.pass_on(event);
     if (event.type == SDL_QUIT) closed_ |= !options_.kiosk;
     if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE && !options_.kiosk) {
@@ -174,14 +194,13 @@ class SdlWindow : public Window {
       if (key != nullptr && (key->for_visitors || !options_.kiosk) && (!gui_has_keys_ || key->quits()))
         press(*key, on_projector ? *projector_ : main_, host);
     } else if (event.type == SDL_FINGERDOWN || event.type == SDL_FINGERMOTION || event.type == SDL_FINGERUP) {
-      handle_finger(event.tfinger, host);
+      handle_finger(event.tfinger, on_projector, host);
     } else if (!on_projector) {
       handle_pointer(event, host);
     }
   }
 
-  void handle_finger(const SDL_TouchFingerEvent& finger, Host& host) {
-    const bool on_projector = projector_ && finger.windowID == projector_->id();
+  void handle_finger(const SDL_TouchFingerEvent& finger, bool on_projector, Host& host) {
     const Lens& lens = on_projector ? projector_lens_ : lens_;
     const Vec2 pixel = Vec2{finger.x, finger.y} * (on_projector ? *projector_ : main_).size();
     const std::string id = fmt::format("{}/{}", finger.touchId, finger.fingerId);

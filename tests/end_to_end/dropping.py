@@ -6,12 +6,13 @@ from Xlib.display import Display
 from Xlib.protocol import event
 
 
-def drop(desk, path, x, y, *more_paths):
+def drop(desk, path, x, y, *more_paths, window="Flocksong"):
     """As a file manager does it, by the XDND protocol."""
     desk.xdo("mousemove", x - 1, y, "mousemove_relative", 1, 0)
     display = Display(desk.env["DISPLAY"])
     atom = display.intern_atom
-    target = display.create_resource_object("window", int(desk.run("xdotool", "search", "--name", "Flocksong").stdout))
+    number = desk.run("xdotool", "search", "--sync", "--name", f"^{window}$").stdout
+    target = display.create_resource_object("window", int(number))
     source = display.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
     source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
     for name, words in (("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]),

@@ -32,6 +32,15 @@ def test_a_dropped_file_is_played_and_a_bad_one_leaves_the_old_sound(desk):
     assert min(level_db(live[at:at + 960]) for at in range(72000, len(live) - 72000, 960)) > -45
 
 
+def test_a_file_dropped_on_the_projector_is_for_no_row_of_the_panel(desk):
+    write_tone(desk.folder / "a.wav", 207)
+    desk.play("--audio-api=none", "--save-take=take.jsonl")
+    desk.click(*SOUND_TAB)
+    desk.xdo("key", "j")
+    drop(desk, desk.folder / "a.wav", *DRONES_ROW, window="Flocksong sky")
+    wait_until(lambda: desk.values("drone.sample") and desk.values("grain.sample"))
+
+
 def test_browse_choose_a_region_and_save_with_a_copy(desk):
     write_tone(desk.folder / "sounds/cello.wav", 207)
     program = desk.play("--audio-api=none", "--save-take=take.jsonl")
