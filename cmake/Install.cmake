@@ -12,7 +12,7 @@ install(FILES ${PROJECT_BINARY_DIR}/flocksong-config-version.cmake DESTINATION $
 
 install(DIRECTORY presets DESTINATION ${CMAKE_INSTALL_DATADIR}/flocksong PATTERN index.txt EXCLUDE)
 install(FILES tests/data/tracks/two-schools.csv tests/data/tracks/wide-deeplabcut.csv DESTINATION ${CMAKE_INSTALL_DATADIR}/flocksong/tracks)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES packaging/flocksong.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/flocksong.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
