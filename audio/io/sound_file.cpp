@@ -67,6 +67,8 @@ struct SoundFile::Handle {
       has_mask = header.find("CHANNEL_MASK") != std::string::npos;
     }
     const bool placed = at == written_to || disk.pubseekpos(at) == at;
+    // A FLAC in a pipe does without its length.
+    if (!placed && is_flac && errno == ESPIPE) return std::ssize(bytes);
     const sf_count_t written = placed ? disk.sputn(bytes.data(), std::ssize(bytes)) : 0;
     if (written < std::ssize(bytes) && !error) error = {errno, std::generic_category()};
     written_to = at += written;
@@ -116,6 +118,8 @@ SoundFile::SoundFile(const std::filesystem::path& path, std::string name, Format
   }
   if (handle.is_flac && handle.mask)
     sf_set_string(file, SF_STR_GENRE, std::string(kFlacRoom.substr(kFlacRoom.find('=') + 1)).c_str());
+  // Or one with no sound in it is no FLAC at all.
+  if (handle.is_flac) sf_command(file, SFC_UPDATE_HEADER_NOW, nullptr, 0);
   if (format == Format::wav || format == Format::float_wav) {
     // Without both, a killed recording reads as empty.
     sf_command(file, SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);

@@ -1,6 +1,8 @@
 """What becomes of the files that already have an output's names."""
 
+import os
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -24,7 +26,7 @@ def write_tone(rig, name, hz):
 
 @pytest.mark.parametrize("name, writer", [
     ("set.wav", "render glass --seconds=1 -o set.wav"), ("set.flac", "render --seconds=1 -o set.flac"),
-    ("drones.wav", "render --seconds=1 -o a.wav --stems=."), ("set.wav", "render --seconds=1 -o a.wav --save-take=set.wav"),
+    ("drones.wav", "render --seconds=1 -o a.wav --stems=."), ("set.wav", "render --seconds=1 --save-take=b.jsonl -o set.wav"),
     ("set.wav", f"play {' '.join(LIVE)} --status=set.wav"), ("set.jsonl", f"play {' '.join(LIVE)} --status=set.jsonl"),
     ("set.jsonl", "measure --seconds=1 -o set.jsonl")])
 def test_a_recording_or_a_take_is_moved_aside_whoever_writes_its_name(rig, name, writer):
@@ -115,3 +117,10 @@ def test_what_a_side_file_links_to_is_left_alone(rig):
         (rig.folder / name).symlink_to(target)
     save_take(rig, 200)
     assert contents(rig, "library/*") == {b"precious"}
+
+
+def test_flac_goes_down_a_pipe(rig):
+    os.mkfifo(rig.folder / "pipe.flac")
+    with subprocess.Popen(["ffmpeg", "-v", "error", "-i", "pipe.flac", "heard.wav"], cwd=rig.folder) as reader:
+        rig.flocksong("render", "--seconds=1", "--rate=8000", "-o", "pipe.flac")
+    assert reader.returncode == 0 and len(rig.sound("heard.wav")) == 8000
