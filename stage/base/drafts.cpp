@@ -106,9 +106,12 @@ bool is_held(const Path& path) {
 }
 
 Path without_link(const Path& path) {
+  constexpr int kMostLinks = 40;
   std::error_code no_link;
-  const Path linked = fs::is_symlink(path, no_link) ? fs::canonical(path, no_link) : Path();
-  return linked.empty() ? path : linked;
+  Path linked = path;
+  for (int links = 0; links < kMostLinks && fs::is_symlink(linked, no_link); ++links)
+    linked = linked.parent_path() / fs::read_symlink(linked, no_link);
+  return linked;
 }
 
 void sync_folder_of(const Path& path) { sync_by_name(folder_of(path)); }

@@ -39,7 +39,7 @@ class Draft {
 // Whether it is a Draft that still lives, in any process, even if it has been given its name.
 bool is_held(const Path& path);
 
-// The file itself, if this is a link to one.
+// Where this leads, if it is a link. Nothing need be there yet.
 Path without_link(const Path& path);
 
 // So that what was renamed in it stays so through a power cut.

@@ -39,6 +39,24 @@ bool is_anything(const Path& path) {
   return fs::exists(path, missing) && !fs::is_empty(path, missing);
 }
 
+// A recording that is under way may still be empty.
+bool is_worth_keeping(const Path& path) { return is_anything(path) || is_held(path); }
+
+// We sign a side file by the fraction of a second in its time of change, which any edit sets anew.
+std::chrono::microseconds signature_of(const Path& file) {
+  std::error_code missing;
+  return std::chrono::microseconds(1 + fs::file_size(file, missing) * 7919 % 999983);
+}
+
+fs::file_time_type signed_time(const Path& file, fs::file_time_type time) {
+  return std::chrono::floor<std::chrono::seconds>(time) + signature_of(file);
+}
+
+bool is_as_we_left_it(const Path& side) {
+  const auto changed = fs::last_write_time(side);
+  return changed == signed_time(side, changed);
+}
+
 bool are_alike(const Path& a, const Path& b) {
   if (!is_anything(a) || !is_anything(b)) return is_anything(a) == is_anything(b);
   if (!fs::is_directory(a) || !fs::is_directory(b)) return have_same_bytes(a, b);
@@ -76,7 +94,7 @@ class Moves {
   void move_aside(const Path& name, bool as_a_take) {
     std::vector<Path> parts{name};
     if (as_a_take) parts.insert(parts.end(), {bird_file_of(name), samples_folder_of(name)});
-    std::erase_if(parts, [](const Path& part) { return !is_anything(part); });
+    std::erase_if(parts, [](const Path& part) { return !is_worth_keeping(part); });
     if (parts.empty()) return;
     const auto changed = std::chrono::file_clock::to_sys(fs::last_write_time(parts[0]));
     const Path dated = dated_name(
@@ -126,6 +144,7 @@ const Draft& FileSet::add_performance(const Path& name) { return draft(name, Rol
 FileSet::Take FileSet::add_take(const Path& name) {
   const Draft& lines = draft(name, Role::take);
   if (lines.is_in_place()) return {lines};
+  if (extension_of(name) != ".jsonl") throw BadInput("{}: a take's name must end in .jsonl", name.string());
   return {lines, &draft(bird_file_of(name), Role::beside_take),
           &draft(samples_folder_of(name), Role::beside_take, Draft::Kind::folder)};
 }
@@ -147,14 +166,6 @@ bool FileSet::Member::is_written() const {
   return draft && (role != Role::beside_take || is_anything(draft->path()));
 }
 
-// A set's files are all given one time of change. So one that shares it with no other has been changed since.
-bool FileSet::is_as_we_left_it(const Member& side) const {
-  return std::ranges::any_of(members_, [&](const Member& other) {
-    std::error_code missing;
-    return &other != &side && fs::last_write_time(other.name, missing) == fs::last_write_time(side.name);
-  });
-}
-
 bool FileSet::repeats_the_old_take() const {
   return std::ranges::all_of(members_, [](const Member& member) {
     return (member.role != Role::take && member.role != Role::beside_take) ||
@@ -164,25 +175,28 @@ bool FileSet::repeats_the_old_take() const {
 
 FileSet::Fate FileSet::fate_of(const Member& member) const {
   if (member.role == Role::take) return repeats_the_old_take() ? Fate::goes : Fate::moves_aside;
-  if (!is_anything(member.name)) return member.is_written() ? Fate::goes : Fate::stays;
+  if (!is_worth_keeping(member.name)) return member.is_written() ? Fate::goes : Fate::stays;
   if (member.role == Role::beside_take) return Fate::goes;  // Unless it has moved aside with its take.
   const std::string start = start_of(member.name);
+  if (start.empty() && member.draft) return Fate::moves_aside;
   const bool is_ours = member.role == Role::side && has(start, member.mark);
   if (!member.draft && !is_ours) return Fate::stays;
   if (member.draft && have_same_bytes(member.name, member.draft->path())) return Fate::goes;
   if (member.role == Role::performance || holds_a_performance(start)) return Fate::moves_aside;
-  return member.role == Role::named || (is_ours && is_as_we_left_it(member)) ? Fate::goes : Fate::moves_aside;
+  return member.role == Role::named || (is_ours && is_as_we_left_it(member.name)) ? Fate::goes
+                                                                                  : Fate::moves_aside;
 }
 
 void FileSet::commit() {
   std::vector<std::pair<const Member*, Fate>> plan;
-  const auto now = fs::file_time_type::clock::now();
+  const auto just_now = fs::file_time_type::clock::now() - std::chrono::seconds(1);
   for (const Member& member : members_) {
     if (member.draft && member.draft->is_in_place()) continue;
     plan.emplace_back(&member, fate_of(member));
     if (!member.is_written()) continue;
     std::error_code not_allowed;
-    fs::last_write_time(member.draft->path(), now, not_allowed);
+    if (member.role == Role::side)
+      fs::last_write_time(member.draft->path(), signed_time(member.draft->path(), just_now), not_allowed);
     member.draft->sync();
   }
 

@@ -64,7 +64,6 @@ class FileSet {
   const Draft& draft(const Path& name, Role role, Draft::Kind kind = Draft::Kind::file);
   // Of what has its name now.
   Fate fate_of(const Member& member) const;
-  bool is_as_we_left_it(const Member& side) const;
   bool repeats_the_old_take() const;
 
   std::set<Path> inputs_;

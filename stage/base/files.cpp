@@ -48,7 +48,11 @@ void check_distinct(const std::set<Path>& inputs, const std::vector<Path>& outpu
   std::error_code error;
   for (const Path& output : outputs) {
     if (output.empty()) continue;
-    const auto is_output = [&](const Path& input) { return fs::equivalent(input, output, error); };
+    const auto is_output = [&](const Path& input) {
+      Path part = fs::weakly_canonical(input, error);
+      while (part.has_relative_path() && !fs::equivalent(part, output, error)) part = part.parent_path();
+      return part.has_relative_path();
+    };
     if (std::ranges::any_of(inputs, is_output))
       throw BadInput("{}: this file is named twice: the run reads it, and it would be overwritten",
                      output.string());

@@ -62,5 +62,42 @@ TEST_F(Files, ASetWhoseLastRenameFailsPutsEverythingBack) {
   EXPECT_EQ(all(), before);
 }
 
+TEST_F(Files, ARecordingThatIsStillEmptyIsMovedAside) {
+  FileSet recording;
+  recording.add_performance(scratch.path() / "day.flac");
+  recording.commit();
+  write_atomically(scratch.path() / "day.flac", "a render");
+  EXPECT_EQ(all().size(), 2U);
+}
+
+TEST_F(Files, AnEditedSideFileIsKeptThoughAllWereChangedAtOneTime) {
+  const auto write_set = [&](std::string_view text) {
+    FileSet files;
+    files.add(scratch.path() / "a.csv").write(text);
+    files.add_side(scratch.path() / "a-flocks.csv", "ours").write(text);
+    files.commit();
+  };
+  write_set("ours 1");
+  write_set("ours 2");
+  EXPECT_EQ(all().size(), 2U);
+  const Path edited = scratch.write("a-flocks.csv", "ours, and a column of theirs");
+  std::filesystem::last_write_time(edited, std::filesystem::last_write_time(scratch.path() / "a.csv"));
+  write_set("ours 3");
+  EXPECT_THAT(all(), testing::Contains(testing::Pair(testing::_, "ours, and a column of theirs")));
+}
+
+TEST_F(Files, ATakeIsRefusedWhereItWouldMoveWhatTheRunReadsOrShareItsBirds) {
+  std::filesystem::create_directory(scratch.path() / "gig.samples");
+  FileSet reading({scratch.write("gig.samples/mine.wav", "sound")});
+  EXPECT_ANY_THROW(reading.add_take(scratch.path() / "gig.jsonl"));
+  EXPECT_ANY_THROW(FileSet().add_take(scratch.path() / "gig.1"));
+}
+
+TEST_F(Files, ALinkToNothingYetIsWrittenThrough) {
+  std::filesystem::create_symlink("real.toml", scratch.path() / "link.toml");
+  write_atomically(scratch.path() / "link.toml", "new");
+  EXPECT_EQ(read_text(scratch.path() / "real.toml", 100), "new");
+}
+
 }  // namespace
 }  // namespace flocksong
