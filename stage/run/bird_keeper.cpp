@@ -13,7 +13,7 @@ void BirdKeeper::note(const Source& source, double time_s) {
   for (const Bird& bird : step.birds) step.flocks.push_back(source.flock_of(bird.id));
   std::map<BirdId, std::string> renamed;
   for (const Bird& bird : names_ != nullptr ? step.birds : std::span<const Bird>()) {
-    while (noted_names_.size() <= bird.id) noted_names_.push_back(std::to_string(noted_names_.size()));
+    if (noted_names_.size() <= bird.id) noted_names_.resize(bird.id + 1);
     if (std::string name = source.name_of_bird(bird.id, *names_); name != noted_names_[bird.id])
       renamed[bird.id] = noted_names_[bird.id] = std::move(name);
   }

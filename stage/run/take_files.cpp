@@ -23,13 +23,12 @@ std::string stem_of_copy(const Path& original, uint64_t fingerprint) {
 
 }  // namespace
 
-TakeFiles::TakeFiles(FileSet::Take drafts, const PreparedRun& run)
+TakeFiles::TakeFiles(FileSet::Take drafts, const PreparedRun& run, RunSetup setup)
     : take_(drafts.lines.name()),
       folder_(samples_folder_of(take_)),
       written_folder_(drafts.samples != nullptr ? drafts.samples->path() : folder_),
       sample_rate_(run.setup.sound.sample_rate),
       stream_(drafts.lines.path(), std::ios::binary) {
-  RunSetup setup = run.setup;
   setup.has_bird_file = drafts.birds != nullptr && run.request.most_kept_birds > 0;
   if (setup.has_bird_file)
     birds_.emplace(*drafts.birds, run.request.most_kept_birds, run.simulated ? nullptr : run.names.get());

@@ -17,7 +17,11 @@ namespace flocksong {
 class TakeFiles {
  public:
   // It writes to the drafts, which must outlive it unless `write_in_place` is called.
-  TakeFiles(FileSet::Take drafts, const PreparedRun& run);
+  TakeFiles(FileSet::Take drafts, const PreparedRun& run) : TakeFiles(drafts, run, run.setup) {}
+  // For a take that starts otherwise than the run does.
+  TakeFiles(FileSet::Take drafts, const PreparedRun& run, RunSetup setup);
+
+  TakeWriter& lines() { return *writer_; }
 
   // For the swarm's thread, after each step.
   void note_birds(const Source& source, SampleTime at);

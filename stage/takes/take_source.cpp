@@ -236,7 +236,10 @@ void TakeSource::keep_birds(std::vector<Bird> birds, std::span<const FlockId> fl
 std::string TakeSource::name_of_bird(BirdId bird, const BirdNames& names) const {
   if (!birds_are_from_file_) return names.name_of(bird);
   const auto named = names_in_file_.find(bird);
-  return named != names_in_file_.end() ? named->second : std::to_string(bird);
+  if (named != names_in_file_.end()) return named->second;
+  // A bare number would be taken for the tracker's animal of that number.
+  const bool is_tracked = setup_.scale > 0 || setup_.space == Space::plane;
+  return fmt::format("{}{}", is_tracked ? "unnamed-" : "", bird);
 }
 
 std::span<const Bird> TakeSource::birds() const {

@@ -61,3 +61,28 @@ def test_a_take_keeps_each_picture_that_was_shown(rig):
     shutil.rmtree(rig.folder / "away/take.samples")
     assert rig.flocksong("render", "away/take.jsonl", "-o", "frame.png", check=False).returncode == 2
     rig.flocksong("render", "away/take.jsonl", "-o", "b.wav")
+
+
+def test_a_measured_take_has_its_own_sample_and_picture(rig):
+    Image.new("RGB", (16, 9), (200, 0, 0)).save(rig.folder / "red.png")
+    rig.flocksong("render", "--seconds=1", "-o", "tone.wav")
+    files = ["--set=drone.sample=tone.wav", "--set=view.picture=red.png"]
+    rig.flocksong("measure", "glass", *files, "--seconds=1", "-o", "take.jsonl")
+    for name in ("tone.wav", "red.png"):
+        (rig.folder / name).unlink()
+    assert not rig.flocksong("check", "take.jsonl").stderr
+    assert sorted(file.suffix for file in (rig.folder / "take.samples").iterdir()) == [".png", ".wav"]
+
+
+def test_a_take_without_birds_refuses_to_list_them(rig):
+    save_take(rig, "take", "--keep-birds=5")
+    assert "kept no birds" in rig.flocksong("measure", "take.jsonl", "--birds", "-o", "a.csv", check=False).stderr
+    assert not (rig.folder / "a.csv").exists()
+
+
+def test_tracked_animals_whose_names_a_take_lacks_get_no_others_number(rig):
+    save_take(rig, "take", f"--tracks={SCHOOLS}", "--scale=1")
+    take = rig.folder / "take.jsonl"
+    take.write_text("".join(line for line in take.read_text().splitlines(True) if "bird_names" not in line))
+    rig.flocksong("measure", "take.jsonl", "--birds", "-o", "kept.csv")
+    assert pd.read_csv(rig.folder / "kept-birds.csv").id.str.startswith("unnamed-").all()

@@ -7,6 +7,7 @@
 #include "stage/base/log.h"
 #include "stage/run/offline/outputs.h"
 #include "stage/run/offline/tables.h"
+#include "stage/run/take_files.h"
 #include "stage/takes/take_writer.h"
 
 namespace flocksong {
@@ -57,14 +58,38 @@ void tell_if_no_flock(const Source& source) {
   if (const std::string why = source.why_no_flock(); !why.empty()) log(why);
 }
 
-void each_moment(const PreparedRun& run, std::optional<double> seconds, const Progress& progress,
+void each_moment(const PreparedRun& run, std::optional<double> seconds, bool birds, const Progress& progress,
                  const std::function<void(SourceTime, const Source::Moment&)>& keep) {
   const double length_s = seconds.value_or(run.length_s.value_or(kDefaultLengthS));
   Engine engine = run.engine();
+  bool has_birds = false;
   for (double time_s = 0;
-       (time_s = run.source->next_time().seconds) < length_s - 1e-9 && progress(time_s / length_s);)
+       (time_s = run.source->next_time().seconds) < length_s - 1e-9 && progress(time_s / length_s);) {
     engine.measure_next(keep);
+    has_birds = has_birds || (birds && !run.source->birds().empty());
+  }
+  if (birds && !has_birds && run.take != nullptr)
+    throw BadInput("--birds: this take kept no birds; --keep-birds sets how many a take keeps");
   tell_if_no_flock(*run.source);
+}
+
+RunSetup measured_setup(const PreparedRun& run) {
+  RunSetup setup = run.setup;
+  setup.input_file.clear();
+  setup.has_bird_file = setup.sound.plays_input = false;
+  setup.sound.awake |= run.take == nullptr;
+  return setup;
+}
+
+void write_measures(const PreparedRun& run, std::optional<double> seconds, bool birds,
+                    const Progress& progress, TakeWriter& writer) {
+  each_moment(run, seconds, birds, progress, [&](SourceTime at, const Source::Moment& moment) {
+    std::visit(
+        Overloaded{[&](const Observation& step) { writer.write(step, birds ? run.source.get() : nullptr); },
+                   [&](const SoundEvent& event) { writer.write(at.seconds, event); }},
+        moment);
+  });
+  writer.flush();
 }
 
 struct Ending {
@@ -123,26 +148,16 @@ double render(PreparedRun run, RenderJob job, const Progress& progress) {
 }
 
 void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, std::ostream& out,
-             const Progress& progress, const std::string& name) {
-  RunSetup setup = run.setup;
-  setup.input_file.clear();
-  setup.has_bird_file = false;
-  setup.sound.awake |= run.take == nullptr;
-  TakeWriter writer(out, name, setup, *run.names);
-  each_moment(run, seconds, progress, [&](SourceTime at, const Source::Moment& moment) {
-    std::visit(
-        Overloaded{[&](const Observation& step) { writer.write(step, birds ? run.source.get() : nullptr); },
-                   [&](const SoundEvent& event) { writer.write(at.seconds, event); }},
-        moment);
-  });
-  writer.flush();
+             const Progress& progress) {
+  TakeWriter writer(out, "standard output", measured_setup(run), *run.names);
+  write_measures(run, seconds, birds, progress, writer);
 }
 
 void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, const Path& output,
              const Progress& progress) {
   if (extension_of(output) == ".csv") {
     Tables tables(run, output, birds);
-    each_moment(run, seconds, progress, [&](SourceTime /*at*/, const Source::Moment& moment) {
+    each_moment(run, seconds, birds, progress, [&](SourceTime /*at*/, const Source::Moment& moment) {
       if (const auto* step = std::get_if<Observation>(&moment)) tables.write(*step);
     });
     tables.commit();
@@ -150,8 +165,11 @@ void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, 
   }
   if (extension_of(output) != ".jsonl") throw BadInput("{}: measure writes .csv or .jsonl", output.string());
   FileSet files(run.inputs);
-  std::ofstream stream(files.add_take(output).lines.path(), std::ios::binary);
-  measure(run, seconds, birds, stream, progress, output.string());
+  FileSet::Take drafts = files.add_take(output);
+  drafts.birds = nullptr;  // They go in its lines.
+  TakeFiles take(drafts, run, measured_setup(run));
+  write_measures(run, seconds, birds, progress, take.lines());
+  take.close();
   files.commit();
 }
 

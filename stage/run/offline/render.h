@@ -35,7 +35,7 @@ double render(PreparedRun run, RenderJob job, const Progress& progress);
 
 // Every step in full, with no sound.
 void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, std::ostream& out,
-             const Progress& progress, const std::string& name = "standard output");
+             const Progress& progress);
 // To a take, or to tables if it ends in .csv.
 void measure(const PreparedRun& run, std::optional<double> seconds, bool birds, const Path& output,
              const Progress& progress);
