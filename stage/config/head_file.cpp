@@ -5,6 +5,20 @@
 #include "stage/base/bad_input.h"
 
 namespace flocksong {
+namespace {
+
+// libmysofa wants these very words for the room, which is nothing to us.
+int check(MYSOFA_HRTF& set) {
+  std::string name = "RoomType";
+  std::string words = "free field";
+  MYSOFA_ATTRIBUTE room{set.attributes, name.data(), words.data()};
+  set.attributes = &room;
+  const int verdict = mysofa_check(&set);
+  set.attributes = room.next;
+  return verdict;
+}
+
+}  // namespace
 
 Head read_head(const Path& path) {
   constexpr size_t kLargestBytes = 256 * kMebibyte;
@@ -15,10 +29,19 @@ Head read_head(const Path& path) {
   int error = MYSOFA_OK;
   const std::unique_ptr<MYSOFA_HRTF, void (*)(MYSOFA_HRTF*)> set(
       mysofa_load_data(bytes.data(), bytes.size(), &error), mysofa_free);
-  if (!set || error != MYSOFA_OK) throw BadInput("{}: not a SOFA file that libmysofa can read", name);
+  if (!set || error != MYSOFA_OK) {
+    throw BadInput(
+        "{}: not a SOFA file that libmysofa can read; it reads a head of 16,000 directions, but none of "
+        "41,000",
+        name);
+  }
+  const int verdict = check(*set);
+  if (verdict >= MYSOFA_RECEIVERS_WITH_RCI_SUPPORTED && verdict <= MYSOFA_INVALID_RECEIVER_POSITIONS)
+    throw BadInput(
+        "{}: its ReceiverPosition must be cartesian, with the left ear first, at +y, and the right at -y",
+        name);
   const float rate = set->DataSamplingRate.elements == 1 ? set->DataSamplingRate.values[0] : 0;
-  if (mysofa_check(set.get()) != MYSOFA_OK || !(rate > 0) ||
-      set->SourcePosition.elements != 3 * uint64_t{set->M} ||
+  if (verdict != MYSOFA_OK || !(rate > 0) || set->SourcePosition.elements != 3 * uint64_t{set->M} ||
       set->DataIR.elements != uint64_t{set->M} * kEars * set->N)
     throw BadInput("{}: it must hold two ears' impulse responses, in SOFA's SimpleFreeFieldHRIR convention",
                    name);
