@@ -9,7 +9,8 @@ to_build=(g++ cmake ninja-build pkg-config librtaudio-dev librtmidi-dev libasoun
   libstb-dev libopengl-dev libgl-dev libgl1-mesa-dri libsndfile1-dev libsamplerate0-dev libtomlplusplus-dev
   nlohmann-json3-dev libcsv-dev libcli11-dev libfmt-dev liboscpack-dev libglm-dev libhwy-dev libtbb-dev
   libreaderwriterqueue-dev libsystemd-dev libpulse-dev libx11-dev libebur128-dev libmysofa-dev
-  libzstd-dev libmicrohttpd-dev nettle-dev libjs-cryptojs libqrencode-dev libsimdjson-dev fonts-inter)
+  libzstd-dev libmicrohttpd-dev nettle-dev libjs-cryptojs libqrencode-dev libsimdjson-dev libpugixml-dev libutf8proc-dev
+  fonts-inter ffmpeg)
 # Either JACK's headers will do, and asking for one would remove the other.
 if [ ! -e /usr/include/jack/jack.h ]; then
   if is_installed libjack0; then to_build+=(libjack-dev); else to_build+=(libjack-jackd2-dev); fi
@@ -18,7 +19,7 @@ fi
 to_package=(dpkg-dev file)
 
 # No sound server is among these: scripts/servers unpacks them. Without dbus-x11, Chromium would bring in systemd.
-to_test=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libnanoflann-dev ffmpeg python3-mido
+to_test=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libnanoflann-dev python3-mido
   python3-pytest python3-numpy python3-soundfile python3-pil liblo-tools xvfb xdotool locales espeak-ng python3-xlib
   python3-netcdf4 python3-selenium chromium chromium-driver dbus-x11 python3-opencv python3-pandas zbar-tools "${to_package[@]}")
 

@@ -66,6 +66,15 @@ std::string counted(size_t number, std::string_view noun) {
   return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
 }
 
+std::string first_few(const std::vector<std::string>& names) {
+  constexpr size_t kShown = 8;
+  std::vector<std::string> shown;
+  for (size_t i = 0; i < std::min(kShown, names.size()); ++i)
+    shown.push_back(printable(shortened(names[i], 40)));
+  return fmt::format("{}{}", fmt::join(shown, ", "),
+                     names.size() > kShown ? fmt::format(" and {} more", names.size() - kShown) : "");
+}
+
 std::string clock_time(double seconds) {
   const auto whole = static_cast<int64_t>(std::max(seconds, 0.0));
   return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)

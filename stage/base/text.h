@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace flocksong {
 
@@ -25,6 +26,9 @@ std::optional<double> parse_number(std::string_view text);
 
 // As "1 frame" or "2 frames".
 std::string counted(size_t number, std::string_view noun);
+
+// As "a, b, c and 4 more", and printable.
+std::string first_few(const std::vector<std::string>& names);
 
 // As 2:05, or 1:02:05.
 std::string clock_time(double seconds);

@@ -121,7 +121,7 @@ std::string check(const Path& path, const PresetLibrary& library, const TrackOpt
   if (const auto show = load_show({.source = file}, library)) return describe(*show);
   if (holds_tracks(path)) return check_tracks({&path, 1}, options);
   std::error_code missing;
-  if (is_sound_file(file) || std::filesystem::is_directory(file, missing))
+  if (is_sound_or_video(file) || std::filesystem::is_directory(file, missing))
     return describe(*read_sample(file));
   open_input(path, UINTMAX_MAX);
   throw BadInput(

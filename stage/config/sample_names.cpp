@@ -19,7 +19,7 @@ bool is_hidden(const Path& path) {
   return path.filename().string().starts_with('.') || path.filename() == "__MACOSX";
 }
 
-std::vector<Path> kit_files(const Path& kit) {
+std::vector<Path> kit_files(const Path& kit, std::vector<std::string>* others = nullptr) {
   std::vector<Path> files;
   size_t entries = 0;
   for (auto entry = fs::recursive_directory_iterator(kit); entry != fs::end(entry); ++entry) {
@@ -27,6 +27,8 @@ std::vector<Path> kit_files(const Path& kit) {
       entry.disable_recursion_pending();
     } else if (is_sound_file(entry->path()) && !entry->is_directory()) {
       files.push_back(entry->path());
+    } else if (others != nullptr && !entry->is_directory()) {
+      others->push_back(entry->path().lexically_relative(kit));
     }
     if (files.size() > kMostKitFiles || ++entries > kMostKitEntries) {
       throw BadInput("{}: a kit holds at most {} sound files, among {} of any kind", kit.string(),
@@ -84,22 +86,34 @@ std::optional<std::string_view> built_in_sample(std::string_view name) {
 }
 
 bool is_sound_file(const Path& path) {
-  constexpr std::array<std::string_view, 13> kExtensions{".wav", ".wave", ".bwf",  ".rf64", ".w64",
-                                                         ".aif", ".aiff", ".aifc", ".caf",  ".flac",
-                                                         ".ogg", ".opus", ".mp3"};
+  constexpr std::array kExtensions{".wav",  ".wave", ".bwf",  ".rf64", ".w64", ".aif",  ".aiff",
+                                   ".aifc", ".caf",  ".flac", ".ogg",  ".oga", ".opus", ".mp3",
+                                   ".m4a",  ".aac",  ".amr",  ".3ga",  ".wma", ".mka"};
   return std::ranges::count(kExtensions, extension_of(path)) > 0;
+}
+
+bool is_sound_or_video(const Path& path) {
+  constexpr std::array kVideos{".mp4", ".m4v", ".mov", ".3gp", ".webm",
+                               ".mkv", ".avi", ".wmv", ".mts", ".mpg"};
+  return is_sound_file(path) || std::ranges::count(kVideos, extension_of(path)) > 0;
 }
 
 std::vector<Path> files_of(const Path& file_or_kit) {
   try {
     if (!fs::is_directory(file_or_kit)) return {file_or_kit};
     std::vector<Path> files = kit_files(file_or_kit);
-    if (files.empty())
-      throw BadInput("{}: the folder holds no WAV, AIFF, FLAC, Ogg or MP3 file", file_or_kit.string());
+    if (files.empty()) throw BadInput("{}: the folder holds no sound file", file_or_kit.string());
     return files;
   } catch (const fs::filesystem_error& error) {
     throw BadInput("{}: {}", file_or_kit.string(), error.code().message());
   }
+}
+
+std::vector<std::string> files_beside_kit(const Path& file_or_kit) {
+  std::vector<std::string> others;
+  if (fs::is_directory(file_or_kit)) kit_files(file_or_kit, &others);
+  std::ranges::sort(others);
+  return others;
 }
 
 Path copy_into(const Path& folder, const Path& file_or_kit) {

@@ -23,6 +23,10 @@ std::optional<std::string_view> built_in_sample(std::string_view name);
 
 // By its extension.
 bool is_sound_file(const Path& path);
+// A video can be a sample, but it does not make a folder a kit, since trackers keep theirs beside the tracks.
+bool is_sound_or_video(const Path& path);
+// Those in a kit's folder that are no part of it.
+std::vector<std::string> files_beside_kit(const Path& file_or_kit);
 
 // A file itself, or the sound files in and under a folder, in order. Throws BadInput.
 std::vector<Path> files_of(const Path& file_or_kit);

@@ -4,10 +4,13 @@
 #include "audio/samples/input_memory.h"
 #include "core/random.h"
 #include "stage/base/bad_input.h"
+#include "stage/base/log.h"
 #include "stage/base/median.h"
 #include "stage/base/text.h"
 #include "stage/config/sample_names.h"
+#include "stage/samples/plain_files.h"
 #include "stage/samples/sound_reader.h"
+#include "stage/samples/ultrasound.h"
 
 namespace flocksong {
 namespace {
@@ -15,15 +18,15 @@ namespace {
 constexpr int kLowestSampleRate = 8000;
 constexpr int kHighestSampleRate = 48000;
 
-struct Plan {
-  std::vector<Path> files;
-  std::vector<double> lengths_s;
-  int sample_rate = kLowestSampleRate;
+struct Part {
+  std::string name;
+  std::string plain;  // What is read.
+  int slowing = 1;
+  double length_s = 0;
+  int sample_rate = 0;
 
   // libsamplerate may give a few more than the ratio says.
-  int64_t most_samples(size_t file) const {
-    return samples_in(lengths_s[file], sample_rate).samples + kBlockSize;
-  }
+  int64_t most_samples(int rate) const { return samples_in(length_s, rate).samples + kBlockSize; }
 };
 
 double room_for_s(double length_s) {
@@ -31,41 +34,80 @@ double room_for_s(double length_s) {
   return length_s * (length_s <= kLongestCopiedS ? kWithCopies : 1);
 }
 
-// From the headers alone, so that a refusal is quick.
-Plan plan_for(const std::string& name, double room_s) {
-  Plan plan{names_a_file(name) ? files_of(name) : std::vector<Path>{name}};
+// From the headers of plain files, so that a refusal is quick.
+std::vector<Part> parts_of(const std::string& name, double room_s, PlainFiles& plain_files,
+                           const std::stop_token& stop) {
+  const bool is_file = names_a_file(name);
+  std::vector<Part> parts;
   double total_s = 0;
-  for (const Path& file : plan.files) {
-    const SoundReader reader(file);
-    if (reader.seconds() == 0) throw BadInput("{}: the file holds no sound", file.string());
-    total_s += plan.lengths_s.emplace_back(reader.seconds());
-    plan.sample_rate = std::clamp(reader.sample_rate(), plan.sample_rate, kHighestSampleRate);
-    if (total_s > kLongestSampleS)
+  for (const Path& file : is_file ? files_of(name) : std::vector<Path>{name}) {
+    const auto plain = is_file ? plain_files.of(file, kLongestSampleS - total_s) : file;
+    if (stop.stop_requested()) break;
+    if (plain) {
+      const SoundReader reader(*plain, file);
+      const int slowing = slowing_for(*plain, file);
+      parts.push_back({file, *plain, slowing, reader.seconds() * slowing, reader.sample_rate() / slowing});
+      total_s += parts.back().length_s;
+    }
+    if (!plain || total_s > kLongestSampleS)
       throw BadInput("{}: longer than the limit of {} hours for a sample", name, kLongestSampleS / 3600);
   }
   if (room_for_s(total_s) > room_s)
     throw BadInput("{}: with the samples in use, it passes the limit for them all", name);
-  return plan;
+  return parts;
 }
 
-// False if it was stopped.
-bool read_part(const Plan& plan, size_t index, Recording& recording, const std::stop_token& stop) {
-  SoundReader reader(plan.files[index]);
-  reader.convert_to(plan.sample_rate);
+// False if it is silent.
+bool read_part(const Part& part, Recording& recording, const std::stop_token& stop) {
+  const int rate = recording.sample_rate();
+  SoundReader reader(part.plain, part.name);
+  reader.slow_down(part.slowing);
+  reader.convert_to(rate);
   const bool filtered = !reader.is_own_copy();
   const FlushDenormals flush;  // The filter's memory dies away in a silence.
-  RumbleFilter rumble(plan.sample_rate);
+  RumbleFilter rumble(rate);
   int64_t length = 0;
   Block block;
-  for (int read = 0; length < plan.most_samples(index) && (read = reader.read(block)) > 0; length += read) {
-    if (stop.stop_requested()) return false;
+  for (int read = 0;
+       length < part.most_samples(rate) && !stop.stop_requested() && (read = reader.read(block)) > 0;
+       length += read) {
     const auto heard = std::span(block).first(read);
     if (length == 0) rumble.start_with(heard);
     if (filtered) rumble.render(heard);
     recording.append(block);
   }
-  if (!recording.end_part(length)) throw BadInput("{}: the file is silent", plan.files[index].string());
-  return true;
+  return recording.end_part(length);
+}
+
+// Returns those that were not silent.
+std::vector<Part> read_parts(const std::vector<Part>& parts, Sample& sample, const std::stop_token& stop) {
+  int rate = kLowestSampleRate;
+  for (const Part& part : parts) rate = std::clamp(part.sample_rate, rate, kHighestSampleRate);
+  int64_t room = 0;
+  for (const Part& part : parts) room += Recording::room_for(part.most_samples(rate));
+  Recording& recording = sample.recording.emplace(Recording::Kind::file, rate, room);
+  std::vector<Part> heard;
+  for (const Part& part : parts) {
+    if (read_part(part, recording, stop) || stop.stop_requested()) {
+      heard.push_back(part);
+    } else if (part.name != sample.name) {
+      log(fmt::format("{}: the file is silent, so the kit leaves it out", part.name));
+    } else {
+      throw BadInput("{}: the file {}", part.name, part.length_s > 0 ? "is silent" : "holds no sound");
+    }
+  }
+  if (heard.empty()) throw BadInput("{}: every file in the kit is silent", sample.name);
+  return heard;
+}
+
+void tell_what_was_made_of(const std::string& name, const std::vector<Part>& parts) {
+  for (const Part& part : parts) {
+    if (part.slowing > 1)
+      log(fmt::format("{}: it is too high to hear, so it is slowed {} times", part.name, part.slowing));
+  }
+  if (const auto others = names_a_file(name) ? files_beside_kit(name) : std::vector<std::string>();
+      !others.empty())
+    log(fmt::format("{}: the kit leaves out what is no sound file: {}", name, first_few(others)));
 }
 
 std::span<const float> samples_of(const Recording& recording, Stretch stretch) {
@@ -118,21 +160,20 @@ void write_part(const Recording& recording, Stretch part, const Path& path) {
 }  // namespace
 
 SharedSample read_sample(const std::string& name, double room_s, const std::stop_token& stop) {
-  const Plan plan = plan_for(name, room_s);
-  int64_t room = 0;
-  for (size_t index = 0; index < plan.files.size(); ++index)
-    room += Recording::room_for(plan.most_samples(index));
+  PlainFiles plain_files(stop);
+  const std::vector<Part> parts = parts_of(name, room_s, plain_files, stop);
+  if (stop.stop_requested()) return nullptr;
   const auto sample = std::make_shared<Sample>(Sample{name});
   try {
-    Recording& recording = sample->recording.emplace(Recording::Kind::file, plan.sample_rate, room);
-    for (size_t index = 0; index < plan.files.size(); ++index) {
-      if (!read_part(plan, index, recording, stop)) return nullptr;
-    }
-    if (seconds_of(*sample) <= kLongestCopiedS && !recording.make_copies(stop)) return nullptr;
+    if (const auto heard = read_parts(parts, *sample, stop); heard.size() < parts.size())
+      read_parts(heard, *sample, stop);
+    if (stop.stop_requested()) return nullptr;
+    if (seconds_of(*sample) <= kLongestCopiedS && !sample->recording->make_copies(stop)) return nullptr;
   } catch (const std::bad_alloc&) {
     throw BadInput("{}: there is not enough memory for it", name);
   }
   describe(*sample);
+  tell_what_was_made_of(name, parts);
   return sample;
 }
 

@@ -29,7 +29,8 @@ uintmax_t promised_bytes(SNDFILE* file) {
 
 }  // namespace
 
-SoundReader::SoundReader(std::string name) : name_(std::move(name)), mono_(kFramesARead) {
+SoundReader::SoundReader(std::string source, std::string shown)
+    : source_(std::move(source)), name_(std::move(shown)), mono_(kFramesARead) {
   open();
   interleaved_.resize(kFramesARead * info_.channels);
   check_length();
@@ -39,7 +40,7 @@ SoundReader::SoundReader(std::string name) : name_(std::move(name)), mono_(kFram
 void SoundReader::open() {
   info_ = {};
   decoded_ = 0;
-  if (const auto bytes = built_in_sample(name_)) {
+  if (const auto bytes = built_in_sample(source_)) {
     memory_ = {*bytes};
     SF_VIRTUAL_IO io{
         .get_filelen = [](void* self) -> sf_count_t { return std::ssize(static_cast<Memory*>(self)->bytes); },
@@ -59,17 +60,17 @@ void SoundReader::open() {
         .tell = [](void* self) { return static_cast<Memory*>(self)->at; }};
     file_.reset(sf_open_virtual(&io, SFM_READ, &info_, &memory_));
   } else {
-    if (open_input(name_, UINTMAX_MAX).peek() == EOF) throw BadInput("{}: the file is empty", name_);
-    file_.reset(sf_open(name_.c_str(), SFM_READ, &info_));
+    open_input(source_, UINTMAX_MAX);
+    file_.reset(sf_open(source_.c_str(), SFM_READ, &info_));
   }
-  if (!file_) throw BadInput("{}: damaged, or not a WAV, AIFF, FLAC, Ogg or MP3 file", name_);
+  if (!file_) throw BadInput("{}: damaged, or not a sound file", name_);
   if (info_.samplerate < kLowestFileRate || info_.samplerate > kHighestFileRate)
     throw BadInput("{}: its rate must be from {} to {} Hz", name_, kLowestFileRate, kHighestFileRate);
 }
 
 void SoundReader::check_length() {
-  if (names_a_file(name_) && !is_own_copy() &&
-      promised_bytes(file_.get()) > std::filesystem::file_size(name_))
+  if (names_a_file(source_) && !is_own_copy() &&
+      promised_bytes(file_.get()) > std::filesystem::file_size(source_))
     throw BadInput("{}: damaged: it is shorter than its header says", name_);
   if (info_.frames != SF_COUNT_MAX) return;
   // It was written to a pipe, and does not say.
@@ -128,9 +129,7 @@ size_t SoundReader::decode() {
                                            std::min<sf_count_t>(kFramesARead, info_.frames - decoded_));
   decoded_ += frames;
   const double reached_s = static_cast<double>(decoded_) / info_.samplerate;
-  // An MP3's length may be a guess from its first frame.
-  const bool is_guess = (info_.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
-  if (sf_error(file_.get()) != SF_ERR_NO_ERROR || (frames == 0 && !is_guess && reached_s < seconds() - 0.1))
+  if (sf_error(file_.get()) != SF_ERR_NO_ERROR || (frames == 0 && reached_s < seconds() - 0.1))
     throw BadInput("{}: damaged at {:.1f} s of {:.1f}", name_, reached_s, seconds());
   for (sf_count_t i = 0; i < frames; ++i) {
     mono_[i] = std::inner_product(weights_.begin(), weights_.end(), &interleaved_[i * info_.channels], 0.0F);

@@ -1,4 +1,4 @@
-// Reads a sound file as one channel, through libsndfile. Every call throws BadInput, naming the file.
+// Reads a plain sound file as one channel, through libsndfile. Every call throws BadInput, naming the file.
 #pragma once
 
 #include <samplerate.h>
@@ -17,8 +17,9 @@ constexpr const char* kOwnCopyMark = "Flocksong's copy";
 
 class SoundReader {
  public:
-  // A path, or the name of a built-in sample.
-  explicit SoundReader(std::string name);
+  // The path of a plain file, or the name of a built-in sample. Complaints name `shown`.
+  SoundReader(std::string source, std::string shown);
+  explicit SoundReader(const std::string& source) : SoundReader(source, source) {}
   SoundReader(const SoundReader&) = delete;
   SoundReader& operator=(const SoundReader&) = delete;
   ~SoundReader() = default;
@@ -27,7 +28,8 @@ class SoundReader {
   double seconds() const { return static_cast<double>(info_.frames) / info_.samplerate; }
   bool is_own_copy() const;
 
-  // Before the first `read`.
+  // Both before the first `read`, and in this order.
+  void slow_down(int times) { info_.samplerate /= times; }
   void convert_to(int sample_rate);
   void go_to(double time_s);
   // Returns how many samples there were. The rest of the block is silence.
@@ -39,6 +41,7 @@ class SoundReader {
   void weigh_channels();
   size_t decode();
 
+  std::string source_;
   std::string name_;
   struct Memory {
     std::string_view bytes;

@@ -10,15 +10,6 @@
 namespace flocksong {
 namespace {
 
-std::string first_few(const std::vector<std::string>& names) {
-  constexpr size_t kShown = 8;
-  std::vector<std::string> shown;
-  for (size_t i = 0; i < std::min(kShown, names.size()); ++i)
-    shown.push_back(printable(shortened(names[i], 40)));
-  return fmt::format("{}{}", fmt::join(shown, ", "),
-                     names.size() > kShown ? fmt::format(" and {} more", names.size() - kShown) : "");
-}
-
 // Of the steps that are no gaps. With rounded times their median is not their mean, and speeds jitter.
 std::string rate_text(const TrackTable& table, double usual_s) {
   std::vector<double> steps;

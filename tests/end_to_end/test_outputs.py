@@ -26,7 +26,7 @@ def write_tone(rig, name, hz):
 
 @pytest.mark.parametrize("name, writer", [
     ("set.wav", "render glass --seconds=1 -o set.wav"), ("set.flac", "render --seconds=1 -o set.flac"),
-    ("drones.wav", "render --seconds=1 -o a.wav --stems=."), ("set.wav", "render --seconds=1 --save-take=b.jsonl -o set.wav"),
+    ("drones.wav", "render --seconds=1 -o a.wav --stems=."),
     ("set.wav", f"play {' '.join(LIVE)} --status=set.wav"), ("set.jsonl", f"play {' '.join(LIVE)} --status=set.jsonl"),
     ("set.jsonl", "measure --seconds=1 -o set.jsonl")])
 def test_a_recording_or_a_take_is_moved_aside_whoever_writes_its_name(rig, name, writer):

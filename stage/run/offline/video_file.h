@@ -4,7 +4,7 @@
 
 #include "audio/io/sound_file.h"
 #include "stage/base/drafts.h"
-#include "stage/run/offline/ffmpeg.h"
+#include "stage/base/ffmpeg.h"
 #include "stage/run/offline/render.h"
 
 namespace flocksong {

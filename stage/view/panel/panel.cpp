@@ -150,7 +150,7 @@ void Panel::drop(const std::vector<Path>& paths, std::optional<Vec2> pointer, Li
       std::error_code missing;
       if (holds_tracks(path)) {
         tracks.push_back(path);
-      } else if (is_sound_file(path) || std::filesystem::is_directory(path, missing)) {
+      } else if (is_sound_or_video(path) || std::filesystem::is_directory(path, missing)) {
         samples_.drop(path, std::exchange(tab_, kSound) == kSound ? pointer : std::nullopt, live);
       } else {
         live.send(ShowPicture{checked_picture(path)});

@@ -22,7 +22,7 @@ void FileBrowser::enter(const Path& folder) {
     const std::string name = entry->path().filename();
     std::error_code unreadable;
     const bool is_folder = entry->is_directory(unreadable);
-    if (!name.starts_with('.') && (is_folder || is_sound_file(name)))
+    if (!name.starts_with('.') && (is_folder || is_sound_or_video(name)))
       entries_.push_back({!is_folder, lower_case(name), name});
   }
   std::ranges::sort(entries_);

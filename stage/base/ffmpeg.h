@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <span>
+#include <stop_token>
 
 #include "stage/base/files.h"
 
@@ -23,6 +24,12 @@ class Ffmpeg {
 
   // To its standard input.
   void feed(std::span<const uint8_t> bytes);
+  struct Outcome {
+    bool is_done;
+    std::string complaints;
+  };
+  Outcome wait(const std::stop_token& stop = {});
+  // Waits, and throws if it has failed.
   void finish();
 
  private:

@@ -1,4 +1,4 @@
-#include "stage/run/offline/ffmpeg.h"
+#include "stage/base/ffmpeg.h"
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -16,8 +16,7 @@
 namespace flocksong {
 
 Ffmpeg::Ffmpeg(std::vector<std::string> arguments, std::string name) : name_(std::move(name)) {
-  // Without -xerror, version 5 exits with 0 when it cannot write a file's end.
-  arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", "-y"});
+  arguments.insert(arguments.begin(), {"ffmpeg", "-nostdin", "-loglevel", "error", "-y"});
   std::vector<char*> words;
   words.reserve(arguments.size() + 1);
   for (std::string& argument : arguments) words.push_back(argument.data());
@@ -44,7 +43,7 @@ Ffmpeg::Ffmpeg(std::vector<std::string> arguments, std::string name) : name_(std
   ::close(input_);
   ::close(complaints_);
   throw std::runtime_error(
-      fmt::format("{}: video needs the ffmpeg program ({}); install it, as with: sudo apt-get install ffmpeg",
+      fmt::format("{}: this needs the ffmpeg program ({}); install it, as with: sudo apt-get install ffmpeg",
                   name_, std::generic_category().message(error)));
 }
 
@@ -68,17 +67,31 @@ void Ffmpeg::feed(std::span<const uint8_t> bytes) {
   }
 }
 
-void Ffmpeg::finish() {
+Ffmpeg::Outcome Ffmpeg::wait(const std::stop_token& stop) {
   ::shutdown(input_, SHUT_WR);
-  int status = 0;
-  while (::waitpid(child_, &status, 0) < 0 && errno == EINTR) {
+  {
+    // It is not reaped yet, so its id cannot be another's.
+    const std::stop_callback ender(stop, [&] { ::kill(child_, SIGKILL); });
+    siginfo_t ended{};
+    while (::waitid(P_PID, child_, &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
+    }
   }
+  int status = 0;
+  ::waitpid(child_, &status, 0);
   child_ = 0;
-  if (status == 0) return;
-  std::string words(300, '\0');
+  std::string words(64 * kKibibyte, '\0');
   words.resize(std::max<ssize_t>(::pread(complaints_, words.data(), words.size(), 0), 0));
-  throw std::runtime_error(
-      fmt::format("{}: ffmpeg failed: {}", name_, printable(words.substr(0, words.find('\n')))));
+  // Version 5 exits with 0 when it cannot write a file's end.
+  return {status == 0 && words.find("Error writing") == std::string::npos &&
+              words.find("Error closing") == std::string::npos,
+          words};
+}
+
+void Ffmpeg::finish() {
+  const auto [is_done, words] = wait();
+  if (is_done) return;
+  throw std::runtime_error(fmt::format("{}: ffmpeg failed: {}", name_,
+                                       printable(shortened(words.substr(0, words.find('\n')), 300))));
 }
 
 }  // namespace flocksong
