@@ -125,7 +125,8 @@ std::string check(const Path& path, const PresetLibrary& library, const TrackOpt
     return describe(*read_sample(file));
   open_input(path, UINTMAX_MAX);
   throw BadInput(
-      "{}: check reads .toml, .scl, .ascl, .kbm, .mid, .sofa, .jsonl, .csv, .tsv, .txt, .dat and sound files",
+      "{}: check reads .toml, .scl, .ascl, .kbm, .mid, .sofa, .jsonl, .csv, .tsv, .txt, .dat, .gpx, sound "
+      "and video",
       file);
 }
 

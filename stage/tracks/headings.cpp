@@ -23,15 +23,16 @@ struct Ranked {
 // clang-format off
 constexpr Spelt<Ranked> kHeadings[]{
     {{Column::frame, 0}, "frame framenumber frameid frameidx"},
-    {{Column::frame, 1}, "frames frameindex frameno framenum fr"},
+    {{Column::frame, 1}, "frames frameindex frameno framenum framenr fr imagenumber"},
     {{Column::time, 0}, "t time times seconds"},
     {{Column::time, 1}, "positiont trialtime datetime datetimeutc utcdatetime acquisitiontime utctime timeutc gmttime"},
     {{Column::time, 2}, "recordingtime timestamp timestamputc elapsed elapsedtime"},
     {{Column::date, 1}, "date utcdate dateutc gmtdate"},
     {{Column::id, 0}, "id track trackid individual particle"},
     {{Column::id, 1}, "individuallocalidentifier individualid animalid animal ind identity fish fishid bird birdid "
-                      "ped pedid pedestrian persid person personid player playerid agent agentid subject trajectory"},
-    {{Column::id, 2}, "taglocalidentifier tagid tag collarid deviceid objectid"},
+                      "ped pedid pedestrian persid person personid player playerid agent agentid subject trajectory "
+                      "nflid trackerid trackingid"},
+    {{Column::id, 2}, "taglocalidentifier tagid tag collarid deviceid objectid objid cellid"},
     {{Column::id, 3}, "name"},
     {{Column::arena, 1}, "arena"},
     {{Column::visible, 1}, "visible"},
@@ -48,6 +49,14 @@ constexpr Spelt<Ranked> kHeadings[]{
     {{Column::vz, 0}, "vz"},
     {{Column::likelihood, 1}, "likelihood confidence score"}};
 
+constexpr Spelt<Column> kEdges[]{
+    {Column::left, "left xmin minx xtl bbleft bbx boxleft boxx bboxleft bboxx bboxxmin"},
+    {Column::top, "top ymin miny ytl bbtop bby boxtop boxy bboxtop bboxy bboxymin"},
+    {Column::right, "right xmax maxx xbr bbright boxright bboxright bboxxmax"},
+    {Column::bottom, "bottom ymax maxy ybr bbbottom boxbottom bboxbottom bboxymax"},
+    {Column::width, "width w bbwidth bbw boxwidth boxw bboxwidth bboxw"},
+    {Column::height, "height h bbheight bbh boxheight boxh bboxheight bboxh"}};
+
 constexpr Spelt<WordKind> kWords[]{
     {WordKind::centre, "center centre centroid wcentroid"},
     {WordKind::part, "pcentroid head nose snout beak eye ear neck body thorax abdomen spine back hip wing fin paw "
@@ -55,6 +64,7 @@ constexpr Spelt<WordKind> kWords[]{
     {WordKind::side, "left right front hind base tip point"},
     {WordKind::quantity, "v vel velocity speed a acc accel acceleration gyro mag size dir direction heading std "
                          "sd err error ep delta force"},
+    {WordKind::summary, "avg average mean median start end first last"},
     {WordKind::bystander, "ball single"}};
 
 constexpr Spelt<double> kUnitsASecond[]{
@@ -92,15 +102,17 @@ std::optional<Meaning> look_up(const Spelt<Meaning> (&table)[kRows], std::string
 
 bool parts_words(char c) { return c == ' ' || c == '_' || c == '-' || c == '.' || c == '#'; }
 
-// "x12" and "centroidX" are two words each, and "Arena0" is one.
+// "x12", "xHead" and "centroidX" are two words each, and "Arena0" is one.
 std::vector<std::string> heading_words(std::string_view name) {
   std::vector<std::string> words(1);
   for (const char c : name) {
     const std::string& word = words.back();
     const bool hump =
         !word.empty() && word.back() >= 'a' && word.back() <= 'z' && c >= 'X' && c <= 'Z' && name.back() == c;
+    const bool axis =
+        words.size() == 1 && word.size() == 1 && word[0] >= 'x' && word[0] <= 'z' && c >= 'A' && c <= 'Z';
     const bool numbered = c >= '0' && c <= '9' && word.size() <= 2 && look_up(kHeadings, lower_case(word));
-    if (!word.empty() && (parts_words(c) || hump || numbered)) words.emplace_back();
+    if (!word.empty() && (parts_words(c) || hump || axis || numbered)) words.emplace_back();
     if (!parts_words(c)) words.back() += c;
   }
   if (words.back().empty()) words.pop_back();
@@ -126,6 +138,10 @@ Heading::Heading(std::string_view text_of_cell) : text(text_of_cell) {
   const std::string_view name = std::string_view(text).substr(0, mark);
   if (mark < text.size())
     unit = trimmed(std::string_view(text).substr(mark + 1, text.find_first_of(")]", mark) - mark - 1));
+  edge = look_up(kEdges, squeezed(name));
+  if (const size_t last = name.find_last_of(" _");
+      !edge && last < name.size() && !length_unit(name.substr(last + 1)).empty())
+    edge = look_up(kEdges, squeezed(name.substr(0, last)));
   const auto is_named = [&](std::string word, int least_rank) {
     // Such as a byte-order mark, or a space that does not break.
     std::erase_if(word, [](char c) { return (c & 0x80) != 0; });
@@ -167,6 +183,33 @@ Heading::Heading(std::string_view text_of_cell) : text(text_of_cell) {
     return;
   }
   column.reset();
+}
+
+void adopt_box(std::vector<Heading>& headings, const std::vector<std::string>& first_row) {
+  const auto has = [&](Column edge) { return std::ranges::count(headings, edge, &Heading::edge) > 0; };
+  const bool has_corners = has(Column::right) && has(Column::bottom);
+  if (!has(Column::left) || !has(Column::top) ||
+      !(has_corners || (has(Column::width) && has(Column::height))))
+    return;
+  bool has_a_place = false;
+  int fillers = 0;
+  for (size_t i = 0; i < headings.size(); ++i) {
+    const Heading& heading = headings[i];
+    const bool measures = std::ranges::count(heading.owner, WordKind::quantity, kind_of_word) > 0;
+    if (heading.edge || measures || heading.column < Column::longitude || heading.column > Column::z)
+      continue;
+    has_a_place |= heading.column == Column::x || heading.column == Column::longitude;
+    fillers += i < first_row.size() && parse_number(first_row[i]) == -1 ? 1 : 0;
+  }
+  if (has_a_place && fillers < 2) return;
+  for (Heading& heading : headings) {
+    if (heading.column >= Column::x && heading.column <= Column::z) heading.column.reset();
+    if (!heading.edge || (has_corners && heading.edge >= Column::width)) continue;
+    heading.column =
+        heading.edge == Column::left ? Column::x : (heading.edge == Column::top ? Column::y : heading.edge);
+    heading.owner.clear();
+    heading.rank = 1;
+  }
 }
 
 WordKind kind_of_word(std::string_view word) {

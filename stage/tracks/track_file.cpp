@@ -6,6 +6,8 @@
 #include "stage/base/median.h"
 #include "stage/base/text.h"
 #include "stage/config/sample_names.h"
+#include "stage/tracks/lineages.h"
+#include "stage/tracks/table_text.h"
 #include "stage/tracks/track_clock.h"
 #include "stage/tracks/track_reader.h"
 
@@ -21,7 +23,7 @@ struct TrackInput {
 };
 
 bool has_table_extension(const Path& path) {
-  constexpr std::array kExtensions{".csv", ".tsv", ".txt", ".dat"};
+  constexpr std::array kExtensions{".csv", ".tsv", ".txt", ".dat", ".gpx"};
   return std::ranges::count(kExtensions, extension_of(path)) > 0;
 }
 
@@ -72,11 +74,20 @@ size_t survey_inputs(std::vector<TrackInput>& inputs, const TrackOptions& option
   }
   std::erase_if(inputs, [](const TrackInput& input) { return !input.layout; });
   if (inputs.empty()) std::rethrow_exception(first_refusal);
+  const auto is_doubtful = [](const TrackInput& input) {
+    return input.may_be_other && input.layout->may_be_other;
+  };
+  if (std::ranges::all_of(inputs, is_doubtful)) return rows;
+  for (const TrackInput& input : inputs) {
+    if (is_doubtful(input)) table.ignored_files.push_back(Path(input.open().name()).filename());
+  }
+  std::erase_if(inputs, is_doubtful);
   return rows;
 }
 
-TrackHarvest harvest_of(std::vector<TrackInput> inputs, const TrackOptions& options) {
-  TrackHarvest harvest{.dates = DateReader(options.dates)};
+TrackHarvest harvest_of(std::vector<TrackInput> inputs, const TrackOptions& options,
+                        std::optional<FrameClock> frame_clock = {}) {
+  TrackHarvest harvest{.dates = DateReader(options.dates), .frame_clock = frame_clock};
   TrackTable& table = harvest.table;
   table.rows.reserve(survey_inputs(inputs, options, table));
   const TrackLayout& first = *inputs[0].layout;
@@ -84,6 +95,7 @@ TrackHarvest harvest_of(std::vector<TrackInput> inputs, const TrackOptions& opti
   table.shape = first.shape;
   harvest.geographic = first.geographic;
   harvest.plain = first.plain;
+  harvest.divides = first.divides;
   std::optional<Column> missing;
   std::string location;
   for (const TrackInput& input : inputs) {
@@ -116,7 +128,7 @@ void name_animals(TrackHarvest& harvest) {
   };
   std::map<std::string, std::vector<Trail*>, decltype(before)> trails_of;
   for (Trail& trail : harvest.trails) {
-    if (trail.name.empty()) trail.name = Path(trail.file).stem();
+    if (trail.name.empty()) trail.name = composed(Path(trail.file).stem());
     trails_of[trail.name].push_back(&trail);
   }
   for (auto& [name, trails] : trails_of) {
@@ -138,13 +150,28 @@ void name_animals(TrackHarvest& harvest) {
   for (Row& row : harvest.table.rows) row.id = ids[row.id];
 }
 
-// A z that is blank throughout is no z, and so is the 0 that TrackMate writes for a flat film.
+// The 0 that TrackMate writes for a flat film is no z, and nor is one that most animals never have. Among
+// animals that have a z, one that never has is on the ground, and a blank is a gap in another's.
 void settle_height(TrackHarvest& harvest) {
   TrackTable& table = harvest.table;
-  const auto is_flat = [](const Row& row) { return std::isnan(row.position.z); };
-  table.has_height = !std::ranges::all_of(
-      table.rows, [&](const Row& row) { return is_flat(row) || (row.position.z == 0 && !harvest.plain); });
-  if (table.has_height) table.skipped_rows += std::erase_if(table.rows, is_flat);
+  std::vector<bool> has_z(harvest.trails.size());
+  bool any_z = false;
+  double ground = INFINITY;
+  for (const Row& row : table.rows) {
+    if (std::isnan(row.position.z)) continue;
+    has_z[row.id] = true;
+    any_z |= row.position.z != 0 || harvest.plain;
+    ground = std::min(ground, row.position.z);
+  }
+  const auto flat = static_cast<size_t>(std::count(has_z.begin(), has_z.end(), false));
+  table.has_height = any_z && 2 * flat <= has_z.size();
+  table.has_rare_z = any_z && !table.has_height;
+  if (table.has_height) {
+    table.grounded = flat;
+    for (Row& row : table.rows) row.position.z = has_z[row.id] ? row.position.z : ground;
+    table.skipped_rows +=
+        std::erase_if(table.rows, [](const Row& row) { return std::isnan(row.position.z); });
+  }
   bool has_flat_velocities = false;
   for (Row& row : table.rows) {
     has_flat_velocities |= !std::isnan(row.velocity.x + row.velocity.y);
@@ -185,7 +212,7 @@ void sort_rows(TrackTable& table) {
         quote(table.names[first_clash->id]), table.clock == TrackTable::Clock::frames ? "frame" : "time",
         table.time_text(first_clash->time), clashes, rows.size());
   }
-  table.repeated_rows = static_cast<size_t>(rows.end() - end);
+  table.repeated_rows += static_cast<size_t>(rows.end() - end);
   rows.erase(end, rows.end());
 }
 
@@ -203,8 +230,23 @@ bool zigzags(std::span<const Row> rows) {
   return back > 0 && median(std::move(leaps)) > 6 * back;
 }
 
+bool is_still(const TrackTable& table) {
+  std::vector<const Row*> firsts(table.names.size());
+  return table.rows.size() > table.names.size() && std::ranges::all_of(table.rows, [&](const Row& row) {
+           if (firsts[row.id] == nullptr) firsts[row.id] = &row;
+           return row.position == firsts[row.id]->position;
+         });
+}
+
 TrackTable table_of(const std::vector<TrackInput>& inputs, TrackOptions options) {
   TrackHarvest harvest = harvest_of(inputs, options);
+  if (const auto clock = harvest.frame_times
+                             ? clock_behind(*harvest.frame_times, harvest.table.units_a_second)
+                             : std::nullopt) {
+    harvest.table = {};
+    harvest = harvest_of(inputs, options, clock);
+    harvest.table.has_rounded_times = true;
+  }
   const std::string name = harvest.first_file;
   const DateOrder order = at_location(name, [&] { return harvest.dates.shown_order(); });
   if (order == DateOrder::month_first && options.dates != order) {
@@ -215,11 +257,13 @@ TrackTable table_of(const std::vector<TrackInput>& inputs, TrackOptions options)
   TrackTable& table = harvest.table;
   table.knows_dates = table.clock == TrackTable::Clock::dates && harvest.dates.is_sure();
   at_location(name, [&] {
-    name_animals(harvest);
     settle_height(harvest);
+    if (harvest.divides) part_lineages(harvest);
+    name_animals(harvest);
     if (harvest.geographic) project(table);
     sort_rows(table);
     table.may_be_several = table.names.size() == 1 && zigzags(table.rows);
+    table.is_still = is_still(table);
     set_clock(table, options);
   });
   return std::move(table);
@@ -247,10 +291,11 @@ TrackTable read_tracks(std::span<const Path> paths, const TrackOptions& options)
     std::error_code missing;
     const bool folder = std::filesystem::is_directory(path, missing);
     const std::vector<Path> files = folder ? tables_in(path) : std::vector{path};
-    if (files.empty()) throw BadInput("{}: the folder has no .csv, .tsv, .txt or .dat file", path.string());
+    if (files.empty())
+      throw BadInput("{}: the folder has no .csv, .tsv, .txt, .dat or .gpx file", path.string());
     for (const Path& file : files) {
       if (!seen.insert(std::filesystem::absolute(file, missing).lexically_normal()).second) continue;
-      inputs.push_back({[file] { return LineReader(file, kLongestTrackLineBytes); }, folder});
+      inputs.push_back({[file] { return open_table(file); }, folder});
     }
     if (inputs.size() > kMostTrackFiles)
       throw BadInput("--tracks: more than the limit of {} files", kMostTrackFiles);

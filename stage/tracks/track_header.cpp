@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 
 #include "stage/base/text.h"
 #include "stage/tracks/csv_numbers.h"
@@ -12,7 +13,7 @@ namespace flocksong {
 namespace {
 
 constexpr size_t kMostTitleLines = 100;
-constexpr size_t kMostHeaderRows = 4;
+constexpr size_t kMostHeaderRows = 6;
 
 using Cells = std::vector<std::string>;
 
@@ -48,7 +49,8 @@ struct Landmarks {
         x(place_of(headings, {Column::x, Column::longitude})),
         y(place_of(headings, {Column::y, Column::latitude})) {
     if (clock == headings.size()) clock = place_of(headings, {Column::frame, Column::date});
-    complete = std::max({clock, x, y}) < headings.size();
+    has_places = std::max(x, y) < headings.size();
+    complete = has_places && clock < headings.size();
   }
 
   bool has_time(const Cells& row) const {
@@ -66,6 +68,7 @@ struct Landmarks {
   }
 
   size_t clock, x, y;
+  bool has_places;
   bool complete;
 };
 
@@ -92,12 +95,14 @@ class HeaderFinder {
  public:
   HeaderFinder(LineReader& lines, const std::vector<std::string>& names) : lines_(lines) {
     for (const std::string& name : names) {
-      if (!named_.emplace_back(name).column && name != "_")
+      if (const Heading& heading = named_.emplace_back(name); !heading.column && !heading.edge && name != "_")
         at_location("--columns", [&] { throw unknown("column", name, kColumnNames); });
     }
+    adopt_box(named_, {});
   }
 
-  std::optional<TrackHeader> find(std::initializer_list<char> delimiters) {
+  std::optional<TrackHeader> find(std::initializer_list<char> delimiters, bool needs_a_clock) {
+    needs_a_clock_ = needs_a_clock;
     lines_.rewind();
     above_.clear();
     while (lines_.line() <= kMostTitleLines + kMostHeaderRows) {
@@ -135,7 +140,9 @@ class HeaderFinder {
 
   bool read_first_data(const Cells& row) {
     // What is missing is named once the columns are read.
-    if (const Landmarks marks(named_); marks.complete && !marks.is_data(row)) return false;
+    const Landmarks marks(named_);
+    if (marks.complete ? !marks.is_data(row) : marks.has_places && !marks.has_place(row)) return false;
+    header_.first_row = row;
     header_.headings = named_;
     header_.headings.resize(std::max(row.size(), named_.size()), Heading(""));
     header_.location = "--columns";
@@ -158,6 +165,29 @@ class HeaderFinder {
       if (headings[i].column < Column::x) continue;
       header_.parts[i] = cell_at(rows[0], i);
       if (of_many) headings[i].owner = {std::string(cell_at(rows[1], i))};
+    }
+  }
+
+  // "Frame, X, Y, Z, W, X, Y, Z...", under rows that give each column's type, name and quantity.
+  void read_bodies() {
+    const std::vector<Cells> rows = rows_above();
+    const size_t first = Landmarks(header_.headings).x;
+    const auto row_of = [&](std::string_view label) {
+      return std::ranges::find_if(
+          rows, [&](const Cells& row) { return first > 0 && squeezed(cell_at(row, first - 1)) == label; });
+    };
+    const auto names = row_of("name");
+    const auto types = row_of("type");
+    if (names == rows.end() || names == rows.begin()) return;
+    const auto is_body = [&](size_t i) {
+      return types != rows.end() && squeezed(cell_at(*types, i)) == "rigidbody";
+    };
+    const bool has_bodies = std::ranges::any_of(std::views::iota(first, header_.headings.size()), is_body);
+    header_.parts.resize(header_.headings.size());
+    for (size_t i = first; i < header_.headings.size(); ++i) {
+      Heading& heading = header_.headings[i];
+      heading.owner = {std::string(cell_at(*names, i))};
+      if (squeezed(cell_at(rows[0], i)) != "position" || is_body(i) != has_bodies) heading.column.reset();
     }
   }
 
@@ -186,6 +216,7 @@ class HeaderFinder {
   bool read_header(const Cells& row) {
     std::vector<Heading>& headings = header_.headings;
     for (const std::string& cell : row) headings.emplace_back(cell);
+    if (!Landmarks(headings).has_places) adopt_box(headings, {});
     const auto is_plain = [](const Heading& heading) { return heading.column && heading.rank == 0; };
     const size_t place = place_of(headings, {Column::x, Column::y, Column::longitude, Column::latitude});
     const auto labels = std::ranges::find(row, "coords", squeezed);
@@ -198,7 +229,8 @@ class HeaderFinder {
           return is_plain(heading) && (heading.column == Column::x || heading.column == Column::y);
         });
     if (!plain && std::ranges::any_of(row, is_number)) return false;
-    const bool has_places = plain || Landmarks(headings).complete;
+    const bool has_places =
+        plain || (needs_a_clock_ ? Landmarks(headings).complete : Landmarks(headings).has_places);
     if (!has_places && (row.size() < 4 || place_of(headings, {Column::time, Column::frame}) == row.size()))
       return false;
 
@@ -209,10 +241,13 @@ class HeaderFinder {
     const Cells data = read_to_data();
     lines_.go_to(under_header);
     // Prose has spaces too, and a title may have empty cells.
-    const bool doubtful = header_.delimiter == ' ' || !has_places;
+    const bool doubtful = header_.delimiter == ' ' || !has_places || !needs_a_clock_;
     const bool fits = Landmarks(headings).has_place(data) && (!has_places || data.size() == row.size());
     if (doubtful && !fits) return false;
     rows_above();
+    if (std::ranges::count(headings, "x", &Heading::key) > 1 && header_.parts.empty()) read_bodies();
+    if (header_.parts.empty()) adopt_box(headings, data);
+    header_.first_row = data;
     return true;
   }
 
@@ -235,6 +270,7 @@ class HeaderFinder {
   std::vector<Heading> named_;
   std::deque<std::string> above_;
   TrackHeader header_;
+  bool needs_a_clock_ = true;
 };
 
 }  // namespace
@@ -242,8 +278,10 @@ class HeaderFinder {
 TrackHeader find_header(LineReader& lines, const std::vector<std::string>& names) {
   HeaderFinder finder(lines, names);
   // The comma after two others, because it may mark decimals in a file that uses one of them.
-  if (auto header = finder.find({'\t', ';', ','})) return std::move(*header);
-  if (auto header = finder.find({' '})) return std::move(*header);
+  for (const bool needs_a_clock : {true, false}) {
+    if (auto header = finder.find({'\t', ';', ','}, needs_a_clock)) return std::move(*header);
+    if (auto header = finder.find({' '}, needs_a_clock)) return std::move(*header);
+  }
   if (!names.empty())
     throw NoTable("{}:1: no row has numbers where --columns says that they are", lines.name());
   throw NoTable(

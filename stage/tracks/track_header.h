@@ -11,6 +11,7 @@ struct TrackHeader {
   std::vector<Heading> headings;  // One for each column.
   // For each column, if rows above the headings say which owners are animals and which are their parts.
   std::vector<std::string> parts;
+  std::vector<std::string> first_row;  // Of the data.
   char delimiter = ',';
   size_t first_line = 1;  // Of the data.
   std::string location;

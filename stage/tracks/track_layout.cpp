@@ -55,6 +55,7 @@ class LayoutReader {
     gather_animals();
     choose_clock();
     describe();
+    doubt_a_box();
     return std::move(layout_);
   }
 
@@ -97,9 +98,25 @@ class LayoutReader {
       const Column column = *headings_[first].column;
       if (column < Column::x && layout_.shared[column] != first) continue;
       if (column == Column::date && layout_.plain) continue;
-      throw BadInput("both {} and {} could be the {}; choose with --columns", quote(headings_[first].text),
-                     quote(headings_[second].text), name_of(column));
+      std::string complaint =
+          fmt::format("both {} and {} could be the {}; choose with --columns", quote(headings_[first].text),
+                      quote(headings_[second].text), name_of(column));
+      if (column != Column::id) throw BadInput("{}", complaint);
+      layout_.aliases.push_back({second, std::move(complaint)});
     }
+    // A name says more than a number.
+    const auto is_number = [&](size_t at) {
+      return at < header_.first_row.size() && parse_number(header_.first_row[at]);
+    };
+    for (TrackLayout::Alias& alias : layout_.aliases) {
+      if (is_number(layout_.shared[Column::id]) && !is_number(alias.column))
+        std::swap(layout_.shared[Column::id], alias.column);
+    }
+    // TrackMate's track is a whole lineage.
+    const auto has = [&](std::string_view key) {
+      return std::ranges::count(headings_, key, &Heading::key) > 0;
+    };
+    layout_.divides = has("trackid") && has("id") && has("positionx");
   }
 
   void keep_places() {
@@ -179,7 +196,8 @@ class LayoutReader {
                               only([](const Mark& mark) { return mark.part.empty(); })}) {
       if (!found.empty()) return found;
     }
-    if (!std::ranges::all_of(marks, &Mark::is_of_a_body)) refuse_owners("parts of one body");
+    const bool are_corners = marks.size() == 2 && marks[0].part == "1" && marks[1].part == "2";
+    if (!are_corners && !std::ranges::all_of(marks, &Mark::is_of_a_body)) refuse_owners("parts of one body");
     return marks;
   }
 
@@ -217,11 +235,20 @@ class LayoutReader {
     Places& shared = layout_.shared;
     if (!shared.has(Column::time) && !shared.has(Column::frame))
       shared[Column::time] = std::exchange(shared[Column::date], Places::kAbsent);
-    need(shared.has(Column::frame) || shared.has(Column::time), "a frame or a time");
+    const bool is_timed = shared.has(Column::frame) || shared.has(Column::time);
+    // With one place a row, a column that is not understood may be the id or the time.
+    const bool is_understood = std::ranges::all_of(headings_, [](const Heading& heading) {
+      return heading.column || heading.text.empty() || heading.text == "_";
+    });
+    need(is_timed || (!shared.has(Column::id) && (layout_.animals.size() > 1 || is_understood)),
+         "a frame or a time");
+    layout_.may_be_other = !is_timed || std::ranges::all_of(marks_, [](const Mark& mark) {
+      return mark.has_word(WordKind::summary);
+    });
     if (!layout_.geographic) shared[Column::visible] = Places::kAbsent;
     const bool by_frames = shared.has(Column::frame) && units_a_second(options_.time_unit) == 0;
     layout_.clock = shared.has(Column::time) && !by_frames ? Column::time : Column::frame;
-    const Heading& clock = headings_[shared[layout_.clock]];
+    const Heading clock = is_timed ? headings_[shared[layout_.clock]] : Heading("");
     layout_.time_unit = options_.time_unit.empty() ? clock.unit : options_.time_unit;
     layout_.unit_is_doubtful = layout_.time_unit.empty() && layout_.clock == Column::time &&
                                (clock.key.starts_with("timestamp") || clock.key.starts_with("date") ||
@@ -231,6 +258,24 @@ class LayoutReader {
     layout_.shape.ignores_fps = options_.fps > 0 && !layout_.counts_frames;
     layout_.shape.has_frames = shared.has(Column::frame);
     if (layout_.counts_frames) layout_.units_a_second = options_.fps > 0 ? options_.fps : header_.fps;
+  }
+
+  void doubt_a_box() {
+    const auto has = [&](Column edge) { return std::ranges::count(headings_, edge, &Heading::edge) > 0; };
+    const auto is_a_detectors = [](const Heading& heading) {
+      const std::string name = squeezed(heading.text);
+      return name.starts_with("conf") || name.starts_with("class") || name == "cls" || name == "score";
+    };
+    const auto& animals = layout_.animals;
+    if (has(Column::width) && has(Column::height) && !has(Column::left) && !layout_.geographic)
+      layout_.shape.doubt =
+          "x and y taken as a box's centre (if they are its corner, name them left, top, width and height "
+          "with --columns)";
+    if (animals.size() == 2 && animals[0].name == "1" && animals[1].name == "2" &&
+        std::ranges::any_of(headings_, is_a_detectors))
+      layout_.shape.doubt =
+          "1 and 2 taken as two animals (if they are a box's corners, name them left, top, right and bottom "
+          "with --columns)";
   }
 
   void describe() {
@@ -252,11 +297,13 @@ class LayoutReader {
     };
     for (const Column column : {Column::date, layout_.clock, Column::arena, Column::id, Column::visible})
       list(shared, column);
-    for (const Column column :
-         {Column::x, Column::y, Column::z, Column::vx, Column::vy, Column::vz, Column::likelihood})
-      list(first, column);
+    if (!shared.has(layout_.clock)) columns.emplace_back("a frame in each row");
+    for (auto column = static_cast<size_t>(Column::x); column < kColumnNames.size(); ++column)
+      list(first, static_cast<Column>(column));
     const bool more = layout_.animals.size() > 1 || layout_.animals[0].points.size() > 1;
-    shape.columns = fmt::format("{}{}", fmt::join(columns, ", "), more ? ", and so on" : "");
+    const bool is_box = first.has(Column::right) || first.has(Column::width);
+    shape.columns = fmt::format("{}{}{}", fmt::join(columns, ", "), more ? ", and so on" : "",
+                                is_box ? "; each is at its box's centre" : "");
   }
 
   const TrackHeader& header_;

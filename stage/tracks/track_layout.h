@@ -31,12 +31,19 @@ struct TrackLayout {
   };
 
   Places shared;
-  Column clock = Column::time;
-  double units_a_second = 1;  // Of a clock in numbers. NaN if its unit is unknown, and 0 if the rate is.
+  Column clock = Column::time;  // If no column is that, each row is a frame.
+  double units_a_second = 1;    // Of a clock in numbers. NaN if its unit is unknown, and 0 if the rate is.
   bool counts_frames = false;
   bool unit_is_doubtful = false;  // Whole numbers in it may well not be seconds.
   std::string time_unit;
   std::vector<std::pair<size_t, size_t>> twins;  // Columns of one name, which must agree.
+  struct Alias {
+    size_t column;
+    std::string complaint;  // If it does not part the rows as the id does.
+  };
+  std::vector<Alias> aliases;  // Other columns of ids.
+  bool divides = false;        // An id is a family's, and its members are told apart by their places.
+  bool may_be_other = false;   // Beside surer tables, it is taken for no track.
 
   std::vector<Animal> animals;
   bool geographic = false;  // Then x is the longitude, and y the latitude.

@@ -6,6 +6,7 @@
 #include "stage/sources/bird_names.h"
 #include "stage/tracks/csv_numbers.h"
 #include "stage/tracks/csv_rows.h"
+#include "stage/tracks/table_text.h"
 
 namespace flocksong {
 namespace {
@@ -47,6 +48,11 @@ class RowReader {
     if (open_bytes > 0) throw BadInput("{}: a quote is never closed", opened_at);
     numbers_.check(lines_.name());
     drop_a_total();
+    for (size_t animal = 0; animal < trail_of_.size() && !layout_.shared.has(Column::id); ++animal) {
+      const std::string& name = layout_.animals[animal].name;
+      if (trail_of_[animal] == kNoTrail)
+        table_.placeless.push_back(name.empty() ? Path(lines_.name()).stem().string() : name);
+    }
     if (layout_.unit_is_doubtful && clock_ == Clock::numbers && !looks_like_seconds_) {
       throw BadInput("{}: the times are numbers in no stated unit; give --time-unit, as in --time-unit ms",
                      lines_.name());
@@ -100,7 +106,23 @@ class RowReader {
     to_table_units_ = table_.units_a_second / rate;
   }
 
+  double time_by_frame(double time) {
+    auto& times = harvest_.frame_times;
+    const auto frame =
+        times && layout_.clock == Column::time && !layout_.counts_frames && to_table_units_ == 1
+            ? CsvNumbers(options_.decimal).read(cells_[layout_.shared[Column::frame]], false, 1)
+            : std::nullopt;
+    if (frame && harvest_.frame_clock) return harvest_.frame_clock->time_of(*frame);
+    if (!frame || times->try_emplace(times->end(), *frame, time)->second != time) times.reset();
+    return time;
+  }
+
   double time() {
+    if (!layout_.shared.has(layout_.clock)) {
+      if (!clock_) settle_clock(Clock::frames);
+      harvest_.frame_times.reset();
+      return static_cast<double>(rows_read_ - 1) * to_table_units_;
+    }
     const std::string_view cell = cells_[layout_.shared[layout_.clock]];
     const bool spelt = layout_.clock == Column::time && (cell.find_first_of(":/") != std::string_view::npos ||
                                                          !CsvNumbers(options_.decimal).read(cell, false, 1));
@@ -110,8 +132,9 @@ class RowReader {
       if (!std::isnan(value) && clock_ != clock) settle_clock(clock);
       // Counted from 1970, or with decimals and below a spreadsheet's count of days.
       looks_like_seconds_ |= (value > 3e8 && value < 5e9) || (value < 2e4 && value > std::floor(value));
-      return value * to_table_units_;
+      return std::isnan(value) ? value : time_by_frame(value * to_table_units_);
     }
+    harvest_.frame_times.reset();
     const bool apart =
         layout_.shared.has(Column::date) && cell.find_first_not_of("0123456789") == cell.find(':');
     const std::string_view date = apart ? cells_[layout_.shared[Column::date]] : "";
@@ -142,12 +165,19 @@ class RowReader {
                    quote(cells_[layout_.shared[Column::visible]]));
   }
 
+  double middle(const Places& at, Column near, Column far, Column size) {
+    const double start = number(at, near);
+    if (at.has(far)) return (start + number(at, far)) / 2;
+    return at.has(size) ? start + number(at, size) / 2 : start;
+  }
+
   // A missing z is NaN, and x is NaN if there is no place at all.
   glm::dvec3 place_of(const TrackLayout::Animal& animal) {
     glm::dvec3 sum{0};
     double seen = 0;
     for (const auto& [at, least_likelihood] : animal.points) {
-      const glm::dvec3 place{number(at, Column::x), number(at, Column::y),
+      const glm::dvec3 place{middle(at, Column::x, Column::right, Column::width),
+                             middle(at, Column::y, Column::bottom, Column::height),
                              at.has(Column::z) ? number(at, Column::z) : NAN};
       if (std::isnan(place.x + place.y)) continue;
       if (at.has(Column::likelihood) && least_likelihood > 0 &&
@@ -176,10 +206,10 @@ class RowReader {
             at.has(Column::z) && at.has(Column::vz) ? number(at, Column::vz) : NAN};
   }
 
-  BirdId new_trail(std::string name) {
+  BirdId new_trail(const std::string& name) {
     if (harvest_.trails.size() == kMostNames)
       throw BadInput("{}: more than the limit of {} animals", lines_.location(), kMostNames);
-    harvest_.trails.push_back({std::move(name), lines_.name()});
+    harvest_.trails.push_back({composed(name), lines_.name()});
     return static_cast<BirdId>(harvest_.trails.size() - 1);
   }
 
@@ -198,10 +228,22 @@ class RowReader {
     }
     if (layout_.shared.has(Column::arena))
       key_ = fmt::format("{}_{}", cells_[layout_.shared[Column::arena]], key_);
+    if (std::ranges::any_of(key_, [](char c) { return (c & 0x80) != 0; })) key_ = composed(key_);
     const auto [entry, fresh] = ids_.try_emplace(key_, kNoTrail);
     last_id_was_new_ = fresh;
     if (fresh) entry->second = new_trail(key_);
+    if (!layout_.aliases.empty()) check_aliases(composed(std::string(id)));
     return entry->second;
+  }
+
+  void check_aliases(const std::string& id) {
+    for (const auto& [column, complaint] : layout_.aliases) {
+      const std::string alias = composed(std::string(cells_[column]));
+      if (is_missing(alias)) continue;
+      if (id_of_alias_.try_emplace({column, alias}, id).first->second != id ||
+          alias_of_id_.try_emplace({column, id}, alias).first->second != alias)
+        throw BadInput("{}: {}", lines_.location(), complaint);
+    }
   }
 
   // A spreadsheet's last row of sums would be an animal far from all the others.
@@ -236,10 +278,12 @@ class RowReader {
   void read_row() {
     if (cells_.size() == 0) return;
     check_cells();
+    ++rows_read_;
     const bool long_table = layout_.shared.has(Column::id);
     const std::string_view id = cells_[layout_.shared[Column::id]];
     const Places& first = layout_.animals[0].points[0].at;
-    if (id.empty() && cells_[first[Column::x]].empty() && cells_[layout_.shared[layout_.clock]].empty())
+    if (id.empty() && cells_[first[Column::x]].empty() && layout_.shared.has(layout_.clock) &&
+        cells_[layout_.shared[layout_.clock]].empty())
       return;
     const double now = time();
     if (std::isnan(now)) last_missing_ = layout_.clock;
@@ -277,7 +321,9 @@ class RowReader {
   bool looks_like_seconds_ = false;
   std::vector<BirdId> trail_of_;  // For each of the layout's animals.
   std::unordered_map<std::string, BirdId> ids_;
+  std::map<std::pair<size_t, std::string>, std::string> id_of_alias_, alias_of_id_;  // For each column.
   std::string key_;
+  size_t rows_read_ = 0;
   bool saw_an_id_ = false;
   bool last_id_was_new_ = false;
   std::optional<Column> last_missing_;

@@ -1,6 +1,7 @@
 // Reads the rows of tracking files into one table, in the order in which they come.
 #pragma once
 
+#include "stage/tracks/frame_clock.h"
 #include "stage/tracks/track_layout.h"
 
 namespace flocksong {
@@ -21,6 +22,10 @@ struct TrackHarvest {
   std::string first_file;
   bool geographic = false;
   bool plain = false;
+  bool divides = false;
+  std::optional<FrameClock> frame_clock;  // If it is set, it stands in for the files' own times.
+  // Otherwise the time of each frame, for as long as every row has both in numbers and they agree.
+  std::optional<std::map<double, double>> frame_times{std::in_place};
 };
 
 // Returns the column for want of which a row was last skipped. Throws BadInput.

@@ -46,7 +46,16 @@ std::vector<std::string> TrackTable::remarks() const {
   count(unlikely_points, "point of low likelihood skipped", "points of low likelihood skipped");
   if (unlikely_points > 0 && shape.parts_used == kMeanOfParts)
     words.back() += " (the mean jumps at each; --part follows one part)";
-  if (shape.ignores_fps)
+  count(grounded, "animal with no z put at the lowest height", "animals with no z put at the lowest height");
+  count(daughters, "daughter of a division given an id of its own",
+        "daughters of divisions given ids of their own");
+  if (!shape.doubt.empty()) words.push_back(shape.doubt);
+  if (has_rare_z) words.emplace_back("z left out, since most animals have none");
+  if (!placeless.empty()) words.push_back("no place in any row for " + first_few(placeless));
+  if (is_still) words.emplace_back("nothing moves (check which columns are the place)");
+  if (has_rounded_times)
+    words.emplace_back("timed by its frames, since its times are rounded");
+  else if (shape.ignores_fps)
     words.emplace_back(shape.has_frames ? "timed by its own times (--time-unit frames would use --fps)"
                                         : "timed by its own times, and not by --fps");
   count(skipped_stretches, "empty stretch skipped", "empty stretches skipped");

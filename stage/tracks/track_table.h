@@ -47,6 +47,7 @@ struct TrackShape {
   std::vector<std::string> parts;  // That --part can choose.
   std::string parts_used;
   std::vector<std::string> left_out;
+  std::string doubt;  // How else the columns may have been meant.
   bool ignores_fps = false;
   bool has_frames = false;
 };
@@ -85,10 +86,16 @@ struct TrackTable {
   TrackShape shape;  // Of the first file.
   size_t files = 0;
   std::vector<std::string> ignored_files;  // In a folder, with no tracks in them.
+  std::vector<std::string> placeless;      // Animals with columns, and no place in any row.
   size_t skipped_rows = 0;                 // For want of a time, an id or a place.
   size_t hidden_rows = 0;
   size_t repeated_rows = 0;
   size_t unlikely_points = 0;
+  size_t grounded = 0;  // Animals with no z, among others that have one.
+  size_t daughters = 0;
+  bool has_rare_z = false;
+  bool has_rounded_times = false;  // So the frames keep the time.
+  bool is_still = false;
   bool interpolated = false;
   bool may_be_several = false;  // Its one animal.
   bool guessed_fps = false;

@@ -30,7 +30,7 @@ TEST_F(Tracks, WhatIsAmbiguousOrBadIsNamedWithItsRemedy) {
   EXPECT_THAT(complaint("frame,id,x,y\n1,a,1,1\n"), HasSubstr("give --fps"));
   EXPECT_THAT(complaint("t,id,x,y\n1,a,1,\n"), HasSubstr("the y is missing"));
   EXPECT_THAT(complaint("1,a,1,1\n"), HasSubstr("--columns"));
-  EXPECT_THAT(complaint("t,id,track,x,y\n"), HasSubstr("both 'id' and 'track'"));
+  EXPECT_THAT(complaint("t,id,track,x,y\n0,1,7,0,0\n0,2,7,5,5\n"), HasSubstr("both 'id' and 'track'"));
   EXPECT_THAT(complaint("t;id;x;y\n0;a;998;5\n0;b;1,002;5\n"),
               HasSubstr("t.csv:3: in '1,002' the comma may mark decimals or thousands; give --decimal"));
   EXPECT_THAT(measured("t;id;x;y\n0;a;998;5\n0;b;1,002;5\n", {.scale = 1, .decimal = '.'}),
@@ -39,7 +39,7 @@ TEST_F(Tracks, WhatIsAmbiguousOrBadIsNamedWithItsRemedy) {
   EXPECT_THAT(complaint("t,id,x,y\n0,a,1,1\n0,b,one,1\n"), HasSubstr("t.csv:3: x is 'one'"));
   EXPECT_THAT(complaint("t,id,x,y\n0,a,1,1\n0,a,2,1\n"), HasSubstr("'a' is in two places"));
   EXPECT_THAT(complaint("t,id,x,y\n0,\"a,1,1\n0,b,2,1\n"), HasSubstr("t.csv:2: a quote is never closed"));
-  EXPECT_THAT(complaint(std::string("\xFF\xFEt\0,\0", 6)), HasSubstr("save it as UTF-8"));
+  EXPECT_THAT(complaint(std::string("t\0,\0x\0", 6)), HasSubstr("save it as UTF-8"));
   EXPECT_THAT(complaint(kClean + std::string(4 * kMebibyte + 1, '1')),
               HasSubstr("t.csv:6: the line is longer than the limit of 4096 KiB"));
   std::string crowd = "t,id,x,y\n";
