@@ -3,25 +3,13 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "audio/io/bar_reader.h"
 #include "audio/io/jack_client.h"
 
 namespace flocksong {
 namespace {
 
 std::string client_of(const std::string& port) { return port.substr(0, port.find(':')); }
-
-JackCycle cycle_of(jack_client_t* client) {
-  jack_position_t song{};
-  JackCycle cycle{jack_last_frame_time(client), jack_transport_query(client, &song) == JackTransportRolling};
-  cycle.song_s = static_cast<double>(song.frame) / std::max(song.frame_rate, 1U);
-  if ((song.valid & JackPositionBBT) == 0) return cycle;
-  const double quarters = 4 / song.beat_type;
-  const double beat =
-      quarters * ((song.bar - 1.0) * song.beats_per_bar + song.beat - 1 + song.tick / song.ticks_per_beat);
-  cycle.bpm = quarters * song.beats_per_minute;
-  if (std::abs(beat) < 1e9 && cycle.bpm > 0 && cycle.bpm < 1e4) cycle.beat = beat;
-  return cycle;
-}
 
 class JackStream : public AudioStream {
  public:
@@ -67,11 +55,19 @@ class JackStream : public AudioStream {
  private:
   static constexpr jack_nframes_t kMostFrames = 8192;
 
+  JackCycle cycle() {
+    jack_position_t song{};
+    const bool rolling = jack_transport_query(client_.get(), &song) == JackTransportRolling;
+    JackCycle cycle = bars_.read(song, rolling);
+    cycle.frame = jack_last_frame_time(client_.get());
+    return cycle;
+  }
+
   // The size may change between any two calls.
   static int process(jack_nframes_t frames, void* self) {
     auto& stream = *static_cast<JackStream*>(self);
     stream.buffer_frames_ = static_cast<int>(frames);
-    if (stream.request_.note_cycle) stream.request_.note_cycle(cycle_of(stream.client_.get()));
+    if (stream.request_.note_cycle) stream.request_.note_cycle(stream.cycle());
     const size_t channels = stream.ports_.size();
     for (jack_nframes_t first = 0; first < frames; first += kMostFrames) {
       const size_t count = std::min(frames - first, kMostFrames);
@@ -93,6 +89,7 @@ class JackStream : public AudioStream {
   std::vector<float> interleaved_;
   std::vector<std::string> destinations_;
   std::vector<jack_port_t*> ports_;
+  BarReader bars_;
   std::atomic<bool> xrun_ = false;
   std::atomic<int> buffer_frames_ = 0;
   int sample_rate_ = 0;

@@ -16,12 +16,17 @@ Override tempo_of(double bpm) {
   return {id, parameter(id).fitted(static_cast<float>(bpm))};
 }
 
-}  // namespace
-
-TempoChange TempoChange::of(SampleTime at, Beats beat, double bpm, float bpm_before) {
+double folding_of(double bpm) {
   double times = 1;
   while (times * bpm < kSlowestBpm) times *= 2;
   while (times * bpm > kFastestBpm) times /= 2;
+  return times;
+}
+
+}  // namespace
+
+TempoChange TempoChange::of(SampleTime at, Beats beat, double bpm, float bpm_before) {
+  const double times = folding_of(bpm);
   return {at, {times * beat.count}, tempo_of(times * bpm).value, bpm_before};
 }
 
@@ -71,8 +76,9 @@ void Timekeeper::hear(const std::string& device, MidiMessage message, SampleTime
 void Timekeeper::hear(const Transport& transport) {
   if (source() != TempoSource::jack) return;
   const bool first = !std::exchange(transport_at_, transport.at);
-  const double bpm = transport.beat ? transport.bpm : conductor_.patch()["tempo.bpm"];
-  const Beats beat = transport.beat.value_or(Beats{transport.song_s * bpm / 60});
+  const double times = transport.beat ? folding_of(transport.bpm) : 1;
+  const double bpm = transport.beat ? times * transport.bpm : conductor_.patch()["tempo.bpm"];
+  const Beats beat{times * transport.beat.value_or(Beats{transport.song_s * bpm / 60}).count};
   const bool strayed = transport.rolling &&
                        std::abs(clock_.seconds_of(beat - clock_.beat_at(transport.at))) > kTransportErrorS;
   const bool same_tempo =

@@ -64,5 +64,13 @@ TEST(Transport, LeadsWhileItRollsAndLetsTheGrainsGoWhenItStops) {
   }
 }
 
+TEST(Transport, ATempoBeyondOurRangeIsHalvedAndDoesNotDrift) {
+  const Sound sound =
+      play(scripted(kOnBeats + "tempo.source=jack", drizzle), 6, [&](Engine& engine, double time_s) {
+        engine.controls.time.hear({engine.player.now(), true, time_s, Beats{time_s * 340 / 60}, 340});
+      });
+  EXPECT_LT(worst_ms(sound, 0.5, 6, 0, 170), 2);
+}
+
 }  // namespace
 }  // namespace flocksong
