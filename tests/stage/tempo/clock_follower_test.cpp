@@ -99,5 +99,45 @@ TEST_F(FollowedClock, IsLedByOneDeviceAtATime) {
   EXPECT_LT(run(90, 1, 0), 0.1);
 }
 
+TEST_F(FollowedClock, AStartWinsOverADeviceThatOnlyTicks) {
+  for (int tick = 0; tick < 40; ++tick, now_s += 0.03) send(MidiMessage::kTick, 0, 0, "idle");
+  testing::internal::CaptureStderr();
+  send(MidiMessage::kStart, 0, 0, "sequencer");
+  EXPECT_NE(testing::internal::GetCapturedStderr().find("'sequencer' leads"), std::string::npos);
+  send(MidiMessage::kStart);
+  for (int round = 0; round < 4; ++round) {
+    send(MidiMessage::kTick, 0, 0, "idle");
+    run(120, 1, 0);
+  }
+  EXPECT_LT(run(120, 1, 0), 0.1);
+}
+
+TEST_F(FollowedClock, DroppedTicksDoNotShiftTheBeatAndNorDoLateOnesOrAHalvedTempo) {
+  constexpr double kTickS = 60.0 / 120 / kTicksABeat;
+  send(MidiMessage::kStart);
+  run(120, 4, 0.001);
+  for (const int ticks : {1, 2, 5}) {
+    for (const bool are_only_late : {false, true}) {
+      now_s += ticks * kTickS;
+      beat += static_cast<double>(ticks) / kTicksABeat;
+      for (int tick = 0; are_only_late && tick < ticks; ++tick) send(MidiMessage::kTick);
+      if (are_only_late) run(120, 5, 0.001);
+      EXPECT_LT(run(120, 4, 0.001), 4) << ticks << " " << are_only_late;
+    }
+  }
+  run(60, 4, 0.001);
+  EXPECT_LT(run(60, 4, 0.001), 4);
+}
+
+TEST_F(FollowedClock, AnothersPositionCountsOnlyOnceItContinues) {
+  run(120, 2, 0);
+  beat = heard_beat();
+  send(MidiMessage::kSongPosition, 64, 0, "daw");
+  EXPECT_LT(run(120, 2, 0), 0.1);
+  send(MidiMessage::kContinue, 0, 0, "daw");
+  send(MidiMessage::kTick, 0, 0, "daw");
+  EXPECT_NEAR(heard_beat(), 16, 1e-3);
+}
+
 }  // namespace
 }  // namespace flocksong
