@@ -99,7 +99,8 @@ Visit read_visit(const Arguments& arguments) {
 }
 
 TuioMessage read_tuio(std::string_view profile, const Arguments& arguments) {
-  index_of("TUIO profile", profile, std::array{"2Dcur", "2Dobj", "2Dblb"});
+  index_of("TUIO profile", profile,
+           std::array{"2Dcur", "2Dobj", "2Dblb", "25Dcur", "25Dobj", "25Dblb", "3Dcur", "3Dobj", "3Dblb"});
   const std::string word = arguments.size() > 0 && arguments.text(0) != nullptr ? *arguments.text(0) : "";
   const auto whole = [&](size_t index) {
     return static_cast<int32_t>(std::clamp<double>(arguments.exact(index), INT32_MIN, INT32_MAX));
@@ -111,7 +112,7 @@ TuioMessage read_tuio(std::string_view profile, const Arguments& arguments) {
   }
   if (word == "set") {
     // An object has its class first.
-    const size_t x = profile == "2Dobj" ? 3 : 2;
+    const size_t x = profile.ends_with("obj") ? 3 : 2;
     arguments.expect(x + 2, SIZE_MAX, "a session and a place");
     return {std::string(profile), TuioMessage::Set{whole(1), {arguments.number(x), arguments.number(x + 1)}}};
   }

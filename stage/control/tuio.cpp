@@ -24,9 +24,22 @@ std::vector<Visit> Tuio::hear(const TuioMessage& message, double now_s) {
                           if (frame.places.size() < kMostSessions) frame.places[set.session] = set.place;
                         },
                         [&](const TuioMessage::Fseq& fseq) {
+                          numbered_s_[message.profile] = now_s;
                           visits = end_frame(message.profile, std::exchange(frame, {}), fseq.frame, now_s);
                         }},
              message.says);
+  return visits;
+}
+
+std::vector<Visit> Tuio::end_packet(double now_s) {
+  constexpr double kRememberedS = 60;
+  std::vector<Visit> visits;
+  for (auto& [profile, frame] : open_) {
+    const bool is_numbered = numbered_s_.contains(profile) && now_s - numbered_s_[profile] < kRememberedS;
+    if (is_numbered || (!frame.alive && frame.places.empty())) continue;
+    std::ranges::move(end_frame(profile, std::exchange(frame, {frame.source}), -1, now_s),
+                      std::back_inserter(visits));
+  }
   return visits;
 }
 
@@ -59,11 +72,11 @@ std::vector<Visit> Tuio::end_frame(const std::string& profile, const Frame& fram
   for (const auto& [session, place] : stream.places) {
     // A blob with a cursor's or an object's session is only its outline.
     const auto is_also = [&, id = session](const char* other) {
-      const auto found = streams_.find({frame.source, other});
+      const auto found = streams_.find({frame.source, profile.substr(0, profile.size() - 3) + other});
       return found != streams_.end() && found->second.places.contains(id);
     };
-    tell(session,
-         profile == "2Dblb" && (is_also("2Dcur") || is_also("2Dobj")) ? std::nullopt : std::optional(place));
+    tell(session, profile.ends_with("blb") && (is_also("cur") || is_also("obj")) ? std::nullopt
+                                                                                 : std::optional(place));
   }
   if (streams_.size() > kMostStreams)
     streams_.erase(

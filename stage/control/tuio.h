@@ -31,6 +31,8 @@ class Tuio {
  public:
   // A frame acts whole, at its `fseq`, unless it comes late.
   std::vector<Visit> hear(const TuioMessage& message, double now_s);
+  // Some trackers number no frames, and each of their packets is one.
+  std::vector<Visit> end_packet(double now_s);
 
  private:
   using Places = std::map<int32_t, glm::vec2>;
@@ -49,7 +51,8 @@ class Tuio {
 
   std::vector<Visit> end_frame(const std::string& profile, const Frame& frame, int32_t number, double now_s);
 
-  std::map<std::string, Frame> open_;  // By profile.
+  std::map<std::string, Frame> open_;         // By profile.
+  std::map<std::string, double> numbered_s_;  // When each profile last had an `fseq`.
   std::map<std::pair<std::string, std::string>, Stream> streams_;
   int serial_ = 0;
 };

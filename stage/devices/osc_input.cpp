@@ -106,6 +106,12 @@ void OscInput::deliver(SampleTime playhead) {
         log(fmt::format("{} ignored: {}", source, error.what()), "ignored OSC messages");
       }
     }
+    try {
+      if (sensors_.contains(sender))
+        admit(sensors_[sender].tuio.end_packet(engine_.controls.conductor.now_s()), sender);
+    } catch (const BadInput& error) {
+      log(fmt::format("TUIO{} ignored: {}", from, error.what()), "ignored OSC messages");
+    }
   }
 }
 

@@ -90,7 +90,7 @@ class TuioFrames : public testing::Test {
     if (!source.empty()) messages.insert(messages.begin(), {"source", source});
     for (const auto& [session, x] : sets) {
       messages.push_back({"set", session, x, 0.5, 0.0, 0.0, 0.0});
-      if (profile == "2Dobj") messages.back().insert(messages.back().begin() + 2, 99.0);
+      if (profile.ends_with("obj")) messages.back().insert(messages.back().begin() + 2, 99.0);
     }
     messages.push_back({"fseq", fseq});
     std::vector<std::string> told;
@@ -128,6 +128,23 @@ TEST_F(TuioFrames, ATrackerThatStartsAgainIsFollowed) {
   EXPECT_EQ(frame({}, {}, 30), (Told{"1/1 gone"}));
   now_s = 2;
   EXPECT_EQ(frame({1}, {{1, 0.25}}, 1), (Told{"1/1 0.25"}));
+}
+
+TEST_F(TuioFrames, ProfilesWithAHeightAreVisitorsToo) {
+  EXPECT_EQ(frame({1}, {{1, 0.5}}, 1, "", "25Dcur"), (Told{"1/1 0.5"}));
+  EXPECT_EQ(frame({1}, {{1, 0.25}}, 1, "", "3Dcur"), (Told{"2/1 0.25"}));
+  EXPECT_EQ(frame({2}, {{2, 0.75}}, 1, "", "3Dobj"), (Told{"3/2 0.75"}));
+}
+
+TEST_F(TuioFrames, APacketIsAFrameUnlessItsTrackerNumbersThem) {
+  const TuioMessage set{"2Dcur", TuioMessage::Set{1, {0.5, 0.5}}};
+  tuio.hear(set, 0);
+  EXPECT_TRUE(tuio.end_packet(0).at(0).place);
+  tuio.hear({"2Dcur", TuioMessage::Alive{}}, 0);
+  EXPECT_FALSE(tuio.end_packet(0).at(0).place);
+  frame({}, {}, 1);
+  tuio.hear(set, 0);
+  EXPECT_TRUE(tuio.end_packet(0).empty());
 }
 
 TEST_F(TuioFrames, SourcesAndProfilesKeepApart) {
