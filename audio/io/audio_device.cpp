@@ -6,11 +6,11 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "audio/io/alsa_stream.h"
 #include "audio/io/jack_input.h"
 #include "audio/io/jack_stream.h"
 #include "audio/io/pulse_input.h"
 #include "audio/io/pulse_stream.h"
-#include "audio/io/rtaudio_stream.h"
 
 namespace flocksong {
 namespace {
@@ -23,7 +23,7 @@ void ignore_alsa(const char* /*file*/, int /*line*/, const char* /*function*/, i
 std::vector<AudioDevice> list_audio_devices(std::string_view api) {
   try {
     if (api == "jack") return list_jack_devices();
-    return api == "pulse" ? list_pulse_devices() : list_rtaudio_devices(api);
+    return api == "pulse" ? list_pulse_devices() : list_alsa_devices();
   } catch (const std::exception&) {
     return {};
   }
@@ -32,7 +32,7 @@ std::vector<AudioDevice> list_audio_devices(std::string_view api) {
 std::vector<AudioDevice> list_audio_inputs(std::string_view api) {
   try {
     if (api == "jack") return list_jack_inputs();
-    return api == "pulse" ? list_pulse_inputs() : list_rtaudio_inputs(api);
+    return api == "pulse" ? list_pulse_inputs() : list_alsa_inputs();
   } catch (const std::exception&) {
     return {};
   }
@@ -53,13 +53,13 @@ void forbid_remixing() {
 std::unique_ptr<AudioStream> AudioStream::open(const AudioDevice& device, StreamRequest request) {
   if (device.api == "jack") return open_jack_stream(device, std::move(request));
   if (device.api == "pulse") return open_pulse_stream(device, std::move(request));
-  return open_rtaudio_stream(device, std::move(request));
+  return open_alsa_stream(device, std::move(request));
 }
 
 std::unique_ptr<AudioStream> AudioStream::listen(const AudioDevice& input, Listener listener) {
   if (input.api == "jack") return open_jack_input(input, std::move(listener));
   if (input.api == "pulse") return open_pulse_input(input, std::move(listener));
-  return open_rtaudio_input(input, std::move(listener));
+  return open_alsa_input(input, std::move(listener));
 }
 
 }  // namespace flocksong

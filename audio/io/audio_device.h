@@ -1,7 +1,6 @@
 // Sound devices, and streams to and from them. Devices are known by name, because their numbers change.
 //
-// RtAudio plays wherever it can. docs/architecture.md says what it cannot do, and so when a server's own
-// library is called.
+// docs/architecture.md says what RtAudio cannot do, and so when an API's own library is called.
 #pragma once
 
 #include <array>
@@ -25,8 +24,9 @@ struct AudioDevice {
   int channels = 0;
   int sample_rate = 0;  // For a piece that starts on it.
   bool is_default = false;
-  bool is_dummy = false;  // What a server offers when it has no device.
-  std::string sink;       // PulseAudio's own name for it, which no other has.
+  bool is_dummy = false;   // What a server offers when it has no device.
+  std::string sink;        // The API's own name for it, which no other has.
+  std::string other_name;  // That a show may know it by: RtAudio 6's for a card.
 };
 
 // Empty if the API's server is not running.

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 import soundfile
-from conftest import ONLY_THE_INPUT, level_db, share_of_power, wait_until
+from conftest import BUILD, ONLY_THE_INPUT, level_db, share_of_power, wait_until
 from servers import auxiliary
 
 SURROUND = "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"
@@ -222,6 +222,25 @@ def test_a_tone_comes_out_granulated_and_the_take_keeps_it(rig, way):
     rig.stop(program)
     rig.flocksong("render", "take.jsonl", "-o", "again.wav")
     assert np.array_equal(rig.sound("again.wav"), rig.sound("live.wav"))
+
+
+@pytest.mark.parametrize("name", ["hw:Box 2x2,0", "Box 2x2 (USB Audio)"])
+def test_a_card_of_three_byte_samples_plays_and_listens_under_either_name(rig, name):
+    start_server(rig, "alsa to pipewire")
+    rig.add_sink("microphone", "front-left,front-right", "norewinds=1")
+    add_default_sink(rig, "desk")
+    soundfile.write(rig.folder / "tone.wav", 0.2 * np.sin(2 * np.pi * 1234 * np.arange(44100 * 40) / 44100), 44100)
+    rig.start("paplay", "-d", "microphone", "--latency-msec=50", "tone.wav")
+    (rig.folder / "asound.conf").write_text("""
+        pcm.plug { @args [ SLAVE ] @args.SLAVE.type string type plug slave.pcm $SLAVE }
+        pcm.hw { @args [ CARD DEV ] @args.CARD.type integer @args.DEV.type integer
+                 type pipewire format S24_3LE channels 2 capture_node microphone }""")
+    rig.env["LD_PRELOAD"] = str(BUILD / "libfake_card.so")
+    rig.play(*ONLY_THE_INPUT, "--audio-api=alsa", f"--audio-device={name}", "--audio-in", name)
+    wait_until(lambda: rig.status()["input"]["connected"] and rig.status()["level_db"] > -40)
+    assert all(rig.status()[way]["device"].startswith("hw:Box 2x2,0") for way in ("audio", "input"))
+    assert "s24le" in rig.run("pactl", "list", "short", "sink-inputs").stdout
+    assert share_of_power(rig.listen("desk", 1), 1100, 1400) > 0.9
 
 
 def test_feeds_reach_an_interfaces_outputs_in_order(rig):
