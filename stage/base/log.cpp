@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -88,7 +87,6 @@ Writer& writer() {
 struct Book {
   std::mutex mutex;
   RepeatCounter counter;
-  std::deque<LoggedLine> lines;
 };
 
 Book& book() {
@@ -136,22 +134,10 @@ std::optional<std::string> RepeatCounter::line_for(std::string_view message, Clo
 }
 
 void log(std::string_view message, std::string_view kind) {
-  constexpr size_t kLinesKept = 200;
   std::unique_lock lock(book().mutex);
   const auto line = book().counter.line_for(message, RepeatCounter::Clock::now(), kind);
-  if (line) book().lines.push_back({std::time(nullptr), std::string(shortened(*line, 400))});
-  if (book().lines.size() > kLinesKept) book().lines.pop_front();
   lock.unlock();
   if (line) writer().put(as_line(*line));
-}
-
-std::vector<LoggedLine> recent_log() {
-  constexpr std::time_t kDayS = 86400;
-  const std::scoped_lock lock(book().mutex);
-  std::vector<LoggedLine> lines(book().lines.begin(), book().lines.end());
-  std::erase_if(lines,
-                [now = std::time(nullptr)](const LoggedLine& line) { return now - line.time > kDayS; });
-  return lines;
 }
 
 void show_status(std::string_view text) {

@@ -3,24 +3,15 @@
 
 #include <chrono>
 #include <cstdint>
-#include <ctime>
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace flocksong {
 
 // Messages whose words a sender can vary without end share a `kind`, and are counted as one after the first
 // few.
 void log(std::string_view message, std::string_view kind = {});
-
-struct LoggedLine {
-  std::time_t time;
-  std::string text;
-};
-// The last 200 at most, of the last day, oldest first.
-std::vector<LoggedLine> recent_log();
 
 // Raw text for a status line. It is left out if earlier text is still waiting.
 void show_status(std::string_view text);

@@ -51,7 +51,7 @@ std::string status_json(const Readout& r, bool healthy) {
       {"staff",
        {{"level", rounded(r.patch["staff.level"])},
         {"mute", r.patch["staff.mute"] != 0},
-        {"closed", r.staff.closed}}},
+        {"closed", r.staff.closes(std::time(nullptr))}}},
       {"load", {{"audio", rounded(r.sound.load)}, {"swarm", rounded(r.swarm_load)}}},
       {"dropouts", r.sound.dropouts},
       {"recoveries", r.sound.recoveries},

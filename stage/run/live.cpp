@@ -136,7 +136,8 @@ int Live::conduct() {
   meters_.judge_silence(controls.conductor, player.now());
   midi_sender_.send(sound_.playhead(), now_s);
 
-  if (std::exchange(show_open_, controls.open()) != controls.open() && !options_.staff.closed)
+  if (std::exchange(show_open_, controls.open()) != controls.open() &&
+      !options_.staff.closes(std::time(nullptr)))
     log(show_open_ ? "the show opens" : "the show is closed, and silent until its next opening hours");
   finished_ = player.ended() && player.now() > engine_.end() + samples(kPlayOutS);
   return midi_sender_.is_prompt() ? 1 : 8;

@@ -4,19 +4,9 @@
 #include <ctime>
 
 #include "stage/control/conductor.h"
+#include "stage/show/staff_wish.h"
 
 namespace flocksong {
-
-// It wins over the hours.
-struct StaffWish {
-  bool closed = false;
-  std::time_t open_until = 0;
-
-  bool opens(bool by_hours, std::optional<std::time_t> wall) const {
-    return !closed && (by_hours || (wall && *wall < open_until));
-  }
-  bool operator==(const StaffWish&) const = default;
-};
 
 class Door {
  public:

@@ -66,4 +66,26 @@ std::optional<Date> OpeningHours::open_day(LocalTime time) const {
   return std::nullopt;
 }
 
+std::optional<std::time_t> OpeningHours::next(bool opening, std::time_t after) const {
+  using namespace std::chrono;
+  const Date today = LocalTime::of(after).date;
+  std::optional<std::time_t> first;
+  // A night's end belongs to the day before, so one more day is looked at.
+  for (Date date = today - days(1), last = today + days(366); date <= last; date += days(1)) {
+    const year_month_day day(date);
+    for (const Span& span : on(date)) {
+      std::tm local{.tm_min = opening ? span.opens : span.closes,
+                    .tm_mday = static_cast<int>(static_cast<unsigned>(day.day())),
+                    .tm_mon = static_cast<int>(static_cast<unsigned>(day.month())) - 1,
+                    .tm_year = static_cast<int>(day.year()) - 1900,
+                    .tm_isdst = -1};
+      const std::time_t time = std::mktime(&local);
+      if (time <= after || is_open(time) != opening || is_open(time - 1) == opening) continue;
+      first = std::min(first.value_or(time), time);
+      last = std::min(last, date + days(1));
+    }
+  }
+  return first;
+}
+
 }  // namespace flocksong

@@ -39,6 +39,9 @@ struct OpeningHours {
   std::vector<Span> on(Date date) const;
   // The date whose opening this moment belongs to, if it is open.
   std::optional<Date> open_day(LocalTime time) const;
+  bool is_open(std::time_t time) const { return open_day(LocalTime::of(time)).has_value(); }
+  // When it next opens, or closes. Empty if that is not within a year.
+  std::optional<std::time_t> next(bool opening, std::time_t after) const;
 };
 
 }  // namespace flocksong

@@ -7,7 +7,6 @@
 #include "stage/base/bad_input.h"
 #include "stage/base/log.h"
 #include "stage/base/text.h"
-#include "stage/web/verdict.h"
 
 namespace flocksong {
 namespace {
@@ -17,13 +16,45 @@ bool is_for_staff(const GestureRow& row) { return row.for_visitors && !row.butto
 
 }  // namespace
 
+StaffDesk::StaffDesk(Live& live, const Path& file, StaffState state, bool wants_device)
+    : live_(live),
+      file_(file),
+      book_(Path(file).replace_extension(".events")),
+      saved_(state),
+      wants_device_(wants_device) {}
+
+StaffDesk::~StaffDesk() {
+  book_.close(live_.failure() || std::uncaught_exceptions() > 0 ? "It stopped because of a fault."
+                                                                : "It was shut down.");
+}
+
+StaffWish::Hours StaffDesk::hours() const {
+  StaffWish::Hours hours;
+  live_.edit_controls([&](const Controls& controls) {
+    if (controls.show) hours = controls.show->show().hours;
+  });
+  return hours;
+}
+
+Circumstances StaffDesk::circumstances(const Readout& readout) const {
+  const std::time_t now = std::time(nullptr);
+  const StaffWish::Hours kept = hours();
+  return {wants_device_, unsaved_, saved_.was_damaged, readout.staff.opens(!kept || kept->is_open(now), now),
+          readout.staff.next_change(kept, now)};
+}
+
 std::string StaffDesk::describe() const {
+  const std::scoped_lock lock(mutex_);
   const Readout r = live_.readout();
-  const Verdict verdict = verdict_on(r, wants_device_, unsaved_);
+  const Circumstances now = circumstances(r);
+  const std::vector<Verdict> verdicts = verdicts_on(r, now);
+  const Verdict& verdict = verdicts.front();
   nlohmann::json page{
       {"mood", std::array{"well", "quiet", "wrong"}[static_cast<size_t>(verdict.mood)]},
       {"headline", verdict.headline},
       {"advice", verdict.advice},
+      {"also", nlohmann::json::array()},
+      {"plan", plan_of(now)},
       {"open", r.open},
       {"visitors", r.visitors},
       {"microphone", !r.input.wanted
@@ -31,6 +62,8 @@ std::string StaffDesk::describe() const {
                          : (r.input_stored ? "What the microphone hears is being stored."
                                            : "Nothing that the microphone hears is being stored.")},
       {"scene", r.has_show ? r.scene : r.preset}};
+  for (const Verdict& other : std::span(verdicts).subspan(1))
+    page["also"].push_back({{"headline", other.headline}, {"advice", other.advice}});
   for (const char* key : {"staff.level", "staff.mute", "master.speaker_test"})
     page["values"][key] = r.patch[key];
   for (size_t index = 0; index < kMacroCount; ++index) {
@@ -51,7 +84,7 @@ std::string StaffDesk::describe() const {
                                   {"on", std::ranges::count(r.gestures_on, action_of(row)) > 0}});
   }
   page["events"] = nlohmann::json::array();
-  for (const LoggedLine& line : recent_log())
+  for (const DayBook::Event& line : book_.last_day())
     page["events"].push_back(
         {{"time", fmt::format("{:%a %H:%M}", fmt::localtime(line.time))}, {"text", line.text}});
   return page.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -62,8 +95,10 @@ void StaffDesk::set(const std::string& key, float value) {
   const Parameter& row = parameter(id);
   if (row.group() != "staff" && row.group() != "macro" && key != "master.speaker_test")
     throw BadInput("the page cannot set {}", key);
-  if (key == "master.speaker_test" && value != 0 && !live_.readout().open)
-    throw BadInput("It is closed. Press Open now, and then test the speakers.");
+  if (const Readout r = live_.readout();
+      key == "master.speaker_test" && value != 0 && !(r.open && r.faded_in))
+    throw BadInput("It is {}. Press Open now, and then test the speakers.",
+                   r.open ? "not playing" : "closed");
   live_.send(SetParameter{id, value});
 }
 
@@ -73,45 +108,69 @@ void StaffDesk::note_level(float level_db, bool moved) {
   if (moved) level_moved_at_ = now;
   if (!level_moved_at_ || now - *level_moved_at_ < std::chrono::seconds(1)) return;
   level_moved_at_.reset();
-  log(fmt::format("the staff have set its level to {:.0f} dB, at {:%H:%M:%S}", level_db,
-                  fmt::localtime(std::time(nullptr))));
+  tell(fmt::format("set its level to {:.0f} dB", level_db));
+}
+
+void StaffDesk::tell(std::string_view deed) {
+  log(fmt::format("the staff have {}, at {:%H:%M:%S}", deed, fmt::localtime(std::time(nullptr))));
+  book_.note(fmt::format("The staff have {}.", deed));
+}
+
+// A device takes a moment to open, and that is no event.
+void StaffDesk::note_troubles(const Readout& readout) {
+  const auto now = std::chrono::steady_clock::now();
+  const Circumstances also = circumstances(readout);
+  std::map<std::string, Trouble> lasting;
+  for (const Verdict& verdict : verdicts_on(readout, also)) {
+    if (verdict.when_over.empty()) continue;
+    lasting.insert(troubles_.extract(verdict.when_over));
+    Trouble& trouble = lasting.try_emplace(verdict.when_over, Trouble{verdict, now}).first->second;
+    if (now - trouble.since > std::chrono::milliseconds(1500) && !std::exchange(trouble.is_noted, true))
+      book_.note(verdict.headline + ".");
+  }
+  // What ends only because the piece has closed is no news.
+  for (const auto& [words, trouble] : std::exchange(troubles_, std::move(lasting))) {
+    if (trouble.is_noted && (also.is_open || trouble.verdict.mood == Verdict::Mood::wrong)) book_.note(words);
+  }
 }
 
 void StaffDesk::keep() {
-  const std::scoped_lock lock(saving_);
+  const std::scoped_lock lock(mutex_);
   const Readout r = live_.readout();
+  note_troubles(r);
   const StaffState now{r.patch["staff.level"], r.patch["staff.mute"] != 0, r.staff};
   const StaffState before{saved_.level_db.value_or(0), saved_.mute.value_or(false), saved_.wish};
   note_level(r.patch["staff.level"], now.level_db != before.level_db);
-  if (now == before && !unsaved_) return;
-  if (now.mute != before.mute)
-    log(fmt::format("the staff have {} it, at {:%H:%M:%S}", now.mute == true ? "muted" : "unmuted",
-                    fmt::localtime(std::time(nullptr))));
+  if (now == before && !unsaved_ && !std::exchange(must_save_, false)) return;
+  if (now.mute != before.mute) tell(now.mute == true ? "muted it" : "unmuted it");
   saved_ = now;
   try {
     now.save(file_);
     unsaved_ = false;
   } catch (const std::exception& error) {
-    if (!unsaved_.exchange(true)) log(fmt::format("the staff's settings are not saved: {}", error.what()));
+    if (!std::exchange(unsaved_, true))
+      log(fmt::format("the staff's settings are not saved: {}", error.what()));
   }
 }
 
-void StaffDesk::set_open(bool open) {
-  constexpr std::time_t kEveningS =
-      6 * std::time_t{3600};  // So that a piece that is forgotten does not play all night.
-  const std::time_t now = std::time(nullptr);
-  bool by_hours = true;
+void StaffDesk::open() {
+  bool is_playing = false;
   live_.edit_controls([&](Controls& controls) {
     const auto& show = controls.show;
-    by_hours = !show || !show->show().hours || show->show().hours->open_day(LocalTime::of(now));
-    if (!open || !controls.open() || controls.conductor.faded_in()) return;
+    is_playing = controls.open() && controls.conductor.faded_in();
+    if (is_playing || !controls.open()) return;
     controls.conductor.obey(show && show->ends_at_s() ? Gesture{Action::next_preset}
                                                       : Gesture{.action = Action::fade_in, .seconds = 2});
   });
-  live_.wish({!open, open && !by_hours ? now + kEveningS : 0});
+  wish(StaffWish::to_open(hours(), std::time(nullptr), is_playing), "opened it");
+}
+
+void StaffDesk::wish(StaffWish wish, std::string_view deed) {
+  live_.wish(wish);
   // Or it would open with pips.
-  if (!open) live_.send(SetParameter{parameter_id("master.speaker_test"), 0});
-  log(fmt::format("the staff have {} it, at {:%H:%M:%S}", open ? "opened" : "closed", fmt::localtime(now)));
+  if (wish.closed) live_.send(SetParameter{parameter_id("master.speaker_test"), 0});
+  must_save_ = true;
+  tell(deed);
 }
 
 void StaffDesk::choose_scene(size_t index) {
@@ -123,13 +182,22 @@ void StaffDesk::choose_scene(size_t index) {
 }
 
 void StaffDesk::obey(const std::string& order) {
+  const std::scoped_lock lock(mutex_);
   try {
     const auto words = nlohmann::json::parse(order);
     if (words.contains("set")) {
       set(words["set"].get<std::string>(),
           static_cast<float>(std::clamp(words.at("value").get<double>(), -1e6, 1e6)));
     } else if (words.contains("open")) {
-      set_open(words["open"].get<bool>());
+      if (words["open"].get<bool>()) {
+        open();
+      } else if (words.value("stay", false)) {
+        wish({.closed = true}, "closed it until further notice");
+      } else {
+        wish(StaffWish::to_close(hours(), std::time(nullptr)), "closed it");
+      }
+    } else if (words.value("hours", false)) {
+      wish({}, "let it follow its hours");
     } else if (words.contains("scene")) {
       choose_scene(static_cast<size_t>(std::clamp(words["scene"].get<double>(), -1.0, 1e6) + 1) - 1);
     } else {
@@ -139,7 +207,7 @@ void StaffDesk::obey(const std::string& order) {
     }
   } catch (const nlohmann::json::exception&) {
     throw BadInput(
-        R"(an order is {{"set": KEY, "value": N}}, {{"open": true}}, {{"scene": N}} or {{"do": GESTURE}})");
+        R"(an order is {{"set": KEY, "value": N}}, {{"open": true}}, {{"hours": true}}, {{"scene": N}} or {{"do": GESTURE}})");
   }
   keep();
 }

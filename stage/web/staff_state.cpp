@@ -41,10 +41,13 @@ StaffState StaffState::load(const Path& file) {
   const Path read = std::filesystem::exists(file, missing) ? file : forerunner_of(file);
   try {
     if (std::filesystem::exists(read)) {
+      state.was_damaged = true;
       const auto fields = nlohmann::json::parse(read_text(read, kKibibyte));
-      state.wish = {fields.value("closed", false), fields.value("open_until", std::time_t{0})};
+      state.wish = {fields.value("closed", false), fields.value("open_until", std::time_t{0}),
+                    fields.value("closed_until", std::time_t{0})};
       if (fields.contains("level")) state.level_db = fields["level"].get<float>();
       if (fields.contains("mute")) state.mute = fields["mute"].get<bool>();
+      state.was_damaged = false;
       if (read != file) log(fmt::format("the staff's settings are carried over from {}", read.string()));
     }
     // From now on, what the staff do to the other is not for this one.
@@ -56,7 +59,8 @@ StaffState StaffState::load(const Path& file) {
 }
 
 void StaffState::save(const Path& file) const {
-  nlohmann::json fields{{"closed", wish.closed}, {"open_until", wish.open_until}};
+  nlohmann::json fields{
+      {"closed", wish.closed}, {"open_until", wish.open_until}, {"closed_until", wish.closed_until}};
   if (level_db) fields["level"] = *level_db;
   if (mute) fields["mute"] = *mute;
   std::filesystem::create_directories(file.parent_path());

@@ -11,7 +11,7 @@ Path staff_file_of(const PreparedRun& run, int port);
 
 struct StaffState {
   // A show that is new to this port has what it had on its last, or else what staff.json has for all. A file
-  // that cannot be read is logged, and counts as none.
+  // that cannot be read is logged, and counts as none but for `was_damaged`.
   static StaffState load(const Path& file);
   // It is on the disk when this returns. Throws std::runtime_error.
   void save(const Path& file) const;
@@ -21,6 +21,7 @@ struct StaffState {
   std::optional<float> level_db;
   std::optional<bool> mute;
   StaffWish wish;
+  bool was_damaged = false;
 
   bool operator==(const StaffState&) const = default;
 };

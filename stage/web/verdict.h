@@ -11,8 +11,22 @@ struct Verdict {
   Mood mood;
   std::string headline;
   std::string advice;
+  std::string when_over;  // For the day's events. With none, it is no event.
 };
 
-Verdict verdict_on(const Readout& readout, bool wants_device, bool unsaved);
+// What a readout does not say.
+struct Circumstances {
+  bool wants_device = false;
+  bool unsaved = false;
+  bool settings_were_damaged = false;
+  bool is_open = true;  // By the hours and the staff, which the piece takes a moment to follow.
+  std::optional<std::time_t> next_change;  // Between open and closed.
+};
+
+// Every one that holds, the worst first. There is always one.
+std::vector<Verdict> verdicts_on(const Readout& readout, const Circumstances& circumstances);
+
+// As "It opens on Tuesday at 10:00."
+std::string plan_of(const Circumstances& circumstances);
 
 }  // namespace flocksong

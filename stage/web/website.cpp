@@ -66,7 +66,7 @@ Website::Website(const WebSetup& setup, Live& live)
           log(fmt::format("the program is running, and its page is at {}", link));
         }
       }) {
-  if (setup.staff.wish.closed || setup.staff.mute == true)
+  if (setup.staff.wish.closes(std::time(nullptr)) || setup.staff.mute == true)
     log("the staff left it closed or muted, and so it stays");
 }
 
