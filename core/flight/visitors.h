@@ -23,6 +23,8 @@ struct Visitor {
   BirdId bird_id() const { return kMostBirds + id % kVisitorsBirdIds; }
 };
 
+inline bool is_a_visitors(BirdId id) { return id >= kMostBirds && id < kMostBirds + kVisitorsBirdIds; }
+
 using Visitors = FixedVector<Visitor, kMostVisitors>;
 
 // The way to the bird from the nearest whose reach it is within. A reach shrinks with its visitor's presence.

@@ -31,7 +31,7 @@ bool Feeder::feed_one(SampleTime horizon) {
       mailbox.drain_orders(std::min(std::max(sample_of(source_.next_time()), player_.now()), horizon));
   standing_ = orders.standing;
   if (orders.patch) staging_.adopt(*orders.patch);
-  staging_.receive(orders.visitors, standing_.pointer.has_value());
+  staging_.receive(orders.visitors, standing_.pointer.has_value(), source_);
   source_.obey(orders);
   feed_input(horizon);
 

@@ -5,6 +5,9 @@
 namespace flocksong {
 namespace {
 
+constexpr float kUnderAFinger = 0.12F;  // Of the picture's height.
+constexpr float kDivingS = 0.1F;        // So that a visitor does not leap from one bird's depth to another's.
+
 // Right, down and ahead.
 glm::mat3 axes_of(const CameraTrack::Shot& shot) {
   const Vec3 ahead = unit(shot.direction);
@@ -14,11 +17,15 @@ glm::mat3 axes_of(const CameraTrack::Shot& shot) {
 
 }  // namespace
 
-Vec3 Framing::on_stage(glm::vec2 place) const {
+Vec3 Framing::on_stage(glm::vec2 place, float depth) const {
   if (!shot) return flat.low + Vec3(place, 0) * flat.size();
   const glm::mat3 axes = axes_of(*shot);
   const Vec3 ray{(place.x - 0.5F) * kWideness / shot->zoom, (place.y - kAxisDown) / shot->zoom, 1};
-  return shot->eye + axes * ray * std::max(glm::dot(swarm - shot->eye, axes[2]), 100.0F);
+  return shot->eye + axes * ray * depth;
+}
+
+float Framing::depth_of(Vec3 position) const {
+  return shot ? glm::dot(position - shot->eye, unit(shot->direction)) : 0;
 }
 
 std::optional<glm::vec2> Framing::in_picture(Vec3 position) const {
@@ -34,13 +41,40 @@ void Staging::note(const SoundEvent& event) {
   if (const auto* scale = std::get_if<SourceScale>(&event)) scale_ = *scale;
 }
 
-void Staging::receive(std::vector<Visitor>& visitors, bool hawk_is_held) {
+std::vector<float> Staging::depths_under(std::span<const Visitor> visitors,
+                                         std::span<const Bird> birds) const {
+  constexpr size_t kMostComparisons = 500000;
+  std::vector<float> depths(visitors.size(), std::max(framing_.depth_of(framing_.swarm), 100.0F));
+  // Away from the birds, it is that of the swarm's centre.
+  std::vector<float> nearest(visitors.size(), kUnderAFinger * kUnderAFinger);
+  const size_t stride = 1 + birds.size() * (visitors.size() + 16) / kMostComparisons;
+  for (size_t index = 0; index < birds.size(); index += stride) {
+    const auto seen = framing_.in_picture(birds[index].position);
+    for (size_t who = 0; seen && !is_a_visitors(birds[index].id) && who < visitors.size(); ++who) {
+      const glm::vec2 apart = (*seen - glm::vec2(visitors[who].position)) * glm::vec2{Framing::kWideness, 1};
+      if (glm::dot(apart, apart) >= nearest[who]) continue;
+      nearest[who] = glm::dot(apart, apart);
+      depths[who] = framing_.depth_of(birds[index].position);
+    }
+  }
+  return depths;
+}
+
+void Staging::receive(std::vector<Visitor>& visitors, bool hawk_is_held, const Source& source) {
+  const bool seeks_birds = framing_.shot && !visitors.empty();
+  const std::vector<float> depths =
+      depths_under(visitors, seeks_birds ? source.birds() : std::span<const Bird>());
   // Someone has the mouse, and counts as one who crosses the picture in five seconds.
   motion_ = hawk_is_held ? 0.2F : 0;
-  for (Visitor& visitor : visitors) {
+  for (size_t index = 0; index < visitors.size(); ++index) {
+    Visitor& visitor = visitors[index];
+    float depth = depths[index];
+    if (const auto known = std::ranges::find(visitors_, visitor.id, &Visitor::id); known != visitors_.end())
+      depth = std::lerp(std::max(framing_.depth_of(known->position), 1.0F), depth,
+                        approach(static_cast<float>(scale_.step_s), kDivingS));
     motion_ += visitor.presence * std::hypot(visitor.velocity.x, visitor.velocity.y / Framing::kWideness);
-    const Vec3 in_a_second = framing_.on_stage(visitor.position + visitor.velocity);
-    visitor.position = framing_.on_stage(visitor.position);
+    const Vec3 in_a_second = framing_.on_stage(visitor.position + visitor.velocity, depth);
+    visitor.position = framing_.on_stage(visitor.position, depth);
     visitor.velocity = in_a_second - visitor.position;
   }
   visitors_ = visitors;

@@ -13,8 +13,9 @@ struct Framing {
   static constexpr float kWideness = 16.0F / 9;
   static constexpr float kAxisDown = 0.45F;
 
-  // In the sky it is as far away as the swarm is.
-  Vec3 on_stage(glm::vec2 place) const;
+  // In the sky it is `depth` ahead of the camera.
+  Vec3 on_stage(glm::vec2 place, float depth) const;
+  float depth_of(Vec3 position) const;
   // Empty behind the camera.
   std::optional<glm::vec2> in_picture(Vec3 position) const;
 
@@ -31,8 +32,8 @@ class Staging {
   void adopt(const Patch& patch) { settings_ = patch.settings(); }
   // One that comes from the source.
   void note(const SoundEvent& event);
-  // From the picture to the stage.
-  void receive(std::vector<Visitor>& visitors, bool hawk_is_held);
+  // From the picture to the stage. In the sky each is as far away as the birds that are seen there.
+  void receive(std::vector<Visitor>& visitors, bool hawk_is_held, const Source& source);
   // Adds the visitors, and the rider if the step has none. It is the source's last.
   void complete(Observation& step, const Source& source);
 
@@ -40,6 +41,7 @@ class Staging {
   const Framing& framing() const { return framing_; }
 
  private:
+  std::vector<float> depths_under(std::span<const Visitor> visitors, std::span<const Bird> birds) const;
   std::optional<Vec3> ride(std::span<const Bird> birds, const Measures& swarm);
 
   Settings settings_;

@@ -196,6 +196,36 @@ TEST(Visitors, AHawkFrightensALureDrawsAndABirdIsOneMore) {
   EXPECT_EQ(meet(kDefaults, "bird", middle, 1).count, 301);
 }
 
+// A tap where a bird was drawn 150 ms ago, as through a phone. Only birds within the visitor's reach count.
+TEST(Visitors, InTheSkyATouchOnABirdFrightensSome) {
+  constexpr int kStepsATouch = 60;
+  for (const char* preset : {"murmuration", "falcon"}) {
+    const PreparedRun run = prepare({.source = preset, .sample_rate = 8000});
+    Engine engine = run.engine();
+    Random random(5);
+    std::optional<glm::vec2> place;
+    const float reach_px = run.setup.patch["hawk.escape_radius"];
+    std::set<int> frightening;
+    int steps = 0;
+    engine.feeder.on_step = [&](const Observation& step, const Cue& /*cue*/, SampleTime /*at*/) {
+      const auto birds = run.source->birds();
+      const int phase = steps++ % kStepsATouch;
+      for (place = phase == 0 ? std::nullopt : place; !place || glm::clamp(*place, 0.0F, 1.0F) != *place;)
+        place = engine.feeder.framing().in_picture(birds[random.bits() % birds.size()].position);
+      if (phase == 9 || phase == 15)
+        engine.schedule({}, Visit{Visit::Via::phone, Label("a"), phase == 9 ? place : std::nullopt});
+      const auto is_frightened = [&](const Bird& bird) {
+        return bird.fear > 0.9F && from_nearest(step.visitors, reach_px, step.space, bird.position);
+      };
+      if (phase > 9 && phase < 20 && std::ranges::any_of(birds, is_frightened))
+        frightening.insert(steps / kStepsATouch);
+    };
+    while (steps < 100 * kStepsATouch - 1) engine.render_block();
+    std::cout << preset << ": " << frightening.size() << " of 100\n";
+    EXPECT_GE(frightening.size(), 95U) << preset;
+  }
+}
+
 TEST(Visitors, InTheSkyOneIsWhereThePictureHasThemAndAmongTheBirds) {
   EXPECT_LT(glm::distance(meet("murmuration", "bird", {{0.2F, 0.7F}}, 2).seen_at, {0.2F, 0.7F}), 0.005F);
   EXPECT_GT(meet("murmuration", "hawk", {{-1, 0}}, 2).fear, 0.2F);
