@@ -118,13 +118,13 @@ HttpPort::HttpPort(const Endpoint& endpoint) {
 
 HttpPort::~HttpPort() { ::close(socket_); }
 
-bool HttpServer::Allowance::spend() {
+bool HttpServer::Allowance::spend(double requests) {
   const auto now = std::chrono::steady_clock::now();
   left =
       std::min(left + kRequestsASecond * std::chrono::duration<double>(now - std::exchange(at, now)).count(),
                kRequestsASecond);
-  if (left < 1) return false;
-  --left;
+  if (left < requests) return false;
+  left -= requests;
   return true;
 }
 
@@ -161,7 +161,8 @@ bool HttpServer::allows(Connection& connection) {
   if (allowances_.size() > 4 * kMostConnections) allowances_.clear();
   // This machine may be a proxy for many.
   const bool allowed =
-      (connection.address.is_this_machine() ? connection.allowance : allowances_[connection.address]).spend();
+      connection.allowance.spend() &&
+      (connection.address.is_this_machine() || allowances_[connection.address].spend(1 / kLinesAnAddress));
   if (allowed) connection.asked_at = std::chrono::steady_clock::now();
   return allowed;
 }

@@ -45,6 +45,8 @@ class HttpServer {
   static constexpr size_t kMostConnections = 400;
   static constexpr size_t kLargestBodyBytes = 1024;
   static constexpr double kRequestsASecond = 100;
+  static constexpr double kLinesAnAddress =
+      8;  // Its share, in connections: many phones may be behind one router.
 
   using Handler = std::function<HttpAnswer(const HttpRequest&)>;
   // The port must outlive it.
@@ -57,7 +59,7 @@ class HttpServer {
   friend struct HttpCallbacks;
 
   struct Allowance {
-    bool spend();
+    bool spend(double requests = 1);
 
     double left = kRequestsASecond;
     std::chrono::steady_clock::time_point at = std::chrono::steady_clock::now();

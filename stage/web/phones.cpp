@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t kMostShownBirds = 250;
-constexpr ptrdiff_t kMostFingers = 3;  // Of one phone.
+constexpr ptrdiff_t kMostFingers = 24;  // Of one address, which may be a router's.
 
 // Its place in two bytes each way, from half a picture outside; its heading; and a byte of the caller's.
 std::string record_of(Vec3 position, Vec3 velocity, uint8_t last, const Framing& framing) {
@@ -42,22 +42,31 @@ const std::string& Phones::picture() {
   // By id, so that a page can glide each from one picture to the next.
   std::map<BirdId, std::string> birds;
   std::vector<std::string> visitors;
+  std::string hawk;
   if (open && !snapshots.empty()) {
     const Snapshot& step = *snapshots.back();
-    const size_t one_in = (step.birds.size() + kMostShownBirds - 1) / kMostShownBirds;
+    // A visitor's own bird must not change which are drawn.
+    const auto is_own = [](const Bird& bird) { return !is_a_visitors(bird.id); };
+    const size_t one_in = (std::ranges::count_if(step.birds, is_own) + kMostShownBirds - 1) / kMostShownBirds;
     for (size_t index = 0; index < step.birds.size() && birds.size() < kMostShownBirds; ++index) {
       const Bird& bird = step.birds[index];
-      if (bird.id % one_in == 0)
+      if (is_own(bird) && bird.id % one_in == 0)
         birds[bird.id] =
             record_of(bird.position, bird.velocity, static_cast<uint8_t>(255 * bird.fear), framing);
+    }
+    if (const auto& at = step.observation.hawk) {
+      const Vec3 from = snapshots.front()->observation.hawk.value_or(*at);
+      hawk = record_of(*at, offset(step.observation.space, from, *at), 0, framing);
     }
     for (const Visitor& visitor : step.observation.visitors)
       visitors.push_back(record_of(visitor.position, visitor.velocity,
                                    static_cast<uint8_t>(255 * visitor.presence), framing));
   }
-  picture_ = {static_cast<char>(open), static_cast<char>(birds.size()), static_cast<char>(visitors.size())};
+  picture_ = {static_cast<char>((open ? 1 : 0) + (framing.shot ? 2 : 0)), static_cast<char>(birds.size()),
+              static_cast<char>(visitors.size()), static_cast<char>(!hawk.empty())};
   for (const auto& [id, record] : birds) picture_ += record;
   for (const std::string& record : visitors) picture_ += record;
+  picture_ += hawk;
   return picture_ += shortened(caption, 400);
 }
 
@@ -71,19 +80,18 @@ void Phones::touch(const IpAddress& address, const std::string& words) {
     throw BadInput("a touch is an id, x and y, or an id alone");
   const std::pair finger{address, parts[0]};
   const bool down = parts.size() == 3;
-  std::erase_if(fingers_, [&](const auto& each) { return Clock::now() > each.second.until; });
-  const auto known = fingers_.find(finger);
-  const bool is_new = known == fingers_.end() || !known->second.down;
+  std::erase_if(fingers_, [&](const auto& each) { return Clock::now() > each.second; });
+  const bool is_new = !fingers_.contains(finger);
   if (is_new && !down) return;
-  // One that has lifted is still fading, so taps could fill the room.
   const auto others =
       std::ranges::count(fingers_, address, [](const auto& each) { return each.first.first; });
-  if (is_new && (others >= kMostFingers || known != fingers_.end()) && !address.is_this_machine())
-    throw BadInput("a phone has {} fingers at most", kMostFingers);
+  if (is_new && others >= kMostFingers && !address.is_this_machine())
+    throw BadInput("an address has {} fingers at most", kMostFingers);
   live_.send(Visit{Visit::Via::phone, Label(parts[0]),
                    down ? std::optional(glm::vec2{share(1), share(2)}) : std::nullopt,
                    Label(address.text())});
-  fingers_[finger] = {Clock::now() + (down ? 1600ms : 600ms), down};
+  fingers_[finger] = Clock::now() + 1s;
+  if (!down) fingers_.erase(finger);
 }
 
 }  // namespace flocksong

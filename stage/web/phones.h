@@ -9,8 +9,8 @@ class Phones {
  public:
   explicit Phones(Live& live) : live_(live) {}
 
-  // A byte that is 1 while it is open; the numbers of birds and of visitors, a byte each; six bytes for each
-  // of those; and the caption. pages/visitors.js reads it.
+  // A byte with 1 if it is open and 2 in the sky; the numbers of birds, visitors and hawks, a byte each; six
+  // bytes for each of those; and the caption. pages/picture.js reads it.
   const std::string& picture();
   // "ID X Y", or "ID" to leave. Throws BadInput.
   void touch(const IpAddress& address, const std::string& words);
@@ -21,11 +21,8 @@ class Phones {
   Live& live_;
   std::string picture_;
   Clock::time_point drawn_at_;
-  struct Finger {
-    Clock::time_point until;  // When it will have faded, if nothing more is heard.
-    bool down;
-  };
-  std::map<std::pair<IpAddress, std::string>, Finger> fingers_;  // By address and id.
+  // By address and id: when each will have left, if nothing more is heard.
+  std::map<std::pair<IpAddress, std::string>, Clock::time_point> fingers_;
 };
 
 }  // namespace flocksong

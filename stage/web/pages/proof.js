@@ -9,14 +9,15 @@ let challenge = "none";
  * @param {string} path
  * @param {string | undefined} body
  */
-async function askOnce(path, body) {
+function askOnce(path, body) {
   const method = body === undefined ? "GET" : "POST";
   const salt = crypto.getRandomValues(new Uint32Array(2)).join("-");
   const proof = hmac(`${challenge} ${salt} ${method} ${path} ${body || ""}`, location.hash.slice(1));
   const headers = { Authorization: `Proof ${challenge} ${salt} ${proof}` };
-  const answer = await ask(path, { method, headers, body }, (said) => said.json());
-  challenge = answer.challenge || challenge;
-  return answer;
+  return ask(path, { method, headers, body }, (said) => said.json()).then((answer) => {
+    challenge = answer.challenge || challenge;
+    return answer;
+  });
 }
 
 /**
