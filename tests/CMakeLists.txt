@@ -43,9 +43,9 @@ set_target_properties(fake_sequencer fake_card fake_pi PROPERTIES LIBRARY_OUTPUT
 
 find_program(PYTEST pytest-3 pytest PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS end_to_end/test_*.py)
-set(busy_suites core metrics audio stage presets long_core long_presets test_commands test_full_disk test_headphones
-                test_install test_outputs test_release_1_interface test_release_1_sound test_render
-                test_samples test_scripts test_takes test_tracks)
+set(busy_suites core metrics audio stage presets long_core long_presets test_brought_sounds test_brought_tracks
+                test_commands test_full_disk test_headphones test_install test_outputs test_release_1_interface
+                test_release_1_sound test_render test_samples test_scripts test_takes test_tracks)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)
   set(only "")
@@ -61,13 +61,13 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLOCKSONG_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
   # These run in real time, so they wait for the suites that keep a core busy. Those on jackd have only one name for
   # it. The window's drawing would starve another suite, and another's servers would cost the desktops' their samples.
-  if(name MATCHES "desktops|jack|midi|recovery|restarts|timeline|visitors|web|window")
+  if(name MATCHES "desktops|jack|midi|recovery|restarts|staff_page|timeline|visitors|web|window")
     set_tests_properties(${name} PROPERTIES DEPENDS
       "${busy_suites}")
   endif()
   if(name MATCHES "jack|midi|recovery|restarts")
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK jackd)
-  elseif(name MATCHES "desktops|web|window")
+  elseif(name MATCHES "desktops|page|web|window")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()

@@ -83,7 +83,8 @@ def test_a_kit_names_what_it_leaves_out(rig):
     shutil.copytree(BROUGHT / "kit-with-rest", rig.folder / "kit")
     (rig.folder / "kit/odd.xyz").write_text("odd")
     done = rig.flocksong("check", "kit")
-    assert "kit of 2 files" in done.stdout and "rest.wav: the file is silent" in done.stderr and "odd.xyz" in done.stderr
+    assert "kit of 2 files" in done.stdout
+    assert "rest.wav: the file is silent" in done.stderr and "odd.xyz" in done.stderr
 
 
 def test_a_bat_is_slowed_and_what_can_be_heard_is_not(rig):

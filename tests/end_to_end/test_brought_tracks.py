@@ -52,7 +52,7 @@ def test_a_box_gives_its_centre(rig, header, far, flags):
 
 
 def test_a_place_of_the_tables_own_wins_over_its_box(rig):
-    text = rows("frame,id,bb_left,bb_top,bb_width,bb_height,x,y", lambda f, a: f"{f},{a},0,0,9,9,{100 + 3 * f},{50 + a}")
+    text = rows("frame,id,left,top,width,height,x,y", lambda f, a: f"{f},{a},0,0,9,9,{100 + 3 * f},{50 + a}")
     assert_is_the_usual_walk(birds_of(rig, text)[0])
     assert birds_of(rig, text.replace(",100,50\n", ",,\n"))[0].x.min() == 100
 

@@ -1,10 +1,9 @@
-"""The visitors' and the staff's pages, in a real browser at a phone's size, and what the server must withstand."""
+"""What the pages' server does, and what it must withstand."""
 
 import http.client
 import json
 import os
 import re
-import shutil
 import socket
 import threading
 import time
@@ -14,166 +13,7 @@ import cv2
 import numpy as np
 import pytest
 from conftest import ONLY_THE_INPUT, level_db, osc_message, wait_until
-from relay import Relay
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-
-CAPTION = "<img src=x onerror=alert(1)> & «starlings»"
-SHOW = f"""kind = "show"
-version = 2
-kiosk = true
-home_after = 1
-scene = [{{ name = "<b>first</b>", caption = "{CAPTION}" }}, {{ preset = "glass" }}]"""
-
-
-@pytest.fixture
-def site(rig):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    (rig.folder / "show.toml").write_text(SHOW)
-
-    def serve(*arguments, source="show.toml", api="none"):
-        (rig.folder / "status.json").unlink(missing_ok=True)
-        return rig.play(source, f"--web={port}", f"--audio-api={api}", "--midi-api=none",
-                        *(arguments or ["--headless"]))
-
-    def ask(path, body=None, key=None, address="127.0.0.1", **headers):
-        line = http.client.HTTPConnection("127.0.0.1", port, timeout=5, source_address=(address, 0))
-        line.request("GET" if body is None else "POST", path, body,
-                     {**({"Authorization": f"Bearer {key}"} if key else {}), **headers})
-        answer = line.getresponse()
-        return answer.status, answer.read()
-
-    rig.web_port, rig.url, rig.serve, rig.ask = port, f"http://127.0.0.1:{port}/", serve, ask
-    rig.key = lambda: (rig.folder / "config/flocksong/web-key").read_text().strip()
-    rig.order = lambda **words: ask("/api/staff", json.dumps(words), rig.key())
-    return rig
-
-
-@pytest.fixture
-def phone(site):
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
-                 "disable-sync",
-                 "disable-component-update", "disable-dev-shm-usage", f"user-data-dir={site.folder}/browser",
-                 "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*", *["no-sandbox"] * (os.geteuid() == 0)):
-        options.add_argument("--" + flag)
-    options.add_experimental_option("mobileEmulation",
-                                    {"deviceMetrics": {"width": 390, "height": 780, "pixelRatio": 1}})
-    browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-    browser.part = lambda selector: browser.find_element("css selector", selector)
-    browser.touch = lambda kind, *places: browser.execute_cdp_cmd(
-        "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in places]})
-    browser.keep = lambda name: browser.save_screenshot(str(site.folder / f"{name}.png"))
-    yield browser
-    browser.quit()
-
-
-def steps(site):
-    return [line for line in site.lines("take.jsonl") if "swarm" in line]
-
-
-def test_a_touch_frightens_birds_a_caption_stays_text_and_the_page_outlives_a_restart(site, phone):
-    program = site.serve("--headless", "--save-take=take.jsonl")
-    phone.get(site.url)
-    wait_until(lambda: phone.part("#caption").text == CAPTION)
-    assert not phone.find_elements("css selector", "img") and not any(step["swarm"]["fear"] for step in steps(site))
-    x, y, *_ = max(steps(site)[-1]["flocks"], key=lambda flock: flock["count"])["centroid"]
-    phone.touch("touchStart", (390 * x / 1920, 780 * y / 1080))
-    wait_until(lambda: steps(site)[-1]["swarm"]["fear"] > 0.02)
-    phone.keep("visitors")
-    assert steps(site)[-1]["visitors"][0]["position"] == pytest.approx([x, y], abs=6)
-    assert (cv2.imread(str(site.folder / "visitors.png"))[:600].min(2) > 200).sum() > 500
-    phone.touch("touchEnd")
-    wait_until(lambda: "visitors" not in steps(site)[-1])
-
-    site.kill(program)
-    wait_until(lambda: "Looking for" in phone.part("#caption").text)
-    site.serve()
-    wait_until(lambda: phone.part("#caption").text == CAPTION)
-    phone.touch("touchStart", (100, 100), (300, 500))
-    wait_until(lambda: site.status()["visitors"] == 2)
-
-
-def test_the_staffs_page_needs_its_key_sets_the_level_and_keeps_it_through_a_power_cut(site, phone):
-    program = site.serve("--headless", "--record=live.wav", "--save-take=take.jsonl")
-
-    def says(headline):
-        wait_until(lambda: headline in phone.part("h1").text)
-
-    phone.get(site.url + "staff#" + "0" * 32)
-    says("key is wrong")
-    assert not phone.part("#close").is_enabled()
-    phone.get(site.url + "staff#" + site.key())
-    says("All is well")
-    assert phone.part("#scene option").text == "<b>first</b>"
-    assert phone.execute_script("return document.documentElement.scrollWidth") <= 390
-    phone.keep("well")
-    track = phone.part('[data-key="staff.level"]').rect
-    phone.touch("touchStart", (track["x"] + 0.6 * track["width"], track["y"] + track["height"] / 2))
-    phone.touch("touchEnd")
-    level = wait_until(lambda: site.status()["staff"]["level"])
-    assert -22 < level < -18
-    phone.part("#scene option:last-child").click()
-    wait_until(lambda: site.status()["scene"] == "glass")
-    time.sleep(2.5)
-    phone.part('[data-key="staff.mute"]').click()
-    says("Muted")
-    for summary in phone.find_elements("css selector", "summary"):
-        summary.click()
-    assert "the staff have muted it" in phone.part("#events").text
-    assert phone.part("#events").text.count(f"set its level to {level:.0f} dB") == 1
-    phone.keep("muted")
-    phone.part("#gestures button:nth-child(2)").click()
-    wait_until(lambda: any(line.get("do") == "scatter" for line in site.lines("take.jsonl")))
-    phone.part('[data-key="macro.2"]').send_keys(webdriver.Keys.END)
-    wait_until(lambda: site.values("macro.2")[-1:] == [1])
-    phone.execute_script("scrollTo(0, 0)")
-    for testing in (1, 0):
-        phone.part('[data-key="master.speaker_test"]').click()
-        wait_until(lambda: site.values("master.speaker_test")[-1:] == [testing])
-        wait_until(lambda: phone.part('[data-key="master.speaker_test"]').get_attribute("aria-pressed")
-                   == ["false", "true"][testing])
-    phone.part("#close").click()
-    says("Closed by staff")
-    site.kill(program)
-
-    says("lost the piece")
-    phone.keep("lost")
-    site.flocksong("render", "take.jsonl", "--set=staff.level=0", "-o", "full.wav")
-    muted_at = int(48000 * next(line["t"] for line in site.lines("take.jsonl") if "staff.mute" in line.get("set", {})))
-    live, full = (site.sound(name)[muted_at - 48000:muted_at] for name in ("live.wav", "full.wav"))
-    assert level_db(live) - level_db(full) == pytest.approx(level, abs=0.3)
-
-    program = site.serve("--headless", "--record=again.wav")
-    says("Closed by staff")
-    assert site.status()["staff"] == {"level": level, "mute": True, "closed": True} and site.status()["healthy"]
-    phone.part("#open").click()
-    says("Muted")
-    assert not site.sound("again.wav").any()
-    phone.part('[data-key="staff.mute"]').click()
-    says("All is well")
-    wait_until(lambda: site.status()["level_db"] > -60)
-
-
-def test_the_page_never_sends_the_key_and_what_is_overheard_is_useless(site, phone):
-    site.serve()
-    with Relay(site.web_port) as relay:
-        phone.get(relay.url + "staff#" + site.key())
-        wait_until(lambda: "All is well" in phone.part("h1").text)
-        for headline in ("Muted", "All is well"):
-            phone.part('[data-key="staff.mute"]').click()
-            wait_until(lambda: headline in phone.part("h1").text)
-        heard = [request for request in relay.heard if request[1] == "/api/staff"]
-        assert site.key() not in repr(relay.heard) and sum(method == "POST" for method, *_ in heard) >= 2
-        for method, path, headers, body in heard:
-            altered = {**headers, "Content-Length": "14"}
-            assert relay.send(method, path, headers, body)[0] == 401
-            assert relay.send("POST", path, altered, b'{"open":false}')[0] == 401
-        relay.shutdown()
-    assert json.loads(site.ask("/api/status", key=site.key())[1])["staff"] == {"level": 0, "mute": False, "closed": False}
+from web import SHOW, steps
 
 
 def test_the_key_is_private_and_all_else_is_refused_without_it(site):
@@ -194,9 +34,9 @@ def test_the_key_is_private_and_all_else_is_refused_without_it(site):
     assert site.order(set="staff.level", value=1e99)[0] == 200
     assert json.loads(site.ask("/api/status", key=key)[1])["staff"]["level"] == 6
     assert [site.ask("/api/touch", body)[0] for body in ("a nan 0", "a 1", "", "x" * 2000)] == [400, 400, 400, 413]
-    fingers = [site.ask("/api/touch", f"{finger} 0 0", address="127.0.0.9")[0] for finger in "abcd"]
-    taps = [site.ask("/api/touch", f"{tap}{place}", address="127.0.0.8")[0] for tap in "abcd" for place in (" 0 0", "")]
-    assert fingers == taps[::2] == [200, 200, 200, 400]
+    fingers = [site.ask("/api/touch", f"{finger} 0 0", address="127.0.0.9")[0] for finger in range(25)]
+    taps = [site.ask("/api/touch", f"{tap}{to}", address="127.0.0.8")[0] for tap in range(70) for to in (" 0 0", "")]
+    assert fingers == [200] * 24 + [400] and set(taps) == {200}
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.2", site.web_port))
     done = site.flocksong(f"--web={site.web_port}", "--headless", "--audio-api=none", check=False)
@@ -267,6 +107,7 @@ def test_no_osc_from_another_machine_changes_a_kiosk_but_its_visitors_come(site)
 
     site.serve("--headless", "--save-take=take.jsonl", "--osc-allow=127.0.0.4/31", "--set=visitors.timeout=600")
     site.order(set="staff.level", value=-6)
+    wait_until(lambda: site.values("staff.level")[-1:] == [-6] and "set its level" in page_of(site)[1][-1])
     before, lines = stored(), len(site.lines("take.jsonl"))
     keys = [row["key"].replace(".", "/") for row in json.loads(site.flocksong("params", "--json").stdout)]
     others = ["preset", "note", "pointer", "do/*", "hit/*", "do/panic", "do/fade_out", "*", "*/*"]
@@ -276,7 +117,7 @@ def test_no_osc_from_another_machine_changes_a_kiosk_but_its_visitors_come(site)
     site.send_from("127.0.0.2", *[osc_message("/flocksong/visitor", index, 0.5, 0.5) for index in range(64)])
     wait_until(lambda: site.status()["visitors"] == 32)
     assert site.ask("/api/touch", "a 0.5 0.5", address="127.0.0.3")[0] == 200
-    assert all("swarm" in line for line in site.lines("take.jsonl")[lines + 2:]) and stored() == before
+    assert all("swarm" in line for line in site.lines("take.jsonl")[lines:]) and stored() == before
     assert re.search(r"from 127.0.0.2 ignored: .*--osc-allow", site.log())
     site.send_from("127.0.0.5", osc_message("/flocksong/staff/mute", 1))
     wait_until(lambda: site.status()["staff"] == {"level": -6, "mute": True, "closed": False})
@@ -300,6 +141,74 @@ def test_staff_open_a_show_outside_its_hours(site):
     site.order(open=True)
     wait_until(lambda: b"Opened by staff until" in site.ask("/api/staff", key=site.key())[1])
     wait_until(lambda: site.status()["level_db"] > -40)
+    assert b"It closes to" in site.ask("/api/staff", key=site.key())[1]
+    assert b"It opens on" in site.order(hours=True)[1]
+    wait_until(lambda: not site.status()["open"])
+    assert b"It opens on" in site.order(open=False)[1] and b"will not open" in site.order(open=False, stay=True)[1]
+
+
+def page_of(site):
+    page = json.loads(site.ask("/api/staff", key=site.key())[1])
+    return [page["headline"], *(other["headline"] for other in page["also"])], [each["text"] for each in page["events"]]
+
+
+def test_every_problem_that_holds_is_shown_and_none_that_has_passed(site):
+    saved = site.folder / f"config/flocksong/staff/presets-{site.web_port}.json"
+    saved.parent.mkdir(parents=True)
+    saved.write_text('{"closed":tr')
+    mutes = [f"--set=mute.{layer}=true" for layer in ("drones", "grains", "wings", "sub")]
+    site.serve("--headless", *mutes, source="dusk", api="jack")
+    assert page_of(site)[0] == ["There is no sound", "Its layers are muted at the computer",
+                                "Your saved settings were damaged"]
+    site.osc("mute/drones", "i", 0)
+    for words in (dict(set="staff.mute", value=1), dict(do="freeze"), dict(open=False)):
+        site.order(**words)
+    site.osc("master/speaker_test", "i", 1)
+    wait_until(lambda: page_of(site)[0] == ["There is no sound", "Closed by staff", "Muted",
+                                            "The speaker test is left on", "The birds are frozen"])
+
+
+def test_the_speakers_cannot_be_tested_in_silence(site):
+    site.serve(source="dusk")
+    site.osc("do/fade_out")
+    wait_until(lambda: page_of(site)[0] == ["Faded out"])
+    assert b"not playing" in site.order(set="master.speaker_test", value=1)[1]
+
+
+def test_the_days_events_outlive_a_crash_and_a_speaker_test_is_one(site):
+    program = site.serve(source="dusk")
+    site.order(set="master.speaker_test", value=1)
+    wait_until(lambda: site.log().count("speaker test:") > 2 and len(page_of(site)[1]) > 1)
+    site.order(set="master.speaker_test", value=0)
+    site.kill(program)
+    site.stop(site.serve(source="dusk"))
+    site.serve(source="dusk")
+    assert page_of(site)[1] == ["It started.", "Testing the speakers.", "The speaker test is over.",
+                                "It started again, after a crash or a power cut.", "It was shut down.", "It started."]
+    for turn in range(210):
+        site.order(set="staff.mute", value=turn % 2)
+    assert len(page_of(site)[1]) == 200
+
+
+def test_eight_phones_behind_one_router_are_all_served(site):
+    site.serve(source="dusk")
+    lines = [http.client.HTTPConnection("127.0.0.1", site.web_port, source_address=("127.0.0.2", 0)) for _ in range(8)]
+    for _ in range(30):
+        for number, line in enumerate(lines):
+            for request in (("GET", "/api/birds"), ("POST", "/api/touch", f"{number} 0.5 0.5")):
+                line.request(*request)
+                answer = line.getresponse()
+                answer.read()
+                assert answer.status == 200
+        time.sleep(0.07)
+
+
+def test_a_visitors_bird_changes_none_that_are_drawn_and_the_hawk_is_drawn(site):
+    site.serve("--headless", "--set=swarm.count=250", "--set=visitors.role=bird", source="dusk")
+    wait_until(lambda: site.ask("/api/touch", "a 0.5 0.5") and site.status()["birds"] == 251)
+    assert site.ask("/api/birds")[1][1] == 250
+    site.order(do="hawk")
+    wait_until(lambda: site.ask("/api/birds")[1][3] == 1)
 
 
 def test_nothing_is_recorded_while_it_is_closed_and_the_take_has_the_input_of_each_opening(site):
