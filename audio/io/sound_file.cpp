@@ -69,7 +69,8 @@ struct SoundFile::Handle {
     const bool placed = at == written_to || disk.pubseekpos(at) == at;
     // A FLAC in a pipe does without its length.
     if (!placed && is_flac && errno == ESPIPE) return std::ssize(bytes);
-    const sf_count_t written = placed ? disk.sputn(bytes.data(), std::ssize(bytes)) : 0;
+    const sf_count_t written =
+        placed ? disk.sputn(bytes.data(), static_cast<std::streamsize>(bytes.size())) : 0;
     if (written < std::ssize(bytes) && !error) error = {errno, std::generic_category()};
     written_to = at += written;
     length = std::max(length, at);

@@ -80,7 +80,7 @@ Draft::~Draft() {
 
 void Draft::write(std::string_view bytes) const {
   std::ofstream stream(path_, std::ios::binary);
-  if (!stream.write(bytes.data(), std::ssize(bytes)).flush()) fail_writing(name_);
+  if (!(stream << bytes).flush()) fail_writing(name_);
 }
 
 void Draft::sync() const {

@@ -24,8 +24,12 @@ StaffDesk::StaffDesk(Live& live, const Path& file, StaffState state, bool wants_
       wants_device_(wants_device) {}
 
 StaffDesk::~StaffDesk() {
-  book_.close(live_.failure() || std::uncaught_exceptions() > 0 ? "It stopped because of a fault."
-                                                                : "It was shut down.");
+  const bool has_failed = live_.failure() || std::uncaught_exceptions() > 0;
+  try {
+    book_.close(has_failed ? "It stopped because of a fault." : "It was shut down.");
+  } catch (const std::exception& error) {
+    log(error.what());
+  }
 }
 
 StaffWish::Hours StaffDesk::hours() const {

@@ -80,6 +80,7 @@ TEST(BirdFile, DamageLosesOnlyItsOwnSecond) {
 
 TEST(BirdFile, DamageToAnyOneByteSparesTheLaterSeconds) {
   std::vector<BirdStep> steps;
+  steps.reserve(6);
   for (int second = 0; second < 6; ++second)
     steps.push_back({.time_s = 1.0 * second, .birds = {{.position = Vec3(second)}}, .flocks = {kNoFlock}});
   const std::string whole = bytes_of(steps);
