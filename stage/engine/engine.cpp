@@ -56,6 +56,7 @@ void Engine::obey(const Input& input, double now_s) {
                    [&](const MidiInput& midi) { controls.midi.receive(midi.device, midi.message, now_s); }},
         input);
   } catch (const BadInput& error) {
+    controls.monitor.note("a timed command", fmt::format("ignored: {}", error.what()));
     controls.monitor.notify(fmt::format("a timed command was ignored: {}", error.what()));
   }
 }

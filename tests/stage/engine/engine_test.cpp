@@ -71,6 +71,8 @@ TEST(Engine, ACommandActsAtTheFirstBlockFromItsTimeWhateverTheOrderGiven) {
   }
   EXPECT_EQ(notes, (decltype(notes){{1, SampleTime{640}}, {2, SampleTime{640}}, {3, SampleTime{704}}}));
   EXPECT_THAT(engine.controls.monitor.lines().back().outcome, testing::HasSubstr("unknown preset"));
+  EXPECT_THAT(engine.controls.monitor.drain_notices(),
+              testing::Contains(testing::HasSubstr("unknown preset")));
 }
 
 TEST(Engine, AnEndingCanBeBroughtForwardAndNoFadeUndoesIt) {
