@@ -156,6 +156,7 @@ def test_bindings_outlive_a_run_with_no_midi_and_a_failed_save_is_told_of(desk):
     file.write_text("half an edit [")
     desk.click(248, 288)
     desk.click(323, 464)
+    desk.click(170, 430)
     wait_until(lambda: "your MIDI bindings are not saved" in desk.log())
     file.write_text(old)
     wait_until(lambda: "macro.1" not in file.read_text())
