@@ -79,7 +79,11 @@ LineReader open_table(const Path& path) {
 std::string composed(const std::string& name) {
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> text(
       utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), std::free);
-  return text ? reinterpret_cast<const char*>(text.get()) : name;
+  std::string plain = text ? reinterpret_cast<const char*>(text.get()) : name;
+  constexpr std::string_view kUnbrokenSpace = "\u00A0";
+  for (size_t at = 0; (at = plain.find(kUnbrokenSpace, at)) != std::string::npos;)
+    plain.replace(at, kUnbrokenSpace.size(), " ");
+  return std::string(trimmed(plain));
 }
 
 }  // namespace flocksong

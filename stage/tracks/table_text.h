@@ -8,7 +8,7 @@ namespace flocksong {
 // A GPX file becomes a table of its points. Throws BadInput.
 LineReader open_table(const Path& path);
 
-// One spelling for letters that can be written in two ways, as macOS and Windows do with an umlaut.
+// One spelling for what can be written in two ways, such as an umlaut, or a space that was pasted.
 std::string composed(const std::string& name);
 
 }  // namespace flocksong

@@ -98,9 +98,10 @@ def test_gpx_is_a_walk_on_earth(rig):
         assert words in rig.flocksong("check", "in.gpx", check=False).stderr
 
 
-def test_an_umlaut_is_one_name_however_it_is_spelt(rig):
+def test_a_name_is_one_however_its_umlaut_and_its_space_are_spelt(rig):
     def row(frame, animal):
-        return f"{frame},{unicodedata.normalize('NFD' if frame % 2 else 'NFC', 'möwe')}{animal},{100 + 3 * frame},50"
+        name = unicodedata.normalize("NFD", "möwe ") if frame % 2 else "möwe\u00a0"
+        return f"{frame},{name}{animal},{100 + 3 * frame},50"
     assert_is_the_usual_walk(birds_of(rig, rows("frame,id,x,y", row))[0])
 
 
