@@ -48,7 +48,9 @@ void check_distinct(const std::set<Path>& inputs, const std::vector<Path>& outpu
   std::error_code error;
   for (const Path& output : outputs) {
     if (output.empty()) continue;
+    const bool is_folder = fs::is_directory(output, error);
     const auto is_output = [&](const Path& input) {
+      if (!is_folder) return fs::equivalent(input, output, error);
       Path part = fs::weakly_canonical(input, error);
       while (part.has_relative_path() && !fs::equivalent(part, output, error)) part = part.parent_path();
       return part.has_relative_path();

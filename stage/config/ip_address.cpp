@@ -14,6 +14,8 @@ namespace {
 
 constexpr size_t kFourStarts = 12;
 constexpr IpAddress kFirstOfFour{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF}};
+constexpr IpAddress kOwnOfFour{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF, 127, 0, 0, 1}};
+constexpr IpAddress kOwnOfSix{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}};
 
 }  // namespace
 
@@ -36,7 +38,7 @@ std::string IpAddress::text() const {
                      text.size());
 }
 
-bool IpAddress::is_this_machine() const { return text() == "127.0.0.1" || text() == "::1"; }
+bool IpAddress::is_this_machine() const { return *this == kOwnOfFour || *this == kOwnOfSix; }
 
 AddressRange AddressRange::parse(std::string_view text) {
   const size_t slash = text.find('/');

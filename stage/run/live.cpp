@@ -17,7 +17,7 @@ constexpr double kSourceTailS = 2;  // After a source that has no ending of its 
 PreparedRun closed_if_shut(PreparedRun run, StaffWish staff) {
   const auto& show = run.show;
   const std::time_t wall = std::time(nullptr);
-  run.setup.silent |= !staff.opens(!show || !show->hours || show->hours->open_day(LocalTime::of(wall)), wall);
+  run.setup.silent |= !staff.opens(!show || !show->hours || show->hours->is_open(wall), wall);
   return run;
 }
 

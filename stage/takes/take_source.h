@@ -104,7 +104,7 @@ class TakeSource : public Source {
   // Those in the file are unpacked only if they are asked for.
   mutable std::optional<BirdReader> bird_file_;
   bool birds_are_from_file_ = false;
-  std::map<BirdId, std::string> names_in_file_;  // But for those that are their numbers.
+  std::map<BirdId, std::string> names_in_file_;
   mutable std::optional<double> unread_step_s_;
   mutable std::vector<Bird> birds_;
   mutable std::vector<FlockId> flock_of_;

@@ -99,10 +99,11 @@ void StaffDesk::set(const std::string& key, float value) {
   const Parameter& row = parameter(id);
   if (row.group() != "staff" && row.group() != "macro" && key != "master.speaker_test")
     throw BadInput("the page cannot set {}", key);
-  if (const Readout r = live_.readout();
-      key == "master.speaker_test" && value != 0 && !(r.open && r.faded_in))
-    throw BadInput("It is {}. Press Open now, and then test the speakers.",
-                   r.open ? "not playing" : "closed");
+  if (key == "master.speaker_test" && value != 0) {
+    if (const Readout r = live_.readout(); !r.open || !r.faded_in)
+      throw BadInput("It is {}. Press Open now, and then test the speakers.",
+                     r.open ? "not playing" : "closed");
+  }
   live_.send(SetParameter{id, value});
 }
 
